@@ -1,0 +1,59 @@
+#include "enumerators/space.h"
+
+static void append(struct space *space, enum family family, uint64_t count) {
+    count = (count + TILE - 1) / TILE * TILE;
+    space->segments[space->segment_count++] = (struct segment){family, space->count, count};
+    space->count += count;
+}
+
+static void sample_conversions(struct space *space, enum depth depth) {
+    struct domain d = space->domain;
+    uint32_t heads = d.operand.kind == KIND_FLOAT ? d.operand.width - d.operand.fraction_bits : 6;
+    uint64_t rounds = depth == DEPTH_BRIEF ? 3 : depth == DEPTH_QUICK ? 15 : 3 + 2 * bits_below_midpoint(d);
+    append(space, FAMILY_BIT_RUNS, UINT64_C(256) << heads);
+    append(space, FAMILY_BOUNDARIES, rounds << (d.result.width + 1));
+}
+
+struct space space_plan(struct domain domain, enum depth depth) {
+    static const int sample_bits[] = {
+        [DEPTH_BRIEF] = 16, [DEPTH_QUICK] = 20, [DEPTH_SAMPLE] = 22, [DEPTH_STANDARD] = 26};
+    struct space space = {.domain = domain};
+    uint32_t input_bits = domain.arity * domain.operand.width;
+    if (input_bits <= (depth == DEPTH_STANDARD ? 32 : 16)) {
+        append(&space, FAMILY_ALL, UINT64_C(1) << input_bits);
+        return space;
+    }
+    uint64_t sample = UINT64_C(1) << sample_bits[depth];
+    if (domain.arity == 1)
+        sample_conversions(&space, depth);
+    else
+        append(&space, FAMILY_SPECIALS, UINT64_C(1) << SPECIAL_BITS * domain.arity);
+    if (domain.arity == 2) {
+        if (depth != DEPTH_BRIEF)
+            append(&space, FAMILY_SPECIAL_ROWS, UINT64_C(2) << (SPECIAL_BITS + domain.operand.width));
+        append(&space, FAMILY_CLOSE_PAIRS, sample);
+    }
+    if (domain.arity == 3) {
+        append(&space, FAMILY_HALF_ULP, sample);
+        append(&space, FAMILY_PRODUCT_TIES, sample);
+        append(&space, FAMILY_CANCELLATION, sample);
+    }
+    append(&space, FAMILY_RANDOM, sample);
+    return space;
+}
+
+bool space_is_exhaustive(const struct space *space) {
+    return space->segments[0].family == FAMILY_ALL;
+}
+
+const struct segment *space_segment(const struct space *space, uint64_t index) {
+    const struct segment *segment = space->segments;
+    while (index >= segment->start + segment->count)
+        segment++;
+    return segment;
+}
+
+struct operands space_operands(const struct space *space, uint64_t index) {
+    const struct segment *segment = space_segment(space, index);
+    return family_operands(space->domain, segment->family, index - segment->start);
+}

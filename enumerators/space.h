@@ -1,0 +1,31 @@
+// A space is the ordered list of inputs that a subject meets: families, one after another.
+#pragma once
+#include "enumerators/families.h"
+
+// Every segment is a whole number of tiles, so no block of work on any device spans two families.
+enum { TILE = 8192, MAX_SEGMENTS = 5 };
+
+// Spaces of up to 2^16 inputs are walked whole at every depth.
+enum depth {
+    DEPTH_BRIEF,    // selftest's sample, which MPFR judges whole
+    DEPTH_QUICK,    // --quick
+    DEPTH_SAMPLE,   // slow subjects
+    DEPTH_STANDARD, // everything up to 2^32 inputs
+};
+
+struct segment {
+    enum family family;
+    uint64_t start, count;
+};
+
+struct space {
+    struct domain domain;
+    uint64_t count;
+    int segment_count;
+    struct segment segments[MAX_SEGMENTS];
+};
+
+struct space space_plan(struct domain domain, enum depth depth);
+bool space_is_exhaustive(const struct space *space);
+const struct segment *space_segment(const struct space *space, uint64_t index);
+struct operands space_operands(const struct space *space, uint64_t index);

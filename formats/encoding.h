@@ -1,0 +1,58 @@
+// The bit layout of a number format, and the landmark codes that follow from it.
+#pragma once
+#include "formats/portable.h"
+
+enum number_kind { KIND_FLOAT, KIND_SIGNED, KIND_UNSIGNED };
+
+struct encoding {
+    uint32_t kind;
+    uint32_t width;
+    uint32_t fraction_bits; // floats only; the rest is one sign bit and the exponent
+};
+
+PORTABLE uint64_t all_bits(struct encoding e) {
+    return ~(uint64_t)0 >> (64 - e.width);
+}
+
+PORTABLE uint64_t sign_bit(struct encoding e) {
+    return (uint64_t)1 << (e.width - 1);
+}
+
+PORTABLE uint64_t min_normal_code(struct encoding e) {
+    return (uint64_t)1 << e.fraction_bits;
+}
+
+PORTABLE uint64_t infinity_code(struct encoding e) {
+    return sign_bit(e) - min_normal_code(e);
+}
+
+// All ones below the sign: CUDA's canonical NaN, and the one that conform prints as the right answer.
+PORTABLE uint64_t nan_code(struct encoding e) {
+    return sign_bit(e) - 1;
+}
+
+PORTABLE int32_t exponent_bias(struct encoding e) {
+    return (1 << (e.width - e.fraction_bits - 2)) - 1;
+}
+
+// Arrays hold narrow values, and the answers of compares, in 16 bits.
+PORTABLE uint32_t storage_bytes(struct encoding e) {
+    return e.width <= 16 ? 2 : e.width / 8;
+}
+
+PORTABLE uint64_t load_bits(const void *array, uint32_t bytes, uint64_t i) {
+    if (bytes == 2)
+        return ((const uint16_t *)array)[i];
+    return bytes == 4 ? ((const uint32_t *)array)[i] : ((const uint64_t *)array)[i];
+}
+
+PORTABLE void store_bits(void *array, uint32_t bytes, uint64_t i, uint64_t bits) {
+    if (bytes == 2)
+        ((uint16_t *)array)[i] = (uint16_t)bits;
+    else if (bytes == 4)
+        ((uint32_t *)array)[i] = (uint32_t)bits;
+    else
+        ((uint64_t *)array)[i] = bits;
+}
+
+enum rounding { ROUND_EVEN, ROUND_ZERO, ROUND_DOWN, ROUND_UP, ROUND_AWAY, ROUND_ODD, ROUNDING_COUNT };

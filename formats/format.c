@@ -1,0 +1,31 @@
+#include "formats/format.h"
+#include <strings.h>
+
+const struct format formats[] = {
+    {"bf16", {"bfloat16", "bfloat"}, {KIND_FLOAT, 16, 7}},
+    {"f16", {"half", "fp16", "float16", "binary16"}, {KIND_FLOAT, 16, 10}},
+    {"f32", {"float", "fp32", "float32", "binary32", "single"}, {KIND_FLOAT, 32, 23}},
+    {"f64", {"double", "fp64", "float64", "binary64"}, {KIND_FLOAT, 64, 52}},
+    {"i16", {"int16", "s16", "short"}, {KIND_SIGNED, 16, 0}},
+    {"i32", {"int32", "s32", "int"}, {KIND_SIGNED, 32, 0}},
+    {"u16", {"uint16", "ushort"}, {KIND_UNSIGNED, 16, 0}},
+    {"u32", {"uint32", "uint", "unsigned"}, {KIND_UNSIGNED, 32, 0}},
+    {0},
+};
+
+const char *const rounding_names[] = {"rn", "rz", "rd", "ru", "ra", "ro", NULL};
+
+const struct format *format_find(const char *name) {
+    for (const struct format *format = formats; format->name; format++) {
+        if (!strcasecmp(name, format->name))
+            return format;
+        for (size_t i = 0; i < sizeof format->aliases / sizeof *format->aliases && format->aliases[i]; i++)
+            if (!strcasecmp(name, format->aliases[i]))
+                return format;
+    }
+    return NULL;
+}
+
+bool format_is_narrow(const struct format *format) {
+    return format->encoding.kind == KIND_FLOAT && format->encoding.width <= 16;
+}

@@ -1,0 +1,31 @@
+#include "formats/real.h"
+#include <math.h>
+#include <stdio.h>
+
+bool is_nan(struct encoding e, uint64_t bits) {
+    return e.kind == KIND_FLOAT && (bits & ~sign_bit(e)) > infinity_code(e);
+}
+
+bool is_signalling(struct encoding e, uint64_t bits) {
+    return is_nan(e, bits) && !(bits & min_normal_code(e) >> 1);
+}
+
+bool is_subnormal(struct encoding e, uint64_t bits) {
+    uint64_t magnitude = bits & ~sign_bit(e);
+    return e.kind == KIND_FLOAT && magnitude && magnitude < min_normal_code(e);
+}
+
+uint64_t flush_subnormal(struct encoding e, uint64_t bits) {
+    return is_subnormal(e, bits) ? bits & sign_bit(e) : bits;
+}
+
+void real_print(struct encoding e, uint64_t bits, char text[REAL_TEXT_SIZE]) {
+    struct real x = real_decode(e, bits);
+    if (x.class == REAL_NAN) {
+        snprintf(text, REAL_TEXT_SIZE, "%s", is_signalling(e, bits) ? "snan" : "nan");
+        return;
+    }
+    double magnitude = x.class == REAL_INFINITE ? INFINITY : ldexp((double)x.significand, x.exponent - 63);
+    int digits = e.kind == KIND_FLOAT ? (int)ceil((e.fraction_bits + 1) * log10(2)) + 1 : 20;
+    snprintf(text, REAL_TEXT_SIZE, "%.*g", digits, x.negative ? -magnitude : magnitude);
+}
