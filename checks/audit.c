@@ -1,0 +1,73 @@
+#include "checks/audit.h"
+#include "checks/judge.h"
+#include <inttypes.h>
+#include <math.h>
+
+void audit_plan(struct audit *audit, const struct space *space) {
+    audit->stratum_bits = (uint32_t)__builtin_ctz(TILE);
+    while ((space->count - 1) >> audit->stratum_bits >= MAX_SAMPLES)
+        audit->stratum_bits++;
+    audit->count = (uint32_t)((space->count - 1) >> audit->stratum_bits) + 1;
+    for (uint32_t i = 0; i < audit->count; i++) {
+        uint64_t start = (uint64_t)i << audit->stratum_bits;
+        uint64_t length = MIN(UINT64_C(1) << audit->stratum_bits, space->count - start);
+        audit->samples[i] = (struct sample){.index = start + seeded_word(~space->domain.seed, i) % length};
+    }
+}
+
+static const char *describe(uint16_t verdict) {
+    return verdict ? cause_names[bin_of(verdict) % CAUSE_COUNT] : "exact";
+}
+
+static bool confirm(const struct check *check, const struct space *space, struct sighting s, uint16_t verdict,
+                    GError **error) {
+    struct operands x = space_operands(space, s.index);
+    struct judgement j = judge(check, x, s.got);
+    if (j.verdict == verdict || (j.verdict && verdict & VERDICT_UNSETTLED))
+        return true;
+    return fail(error, FAULT_SYSTEM,
+                "internal error: the screen says %s%s and MPFR says %s%s for %s(0x%" PRIx64 ", 0x%" PRIx64
+                ", 0x%" PRIx64 ") = 0x%" PRIx64 "; run conform selftest on this device",
+                describe(verdict), verdict & VERDICT_WITHIN ? " (allowed)" : "", describe(j.verdict),
+                j.verdict & VERDICT_WITHIN ? " (allowed)" : "", check->op->name, x.a, x.b, x.c, s.got);
+}
+
+bool audit_samples(const struct audit *audit, const struct check *check, const struct space *space,
+                   GError **error) {
+    for (const struct sample *s = audit->samples; s < audit->samples + audit->count; s++) {
+        if (!s->taken)
+            return fail(error, FAULT_SYSTEM, "internal error: the sweep never reached input %" PRIu64,
+                        s->index);
+        if (!confirm(check, space, (struct sighting){s->index, s->got}, s->verdict, error))
+            return false;
+    }
+    return true;
+}
+
+bool audit_tally(const struct tally *tally, const struct check *check, const struct space *space,
+                 GError **error) {
+    if (tally_total(tally) != space->count)
+        return fail(error, FAULT_SYSTEM, "internal error: %" PRIu64 " results were checked, of %" PRIu64,
+                    tally_total(tally), space->count);
+    for (int bin = 0; bin < BIN_COUNT; bin++) {
+        if ((uint64_t)tally->kept[bin] != MIN(tally->counts[bin], WITNESSES_PER_BIN))
+            return fail(error, FAULT_SYSTEM, "internal error: witnesses of %s were lost",
+                        describe(verdict_of_bin(bin)));
+        for (int i = 0; i < tally->kept[bin]; i++)
+            if (!confirm(check, space, tally->first[bin][i], verdict_of_bin(bin), error))
+                return false;
+    }
+    if (tally->worst_error == 0)
+        return true;
+    double exact = judge(check, space_operands(space, tally->worst.index), tally->worst.got).error;
+    if (!errors_agree(tally->worst_error, exact))
+        return fail(error, FAULT_SYSTEM,
+                    "internal error: the screen's worst error is %g ulp and MPFR makes it %g",
+                    tally->worst_error, exact);
+    return true;
+}
+
+// A screen keeps at least 13 bits below the last place, and 24 bits in all.
+bool errors_agree(double screened, double exact) {
+    return screened == exact || fabs(screened - exact) <= 0x1p-13 + exact * 0x1p-22;
+}

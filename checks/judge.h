@@ -1,0 +1,11 @@
+// One result judged by MPFR alone. This is the definition that the screens are held against.
+#pragma once
+#include "checks/check.h"
+
+struct judgement {
+    uint16_t verdict;
+    uint64_t want;
+    double error; // in ulps; 0 if the result is exact, or it or the true result is outside the finite range
+};
+
+struct judgement judge(const struct check *check, struct operands x, uint64_t got);

@@ -1,0 +1,58 @@
+#include "checks/names.h"
+#include <stddef.h>
+
+#define TERM(name)                                                                                           \
+    { #name, offsetof(struct contract, name) }
+const struct contract_term contract_terms[] = {
+    TERM(flush_inputs),
+    TERM(flush_results),
+    TERM(any_zero),
+    TERM(fixed_nan),
+    TERM(via_f32),
+    TERM(strict_order),
+    {0},
+};
+
+bool parse_format(const char *name, const struct format **format, GError **error) {
+    *format = format_find(name);
+    if (*format)
+        return true;
+    // "bflot16" is nearer to f16 than to bf16, but nearest of all to an alias of bf16.
+    g_autoptr(GPtrArray) spellings = g_ptr_array_new();
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const struct format *f = formats; f->name; f++) {
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", f->name);
+        g_ptr_array_add(spellings, (char *)f->name);
+        for (size_t i = 0; i < G_N_ELEMENTS(f->aliases) && f->aliases[i]; i++)
+            g_ptr_array_add(spellings, (char *)f->aliases[i]);
+    }
+    g_ptr_array_add(spellings, NULL);
+    const struct format *nearest = format_find(nearest_choice(name, (const char *const *)spellings->pdata));
+    return fail(error, FAULT_INPUT, "unknown format '%s'; did you mean '%s'? Choices: %s", name,
+                nearest->name, names->str);
+}
+
+bool parse_operation(const char *name, const struct operation **op, GError **error) {
+    *op = operation_find(name);
+    if (*op)
+        return true;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const struct operation *known = operations; known->name; known++)
+        g_ptr_array_add(names, (char *)known->name);
+    g_ptr_array_add(names, NULL);
+    return fail_unknown(error, "operation", name, (const char *const *)names->pdata);
+}
+
+bool parse_rounding(const char *name, enum rounding *round, GError **error) {
+    for (*round = 0; *round < ROUNDING_COUNT; ++*round)
+        if (!g_ascii_strcasecmp(name, rounding_names[*round]))
+            return true;
+    return fail_unknown(error, "rounding mode", name, rounding_names);
+}
+
+bool parse_ulp(const char *text, double *ulp, GError **error) {
+    char *end = NULL;
+    *ulp = g_ascii_strtod(text, &end);
+    return (end != text && !*end) ||
+           fail(error, FAULT_INPUT, "the ulp bound '%s' is not a number such as 1 or 0.6", text);
+}

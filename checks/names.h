@@ -1,0 +1,20 @@
+// The parts of a check by name, for the command line and suite files alike. An unknown name is an error that
+// gives the nearest known one.
+#pragma once
+#include "checks/check.h"
+
+bool parse_format(const char *name, const struct format **format, GError **error);
+bool parse_operation(const char *name, const struct operation **op, GError **error);
+bool parse_rounding(const char *name, enum rounding *round, GError **error);
+bool parse_ulp(const char *text, double *ulp, GError **error);
+
+// The yes-or-no terms of a contract, as suite files and records spell them.
+struct contract_term {
+    const char *name;
+    size_t offset;
+};
+extern const struct contract_term contract_terms[]; // ends with a null name
+
+static inline bool *contract_flag(struct contract *contract, const struct contract_term *term) {
+    return (bool *)((char *)contract + term->offset);
+}

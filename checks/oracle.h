@@ -1,0 +1,19 @@
+// Right answers from MPFR.
+#pragma once
+#include "checks/check.h"
+#include "formats/real.h"
+
+// The true result, rounded to odd in 64 bits. Not for compares or bit casts.
+struct real oracle_value(const struct check *check, struct operands x);
+
+enum relation oracle_relation(struct encoding e, uint64_t a, uint64_t b);
+
+// The bits of the correctly rounded result.
+uint64_t oracle_answer(const struct check *check, struct operands x);
+
+// The bits of a true result rounded to nearest binary32, and then as the contract says.
+uint64_t oracle_via_f32(const struct check *check, struct real truth);
+
+// The distance of a finite `got` from a finite true result, in units of that result's last place. It is
+// rounded up, so it is at most a bound exactly when the true distance is.
+double oracle_error(const struct check *check, struct operands x, uint64_t got);

@@ -1,0 +1,240 @@
+// Short branch-free loops over a block, for the compiler to vectorise. Steps that fit 16-bit lanes are kept
+// apart from those that need 32, and steps that a contract or a block does not need are left out.
+#include "checks/screen/block.h"
+#include "checks/screen/ordinary.h"
+
+#define EACH_LANE for (int i = 0; i < BLOCK; i++)
+
+static const struct encoding TRUNCATED_F32 = {KIND_FLOAT, 16, 7};
+
+// Runs a step with the format as a constant where that removes most of the work: bf16 needs no rebiasing.
+#define FOR_FORMAT(r, step)                                                                                  \
+    if (rebias((r).format)) {                                                                                \
+        (r).format.width = 16;                                                                               \
+        step;                                                                                                \
+    } else {                                                                                                 \
+        (r).format = TRUNCATED_F32;                                                                          \
+        step;                                                                                                \
+    }
+
+PORTABLE struct operands lane(const struct block *block, uint32_t bytes, int i) {
+    if (bytes == 2)
+        return operands_of(block->a.u16[i], block->b.u16[i], block->c.u16[i]);
+    return operands_of(bytes == 4 ? block->a.u32[i] : block->a.u64[i], 0, 0);
+}
+
+PORTABLE void answer_lanes(struct rules r, uint32_t bytes, const struct block *block,
+                           uint16_t *restrict want) {
+    if (r.round == ROUND_EVEN) {
+        r = with_rounding(r, ROUND_EVEN);
+        EACH_LANE want[i] = right_answer(r, lane(block, bytes, i));
+    } else {
+        r.round = ROUNDING_COUNT; // any mode: the rounder says which
+        EACH_LANE want[i] = right_answer(r, lane(block, bytes, i));
+    }
+}
+
+PORTABLE void locate_lanes(struct rules r, uint32_t bytes, const struct block *block,
+                           uint32_t *restrict position) {
+    EACH_LANE position[i] = true_position(r.format, evaluate(r, lane(block, bytes, i)));
+}
+
+PORTABLE void route_lanes(struct rules r, uint32_t bytes, const struct block *block,
+                          uint16_t *restrict seen) {
+    r.round = ROUNDING_COUNT;
+    EACH_LANE seen[i] |= route_evidence(r, evaluate(r, lane(block, bytes, i)), block->result.u16[i]);
+}
+
+// Returns whether the shortcut held for every lane.
+PORTABLE bool ordinary_lanes(struct rules r, uint32_t bytes, const struct block *block,
+                             struct block_verdicts *restrict out) {
+    r.format = TRUNCATED_F32;
+    r = with_rounding(r, ROUND_EVEN);
+    uint32_t worst = 0, overflowed = 0;
+    uint16_t farthest = 0, present = 0;
+    EACH_LANE {
+        uint16_t got = block->result.u16[i];
+        uint32_t truth = evaluate(r, lane(block, bytes, i)).odd, distance = ordinary_distance(truth, got);
+        out->error_key[i] = ordinary_key(truth, distance);
+        worst = out->error_key[i] > worst ? out->error_key[i] : worst;
+        overflowed |= distance == F32_INFINITY ? ~((uint32_t)got << 16) : 0;
+
+        uint16_t code = position_code(r.format, truth);
+        uint16_t height = (uint16_t)(magnitude_of(r.format, code) - ORDINARY_FROM);
+        farthest = height > farthest ? height : farthest;
+        out->verdict[i] = ordinary_verdict(code, position_rest(r.format, truth), got);
+        present |= out->verdict[i];
+    }
+    out->worst_key = worst;
+    out->present = present;
+    return farthest < ORDINARY_BELOW - ORDINARY_FROM && !(overflowed & F32_INFINITY);
+}
+
+#define DEFINE_STEP(step, Output, name, bytes)                                                               \
+    static void step##_##name(struct rules r, const struct block *block, Output *restrict output) {          \
+        r.screen = SCREEN_##name;                                                                            \
+        FOR_FORMAT(r, step##_lanes(r, bytes, block, output))                                                 \
+    }
+#define DEFINE_STEPS(name, bytes)                                                                            \
+    DEFINE_STEP(answer, uint16_t, name, bytes)                                                               \
+    DEFINE_STEP(locate, uint32_t, name, bytes)                                                               \
+    DEFINE_STEP(route, uint16_t, name, bytes)                                                                \
+    static bool ordinary_##name(struct rules r, const struct block *block,                                   \
+                                struct block_verdicts *restrict out) {                                       \
+        r.screen = SCREEN_##name;                                                                            \
+        return ordinary_lanes(r, bytes, block, out);                                                         \
+    }
+SCREENS(DEFINE_STEPS)
+
+#define LIST_STEPS(name, bytes)                                                                              \
+    [SCREEN_##name] = {answer_##name, locate_##name, route_##name, ordinary_##name},
+static const struct {
+    void (*answer)(struct rules, const struct block *, uint16_t *restrict);
+    void (*locate)(struct rules, const struct block *, uint32_t *restrict);
+    void (*route)(struct rules, const struct block *, uint16_t *restrict);
+    bool (*ordinary)(struct rules, const struct block *, struct block_verdicts *restrict);
+} steps[SCREEN_COUNT] = {SCREENS(LIST_STEPS)};
+
+static bool all_exact(const struct rules *rules, const struct block *block) {
+    struct rules r = *rules;
+    _Alignas(64) uint16_t want[BLOCK];
+    uint16_t differs = 0;
+    steps[r.screen].answer(r, block, want);
+    EACH_LANE differs |= mismatch(r, block->result.u16[i], want[i]);
+    return !differs;
+}
+
+PORTABLE uint32_t measure(struct rules r, const uint32_t *position, const uint16_t *got,
+                          uint16_t *restrict code, uint16_t *restrict rest, uint32_t *restrict key) {
+    uint32_t worst = 0;
+    EACH_LANE {
+        code[i] = position_code(r.format, position[i]);
+        rest[i] = position_rest(r.format, position[i]);
+        key[i] = error_key(r.format, position[i], got[i]);
+        worst = key[i] > worst ? key[i] : worst;
+    }
+    return worst;
+}
+
+// Returns an upper bound on the error keys of the results that are not exact.
+static uint32_t gather_rounding(struct rules r, const struct block *block, uint16_t *restrict seen,
+                                uint32_t *restrict key) {
+    _Alignas(64) uint32_t position[BLOCK];
+    _Alignas(64) uint16_t code[BLOCK], rest[BLOCK];
+    const uint16_t *got = block->result.u16;
+    uint32_t worst = 0;
+    steps[r.screen].locate(r, block, position);
+    FOR_FORMAT(r, worst = measure(r, position, got, code, rest, key))
+    EACH_LANE seen[i] = rounding_evidence(r, code[i], rest[i], got[i]);
+    return worst;
+}
+
+static void gather_compares(struct rules r, const struct block *block, uint16_t *restrict seen) {
+    EACH_LANE {
+        uint16_t a = block->a.u16[i], b = block->b.u16[i], got = block->result.u16[i];
+        seen[i] = bits_if(got != compare(r, a, b), compare_evidence(r, a, b, got));
+    }
+}
+
+enum { HAS_SUBNORMAL = 1, HAS_NOT_FINITE = 2 };
+
+#define DEFINE_FOR_WIDTH(bits)                                                                               \
+    static int survey_u##bits(struct encoding e, const union lanes *x) {                                     \
+        uint##bits##_t magnitude = (uint##bits##_t)nan_code(e), least = magnitude, most = 0;                 \
+        EACH_LANE {                                                                                          \
+            uint##bits##_t size = x->u##bits[i] & magnitude, below = (uint##bits##_t)(size - 1);             \
+            least = below < least ? below : least;                                                           \
+            most = size > most ? size : most;                                                                \
+        }                                                                                                    \
+        return (least < min_normal_code(e) - 1 ? HAS_SUBNORMAL : 0) |                                        \
+               (most >= infinity_code(e) ? HAS_NOT_FINITE : 0);                                              \
+    }                                                                                                        \
+    static void flush_u##bits(struct encoding e, const union lanes *x, union lanes *restrict flushed,        \
+                              uint16_t *restrict changed) {                                                  \
+        uint##bits##_t exponent = (uint##bits##_t)infinity_code(e), sign = (uint##bits##_t)sign_bit(e);      \
+        EACH_LANE {                                                                                          \
+            uint##bits##_t value = x->u##bits[i];                                                            \
+            flushed->u##bits[i] = (uint##bits##_t)(value & exponent) ? value : value & sign;                 \
+            changed[i] |= flushed->u##bits[i] != value;                                                      \
+        }                                                                                                    \
+    }
+DEFINE_FOR_WIDTH(16)
+DEFINE_FOR_WIDTH(32)
+DEFINE_FOR_WIDTH(64)
+#define FOR_WIDTH(function, e)                                                                               \
+    ((e).width == 64 ? function##_u64 : (e).width == 32 ? function##_u32 : function##_u16)
+
+static int survey_operands(struct rules r, const struct block *block) {
+    const union lanes *operands[] = {&block->a, &block->b, &block->c};
+    int found = 0;
+    for (uint32_t k = 0; k < screen_arity(r) && r.operand.kind == KIND_FLOAT; k++)
+        found |= FOR_WIDTH(survey, r.operand)(r.operand, operands[k]);
+    return found;
+}
+
+static void gather_flushes(struct rules r, const struct block *block, uint16_t *restrict seen) {
+    struct block flushed;
+    const union lanes *operands[] = {&block->a, &block->b, &block->c};
+    union lanes *copies[] = {&flushed.a, &flushed.b, &flushed.c};
+    _Alignas(64) uint16_t changed[BLOCK] = {0}, want[BLOCK];
+    for (uint32_t k = 0; k < screen_arity(r); k++)
+        FOR_WIDTH(flush, r.operand)(r.operand, operands[k], copies[k], changed);
+    steps[r.screen].answer(r, &flushed, want);
+    EACH_LANE seen[i] |= bits_if(changed[i] != 0, flush_evidence(r, want[i], block->result.u16[i]));
+}
+
+// Turns the evidence into verdicts, in place.
+static void weigh(struct allowance allowance, struct block_verdicts *restrict out) {
+    uint16_t present = 0;
+    EACH_LANE {
+        // Later steps add evidence to every lane, but only the first says whether a result is exact.
+        uint16_t seen = out->verdict[i], any_cause = seen & (CAUSE_BITS & ~CAUSE_BIT(INPUT_FLUSHED));
+        out->verdict[i] = bits_if(any_cause != 0, verdict_of(seen, allowance));
+        present |= out->verdict[i];
+    }
+    out->present = present;
+}
+
+static void classify_any(struct rules r, const struct block *block, int found,
+                         struct block_verdicts *restrict out) {
+    uint16_t *seen = out->verdict;
+    out->worst_key = 0;
+    if (r.screen == SCREEN_COMPARE) {
+        gather_compares(r, block, seen);
+    } else {
+        out->worst_key = gather_rounding(r, block, seen, out->error_key);
+        if (has_bound(r))
+            EACH_LANE seen[i] |= bound_evidence(r, out->error_key[i]);
+        if (r.via_f32)
+            steps[r.screen].route(r, block, seen);
+        if (r.loose_order)
+            EACH_LANE seen[i] |= order_evidence(r, block->a.u16[i], block->b.u16[i], block->result.u16[i]);
+    }
+    if (found & HAS_SUBNORMAL)
+        gather_flushes(r, block, seen);
+    weigh(r.allowance, out);
+}
+
+static uint16_t count_equal(const uint16_t *verdict, uint16_t value) {
+    uint16_t count = 0;
+#pragma GCC unroll 4
+    EACH_LANE count += verdict[i] == value;
+    return count;
+}
+
+static void classify(const struct rules *rules, const struct block *block,
+                     struct block_verdicts *restrict out) {
+    struct rules r = *rules;
+    int found = survey_operands(r, block);
+    bool plain = !rebias(r.format) && r.screen != SCREEN_COMPARE && r.round == ROUND_EVEN && !has_bound(r) &&
+                 !r.via_f32;
+    if (found || !plain || !steps[r.screen].ordinary(r, block, out))
+        classify_any(r, block, found, out);
+    out->exact = count_equal(out->verdict, 0);
+    for (int bin = 0; bin < BIN_COUNT; bin++) {
+        uint16_t verdict = verdict_of_bin(bin);
+        out->counts[bin] = (out->present & verdict) == verdict ? count_equal(out->verdict, verdict) : 0;
+    }
+}
+
+const struct block_screens BLOCK_SCREENS = {all_exact, classify};

@@ -1,0 +1,105 @@
+#include "checks/tally.h"
+#include "checks/judge.h"
+
+void tally_witness(struct tally *tally, int bin, struct sighting sighting) {
+    struct sighting *first = tally->first[bin];
+    int place = tally->kept[bin];
+    if (place < WITNESSES_PER_BIN)
+        tally->kept[bin]++;
+    for (; place > 0 && first[place - 1].index > sighting.index; place--)
+        if (place < WITNESSES_PER_BIN)
+            first[place] = first[place - 1];
+    if (place < WITNESSES_PER_BIN)
+        first[place] = sighting;
+}
+
+void tally_worst(struct tally *tally, double error, struct sighting sighting) {
+    if (error > tally->worst_error || (error == tally->worst_error && sighting.index < tally->worst.index)) {
+        tally->worst_error = error;
+        tally->worst = sighting;
+    }
+}
+
+void tally_count(struct tally *tally, uint16_t verdict, struct sighting sighting) {
+    if (!verdict) {
+        tally->exact++;
+        return;
+    }
+    tally->counts[bin_of(verdict)]++;
+    tally_witness(tally, bin_of(verdict), sighting);
+}
+
+void tally_merge(struct tally *into, const struct tally *from) {
+    into->exact += from->exact;
+    into->referrals += from->referrals;
+    for (int bin = 0; bin < BIN_COUNT; bin++) {
+        into->counts[bin] += from->counts[bin];
+        for (int i = 0; i < from->kept[bin]; i++)
+            tally_witness(into, bin, from->first[bin][i]);
+    }
+    tally_worst(into, from->worst_error, from->worst);
+}
+
+uint64_t tally_total(const struct tally *tally) {
+    uint64_t total = tally->exact;
+    for (int bin = 0; bin < BIN_COUNT; bin++)
+        total += tally->counts[bin];
+    return total;
+}
+
+void tally_judge(struct tally *tally, const struct check *check, struct operands x,
+                 struct sighting sighting) {
+    struct judgement j = judge(check, x, sighting.got);
+    tally_count(tally, j.verdict, sighting);
+    tally_worst(tally, j.error, sighting);
+}
+
+void tally_settle(struct tally *tally, const struct check *check, struct operands x,
+                  struct sighting sighting) {
+    tally_count(tally, judge(check, x, sighting.got).verdict, sighting);
+}
+
+static struct sighting sighting_at(const struct block *block, uint64_t start, int i) {
+    return (struct sighting){start + (uint64_t)i, block->result.u16[i]};
+}
+
+static void find_witnesses(struct tally *tally, int bin, uint64_t start, const struct block *block,
+                           const struct block_verdicts *verdicts) {
+    for (int i = 0; i < BLOCK && tally->kept[bin] < WITNESSES_PER_BIN; i++)
+        if (verdicts->verdict[i] == verdict_of_bin(bin))
+            tally_witness(tally, bin, sighting_at(block, start, i));
+}
+
+static void find_worst(struct tally *tally, struct encoding format, uint64_t start, const struct block *block,
+                       const struct block_verdicts *verdicts) {
+    // The block's bound covers exact results too, so first a vector pass over the others alone.
+    uint32_t worst = 0;
+    for (int i = 0; i < BLOCK; i++) {
+        uint32_t key = verdicts->error_key[i] & -(uint32_t)(verdicts->verdict[i] != 0);
+        worst = key > worst ? key : worst;
+    }
+    if (error_of_key(format, worst) <= tally->worst_error)
+        return;
+    int i = 0;
+    while (!verdicts->verdict[i] || verdicts->error_key[i] != worst)
+        i++;
+    tally_worst(tally, error_of_key(format, worst), sighting_at(block, start, i));
+}
+
+void tally_block(struct tally *tally, const struct check *check, uint64_t start, const struct block *block,
+                 const struct block_verdicts *verdicts) {
+    struct encoding format = check->format->encoding;
+    tally->exact += verdicts->exact;
+    for (int bin = 0; bin < BIN_COUNT; bin++)
+        if (verdicts->counts[bin]) {
+            tally->counts[bin] += verdicts->counts[bin];
+            find_witnesses(tally, bin, start, block, verdicts);
+        }
+    if (verdicts->exact < BLOCK && error_of_key(format, verdicts->worst_key) > tally->worst_error)
+        find_worst(tally, format, start, block, verdicts);
+    for (int i = 0; i < BLOCK && verdicts->present & VERDICT_UNSETTLED; i++)
+        if (verdicts->verdict[i] & VERDICT_UNSETTLED)
+            tally_settle(tally, check,
+                         block_operands(block, operation_arity(check->op), check_operand(check)->encoding, i),
+                         sighting_at(block, start, i));
+}

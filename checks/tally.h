@@ -1,0 +1,32 @@
+// Counts and witnesses. Adding and merging are order-independent, so threads and chunks leave no trace.
+#pragma once
+#include "checks/check.h"
+#include "checks/screen/block.h"
+
+struct sighting {
+    uint64_t index, got;
+};
+
+struct tally {
+    uint64_t exact, counts[BIN_COUNT];
+    uint64_t referrals; // how often the quick screen found something to look into
+    int kept[BIN_COUNT];
+    struct sighting first[BIN_COUNT][WITNESSES_PER_BIN];
+    struct sighting worst; // the earliest with the largest error
+    double worst_error;
+};
+
+void tally_witness(struct tally *tally, int bin, struct sighting sighting);
+void tally_worst(struct tally *tally, double error, struct sighting sighting);
+void tally_count(struct tally *tally, uint16_t verdict, struct sighting sighting);
+void tally_merge(struct tally *into, const struct tally *from);
+uint64_t tally_total(const struct tally *tally);
+
+// Has MPFR judge a result, and counts it. tally_settle is for one that a screen has measured already.
+void tally_judge(struct tally *tally, const struct check *check, struct operands x, struct sighting sighting);
+void tally_settle(struct tally *tally, const struct check *check, struct operands x,
+                  struct sighting sighting);
+
+// Adds a screened block whose first index is `start`. A tally takes its blocks in rising order.
+void tally_block(struct tally *tally, const struct check *check, uint64_t start, const struct block *block,
+                 const struct block_verdicts *verdicts);
