@@ -1,0 +1,81 @@
+cmake_minimum_required(VERSION 3.20)
+project(conform VERSION 0.1.0 LANGUAGES C)
+
+option(CONFORM_STATIC "Link everything but the C library statically, giving one file to copy" OFF)
+option(CONFORM_WERROR "Treat warnings as errors" OFF)
+option(CONFORM_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.72 mpfr>=4 jansson>=2.13 yaml-0.1 libxxhash>=0.8)
+
+include_directories(${PROJECT_SOURCE_DIR})
+include_directories(SYSTEM ${LIBRARIES_INCLUDE_DIRS})
+add_compile_definitions(_GNU_SOURCE CONFORM_VERSION="${PROJECT_VERSION}")
+# The screens' error-free sums need every operation rounded by itself.
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -ffp-contract=off
+                    $<$<BOOL:${CONFORM_WERROR}>:-Werror>)
+if(CONFORM_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+function(embed name strip)
+  set(output ${PROJECT_BINARY_DIR}/${name}.c)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DSTRIP=${strip} "-DFILES=${ARGN}" -DOUTPUT=${output} -P cmake/embed.cmake
+    DEPENDS ${ARGN} cmake/embed.cmake
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    VERBATIM)
+  target_sources(conform_core PRIVATE ${output})
+endfunction()
+
+# The enumerators and screens are built once for each instruction set, and one is chosen at run time.
+function(build_blocks_for isa)
+  add_library(blocks_${isa} OBJECT enumerators/block.c checks/screen/block.c)
+  target_compile_definitions(blocks_${isa} PRIVATE BLOCK_FILL=block_fill_${isa} BLOCK_SCREENS=block_screens_${isa})
+  target_compile_options(blocks_${isa} PRIVATE -fno-math-errno -fno-trapping-math ${ARGN}
+    # These passes turn selects back into branches, and gcc then gives up on vectorising the loop.
+    $<$<C_COMPILER_ID:GNU>:-fno-thread-jumps -fno-tree-pre -fno-split-paths>)
+  target_sources(conform_core PRIVATE $<TARGET_OBJECTS:blocks_${isa}>)
+endfunction()
+
+file(GLOB core_sources CONFIGURE_DEPENDS
+     support/*.c formats/*.c enumerators/space.c checks/*.c kernels/*.c devices/*.c runner/*.c reports/*.c)
+add_library(conform_core STATIC ${core_sources})
+
+build_blocks_for(plain)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  build_blocks_for(avx2 -mavx2 -mbmi -mbmi2 -mtune=haswell)
+  build_blocks_for(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512cd -mbmi -mbmi2
+                   -mtune=skylake-avx512 -mprefer-vector-width=512)
+endif()
+
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/suites/*.yaml)
+embed(embedded_suites "kernels/suites/|.yaml" ${suites})
+file(GLOB_RECURSE gpu_text CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/gpu/* checks/screen/*.h)
+embed(embedded_gpu_text "kernels/gpu/libc/" ${gpu_text} checks/verdict.h formats/portable.h formats/encoding.h
+      enumerators/families.h enumerators/squares32.h)
+
+if(CONFORM_STATIC)
+  # The C library stays dynamic: NVRTC and the driver are loaded into this process and need the same one.
+  set(archives ${LIBRARIES_STATIC_LIBRARIES})
+  list(REMOVE_ITEM archives m c dl rt pthread)
+  list(TRANSFORM archives REPLACE "(.+)" "-l:lib\\1.a")
+  target_link_directories(conform_core PUBLIC ${LIBRARIES_STATIC_LIBRARY_DIRS})
+  target_link_libraries(conform_core PUBLIC ${archives})
+else()
+  target_link_libraries(conform_core PUBLIC PkgConfig::LIBRARIES)
+endif()
+target_link_libraries(conform_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(conform ${cli_sources})
+target_link_libraries(conform PRIVATE conform_core)

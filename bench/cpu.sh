@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Times whole conform processes on all 2^32 bf16 additions beside the CPU ceiling, and prints the ratios.
+# Usage: bench/cpu.sh CONFORM CEILING.c [ROUNDS]
+# The cases take turns and each keeps its best time, so that a busy spell does not fall on one of them.
+set -euo pipefail
+conform=${1:?the conform program} ceiling=${2:?the source of the ceiling} rounds=${3:-3}
+here=$(dirname "$(realpath "$0")")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export XDG_CACHE_HOME=$work LC_ALL=C
+cc -O3 -march=native -mprefer-vector-width=512 "$ceiling" -lmpfr -o "$work/ceiling"
+
+add='narrow(wide(a) + wide(b))'
+sweep() { # NAME JOBS EXPECTED_STATUS CODE
+    local status=0
+    command time -q -a -o "$work/times" -f "$1 %e %M" "$conform" --device cpu --op add --format bf16 \
+        --include "$here/subjects.h" --jobs "$2" --expr "$4" >"$work/$1.log" || status=$?
+    [ "$status" = "$3" ] || { cat "$work/$1.log" && exit 1; }
+}
+
+for ((round = 0; round < rounds; round++)); do
+    "$work/ceiling" | awk '/^subject \+ screen/ {print "ceiling", $4} /^MPFR/ {print "mpfr", $4}' >>"$work/times"
+    sweep clean 1 0 "$add"
+    sweep last_bit 1 1 "$add ^ (b & 1)"
+    sweep sign 1 1 "$add ^ b << 15"
+    sweep two_cores 2 0 "$add"
+done
+
+head -n 2 "$work/clean.log"
+awk '
+    !($1 in best) || $2 < best[$1] { best[$1] = $2 }
+    $3 > memory { memory = $3 }
+    function row(label, name, ratio, meaning) { printf "%-42s %7.2f s  %6.2f %s\n", label, best[name], ratio, meaning }
+    END {
+        row("ceiling, subject + screen", "ceiling", 1, "x the ceiling")
+        row("MPFR on every result (extrapolated)", "mpfr", best["mpfr"] / best["ceiling"], "x the ceiling")
+        row("conform, one core", "clean", best["clean"] / best["ceiling"], "x the ceiling (target: at most 1.5)")
+        row("half the results wrong in the last bit", "last_bit", best["last_bit"] / best["clean"], "x clean (target: at most 3)")
+        row("half the results wrong in sign", "sign", best["sign"] / best["clean"], "x clean (target: at most 3)")
+        row("conform, two cores", "two_cores", best["clean"] / best["two_cores"], "x as fast as one (target: at least 1.8)")
+        printf "largest process, compilers included: %.0f MiB (target: under 256)\n", memory / 1024
+    }' "$work/times"

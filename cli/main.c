@@ -1,0 +1,28 @@
+#include "cli/commands.h"
+#include <errno.h>
+#include <stdio.h>
+
+static int dispatch(const struct options *options, GError **error) {
+    switch (options->command) {
+    case COMMAND_RUN: return command_run(options, error);
+    case COMMAND_LIST: return command_list(options, error);
+    case COMMAND_DEVICES: return command_devices(options, error);
+    case COMMAND_SELFTEST: return command_selftest(options, error);
+    case COMMAND_HELP: fputs(usage, stdout); break;
+    case COMMAND_VERSION: printf("conform %s (MPFR %s)\n", CONFORM_VERSION, mpfr_get_version()); break;
+    }
+    return EXIT_PASSED;
+}
+
+int main(int argc, char **argv) {
+    struct options options;
+    g_autoptr(GError) error = NULL;
+    int status = options_parse(&options, argc, argv, &error) ? dispatch(&options, &error) : EXIT_BAD_INPUT;
+    options_clear(&options);
+    if ((fflush(stdout) || ferror(stdout)) && !error)
+        fail(&error, FAULT_SYSTEM, "cannot write to standard output: %s", g_strerror(errno));
+    if (!error)
+        return status;
+    fprintf(stderr, "conform: %s\n", error->message);
+    return error_fault(error) == FAULT_SYSTEM ? EXIT_BROKEN : EXIT_BAD_INPUT;
+}

@@ -1,0 +1,227 @@
+#include "cli/options.h"
+#include "support/parallel.h"
+#include <getopt.h>
+
+const char usage[] = "Usage: conform [OPTION..]            check a suite of subjects on a device\n"
+                     "       conform --op OP --format F --expr CODE [OPTION..]\n"
+                     "                                     check one expression\n"
+                     "       conform devices               number the GPUs and the CPU\n"
+                     "       conform list [OPTION..]       show the subjects that a run would take\n"
+                     "       conform selftest [OPTION..]   hold the screens against MPFR\n"
+                     "\n"
+                     "Walks every input of bf16 and f16 operations, and classes each result as exact,\n"
+                     "within-ulp or failing.\n"
+                     "\n"
+                     "What to check:\n"
+                     "  --format F,..      bf16, f16, f32, ..: subjects whose operands or result have it\n"
+                     "  --device D         a number from conform devices (default 0), cpu or cuda:N\n"
+                     "  --suite NAME|FILE  cpu, cuda or a suite file (default: the device's own)\n"
+                     "  --op GLOB,..       convert bitcast neg abs sqrt add sub mul div fma min max\n"
+                     "                     eq ne lt le gt ge equ neu ltu leu gtu geu\n"
+                     "  --subject GLOB,..  subjects by name\n"
+                     "  --quick            sample, and end in seconds\n"
+                     "  --full             walk slow subjects whole; for selftest, all 2^32 inputs\n"
+                     "  --seed N           choose the sampled inputs and the audit (default 0)\n"
+                     "\n"
+                     "One expression (--format is then the result's format):\n"
+                     "  --expr CODE        C on the operands' bits a, b and c, giving the result's bits\n"
+                     "  --from F           a conversion's source format\n"
+                     "  --round M          rn (default), rz, rd, ru, ra or ro; also a filter for selftest\n"
+                     "  --ulp X            allow an error of up to X ulps from the true result\n"
+                     "  --include FILE     a header for the code; may be repeated\n"
+                     "\n"
+                     "How to run:\n"
+                     "  --cc PROGRAM       the CPU's compiler (default cc or c++)\n"
+                     "  --cflags FLAGS     added to the subjects' flags; they never reach the screens\n"
+                     "  --jobs N           threads (default: every core)\n"
+                     "  --timeout SECONDS  stop a subject that makes no progress for so long (default 60)\n"
+                     "  --out DIR          write run.json, results.csv and failures.csv\n"
+                     "  --help, --version\n"
+                     "\n"
+                     "Exit status: 0 nothing failed; 1 something failed; 2 bad arguments or input;\n"
+                     "3 the device, the toolchain, a subject's process or conform itself went wrong.\n"
+                     "\n"
+                     "Examples:\n"
+                     "  conform --format bf16 --device 0\n"
+                     "  conform --op convert --from f32 --format bf16 --expr 'a >> 16'\n";
+
+enum {
+    MOST_JOBS = 1024,
+    RUN = 1 << COMMAND_RUN,
+    LIST = 1 << COMMAND_LIST,
+    SELFTEST = 1 << COMMAND_SELFTEST,
+    ANY = -1
+};
+
+// Each option: its name, whether it takes a value, and the commands that it goes with.
+#define OPTIONS(X)                                                                                           \
+    X(format, true, RUN | LIST | SELFTEST)                                                                   \
+    X(device, true, RUN | LIST | SELFTEST) X(suite, true, RUN | LIST) X(op, true, RUN | LIST | SELFTEST)     \
+        X(subject, true, RUN | LIST) X(quick, false, RUN | LIST | SELFTEST)                                  \
+            X(full, false, RUN | LIST | SELFTEST) X(seed, true, RUN | SELFTEST) X(expr, true, RUN)           \
+                X(from, true, RUN) X(round, true, RUN | SELFTEST) X(ulp, true, RUN) X(include, true, RUN)    \
+                    X(cc, true, RUN) X(cflags, true, RUN) X(jobs, true, RUN | SELFTEST)                      \
+                        X(timeout, true, RUN) X(out, true, RUN) X(help, false, ANY) X(version, false, ANY)
+
+#define AS_ENUM(name, valued, commands) OPTION_##name,
+#define AS_GETOPT(name, valued, commands)                                                                    \
+    {#name, (valued) ? required_argument : no_argument, NULL, FIRST_CODE + OPTION_##name},
+#define AS_FLAG(name, valued, commands) "--" #name,
+#define AS_COMMANDS(name, valued, commands) commands,
+enum option_id { OPTIONS(AS_ENUM) OPTION_COUNT };
+enum { FIRST_CODE = 256 };
+static const struct option table[] = {OPTIONS(AS_GETOPT){0}};
+static const char *const flags[] = {OPTIONS(AS_FLAG) NULL};
+static const int goes_with[] = {OPTIONS(AS_COMMANDS)};
+static const char *const commands[] = {"run", "devices", "list", "selftest", "help", NULL};
+
+static void append(char ***list, const char *item) {
+    guint count = *list ? g_strv_length(*list) : 0;
+    *list = g_renew(char *, *list, count + 2);
+    (*list)[count] = g_strdup(item);
+    (*list)[count + 1] = NULL;
+}
+
+// Commas inside brackets do not split, so that a subject can be named as conform list prints it.
+static bool append_list(char ***list, const char *text, enum option_id id, GError **error) {
+    g_autoptr(GString) item = g_string_new(NULL);
+    int depth = 0, added = 0;
+    for (const char *c = text; c == text || c[-1]; c++) {
+        depth += (*c == '(' || *c == '[') - (*c == ')' || *c == ']');
+        if (*c && (*c != ',' || depth > 0)) {
+            g_string_append_c(item, *c);
+            continue;
+        }
+        if (*g_strstrip(item->str)) {
+            append(list, item->str);
+            added++;
+        }
+        g_string_truncate(item, 0);
+    }
+    return added || fail(error, FAULT_INPUT, "%s is empty; leave it out to take everything", flags[id]);
+}
+
+static bool parse_number(const char *text, enum option_id id, uint64_t least, uint64_t most, uint64_t *number,
+                         GError **error) {
+    bool hex = !g_ascii_strncasecmp(text, "0x", 2);
+    return g_ascii_string_to_unsigned(hex ? text + 2 : text, hex ? 16 : 10, least, most, number, NULL) ||
+           fail(error, FAULT_INPUT, "%s takes a whole number from %ju to %ju, not '%s'", flags[id],
+                (uintmax_t)least, (uintmax_t)most, text);
+}
+
+static bool parse_count(const char *text, enum option_id id, int most, int *count, GError **error) {
+    uint64_t number = 0;
+    bool parsed = parse_number(text, id, 1, (uint64_t)most, &number, error);
+    *count = (int)number;
+    return parsed;
+}
+
+static bool apply(struct options *o, enum option_id id, const char *value, GError **error) {
+    switch (id) {
+    case OPTION_format: return append_list(&o->filters.formats, value, id, error);
+    case OPTION_op: return append_list(&o->filters.ops, value, id, error);
+    case OPTION_subject: return append_list(&o->filters.subjects, value, id, error);
+    case OPTION_seed: return parse_number(value, id, 0, INT64_MAX, &o->settings.seed, error);
+    case OPTION_jobs: return parse_count(value, id, MOST_JOBS, &o->settings.jobs, error);
+    case OPTION_timeout: return parse_count(value, id, 1000000, &o->settings.timeout, error);
+    case OPTION_include: append(&o->includes, value); break;
+    case OPTION_cflags: append(&o->settings.cflags, value); break;
+    case OPTION_device: o->settings.device = value; break;
+    case OPTION_cc: o->settings.compiler = value; break;
+    case OPTION_quick: o->settings.effort = EFFORT_QUICK; break;
+    case OPTION_full: o->settings.effort = EFFORT_FULL; break;
+    case OPTION_suite: o->suite = value; break;
+    case OPTION_expr: o->expression = value; break;
+    case OPTION_from: o->from = value; break;
+    case OPTION_round: o->round = value; break;
+    case OPTION_ulp: o->ulp = value; break;
+    case OPTION_out: o->out = value; break;
+    default: break;
+    }
+    return true;
+}
+
+static bool parse_command(struct options *o, const char *word, bool *named, GError **error) {
+    if (*named)
+        return fail(error, FAULT_INPUT,
+                    "unexpected argument '%s'; options start with --, and lists take commas", word);
+    *named = true;
+    for (o->command = 0; commands[o->command]; o->command++)
+        if (!strcmp(word, commands[o->command]))
+            return true;
+    o->command = COMMAND_RUN;
+    if (format_find(word))
+        return fail(error, FAULT_INPUT,
+                    "unexpected argument '%s'; did you mean --format %s? Lists take commas", word, word);
+    return fail_unknown(error, "command", word, commands);
+}
+
+// An option that would be ignored is refused: the user would believe that it had applied.
+static bool check_combination(const struct options *o, const bool *given, GError **error) {
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        if (given[id] && !(goes_with[id] >> o->command & 1))
+            return fail(error, FAULT_INPUT, "%s does not go with conform %s; see conform --help", flags[id],
+                        commands[o->command]);
+    if (given[OPTION_quick] && given[OPTION_full])
+        return fail(error, FAULT_INPUT, "give --quick or --full, not both");
+    static const enum option_id for_expressions[] = {OPTION_from, OPTION_round, OPTION_ulp, OPTION_include};
+    for (size_t i = 0; i < G_N_ELEMENTS(for_expressions); i++)
+        if (o->command == COMMAND_RUN && !o->expression && given[for_expressions[i]])
+            return fail(
+                error, FAULT_INPUT,
+                "%s goes with --expr; a suite's subjects bring their own. Choose among them with --subject",
+                flags[for_expressions[i]]);
+    if (o->expression && (o->suite || o->filters.subjects))
+        return fail(error, FAULT_INPUT, "--expr is the only subject of its run; leave out %s",
+                    o->suite ? "--suite" : "--subject");
+    return true;
+}
+
+bool options_parse(struct options *o, int argc, char *const *argv, GError **error) {
+    *o = (struct options){.argv = argv,
+                          .settings = {.device = "0",
+                                       .effort = EFFORT_STANDARD,
+                                       .jobs = MIN(available_cores(), MOST_JOBS),
+                                       .timeout = 60}};
+    bool given[OPTION_COUNT] = {0}, named = false;
+    // The leading '-' returns other words in place, so that the recorded command keeps its order.
+    for (int code, word = 1; (code = getopt_long(argc, argv, "-:h", table, NULL)) != -1; word = optind) {
+        if (code == ':')
+            return fail(error, FAULT_INPUT, "%s needs a value; see conform --help", argv[word]);
+        if (code == '?') {
+            g_autofree char *name = g_strndup(argv[word], strcspn(argv[word], "="));
+            return optopt >= FIRST_CODE ? fail(error, FAULT_INPUT, "%s takes no value", name)
+                                        : fail(error, FAULT_INPUT,
+                                               "unknown option '%s'; did you mean '%s'? See conform --help",
+                                               name, nearest_choice(name, flags));
+        }
+        if (code == 1) {
+            if (!parse_command(o, optarg, &named, error))
+                return false;
+            continue;
+        }
+        enum option_id id = code == 'h' ? OPTION_help : code - FIRST_CODE;
+        if (id == OPTION_expr && given[id])
+            return fail(error, FAULT_INPUT, "give one --expr; several subjects go in a suite file");
+        if (table[id].has_arg && !*optarg && id != OPTION_cflags)
+            return fail(error, FAULT_INPUT, "%s is empty; give it a value, or leave it out", flags[id]);
+        given[id] = true;
+        if (!apply(o, id, optarg, error))
+            return false;
+    }
+    if (optind < argc)
+        return fail(error, FAULT_INPUT, "unexpected argument '%s'", argv[optind]);
+    if (given[OPTION_help] || given[OPTION_version] || o->command == COMMAND_HELP) {
+        o->command = given[OPTION_version] ? COMMAND_VERSION : COMMAND_HELP;
+        return true;
+    }
+    return check_combination(o, given, error);
+}
+
+void options_clear(struct options *o) {
+    g_strfreev(o->filters.formats);
+    g_strfreev(o->filters.ops);
+    g_strfreev(o->filters.subjects);
+    g_strfreev(o->settings.cflags);
+    g_strfreev(o->includes);
+}

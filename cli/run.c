@@ -1,0 +1,96 @@
+// The commands that take a suite: a run, and the list of what it would take.
+#include "checks/names.h"
+#include "cli/commands.h"
+#include "reports/files.h"
+#include "reports/progress.h"
+#include "reports/terminal.h"
+#include "runner/supervisor.h"
+
+static struct suite *expression_suite(const struct options *o, GError **error) {
+    struct check check = {0};
+    struct filters f = o->filters;
+    if (!f.ops || f.ops[1] || !f.formats || f.formats[1]) {
+        fail(error, FAULT_INPUT, "--expr needs one --op and one --format, as in --op add --format bf16");
+        return NULL;
+    }
+    bool valid = parse_operation(f.ops[0], &check.op, error) &&
+                 parse_format(f.formats[0], &check.format, error) &&
+                 (!o->from || parse_format(o->from, &check.from, error)) &&
+                 (!o->round || parse_rounding(o->round, &check.contract.round, error)) &&
+                 (!o->ulp || parse_ulp(o->ulp, &check.contract.ulp, error)) && check_validate(&check, error);
+    const char *const *includes =
+        o->includes ? (const char *const *)o->includes : (const char *const[]){NULL};
+    return valid ? suite_of_expression(o->expression, &check, includes, error) : NULL;
+}
+
+static struct suite *chosen_suite(const struct options *o, const struct device_info *device, GError **error) {
+    if (o->expression)
+        return expression_suite(o, error);
+    return suite_open(o->suite ? o->suite : device->gpu ? "cuda" : "cpu", error);
+}
+
+static void on_start(void *progress, const struct record *record) {
+    (void)progress;
+    print_heading(stdout, record);
+}
+
+static void on_progress(void *progress, uint64_t done, uint64_t total, const char *doing) {
+    progress_draw(progress, done, total, doing);
+}
+
+static int run_plan(const struct options *o, const struct plan *plan, GError **error) {
+    static const int statuses[] = {
+        [STATUS_ERROR] = EXIT_BROKEN, [STATUS_FAIL] = EXIT_FAILED, [STATUS_PASS] = EXIT_PASSED};
+    struct progress progress = {.out = stderr};
+    struct record record;
+    bool ran = (!o->out || files_prepare(o->out, error)) &&
+               supervisor_run(plan, (struct observer){on_start, on_progress, &progress}, &record, error);
+    progress_clear(&progress);
+    if (!ran)
+        return EXIT_BROKEN;
+    record.command = o->argv;
+    // The files come first: a reader that has closed standard output ends this process.
+    if (o->out)
+        files_write(o->out, &record, error);
+    print_summary(stdout, &record);
+    int status = statuses[record_status(&record)];
+    g_free(record.rows);
+    return status;
+}
+
+int command_run(const struct options *o, GError **error) {
+    struct device_info device;
+    if (!supervisor_find_device(o->settings.device, o->settings.timeout, &device, error))
+        return EXIT_BROKEN;
+    g_autoptr(Suite) suite = chosen_suite(o, &device, error);
+    struct plan plan = {0};
+    // By its own name from here on: if the GPU is lost midway, its number would come to mean the CPU.
+    struct settings settings = o->settings;
+    settings.device = device.id;
+    int status = suite && plan_make(&plan, suite, o->filters, settings, &device, error)
+                     ? run_plan(o, &plan, error)
+                     : EXIT_BAD_INPUT;
+    plan_clear(&plan);
+    return status;
+}
+
+int command_list(const struct options *o, GError **error) {
+    struct device_info device = {0};
+    if (!o->suite && !device_find(o->settings.device, &device, error))
+        return EXIT_BROKEN;
+    g_autoptr(Suite) suite = chosen_suite(o, &device, error);
+    g_autoptr(GPtrArray) subjects = suite ? select_subjects(suite, o->filters, error) : NULL;
+    if (!subjects)
+        return EXIT_BAD_INPUT;
+    struct plan plan = {.suite = suite, .settings = o->settings, .subjects = subjects};
+    printf("%-28s %-22s %-10s %13s  %s\n", "subject", "operation", "coverage", "inputs", "contract's source");
+    for (size_t i = 0; i < subjects->len; i++) {
+        const struct subject *subject = plan_subject(&plan, i);
+        struct space space = plan_space(&plan, i);
+        g_autofree char *label = check_label(&subject->check);
+        printf("%-28s %-22s %-10s %13s  %s\n", subject->name, label,
+               space_is_exhaustive(&space) ? "exhaustive" : "sampled", COUNT_TEXT(space.count),
+               subject->source);
+    }
+    return EXIT_PASSED;
+}

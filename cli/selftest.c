@@ -1,0 +1,111 @@
+#include "runner/selftest.h"
+#include "checks/names.h"
+#include "cli/commands.h"
+#include "reports/progress.h"
+#include "reports/terminal.h"
+#include "support/parallel.h"
+
+struct session {
+    struct selftest test;
+    GArray *checks;
+    struct progress progress;
+    uint64_t done, total;
+    const char *doing;
+};
+
+static const struct check *check_at(const GArray *checks, uint64_t i) {
+    return &g_array_index(checks, struct check, i);
+}
+
+// Any one compare selects the screen that serves all twelve.
+static bool has_any_op(char **patterns, const struct check *check) {
+    for (const struct operation *op = operations; op->name; op++)
+        if ((op == check->op || (op->true_for && check->op->true_for)) && matches_any(patterns, op->name))
+            return true;
+    return false;
+}
+
+static GArray *select_checks(const struct options *o, GError **error) {
+    enum rounding round = ROUND_EVEN;
+    const struct format *format = NULL;
+    if (o->round && !parse_rounding(o->round, &round, error))
+        return NULL;
+    for (char **name = o->filters.formats; name && *name; name++)
+        if (!parse_format(*name, &format, error))
+            return NULL;
+    // All six modes in full would take a day of MPFR's time, so --full takes one.
+    bool one_mode = o->round || o->settings.effort == EFFORT_FULL;
+    g_autoptr(GArray) checks = selftest_checks();
+    for (guint i = checks->len; i-- > 0;) {
+        const struct check *check = check_at(checks, i);
+        if ((one_mode && check->contract.round != round) || !has_any_format(o->filters.formats, check) ||
+            !has_any_op(o->filters.ops, check))
+            g_array_remove_index(checks, i);
+    }
+    if (checks->len)
+        return g_steal_pointer(&checks);
+    fail(
+        error, FAULT_INPUT,
+        "the filters match no screen; there are screens for convert, add, sub, mul, div and fma in every mode, and for min, max and the compares");
+    return NULL;
+}
+
+static void on_progress(void *context, uint64_t inputs) {
+    struct session *s = context;
+    s->done += inputs;
+    progress_draw(&s->progress, s->done, s->total, s->doing);
+}
+
+static void prepare(void *context, int thread, uint64_t i) {
+    (void)thread;
+    struct session *s = context;
+    s->test.engine->prepare(s->test.engine, check_at(s->checks, i));
+}
+
+static bool test_all(struct session *s, GError **error) {
+    struct engine *engine = s->test.engine;
+    int64_t began = g_get_monotonic_time();
+    print_device(stdout, &engine->device->info);
+    printf("screens built for %s, against MPFR %s\n\n%-24s %15s %12s\n", engine->screens, mpfr_get_version(),
+           "screen", "right results", "wrong ones");
+    if (engine->prepare)
+        parallel_for(engine->jobs, s->checks->len, prepare, s);
+    for (guint i = 0; i < s->checks->len; i++)
+        s->total += selftest_inputs(&s->test, check_at(s->checks, i));
+    for (guint i = 0; i < s->checks->len; i++) {
+        const struct check *check = check_at(s->checks, i);
+        g_autofree char *label =
+            check->op->true_for ? g_strconcat("12 compares ", check->format->name, NULL) : check_label(check);
+        s->doing = label;
+        s->test.right = s->test.wrong = 0;
+        bool agreed = selftest_screen(&s->test, check, error);
+        progress_clear(&s->progress);
+        if (!agreed) {
+            g_prefix_error(error, "selftest failed at %s: ", label);
+            return false;
+        }
+        printf("%-24s %15s %12s  agree\n", label, COUNT_TEXT(s->test.right), COUNT_TEXT(s->test.wrong));
+        fflush(stdout);
+    }
+    printf("\nselftest passed: %u screens agree with MPFR, in %s\n", s->checks->len,
+           DURATION_TEXT((double)(g_get_monotonic_time() - began) / 1e6));
+    return true;
+}
+
+int command_selftest(const struct options *o, GError **error) {
+    g_autoptr(GArray) checks = select_checks(o, error);
+    struct device *device = checks ? device_open(o->settings.device, NULL, error) : NULL;
+    struct engine *engine = device ? engine_open(device, o->settings.jobs, error) : NULL;
+    struct session s = {.checks = checks, .progress.out = stderr};
+    s.test = (struct selftest){.engine = engine,
+                               .seed = o->settings.seed,
+                               .full = o->settings.effort == EFFORT_FULL,
+                               .on_progress = on_progress,
+                               .context = &s};
+    bool passed = engine && test_all(&s, error);
+    if (engine)
+        engine->close(engine);
+    if (device)
+        device->close(device);
+    return passed ? EXIT_PASSED : EXIT_BROKEN;
+}

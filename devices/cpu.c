@@ -1,0 +1,101 @@
+#include "devices/cpu.h"
+#include "devices/cc.h"
+#include "devices/cuda_toolkit.h"
+#include <dlfcn.h>
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+struct cpu {
+    struct device device;
+    const char *compiler; // the user's choice, or NULL
+};
+
+static const char *compiler_for(const struct device *device, enum language language) {
+    const char *chosen = ((const struct cpu *)device)->compiler;
+    return chosen ? chosen : language == LANGUAGE_C ? "cc" : "c++";
+}
+
+static bool find_compiler(struct device *device, enum language language, GError **error) {
+    g_autofree char *identity = cc_identify(compiler_for(device, language), error);
+    if (!identity)
+        return false;
+    g_strlcpy(device->info.compiler, identity, sizeof device->info.compiler);
+    if (language != LANGUAGE_CUDA)
+        return true;
+    g_autofree char *version = cuda_toolkit_version();
+    if (!version)
+        return fail(error, FAULT_SYSTEM,
+                    "cannot find the CUDA toolkit's headers; set CUDA_HOME to its folder");
+    g_snprintf(device->info.toolkit, sizeof device->info.toolkit, "CUDA %s, host code", version);
+    return true;
+}
+
+static GBytes *compile(struct device *device, const struct unit *unit, GError **error) {
+    return cc_compile(compiler_for(device, unit->language), unit, error);
+}
+
+static bool load(struct device *device, GBytes *image, struct module *module, GError **error) {
+    (void)device;
+    size_t size = 0;
+    const void *bytes = g_bytes_get_data(image, &size);
+    module->image_file = memfd_create("subjects.so", MFD_CLOEXEC);
+    if (module->image_file < 0 || write(module->image_file, bytes, size) != (ssize_t)size)
+        return fail(error, FAULT_SYSTEM, "cannot hold the compiled subjects in memory: %s",
+                    g_strerror(errno));
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", module->image_file);
+    module->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    // Start-up code such as -ffast-math's sets modes on this thread alone. They belong to the module.
+    fegetmode(&module->mode);
+    fesetmode(FE_DFL_MODE);
+    if (module->handle)
+        return true;
+    close(module->image_file);
+    return fail(error, FAULT_SYSTEM, "cannot load the compiled subjects: %s", dlerror());
+}
+
+static void *symbol(struct device *device, const struct module *module, const char *name) {
+    (void)device;
+    return dlsym(module->handle, name);
+}
+
+// The loader knows a library by its path. If C++ symbols have pinned this one, its descriptor stays open, or
+// the next module would get the same path and be taken for it.
+static void unload(struct device *device, struct module *module) {
+    (void)device;
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", module->image_file);
+    dlclose(module->handle);
+    fesetmode(FE_DFL_MODE);
+    if (!dlopen(path, RTLD_NOW | RTLD_NOLOAD))
+        close(module->image_file);
+}
+
+static void close_device(struct device *device) {
+    g_free(device);
+}
+
+void cpu_describe(struct device_info *info) {
+    struct utsname system;
+    uname(&system);
+    g_autofree char *cpuinfo = NULL;
+    g_file_get_contents("/proc/cpuinfo", &cpuinfo, NULL, NULL);
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^model name\\s*: (.*)$", cpuinfo ? cpuinfo : "", G_REGEX_MULTILINE, 0);
+    *info = (struct device_info){.id = "cpu"};
+    g_strlcpy(info->name, g_strv_length(parts) > 1 ? parts[1] : system.machine, sizeof info->name);
+    g_strlcpy(info->target, system.machine, sizeof info->target);
+}
+
+struct device *cpu_open(const char *compiler) {
+    struct cpu *cpu = g_new(struct cpu, 1);
+    *cpu = (struct cpu){{.find_compiler = find_compiler,
+                         .compile = compile,
+                         .load = load,
+                         .symbol = symbol,
+                         .unload = unload,
+                         .close = close_device},
+                        compiler};
+    cpu_describe(&cpu->device.info);
+    return &cpu->device;
+}

@@ -1,0 +1,70 @@
+// Where subjects run. A device compiles and loads code, and a GPU also has memory and launches kernels.
+#pragma once
+#include "support/error.h"
+#include <fenv.h>
+#include <stdint.h>
+
+enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA };
+
+// Plain data, so that it can cross from the worker process.
+struct device_info {
+    char id[24]; // "cpu", "cuda:0"
+    char name[128], target[32], driver[64], toolkit[64], compiler[192];
+    bool gpu;
+    int ordinal; // among its vendor's GPUs
+};
+
+struct header {
+    const char *name, *text;
+};
+
+struct unit {
+    const char *source;
+    enum language language;
+    const char *const *flags;
+    const struct header *headers; // for a GPU's compiler to find by name; ends with a null name
+};
+
+struct module {
+    void *handle;
+    int image_file;
+    femode_t mode; // on a CPU, the floating-point modes that loading it left
+};
+
+typedef uint64_t device_address;
+enum { STREAMS = 4 };
+
+struct launch {
+    void *kernel;
+    uint32_t blocks, threads;
+    int stream;
+    void *argument; // every kernel takes one struct
+};
+
+struct device {
+    struct device_info info;
+    // Finds the compiler for a language, and names it in `info`.
+    bool (*find_compiler)(struct device *, enum language, GError **);
+    GBytes *(*compile)(struct device *, const struct unit *, GError **); // from any thread
+    bool (*load)(struct device *, GBytes *image, struct module *, GError **);
+    void *(*symbol)(struct device *, const struct module *, const char *name); // NULL if absent
+    void (*unload)(struct device *, struct module *);
+    void (*close)(struct device *);
+
+    // GPUs only. Copies and fills wait for every earlier launch, and later launches wait for them.
+    bool (*allocate)(struct device *, size_t bytes, device_address *, GError **); // freed with the device
+    bool (*fill)(struct device *, device_address, uint8_t byte, size_t bytes, GError **);
+    bool (*upload)(struct device *, device_address, const void *, size_t bytes, GError **);
+    bool (*download)(struct device *, void *, device_address, size_t bytes, GError **);
+    bool (*launch)(struct device *, const struct launch *, GError **);
+};
+
+// `name` is a number from device_list, "cpu" or "cuda:N".
+bool device_find(const char *name, struct device_info *info, GError **error);
+
+// `compiler` replaces the CPU's, and may be NULL.
+struct device *device_open(const char *name, const char *compiler, GError **error);
+
+// Appends a struct device_info for each GPU and then the CPU. Fails if a GPU driver is installed but does not
+// work, since the numbering would then be a guess.
+bool device_list(GArray *infos, GError **error);

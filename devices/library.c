@@ -1,0 +1,13 @@
+#include "devices/library.h"
+#include <dlfcn.h>
+
+bool library_bind(void *library, const char *name, const struct binding *table, void *functions,
+                  GError **error) {
+    for (; table->symbol; table++) {
+        void *function = dlsym(library, table->symbol);
+        if (!function)
+            return fail(error, FAULT_SYSTEM, "%s has no %s: it is too old or damaged", name, table->symbol);
+        memcpy((char *)functions + table->offset, &function, sizeof function);
+    }
+    return true;
+}

@@ -1,0 +1,17 @@
+// Vendors' libraries are opened at run time, so that conform builds and starts without them.
+#pragma once
+#include "support/error.h"
+#include <stddef.h>
+
+// A back end lists its functions once, as X(field, "symbol", parameters), and gets a struct and a table from
+// it.
+#define LIBRARY_FIELD(field, symbol, parameters) int(*field) parameters; // NOLINT(bugprone-macro-parentheses)
+
+struct binding {
+    const char *symbol;
+    size_t offset;
+};
+
+// Fills the struct at `functions`. The table ends with a null symbol.
+bool library_bind(void *library, const char *name, const struct binding *table, void *functions,
+                  GError **error);

@@ -1,0 +1,6 @@
+// Files built into the program by cmake/embed.cmake. Each list ends with a null name.
+#pragma once
+#include "devices/device.h"
+
+extern const struct header embedded_suites[];   // by suite name
+extern const struct header embedded_gpu_text[]; // by the name that kernels include it under

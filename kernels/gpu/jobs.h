@@ -1,0 +1,57 @@
+// What the host and the GPU kernels agree on: the shape of a launch, its argument, and where counts go.
+#pragma once
+#include "checks/screen/rules.h"
+#include "enumerators/families.h"
+
+// A thread block takes one tile. Each thread takes a few groups of neighbouring inputs, a group being one
+// 16-byte access, and the threads of a block interleave so that those accesses coalesce.
+enum { GPU_THREADS = 256, GROUP = 8, GROUPS = 4, GPU_TILE = GPU_THREADS * GROUP * GROUPS };
+
+// As a result this is finite in every format and is no answer to a compare, so it cannot pass for any NaN.
+enum { POISON_BYTE = 0x5a };
+
+struct chunk {
+    uint64_t first;   // index within the family
+    uint64_t a, b, c; // operand arrays; `a` is 0 for FAMILY_ALL, whose operands come from the index
+    uint64_t results;
+};
+
+struct operands_job {
+    struct chunk chunk;
+    struct domain domain;
+    uint32_t family;
+};
+
+// A batch is the launches between two visits by the host: at most 2^32 inputs, so an offset fits 32 bits.
+enum {
+    COUNTER_EXACT = BIN_COUNT,
+    COUNTER_REFERRALS,
+    COUNTER_COPIES = 64, // blocks spread their atomic additions over these
+    WORST_SPAN_BITS = 16,
+    WORST_SLOTS = 1 << (32 - WORST_SPAN_BITS),
+    UNSETTLED_CAPACITY = 1 << 20,
+};
+
+typedef unsigned long long atomic_word;
+
+// All zero is empty. A sighting is its offset in the batch, then the 16 bits of its result.
+struct batch_counts {
+    atomic_word counters[COUNTER_COPIES][32];
+    atomic_word first[BIN_COUNT][WITNESSES_PER_BIN]; // complemented sightings, so the earliest is the largest
+    atomic_word unsettled;
+};
+
+struct batch_tally {
+    struct batch_counts counts;
+    atomic_word worst[WORST_SLOTS]; // for each span: error key, complemented offset in the span, result
+    atomic_word unsettled[UNSETTLED_CAPACITY];
+};
+
+struct screen_job {
+    struct chunk chunk;
+    struct rules rules;
+    uint64_t index;  // of the chunk's first input, in the space
+    uint32_t offset; // and in the batch
+    uint32_t stratum_bits, thorough;
+    uint64_t tally, samples; // `samples` is 0 if there is no audit
+};

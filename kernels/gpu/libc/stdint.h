@@ -1,0 +1,20 @@
+// NVRTC has no C library. These stand in for the headers that plain C code for number formats includes.
+#pragma once
+typedef signed char int8_t;
+typedef short int16_t;
+typedef int int32_t;
+typedef long int64_t;
+typedef unsigned char uint8_t;
+typedef unsigned short uint16_t;
+typedef unsigned uint32_t;
+typedef unsigned long uint64_t;
+#define UINT16_C(x) x
+#define UINT32_C(x) x##u
+#define UINT64_C(x) x##ul
+#define INT32_C(x) x
+#define INT64_C(x) x##l
+#define UINT16_MAX 0xffff
+#define UINT32_MAX 0xffffffffu
+#define UINT64_MAX 0xfffffffffffffffful
+#define INT32_MAX 0x7fffffff
+#define INT32_MIN (-INT32_MAX - 1)

@@ -1,0 +1,2 @@
+// NVRTC has what kernels need of this header built in.
+#pragma once

@@ -1,0 +1,154 @@
+// Screens a tile of results and poisons it for the next launch. The host defines SCREEN, FORMAT, OPERAND and
+// NEAREST_EVEN before this text; the rest of the rules arrive with the launch.
+#include "checks/screen/one.h"
+#include "kernels/gpu/tile.cuh"
+
+PORTABLE struct rules specialised(struct rules r) {
+    const struct encoding format = FORMAT, operand = OPERAND;
+    r.screen = SCREEN;
+    r.format = format;
+    r.operand = operand;
+    r.round = ROUNDING_COUNT; // any mode: the rounder says which
+    return NEAREST_EVEN ? with_rounding(r, ROUND_EVEN) : r;
+}
+
+PORTABLE uint32_t warp_sum(uint32_t x) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(~0u, x);
+#else
+    for (int distance = warpSize / 2; distance; distance /= 2)
+        x += __shfl_xor_sync(~0u, x, distance);
+    return x;
+#endif
+}
+
+// Every thread of the warp must call this.
+PORTABLE void count(struct batch_tally *tally, int counter, uint32_t n) {
+    n = warp_sum(n);
+    if (n && threadIdx.x % warpSize == 0)
+        atomicAdd(&tally->counts.counters[blockIdx.x % COUNTER_COPIES][counter], (atomic_word)n);
+}
+
+// Each slot keeps the larger value and passes the smaller on, so the slots end with the largest few in any
+// order of arrival. Reading the last one first is only a filter: a stale value is a smaller one.
+PORTABLE void keep_earliest(atomic_word *slots, atomic_word sighting) {
+    atomic_word moving = ~sighting;
+    if (moving < slots[WITNESSES_PER_BIN - 1])
+        return;
+    for (int i = 0; i < WITNESSES_PER_BIN && moving; i++) {
+        atomic_word old = atomicMax(&slots[i], moving);
+        moving = old < moving ? old : moving;
+    }
+}
+
+PORTABLE struct operands operands_at(struct chunk chunk, struct rules r, bool stored, uint32_t place) {
+    uint32_t arity = screen_arity(r), bytes = storage_bytes(r.operand);
+    return stored ? stored_operands(chunk, arity, bytes, place)
+                  : counted_operands(chunk, arity, bytes, place);
+}
+
+// Whether this thread's results are the right answers to the bit. Some other NaN is left for examine().
+PORTABLE bool all_identical(struct chunk chunk, struct rules r) {
+    const uint16_t *results = (const uint16_t *)chunk.results + tile_start();
+    uint4 got[GROUPS];
+#pragma unroll
+    for (uint32_t group = 0; group < GROUPS; group++)
+        got[group] = *(const uint4 *)(results + place_in_tile(group, 0));
+    uint32_t differs = 0;
+#pragma unroll
+    for (uint32_t group = 0; group < GROUPS; group++) {
+        const uint32_t pairs[] = {got[group].x, got[group].y, got[group].z, got[group].w};
+#pragma unroll
+        for (uint32_t k = 0; k < GROUP; k += 2) {
+            uint32_t low = right_answer(r, operands_at(chunk, r, false, place_in_tile(group, k)));
+            uint32_t high = right_answer(r, operands_at(chunk, r, false, place_in_tile(group, k + 1)));
+            differs |= pairs[k / 2] ^ (low | high << 16);
+        }
+    }
+    return !differs;
+}
+
+struct findings {
+    uint32_t exact, referrals, bins;
+    uint8_t counts[BIN_COUNT];
+};
+
+PORTABLE void examine(const struct screen_job &job, struct rules r, struct sample *sample,
+                      struct findings &found) {
+    struct batch_tally *tally = (struct batch_tally *)job.tally;
+    atomic_word worst = 0;
+#pragma unroll 1
+    for (uint32_t i = 0; i < GROUPS * GROUP; i++) {
+        uint32_t place = place_in_tile(i / GROUP, i % GROUP), offset = job.offset + tile_start() + place;
+        uint16_t got = ((const uint16_t *)job.chunk.results)[tile_start() + place];
+        struct operands x = operands_at(job.chunk, r, job.chunk.a != 0, place);
+        bool referred = mismatch(r, got, right_answer(r, x)) != 0;
+        struct screening s = {0, 0};
+        if (referred || job.thorough)
+            s = screen_one(r, x, got);
+        found.referrals += referred;
+        found.exact += !s.verdict;
+        if (!s.verdict)
+            continue;
+        if (sample && sample->index == job.index + tile_start() + place)
+            sample->verdict = s.verdict;
+        atomic_word sighting = (atomic_word)offset << 16 | got,
+                    rank = (atomic_word)s.error_key << 32 | ~offset << 16 | got;
+        worst = s.error_key && rank > worst ? rank : worst;
+        if (s.verdict & VERDICT_UNSETTLED) {
+            atomic_word slot = atomicAdd(&tally->counts.unsettled, (atomic_word)1);
+            if (slot < UNSETTLED_CAPACITY)
+                tally->unsettled[slot] = sighting;
+            continue;
+        }
+        int bin = bin_of(s.verdict);
+        found.counts[bin] = found.bins >> bin & 1 ? found.counts[bin] + 1 : 1;
+        found.bins |= 1u << bin;
+        if (found.counts[bin] <= WITNESSES_PER_BIN)
+            keep_earliest(tally->counts.first[bin], sighting);
+    }
+    atomic_word *span = &tally->worst[(job.offset + tile_start()) >> WORST_SPAN_BITS];
+    if (worst > *span)
+        atomicMax(span, worst);
+}
+
+// The audit's sample, if it is among this thread's inputs.
+PORTABLE struct sample *take_sample(const struct screen_job &job) {
+    if (!job.samples)
+        return 0;
+    uint64_t first = job.index + tile_start();
+    struct sample *sample = (struct sample *)job.samples + (first >> job.stratum_bits);
+    uint64_t place = sample->index - first;
+    if (place >= GPU_TILE || (uint32_t)place / GROUP % GPU_THREADS != threadIdx.x)
+        return 0;
+    sample->got = ((const uint16_t *)job.chunk.results)[tile_start() + place];
+    sample->verdict = 0;
+    sample->taken = 1;
+    return sample;
+}
+
+extern "C" __global__ void __launch_bounds__(GPU_THREADS, 4) conform_screen(struct screen_job job) {
+    struct rules r = specialised(job.rules);
+    struct batch_tally *tally = (struct batch_tally *)job.tally;
+    bool counted = screen_arity(r) * r.operand.width <= 32 && !job.chunk.a;
+    bool clean = counted && all_identical(job.chunk, r) && !job.thorough;
+    struct sample *sample = take_sample(job);
+    struct findings found;
+    found.exact = clean ? GROUPS * GROUP : 0;
+    found.referrals = found.bins = 0;
+    if (!clean)
+        examine(job, r, sample, found);
+
+    count(tally, COUNTER_EXACT, found.exact);
+    if (warp_sum(found.referrals | found.bins)) {
+        count(tally, COUNTER_REFERRALS, found.referrals);
+#pragma unroll 1
+        for (int bin = 0; bin < BIN_COUNT; bin++)
+            count(tally, bin, found.bins >> bin & 1 ? found.counts[bin] : 0);
+    }
+    const uint32_t word = POISON_BYTE * 0x01010101u;
+    const uint4 poison = {word, word, word, word};
+#pragma unroll
+    for (uint32_t group = 0; group < GROUPS; group++)
+        *(uint4 *)((uint16_t *)job.chunk.results + tile_start() + place_in_tile(group, 0)) = poison;
+}

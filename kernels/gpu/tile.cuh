@@ -1,0 +1,27 @@
+// Which inputs a thread takes.
+#pragma once
+#include "kernels/gpu/jobs.h"
+
+PORTABLE uint32_t place_in_tile(uint32_t group, uint32_t k) {
+    return (group * GPU_THREADS + threadIdx.x) * GROUP + k;
+}
+
+PORTABLE uint32_t tile_start() {
+    return blockIdx.x * GPU_TILE;
+}
+
+// Within a tile of FAMILY_ALL only the last operand moves, which lets the compiler hoist work on the others.
+PORTABLE struct operands counted_operands(struct chunk chunk, uint32_t arity, uint32_t bytes,
+                                          uint32_t place) {
+    struct operands x = digits_of(arity, 8 * bytes, chunk.first + tile_start());
+    return arity == 1 ? operands_of((uint32_t)x.a + place, 0, 0) : operands_of(x.a, (uint32_t)x.b + place, 0);
+}
+
+PORTABLE struct operands stored_operands(struct chunk chunk, uint32_t arity, uint32_t bytes, uint32_t place) {
+    uint32_t i = tile_start() + place;
+    return operands_of(load_bits((const void *)chunk.a, bytes, i),
+                       arity > 1 ? load_bits((const void *)chunk.b, bytes, i) : 0,
+                       arity > 2 ? load_bits((const void *)chunk.c, bytes, i) : 0);
+}
+
+template <class Bits> struct alignas(16) group_of { Bits lane[GROUP]; };

@@ -1,0 +1,104 @@
+#include "kernels/suite.h"
+#include "kernels/embedded.h"
+#include "kernels/suite_file.h"
+#include <errno.h>
+#include <stdio.h>
+
+enum { LARGEST_FILE = 4 << 20 };
+
+struct suite *suite_new(const char *name) {
+    struct suite *suite = g_new(struct suite, 1);
+    // Where gcc would hold back to 256-bit vectors, the last flag halves a cheap subject's time.
+    *suite = (struct suite){.flags = "-O3 -march=native",
+                            .x86_flags = "-mprefer-vector-width=512",
+                            .gpu_flags = "",
+                            .subjects = g_array_new(false, false, sizeof(struct subject)),
+                            .strings = g_string_chunk_new(4096)};
+    suite->name = suite_keep(suite, name);
+    return suite;
+}
+
+void suite_free(struct suite *suite) {
+    g_array_unref(suite->subjects);
+    g_string_chunk_free(suite->strings);
+    g_free(suite);
+}
+
+// Equal texts share one pointer.
+const char *suite_keep(struct suite *suite, const char *text) {
+    return g_string_chunk_insert_const(suite->strings, text);
+}
+
+struct suite *suite_open(const char *name, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const struct header *built_in = embedded_suites; built_in->name; built_in++) {
+        g_autofree char *label = g_strconcat(built_in->name, ".yaml", NULL);
+        if (!g_ascii_strcasecmp(name, built_in->name))
+            return suite_parse(label, NULL, built_in->text, strlen(built_in->text), error);
+        g_ptr_array_add(names, (char *)built_in->name);
+    }
+    g_ptr_array_add(names, NULL);
+    FILE *file = fopen(name, "rb");
+    if (!file && errno == ENOENT && !strpbrk(name, "./")) {
+        fail_unknown(error, "suite", name, (const char *const *)names->pdata);
+        return NULL;
+    }
+    g_autofree char *text = g_malloc(LARGEST_FILE + 1);
+    size_t size = file ? fread(text, 1, LARGEST_FILE + 1, file) : 0;
+    const char *problem = !file || ferror(file) ? g_strerror(errno)
+                          : size > LARGEST_FILE ? "it is over 4 MiB"
+                                                : NULL;
+    if (file)
+        fclose(file);
+    if (problem) {
+        fail(error, FAULT_INPUT, "cannot read the suite %s: %s", name, problem);
+        return NULL;
+    }
+    g_autofree char *folder = g_path_get_dirname(name);
+    return suite_parse(name, folder, text, size, error);
+}
+
+bool append_include(GString *preamble, const char *folder, const char *name, GError **error) {
+    g_autofree char *base = g_canonicalize_filename(folder ? folder : ".", NULL);
+    g_autofree char *path = g_canonicalize_filename(name, base);
+    bool local = folder && g_file_test(path, G_FILE_TEST_EXISTS);
+    // A header's name has no escapes, but either pair of delimiters takes an absolute path.
+    const char *text = local ? path : name;
+    bool quoted = local && !strchr(text, '"');
+    if (strpbrk(text, quoted ? "\r\n" : ">\r\n"))
+        return fail(error, FAULT_INPUT,
+                    "no #include line can name the header %s; write it bare, as in math.h", text);
+    g_string_append_printf(preamble, quoted ? "#include \"%s\"\n" : "#include <%s>\n", text);
+    return true;
+}
+
+static enum language language_of(const char *header) {
+    const char *extension = strrchr(header, '.');
+    if (g_str_has_prefix(header, "cuda_") || g_str_has_suffix(header, ".cuh") ||
+        g_str_has_suffix(header, ".cu"))
+        return LANGUAGE_CUDA;
+    const char *const cxx[] = {".hpp", ".hh", ".hxx", ".cpp", ".cc", ".cxx", NULL};
+    return !extension || strchr(extension, '/') || g_strv_contains(cxx, extension) ? LANGUAGE_CXX
+                                                                                   : LANGUAGE_C;
+}
+
+struct suite *suite_of_expression(const char *code, const struct check *check, const char *const *includes,
+                                  GError **error) {
+    g_autoptr(Suite) suite = suite_new("expr");
+    g_autoptr(GString) preamble = g_string_new(NULL);
+    suite->is_expression = true;
+    for (; *includes; includes++) {
+        if (!append_include(preamble, ".", *includes, error))
+            return NULL;
+        suite->language = MAX(suite->language, language_of(*includes));
+    }
+    struct subject subject = {.name = suite_keep(suite, code),
+                              .code = suite_keep(suite, code),
+                              .source = "the command line",
+                              .check = *check,
+                              .preamble = suite_keep(suite, preamble->str),
+                              .file = "--expr",
+                              .line = 1};
+    g_array_append_val(suite->subjects, subject);
+    return g_steal_pointer(&suite);
+}

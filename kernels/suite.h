@@ -1,0 +1,43 @@
+// A suite: subjects, and what it takes to compile them. docs/suites.md describes the file.
+#pragma once
+#include "checks/check.h"
+#include "devices/device.h"
+
+// Strings belong to the suite.
+struct subject {
+    const char *name, *code;
+    const char *source; // who promises the contract
+    struct check check;
+    const char *preamble;                   // includes and helper code
+    const char *operand_type, *result_type; // NULL where the code works on bits
+    const char *needs, *lacks;              // a preprocessor condition, and what to say where it is false
+    const char *file;                       // where the code is written, for compilers' messages
+    int line;
+    bool slow;
+};
+
+struct suite {
+    const char *name;
+    enum language language;
+    const char *flags, *x86_flags, *gpu_flags;
+    bool is_expression; // from --expr: it runs on any device, and a compile error is bad input
+    GArray *subjects;
+    GStringChunk *strings;
+};
+
+struct suite *suite_new(const char *name);
+void suite_free(struct suite *suite);
+typedef struct suite Suite;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
+
+const char *suite_keep(struct suite *suite, const char *text);
+
+// A built-in suite by name, or else a file.
+struct suite *suite_open(const char *name, GError **error);
+
+// The one-subject suite that --expr stands for.
+struct suite *suite_of_expression(const char *code, const struct check *check, const char *const *includes,
+                                  GError **error);
+
+// Appends "#include" for a header: the file of that name in `folder` if there is one, else the compiler's.
+bool append_include(GString *preamble, const char *folder, const char *name, GError **error);

@@ -1,0 +1,6 @@
+#pragma once
+#include "kernels/suite.h"
+
+// Reads a suite's YAML. Headers are looked for in `folder` first, unless it is NULL.
+struct suite *suite_parse(const char *path, const char *folder, const char *text, size_t size,
+                          GError **error);

@@ -1,0 +1,61 @@
+#include "reports/files.h"
+#include <inttypes.h>
+
+// Ends with a comma. A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text.
+static void cell(GString *out, const char *raw) {
+    g_autofree char *valid = g_utf8_make_valid(raw, -1);
+    g_autoptr(GString) text = g_string_new(valid);
+    if (*valid && strchr("=+-@\t\r", *valid))
+        g_string_prepend_c(text, '\'');
+    g_string_replace(text, "\"", "\"\"", 0);
+    g_string_append_printf(out, strpbrk(valid, ",;\t\"\r\n") ? "\"%s\"," : "%s,", text->str);
+}
+
+static void end_line(GString *out) {
+    g_string_append(g_string_truncate(out, out->len - 1), "\r\n");
+}
+
+static void name_cells(GString *out, const struct record *record, const struct row *row) {
+    cell(out, record->suite);
+    cell(out, row->subject);
+    cell(out, row->check.op->name);
+    cell(out, row->check.format->name);
+    cell(out, row->check.from ? row->check.from->name : "");
+    cell(out, rounding_names[row->check.contract.round]);
+}
+
+char *results_csv(const struct record *record) {
+    GString *out =
+        g_string_new("suite,subject,op,format,from,round,coverage,inputs,exact,within_ulp,failing,max_ulp,"
+                     "status,seconds,note\r\n");
+    for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
+        const struct outcome *o = &row->outcome;
+        name_cells(out, record, row);
+        g_string_append_printf(out, "%s,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%.9g,%s,%.6f,",
+                               coverage_name(row), outcome_inputs(o), o->exact, sum_of_causes(o->within),
+                               sum_of_causes(o->failing), o->max_ulp, status_names[o->status], o->seconds);
+        cell(out, o->message);
+        end_line(out);
+    }
+    return g_string_free(out, false);
+}
+
+char *failures_csv(const struct record *record) {
+    GString *out = g_string_new("suite,subject,op,format,from,round,a,b,c,got,want,cause,ulp\r\n");
+    for (const struct row *row = record->rows; row < record->rows + record->row_count; row++)
+        for (const struct witness *w = row->outcome.witnesses;
+             w < row->outcome.witnesses + row->outcome.witness_count; w++) {
+            if (w->within)
+                continue;
+            char fields[WITNESS_FIELDS][BITS_TEXT_SIZE];
+            witness_fields(&row->check, w, fields);
+            name_cells(out, record, row);
+            for (int i = 0; i < WITNESS_FIELDS; i++)
+                cell(out, fields[i]);
+            cell(out, cause_names[w->cause]);
+            if (w->error > 0)
+                g_string_append_printf(out, "%.9g", w->error);
+            g_string_append(out, "\r\n");
+        }
+    return g_string_free(out, false);
+}

@@ -1,0 +1,37 @@
+#include "reports/files.h"
+#include <errno.h>
+#include <glib/gstdio.h>
+
+// The record goes last, so that a reader who finds a new one finds its tables too.
+static const struct {
+    const char *name;
+    char *(*draw)(const struct record *);
+} files[] = {{"results.csv", results_csv}, {"failures.csv", failures_csv}, {"run.json", record_json}};
+
+bool files_prepare(const char *folder, GError **error) {
+    g_autofree char *probe = g_build_filename(folder, ".conform-XXXXXX", NULL);
+    int descriptor = g_mkdir_with_parents(folder, 0777) ? -1 : g_mkstemp(probe);
+    if (descriptor < 0)
+        return fail(error, FAULT_INPUT,
+                    "cannot write to --out %s: %s; name a folder that you can write to or create", folder,
+                    g_strerror(errno));
+    g_close(descriptor, NULL);
+    g_remove(probe);
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autofree char *path = g_build_filename(folder, files[i].name, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_DIR))
+            return fail(error, FAULT_INPUT, "cannot write to --out %s: %s is a folder; name another", folder,
+                        files[i].name);
+    }
+    return true;
+}
+
+bool files_write(const char *folder, const struct record *record, GError **error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autofree char *path = g_build_filename(folder, files[i].name, NULL);
+        g_autofree char *text = files[i].draw(record);
+        if (!g_file_set_contents(path, text, -1, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,72 @@
+// The record of a run. Every report is drawn from this and nothing else.
+#pragma once
+#include "checks/check.h"
+#include "devices/device.h"
+
+enum status { STATUS_ERROR, STATUS_FAIL, STATUS_PASS, STATUS_SKIPPED, STATUS_COUNT };
+
+extern const char *const status_names[STATUS_COUNT];
+
+struct witness {
+    uint64_t index;
+    struct operands operands;
+    uint64_t got, want;
+    double error; // in ulps; 0 where there is no finite distance
+    enum cause cause;
+    bool within, worst;
+};
+
+// Plain data, so that it can cross from the worker process.
+struct outcome {
+    enum status status;
+    char message[4096]; // why a subject was skipped, or what went wrong
+    uint64_t exact, within[CAUSE_COUNT], failing[CAUSE_COUNT];
+    double max_ulp, seconds;
+    uint32_t audited; // results that MPFR judged
+    int witness_count;
+    struct witness witnesses[BIN_COUNT * WITNESSES_PER_BIN + 1]; // in enumeration order
+};
+
+// Strings belong to the suite.
+struct row {
+    const char *subject, *code, *source;
+    struct check check;
+    bool exhaustive;
+    struct outcome outcome;
+};
+
+struct record {
+    char *const *command;
+    const char *suite, *depth;
+    char *const *flags;
+    uint64_t seed;
+    int jobs;
+    struct device_info device;
+    char screens[32];
+    int64_t started; // seconds since 1970
+    double seconds;
+    size_t row_count;
+    struct row *rows;
+};
+
+uint64_t sum_of_causes(const uint64_t counts[CAUSE_COUNT]);
+uint64_t outcome_inputs(const struct outcome *outcome);
+size_t record_count(const struct record *record, enum status status);
+
+// The worst of the rows' statuses, and an error if nothing ran.
+enum status record_status(const struct record *record);
+
+// "0x3f80" at the format's full width; a compare's result is 0x0 or 0x1.
+enum { BITS_TEXT_SIZE = 20 };
+const char *bits_text(struct encoding e, uint64_t bits, char text[BITS_TEXT_SIZE]);
+
+// A witness's bit patterns, under the names that files give them. An operand that the operation lacks is
+// empty.
+enum { WITNESS_FIELDS = 5 };
+extern const char *const witness_field_names[WITNESS_FIELDS];
+void witness_fields(const struct check *check, const struct witness *w,
+                    char fields[WITNESS_FIELDS][BITS_TEXT_SIZE]);
+
+static inline const char *coverage_name(const struct row *row) {
+    return row->exhaustive ? "exhaustive" : "sampled";
+}

@@ -1,0 +1,144 @@
+#include "runner/builder.h"
+#include "kernels/embedded.h"
+#include "kernels/source.h"
+#include "support/parallel.h"
+
+// Headers cost more than subjects do, but several units compile in parallel.
+enum { SUBJECTS_PER_UNIT = 24 };
+
+struct build {
+    size_t first;
+    int count;
+    GBytes *image;
+    GError *error; // with no image either, it has not been tried
+};
+
+struct builder {
+    const struct plan *plan;
+    struct engine *engine;
+    GArray *builds;
+    guint current;
+    struct module module;
+    bool loaded;
+    atomic_uint_fast64_t *compiled;
+};
+
+static struct build *build_at(const struct builder *b, guint i) {
+    return &g_array_index(b->builds, struct build, i);
+}
+
+static void clear_build(void *data) {
+    struct build *build = data;
+    g_clear_pointer(&build->image, g_bytes_unref);
+    g_clear_error(&build->error);
+}
+
+struct builder *builder_new(const struct plan *plan, struct engine *engine, size_t first, bool singly) {
+    struct builder *b = g_new(struct builder, 1);
+    *b = (struct builder){
+        .plan = plan, .engine = engine, .builds = g_array_new(false, true, sizeof(struct build))};
+    g_array_set_clear_func(b->builds, clear_build);
+    for (size_t i = first; i < plan->subjects->len; i++) {
+        struct build *last = b->builds->len ? build_at(b, b->builds->len - 1) : NULL,
+                     next = {.first = i, .count = 1};
+        if (last && !singly && last->count < SUBJECTS_PER_UNIT &&
+            !strcmp(plan_subject(plan, i)->preamble, plan_subject(plan, last->first)->preamble))
+            last->count++;
+        else
+            g_array_append_val(b->builds, next);
+    }
+    return b;
+}
+
+static void unload(struct builder *b) {
+    if (b->loaded)
+        b->engine->device->unload(b->engine->device, &b->module);
+    b->loaded = false;
+}
+
+void builder_free(struct builder *b) {
+    unload(b);
+    g_array_unref(b->builds);
+    g_free(b);
+}
+
+static GBytes *compile(const struct builder *b, const char *preamble, size_t first, int count,
+                       GError **error) {
+    struct device *device = b->engine->device;
+    const struct subject *const *subjects = (const struct subject *const *)b->plan->subjects->pdata + first;
+    g_autofree char *source = source_for_subjects(preamble, subjects, count, device->info.gpu);
+    struct unit unit = {source, b->plan->suite->language, (const char *const *)b->plan->flags,
+                        embedded_gpu_text};
+    return device->compile(device, &unit, error);
+}
+
+static void attempt(const struct builder *b, struct build *build) {
+    if (!build->image && !build->error)
+        build->image = compile(b, plan_subject(b->plan, build->first)->preamble, build->first, build->count,
+                               &build->error);
+}
+
+static void compile_item(void *context, int thread, uint64_t item) {
+    (void)thread;
+    struct builder *b = context;
+    if (item < b->builds->len)
+        attempt(b, build_at(b, (guint)item));
+    else if (b->engine->prepare)
+        b->engine->prepare(b->engine, &plan_subject(b->plan, item - b->builds->len)->check);
+    ++*b->compiled;
+}
+
+void builder_compile_all(struct builder *b, atomic_uint_fast64_t *compiled) {
+    b->compiled = compiled;
+    parallel_for(b->engine->jobs, b->builds->len + (b->engine->prepare ? b->plan->subjects->len : 0),
+                 compile_item, b);
+}
+
+bool builder_check_settings(struct builder *b, GError **error) {
+    if (!b->builds->len || !build_at(b, 0)->error)
+        return true;
+    g_autoptr(GBytes) image = compile(b, "", 0, 0, error);
+    if (!image && error_fault(*error) == FAULT_COMPILE) {
+        g_autofree char *flags = g_strjoinv(" ", b->plan->flags);
+        g_prefix_error(error, "nothing compiles with the flags '%s':\n", flags);
+    }
+    return image != NULL;
+}
+
+// If the unit's headers alone do not compile, every subject in it has that error. Otherwise each gets a unit
+// of its own, and only the guilty fail.
+static void split_if_failed(struct builder *b) {
+    struct build whole = *build_at(b, b->current);
+    if (whole.image || whole.count == 1)
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) headers = compile(b, plan_subject(b->plan, whole.first)->preamble, 0, 0, &error);
+    g_array_remove_index(b->builds, b->current);
+    for (int k = 0; k < whole.count; k++) {
+        struct build single = {whole.first + (size_t)k, 1, NULL, error ? g_error_copy(error) : NULL};
+        g_array_insert_val(b->builds, b->current + (guint)k, single);
+    }
+    attempt(b, build_at(b, b->current));
+}
+
+bool builder_load(struct builder *b, size_t index, struct sweep *sweep, GError **error) {
+    struct device *device = b->engine->device;
+    for (; index >= build_at(b, b->current)->first + (size_t)build_at(b, b->current)->count; b->current++)
+        unload(b);
+    attempt(b, build_at(b, b->current));
+    split_if_failed(b);
+    struct build *build = build_at(b, b->current);
+    if (!build->image) {
+        g_propagate_error(error, g_error_copy(build->error));
+        return false;
+    }
+    b->loaded = b->loaded || device->load(device, build->image, &b->module, error);
+    if (!b->loaded)
+        return false;
+    g_autofree char *entry = g_strdup_printf(SUBJECT_SYMBOL, (int)(index - build->first));
+    g_autofree char *absent = g_strdup_printf(ABSENT_SYMBOL, (int)(index - build->first));
+    sweep->module = &b->module;
+    sweep->subject = device->symbol(device, &b->module, entry);
+    return sweep->subject || device->symbol(device, &b->module, absent) ||
+           fail(error, FAULT_SYSTEM, "the compiled code has no %s", entry);
+}

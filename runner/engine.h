@@ -1,0 +1,44 @@
+// An engine drives enumerate -> apply -> screen over a range of inputs, on one kind of device.
+#pragma once
+#include "checks/audit.h"
+#include "devices/device.h"
+#include <stdatomic.h>
+
+struct sweep {
+    const struct check *check;
+    const struct space *space;
+    uint64_t start, count; // whole tiles
+
+    void *subject; // its entry point, in `module`
+    const struct module *module;
+    const uint16_t *replay; // if set, these are the results and there is no subject
+
+    bool thorough;                 // classify even what the quick screen passes
+    struct audit *audit;           // may be NULL
+    atomic_uint_fast64_t *checked; // grows as results are checked; may be NULL
+};
+
+struct engine {
+    struct device *device;
+    int jobs;
+    const char *screens; // what the screens are compiled for
+
+    // Compiles ahead what `screen` will need. Optional, and safe on any thread.
+    void (*prepare)(struct engine *, const struct check *);
+    // Runs the subject on a whole space of at most 2^16 inputs, and stores the results.
+    bool (*collect)(struct engine *, const struct sweep *, void *results, GError **);
+    bool (*screen)(struct engine *, const struct sweep *, struct tally *, GError **);
+    void (*close)(struct engine *);
+};
+
+struct engine *host_engine_open(struct device *device, int jobs, GError **error);
+struct engine *gpu_engine_open(struct device *device, int jobs, GError **error);
+
+static inline struct engine *engine_open(struct device *device, int jobs, GError **error) {
+    return (device->info.gpu ? gpu_engine_open : host_engine_open)(device, jobs, error);
+}
+
+static inline void sweep_advance(const struct sweep *sweep, uint64_t count) {
+    if (sweep->checked)
+        atomic_fetch_add_explicit(sweep->checked, count, memory_order_relaxed);
+}

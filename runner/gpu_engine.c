@@ -1,0 +1,260 @@
+// Chunks go round the streams, each with its own buffers: subject's kernel, then screen's kernel, with the
+// results still in the GPU's cache. The host waits once a batch, and fetches only the tally.
+#include "kernels/embedded.h"
+#include "kernels/gpu/jobs.h"
+#include "kernels/source.h"
+#include "runner/engine.h"
+
+_Static_assert((int)GPU_TILE == (int)TILE, "a thread block takes one tile");
+
+static uint32_t CHUNK = 1 << 22;
+static int USED_STREAMS = STREAMS;                       // TUNE
+enum { STORED_CHUNK = 1 << 21, RESULT_BYTES = 1 << 28 }; // TUNE
+static const uint64_t LARGEST_BATCH = UINT64_C(1) << 32;
+
+struct own_kernel {
+    GBytes *image;
+    struct module module;
+    void *function;
+};
+
+struct gpu_engine {
+    struct engine engine;
+    struct chunk buffers[STREAMS];
+    device_address tally, samples;
+    GMutex lock;
+    GHashTable *kernels; // source -> struct own_kernel
+};
+
+static void free_kernel(void *kernel) {
+    g_bytes_unref(((struct own_kernel *)kernel)->image);
+    g_free(kernel);
+}
+
+// The first caller for a source compiles it. Later ones get the entry, whose image is NULL until that is
+// done.
+static struct own_kernel *compile_once(struct gpu_engine *gpu, const char *source, GError **error) {
+    // The user's flags never reach these. The error-free sums need every operation rounded by itself.
+    static const char *const flags[] = {"--std=c++17", "--fmad=false", "--ftz=false", "--prec-div=true",
+                                        NULL};
+    g_mutex_lock(&gpu->lock);
+    struct own_kernel *kernel = g_hash_table_lookup(gpu->kernels, source);
+    bool first = !kernel;
+    if (first) {
+        kernel = g_new0(struct own_kernel, 1);
+        g_hash_table_insert(gpu->kernels, g_strdup(source), kernel);
+    }
+    g_mutex_unlock(&gpu->lock);
+    // Compiling ahead drops its errors, so a caller that wants one tries again.
+    if (first || (error && !kernel->image)) {
+        struct device *device = gpu->engine.device;
+        kernel->image =
+            device->compile(device, &(struct unit){source, LANGUAGE_CUDA, flags, embedded_gpu_text}, error);
+    }
+    return kernel;
+}
+
+// Frees the source.
+static void *own_function(struct gpu_engine *gpu, char *source, const char *name, GError **error) {
+    struct device *device = gpu->engine.device;
+    struct own_kernel *kernel = compile_once(gpu, source, error);
+    g_free(source);
+    if (!kernel->image) {
+        (*error)->code = FAULT_SYSTEM;
+        g_prefix_error(error, "%s does not compile: ", name);
+    } else if (!kernel->function && device->load(device, kernel->image, &kernel->module, error)) {
+        kernel->function = device->symbol(device, &kernel->module, name);
+        if (!kernel->function)
+            fail(error, FAULT_SYSTEM, "the driver cannot find the kernel %s", name);
+    }
+    return kernel->function;
+}
+
+static void prepare(struct engine *engine, const struct check *check) {
+    struct rules rules = check_rules(check);
+    if (rules.screen == SCREEN_NONE)
+        return;
+    g_autofree char *source = source_for_screen(rules);
+    compile_once((struct gpu_engine *)engine, source, NULL);
+}
+
+static bool launch(struct gpu_engine *gpu, void *kernel, uint64_t count, int stream, void *job,
+                   GError **error) {
+    struct device *device = gpu->engine.device;
+    return device->launch(
+        device, &(struct launch){kernel, (uint32_t)(count / TILE), GPU_THREADS, stream, job}, error);
+}
+
+static bool collect(struct engine *engine, const struct sweep *sweep, void *results, GError **error) {
+    struct gpu_engine *gpu = (struct gpu_engine *)engine;
+    struct device *device = engine->device;
+    struct chunk chunk = {.results = gpu->buffers[0].results};
+    size_t bytes = sweep->count * storage_bytes(check_result(sweep->check));
+    return launch(gpu, sweep->subject, sweep->count, 0, &chunk, error) &&
+           device->download(device, results, chunk.results, bytes, error) &&
+           device->fill(device, chunk.results, POISON_BYTE, bytes, error);
+}
+
+// Part of one segment.
+struct batch {
+    const struct sweep *sweep;
+    const struct segment *segment;
+    uint64_t start, count;
+    void *operands_kernel, *screen_kernel; // the first is NULL where operands come from the index
+};
+
+static bool launch_batch(struct gpu_engine *gpu, struct batch b, GError **error) {
+    struct device *device = gpu->engine.device;
+    const struct sweep *sweep = b.sweep;
+    struct screen_job job = {.rules = check_rules(sweep->check),
+                             .thorough = sweep->thorough,
+                             .tally = gpu->tally,
+                             .stratum_bits = sweep->audit ? sweep->audit->stratum_bits : 0,
+                             .samples = sweep->audit ? gpu->samples : 0};
+    uint64_t step = b.operands_kernel ? STORED_CHUNK : CHUNK;
+    for (uint64_t offset = 0; offset < b.count; offset += step) {
+        uint64_t count = MIN(step, b.count - offset);
+        int stream = (int)(offset / step % (uint64_t)USED_STREAMS);
+        job.index = b.start + offset;
+        job.offset = (uint32_t)offset;
+        job.chunk = b.operands_kernel ? gpu->buffers[stream]
+                                      : (struct chunk){.results = gpu->buffers[stream].results};
+        job.chunk.first = job.index - b.segment->start;
+        struct operands_job operands = {job.chunk, sweep->space->domain, b.segment->family};
+        bool launched =
+            (!b.operands_kernel || launch(gpu, b.operands_kernel, count, stream, &operands, error)) &&
+            (sweep->replay ? device->upload(device, job.chunk.results,
+                                            sweep->replay + (job.index - sweep->start), 2 * count, error)
+                           : launch(gpu, sweep->subject, count, stream, &job.chunk, error)) &&
+            launch(gpu, b.screen_kernel, count, stream, &job, error);
+        if (!launched)
+            return false;
+    }
+    return true;
+}
+
+static struct sighting unpack(struct batch b, atomic_word sighting) {
+    return (struct sighting){b.start + (sighting >> 16), sighting & 0xffff};
+}
+
+static void add_counts(struct batch b, const struct batch_counts *counts, struct tally *tally) {
+    for (int copy = 0; copy < COUNTER_COPIES; copy++) {
+        tally->exact += counts->counters[copy][COUNTER_EXACT];
+        tally->referrals += counts->counters[copy][COUNTER_REFERRALS];
+        for (int bin = 0; bin < BIN_COUNT; bin++)
+            tally->counts[bin] += counts->counters[copy][bin];
+    }
+    for (int bin = 0; bin < BIN_COUNT; bin++)
+        for (int i = 0; i < WITNESSES_PER_BIN && counts->first[bin][i]; i++)
+            tally_witness(tally, bin, unpack(b, ~counts->first[bin][i]));
+}
+
+static bool add_worst_and_unsettled(struct gpu_engine *gpu, struct batch b, uint64_t unsettled,
+                                    struct tally *tally, GError **error) {
+    struct device *device = gpu->engine.device;
+    const struct check *check = b.sweep->check;
+    g_autofree atomic_word *words = g_new(atomic_word, WORST_SLOTS + unsettled);
+    const atomic_word *worst = words, *queue = words + WORST_SLOTS;
+    if (!device->download(device, words, gpu->tally + offsetof(struct batch_tally, worst),
+                          (WORST_SLOTS + unsettled) * sizeof *words, error))
+        return false;
+    uint64_t span = 0;
+    for (uint64_t i = 1; i < WORST_SLOTS; i++)
+        span = worst[i] >> 32 > worst[span] >> 32 ? i : span;
+    if (worst[span])
+        tally_worst(tally, error_of_key(check->format->encoding, (uint32_t)(worst[span] >> 32)),
+                    unpack(b, span << 32 | ((uint32_t)worst[span] ^ 0xffff0000u)));
+    for (uint64_t i = 0; i < unsettled; i++) {
+        struct sighting s = unpack(b, queue[i]);
+        if (s.index >= b.start + b.count)
+            return fail(error, FAULT_SYSTEM, "the GPU's tally was overwritten");
+        tally_settle(tally, check, space_operands(b.sweep->space, s.index), s);
+    }
+    return true;
+}
+
+static bool screen_batch(struct gpu_engine *gpu, struct batch b, struct tally *tally, GError **error) {
+    struct device *device = gpu->engine.device;
+    struct batch_counts counts;
+    if (!device->fill(device, gpu->tally, 0, offsetof(struct batch_tally, unsettled), error) ||
+        !launch_batch(gpu, b, error) || !device->download(device, &counts, gpu->tally, sizeof counts, error))
+        return false;
+    if (counts.unsettled > UNSETTLED_CAPACITY) {
+        // More for MPFR than the queue holds: forget this batch and run it in halves.
+        if (counts.unsettled > b.count)
+            return fail(error, FAULT_SYSTEM, "the GPU's tally was overwritten");
+        struct batch low = b, high = b;
+        low.count = b.count / 2 / TILE * TILE;
+        high.start += low.count;
+        high.count -= low.count;
+        return screen_batch(gpu, low, tally, error) && screen_batch(gpu, high, tally, error);
+    }
+    uint64_t exact_before = tally->exact;
+    add_counts(b, &counts, tally);
+    sweep_advance(b.sweep, b.count);
+    return tally->exact - exact_before == b.count ||
+           add_worst_and_unsettled(gpu, b, counts.unsettled, tally, error);
+}
+
+static bool screen(struct engine *engine, const struct sweep *sweep, struct tally *tally, GError **error) {
+    struct gpu_engine *gpu = (struct gpu_engine *)engine;
+    struct device *device = engine->device;
+    struct audit *audit = sweep->audit;
+    struct batch b = {.sweep = sweep};
+    b.screen_kernel =
+        own_function(gpu, source_for_screen(check_rules(sweep->check)), "conform_screen", error);
+    if (!b.screen_kernel)
+        return false;
+    if (!space_is_exhaustive(sweep->space)) {
+        b.operands_kernel = own_function(gpu, source_for_operands(), "conform_operands", error);
+        if (!b.operands_kernel)
+            return false;
+    }
+    size_t sample_bytes = audit ? audit->count * sizeof *audit->samples : 0;
+    if (audit && !device->upload(device, gpu->samples, audit->samples, sample_bytes, error))
+        return false;
+    uint64_t end = sweep->start + sweep->count;
+    for (b.start = sweep->start; b.start < end; b.start += b.count) {
+        b.segment = space_segment(sweep->space, b.start);
+        b.count = MIN(MIN(end, b.segment->start + b.segment->count) - b.start, LARGEST_BATCH);
+        if (!screen_batch(gpu, b, tally, error))
+            return false;
+    }
+    return !audit || device->download(device, audit->samples, gpu->samples, sample_bytes, error);
+}
+
+static void close_engine(struct engine *engine) {
+    struct gpu_engine *gpu = (struct gpu_engine *)engine;
+    g_hash_table_unref(gpu->kernels);
+    g_mutex_clear(&gpu->lock);
+    g_free(gpu);
+}
+
+// Results start out poisoned, and whoever reads them poisons them again.
+static bool allocate_buffers(struct device *device, struct chunk *buffers, GError **error) {
+    return device->allocate(device, STORED_CHUNK * sizeof(uint64_t), &buffers->a, error) &&
+           device->allocate(device, STORED_CHUNK * sizeof(uint16_t), &buffers->b, error) &&
+           device->allocate(device, STORED_CHUNK * sizeof(uint16_t), &buffers->c, error) &&
+           device->allocate(device, MAX(CHUNK, STORED_CHUNK) * sizeof(uint16_t), &buffers->results, error) &&
+           device->fill(device, buffers->results, POISON_BYTE, MAX(CHUNK, STORED_CHUNK) * sizeof(uint16_t),
+                        error);
+}
+
+struct engine *gpu_engine_open(struct device *device, int jobs, GError **error) {
+    if (getenv("TUNE_CHUNK")) {
+        CHUNK = 1u << atoi(getenv("TUNE_CHUNK"));
+        USED_STREAMS = atoi(getenv("TUNE_STREAMS"));
+    } // TUNE
+    g_autofree struct gpu_engine *gpu = g_new0(struct gpu_engine, 1);
+    gpu->engine = (struct engine){device, jobs, device->info.target, prepare, collect, screen, close_engine};
+    bool ready = device->find_compiler(device, LANGUAGE_CUDA, error) &&
+                 device->allocate(device, sizeof(struct batch_tally), &gpu->tally, error) &&
+                 device->allocate(device, MAX_SAMPLES * sizeof(struct sample), &gpu->samples, error);
+    for (int i = 0; ready && i < STREAMS; i++)
+        ready = allocate_buffers(device, &gpu->buffers[i], error);
+    if (!ready)
+        return NULL;
+    g_mutex_init(&gpu->lock);
+    gpu->kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_kernel);
+    return (struct engine *)g_steal_pointer(&gpu);
+}

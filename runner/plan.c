@@ -1,0 +1,112 @@
+#include "runner/plan.h"
+#include "checks/names.h"
+#include <fnmatch.h>
+
+bool matches_any(char **patterns, const char *name) {
+    for (char **pattern = patterns; pattern && *pattern; pattern++)
+        if (!strcmp(*pattern, name) || !fnmatch(*pattern, name, FNM_CASEFOLD))
+            return true;
+    return !patterns;
+}
+
+bool has_any_format(char **names, const struct check *check) {
+    for (char **name = names; name && *name; name++)
+        if (format_find(*name) == check->format || format_find(*name) == check_operand(check))
+            return true;
+    return !names;
+}
+
+static bool passes(struct filters f, const struct subject *s) {
+    return has_any_format(f.formats, &s->check) && matches_any(f.ops, s->check.op->name) &&
+           matches_any(f.subjects, s->name);
+}
+
+enum field { FIELD_FORMAT, FIELD_OP, FIELD_SUBJECT, FIELDS };
+
+// Filters apply in the order of the fields, so that the choices offered are those that the earlier ones left.
+static bool check_pattern(const struct suite *suite, struct filters filters, enum field field, char *pattern,
+                          GError **error) {
+    static const char *const options[] = {"--format", "--op", "--subject"};
+    char *only[] = {pattern, NULL};
+    struct filters earlier = {field > FIELD_FORMAT ? filters.formats : NULL,
+                              field > FIELD_OP ? filters.ops : NULL, NULL};
+    struct filters alone = {field == FIELD_FORMAT ? only : NULL, field == FIELD_OP ? only : NULL,
+                            field == FIELD_SUBJECT ? only : NULL};
+    const struct format *format = NULL;
+    if (field == FIELD_FORMAT && !parse_format(pattern, &format, error))
+        return false;
+    g_autoptr(GPtrArray) choices = g_ptr_array_new();
+    for (guint i = 0; i < suite->subjects->len; i++) {
+        const struct subject *s = &g_array_index(suite->subjects, struct subject, i);
+        const char *const values[] = {s->check.format->name, s->check.op->name, s->name};
+        if (!passes(earlier, s))
+            continue;
+        if (passes(alone, s))
+            return true;
+        g_ptr_array_add(choices, (char *)values[field]);
+    }
+    g_ptr_array_add(choices, NULL);
+    return fail(error, FAULT_INPUT,
+                "%s '%s' matches nothing in suite %s%s; did you mean '%s'? See conform list", options[field],
+                pattern, suite->name, earlier.formats || earlier.ops ? " with the other filters" : "",
+                nearest_choice(pattern, (const char *const *)choices->pdata));
+}
+
+GPtrArray *select_subjects(const struct suite *suite, struct filters filters, GError **error) {
+    char **const lists[] = {filters.formats, filters.ops, filters.subjects};
+    for (enum field field = 0; field < FIELDS; field++)
+        for (char **pattern = lists[field]; pattern && *pattern; pattern++)
+            if (!check_pattern(suite, filters, field, *pattern, error))
+                return NULL;
+    GPtrArray *selected = g_ptr_array_new();
+    for (guint i = 0; i < suite->subjects->len; i++)
+        if (passes(filters, &g_array_index(suite->subjects, struct subject, i)))
+            g_ptr_array_add(selected, &g_array_index(suite->subjects, struct subject, i));
+    return selected;
+}
+
+// Split as a shell would, with no shell and no expansion.
+static bool add_flags(GStrvBuilder *builder, const char *text, GError **error) {
+    g_auto(GStrv) words = NULL;
+    g_autoptr(GError) problem = NULL;
+    if (!text || !text[strspn(text, " \t\r\n")])
+        return true;
+    if (!g_shell_parse_argv(text, NULL, &words, &problem))
+        return fail(error, FAULT_INPUT, "cannot split the flags '%s' into words: close each quote", text);
+    g_strv_builder_addv(builder, (const char **)words);
+    return true;
+}
+
+bool plan_make(struct plan *plan, const struct suite *suite, struct filters filters, struct settings settings,
+               const struct device_info *device, GError **error) {
+    *plan = (struct plan){.suite = suite, .settings = settings};
+    if (device->gpu && suite->language != LANGUAGE_CUDA && !suite->is_expression)
+        return fail(error, FAULT_INPUT,
+                    "suite %s is not CUDA code and cannot run on %s; did you mean --device cpu?", suite->name,
+                    device->id);
+    // The user's flags come last, so that they win.
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    if (!add_flags(flags, device->gpu ? suite->gpu_flags : suite->flags, error) ||
+        !add_flags(flags, strcmp(device->target, "x86_64") ? NULL : suite->x86_flags, error))
+        return false;
+    for (char **text = settings.cflags; text && *text; text++)
+        if (!add_flags(flags, *text, error))
+            return false;
+    plan->flags = g_strv_builder_end(flags);
+    plan->subjects = select_subjects(suite, filters, error);
+    return plan->subjects != NULL;
+}
+
+void plan_clear(struct plan *plan) {
+    g_clear_pointer(&plan->subjects, g_ptr_array_unref);
+    g_clear_pointer(&plan->flags, g_strfreev);
+}
+
+struct space plan_space(const struct plan *plan, size_t i) {
+    const struct subject *subject = plan_subject(plan, i);
+    enum effort effort = plan->settings.effort;
+    enum depth depth = effort == EFFORT_QUICK                       ? DEPTH_QUICK
+                       : effort == EFFORT_STANDARD && subject->slow ? DEPTH_SAMPLE
+                                                                    : DEPTH_STANDARD;
+    return check_space(&subject->check, depth, plan->settings.seed);
+}

@@ -1,0 +1,43 @@
+// Which subjects a run takes, how deeply, and with which flags.
+#pragma once
+#include "kernels/suite.h"
+
+enum effort { EFFORT_QUICK, EFFORT_STANDARD, EFFORT_FULL };
+
+// Each is a null-ended list, or NULL for everything. Operations and subjects are globs.
+struct filters {
+    char **formats, **ops, **subjects;
+};
+
+struct settings {
+    const char *device, *compiler; // the compiler may be NULL
+    char **cflags;                 // each holds any number of flags; may be NULL
+    enum effort effort;
+    uint64_t seed;
+    int jobs, timeout;
+};
+
+struct plan {
+    const struct suite *suite;
+    struct settings settings;
+    GPtrArray *subjects;
+    GStrv flags;
+};
+
+// A filter that matches nothing is an error, even beside one that does: it is a subject that the user thinks
+// ran.
+GPtrArray *select_subjects(const struct suite *suite, struct filters filters, GError **error);
+
+// Whether a name is, or matches, one of the patterns. Letter case is ignored.
+bool matches_any(char **patterns, const char *name);
+bool has_any_format(char **names, const struct check *check);
+
+bool plan_make(struct plan *plan, const struct suite *suite, struct filters filters, struct settings settings,
+               const struct device_info *device, GError **error);
+void plan_clear(struct plan *plan);
+
+static inline const struct subject *plan_subject(const struct plan *plan, size_t i) {
+    return plan->subjects->pdata[i];
+}
+
+struct space plan_space(const struct plan *plan, size_t i);

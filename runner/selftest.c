@@ -1,0 +1,218 @@
+// Results made here are replayed through the engine, so the code under test is the code that judges subjects.
+//   Right results: MPFR's own answers must all be exact, to the quick screen and to the thorough one.
+//   Wrong results: counts by class and cause, witnesses and the worst error must be MPFR's, under each
+//   contract.
+#include "runner/selftest.h"
+#include "checks/judge.h"
+#include "checks/oracle.h"
+#include "support/parallel.h"
+#include <inttypes.h>
+
+// The brief sample mixes all kinds of value in a block. Windows on the standard space meet the paths that
+// only runs of like values take.
+enum { STRETCH = 1 << 22, WINDOWS = 8 };
+
+struct stretch {
+    const struct check *check;
+    const struct space *space;
+    uint64_t start, count;
+    uint16_t *answers; // for a compare, relations
+};
+
+static void append_check(GArray *checks, struct check check) {
+    int modes =
+        check.op->kind == OPERATION_EXTREME || check.op->kind == OPERATION_COMPARE ? 1 : ROUNDING_COUNT;
+    for (int mode = 0; mode < modes && check_rules(&check).screen != SCREEN_NONE; mode++) {
+        check.contract.round = (enum rounding)mode;
+        g_array_append_val(checks, check);
+    }
+}
+
+GArray *selftest_checks(void) {
+    GArray *checks = g_array_new(false, false, sizeof(struct check));
+    for (const struct format *format = formats; format->name; format++) {
+        if (!format_is_narrow(format))
+            continue;
+        for (const struct format *from = formats; from->name; from++)
+            append_check(checks, (struct check){operation_find("convert"), format, from, {0}});
+        for (const struct operation *op = operations; op->name; op++)
+            if (!operation_has_source(op) && (op->kind != OPERATION_COMPARE || op == operation_find("eq")))
+                append_check(checks, (struct check){op, format, NULL, {0}});
+    }
+    return checks;
+}
+
+static void answer_block(void *context, int thread, uint64_t item) {
+    (void)thread;
+    const struct stretch *s = context;
+    const struct segment *segment = space_segment(s->space, s->start + item * BLOCK);
+    struct domain d = s->space->domain;
+    for (uint64_t i = item * BLOCK; i < (item + 1) * BLOCK; i++) {
+        struct operands x = family_operands(d, segment->family, s->start + i - segment->start);
+        s->answers[i] =
+            (uint16_t)(s->check->op->kind == OPERATION_COMPARE ? oracle_relation(d.operand, x.a, x.b)
+                                                               : oracle_answer(s->check, x));
+    }
+}
+
+static bool replay(struct selftest *test, const struct stretch *s, const struct check *check,
+                   const uint16_t *results, bool thorough, struct tally *tally, GError **error) {
+    struct sweep sweep = {.check = check,
+                          .space = s->space,
+                          .start = s->start,
+                          .count = s->count,
+                          .replay = results,
+                          .thorough = thorough};
+    return test->engine->screen(test->engine, &sweep, tally, error);
+}
+
+static bool disagree(GError **error, const struct stretch *s, const struct check *check, const char *about) {
+    return fail(error, FAULT_SYSTEM,
+                "the screen and MPFR disagree on %s for %s, among the %" PRIu64 " inputs from index %" PRIu64
+                " of the %s space",
+                about, check->op->name, s->count, s->start,
+                space_is_exhaustive(s->space) ? "whole" : "sampled");
+}
+
+static bool pass_right_results(struct selftest *test, const struct stretch *s, const struct check *check,
+                               const uint16_t *right, GError **error) {
+    struct tally tally = {0};
+    if (!replay(test, s, check, right, true, &tally, error))
+        return false;
+    test->right += tally.exact;
+    return (tally.exact == s->count && tally_total(&tally) == s->count && !tally.referrals) ||
+           disagree(error, s, check, "the right answer");
+}
+
+// Wrong in each of the ways that a cause or a contract tells apart.
+static uint16_t spoil(const struct check *check, struct operands x, uint16_t right, uint32_t random) {
+    struct encoding e = check->format->encoding, from = check_operand(check)->encoding;
+    struct check other = *check;
+    other.contract.round = (random >> 8) % ROUNDING_COUNT;
+    uint16_t sign = (uint16_t)sign_bit(e), random_sign = (uint16_t)(random >> 8 & sign);
+    if (check->op->kind == OPERATION_COMPARE)
+        return random % 16 ? !right : (uint16_t)(random >> 16);
+    switch (random % 12) {
+    case 0: return (uint16_t)(right + 1);
+    case 1: return (uint16_t)(right - 1);
+    case 2: return right ^ sign;
+    case 3: return random_sign;
+    case 4: return (uint16_t)(random_sign | (infinity_code(e) + (random >> 24) % 3 - 1));
+    case 5: return (uint16_t)(random >> 16);
+    case 6: return (uint16_t)(right + (random >> 24) % 9 - 4);
+    case 7:
+        return (uint16_t)oracle_answer(
+            check,
+            operands_of(flush_subnormal(from, x.a), flush_subnormal(from, x.b), flush_subnormal(from, x.c)));
+    case 8: return (uint16_t)oracle_via_f32(check, oracle_value(check, x));
+    default: return (uint16_t)oracle_answer(&other, x);
+    }
+}
+
+static const char *difference(const struct tally *screened, const struct tally *judged) {
+    if (screened->exact != judged->exact ||
+        memcmp(screened->counts, judged->counts, sizeof judged->counts) != 0)
+        return "counts by cause";
+    if (memcmp(screened->first, judged->first, sizeof judged->first) != 0)
+        return "witnesses";
+    return errors_agree(screened->worst_error, judged->worst_error) ? NULL : "the worst error";
+}
+
+// Spoils one result in every `spacing` of one tile.
+static bool catch_wrong_results(struct selftest *test, struct stretch tile, const struct check *check,
+                                const uint16_t *right, uint32_t spacing, GError **error) {
+    uint16_t results[TILE];
+    struct tally screened = {0}, judged = {.exact = TILE - TILE / spacing};
+    memcpy(results, right, sizeof results);
+    for (uint32_t first = 0; first < TILE; first += spacing) {
+        uint32_t i = first + seeded_word(test->seed + 1, tile.start + first) % spacing;
+        struct operands x = space_operands(tile.space, tile.start + i);
+        results[i] = spoil(check, x, right[i], seeded_word(test->seed + 2, tile.start + i));
+        tally_judge(&judged, check, x, (struct sighting){tile.start + i, results[i]});
+    }
+    if (!replay(test, &tile, check, results, false, &screened, error))
+        return false;
+    test->wrong += TILE - judged.exact;
+    const char *about = difference(&screened, &judged);
+    return !about || disagree(error, &tile, check, about);
+}
+
+static bool try_contracts(struct selftest *test, const struct stretch *s, const struct check *check,
+                          const uint16_t *right, GError **error) {
+    static const struct contract contracts[] = {
+        {.ulp = 0},
+        {.ulp = 1, .flush_inputs = true, .strict_order = true},
+        {.ulp = 0.6, .flush_results = true, .via_f32 = true},
+        {.ulp = 2.3, .any_zero = true, .fixed_nan = true},
+        {.flush_inputs = true, .flush_results = true, .any_zero = true},
+    };
+    for (size_t k = 0; k < G_N_ELEMENTS(contracts); k++) {
+        uint64_t offset = seeded_word(test->seed + k, s->start) % (s->count / TILE) * TILE;
+        struct stretch tile = {check, s->space, s->start + offset, TILE, NULL};
+        struct check varied = *check;
+        varied.contract = contracts[k];
+        varied.contract.round = check->contract.round;
+        // One to a block shows that the quick screen misses nothing; many, that the thorough one sorts them.
+        if (!catch_wrong_results(test, tile, &varied, right + offset, BLOCK, error) ||
+            !catch_wrong_results(test, tile, &varied, right + offset, 32, error))
+            return false;
+    }
+    return true;
+}
+
+static bool test_stretch(struct selftest *test, struct stretch s, GError **error) {
+    parallel_for(test->engine->jobs, s.count / BLOCK, answer_block, &s);
+    bool agreed = true;
+    if (s.check->op->kind != OPERATION_COMPARE) {
+        agreed = pass_right_results(test, &s, s.check, s.answers, error) &&
+                 try_contracts(test, &s, s.check, s.answers, error);
+    } else {
+        uint16_t *truths = s.answers + STRETCH;
+        for (const struct operation *op = operations; op->name && agreed; op++) {
+            if (op->kind != OPERATION_COMPARE)
+                continue;
+            struct check compare = {op, s.check->format, NULL, {0}};
+            for (uint64_t i = 0; i < s.count; i++)
+                truths[i] = (s.answers[i] & op->true_for) != 0;
+            agreed = pass_right_results(test, &s, &compare, truths, error) &&
+                     try_contracts(test, &s, &compare, truths, error);
+        }
+    }
+    test->on_progress(test->context, s.count);
+    return agreed;
+}
+
+static bool test_space(struct selftest *test, struct stretch s, GError **error) {
+    for (s.start = 0; s.start < s.space->count; s.start += s.count) {
+        const struct segment *segment = space_segment(s.space, s.start);
+        s.count = MIN(STRETCH, segment->start + segment->count - s.start);
+        if (!test_stretch(test, s, error))
+            return false;
+    }
+    return true;
+}
+
+uint64_t selftest_inputs(const struct selftest *test, const struct check *check) {
+    return check_space(check, DEPTH_BRIEF, test->seed).count +
+           (test->full ? check_space(check, DEPTH_STANDARD, test->seed).count : (uint64_t)WINDOWS * TILE);
+}
+
+bool selftest_screen(struct selftest *test, const struct check *check, GError **error) {
+    g_autofree uint16_t *answers = g_new(uint16_t, (gsize)2 * STRETCH);
+    struct space brief = check_space(check, DEPTH_BRIEF, test->seed),
+                 standard = check_space(check, DEPTH_STANDARD, test->seed);
+    struct stretch s = {.check = check, .space = &brief, .answers = answers};
+    if (!test_space(test, s, error))
+        return false;
+    s.space = &standard;
+    if (test->full)
+        return test_space(test, s, error);
+    uint64_t tiles = standard.count / TILE / WINDOWS;
+    for (uint64_t window = 0; window < WINDOWS; window++) {
+        s.start = (window * tiles + seeded_word(test->seed + 3, window) % tiles) * TILE;
+        s.count = TILE;
+        if (!test_stretch(test, s, error))
+            return false;
+    }
+    return true;
+}
