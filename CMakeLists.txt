@@ -43,7 +43,7 @@ function(build_blocks_for isa)
   target_compile_definitions(blocks_${isa} PRIVATE BLOCK_FILL=block_fill_${isa} BLOCK_SCREENS=block_screens_${isa})
   target_compile_options(blocks_${isa} PRIVATE -fno-math-errno -fno-trapping-math ${ARGN}
     # These passes turn selects back into branches, and gcc then gives up on vectorising the loop.
-    $<$<C_COMPILER_ID:GNU>:-fno-thread-jumps -fno-tree-pre -fno-split-paths>)
+    $<$<C_COMPILER_ID:GNU>:-fno-thread-jumps -fno-tree-pre -fno-split-paths -funroll-loops --param=max-unrolled-insns=60>)
   target_sources(conform_core PRIVATE $<TARGET_OBJECTS:blocks_${isa}>)
 endfunction()
 

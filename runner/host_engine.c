@@ -62,7 +62,7 @@ static void screen_block(const struct host_sweep *h, uint64_t start, struct work
     bool referred = (w->dirty && !sweep->replay) || !h->isa.screens->all_exact(&h->rules, &w->block);
     w->tally.referrals += referred;
     if (referred || sweep->thorough) {
-        h->isa.screens->classify(&h->rules, &w->block, &w->verdicts);
+        h->isa.screens->classify(&h->rules, &w->block, w->tally.worst_error, &w->verdicts);
         tally_block(&w->tally, sweep->check, start, &w->block, &w->verdicts);
         w->dirty = w->verdicts.exact < BLOCK;
     } else {

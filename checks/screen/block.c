@@ -1,6 +1,7 @@
 // Short branch-free loops over a block, for the compiler to vectorise. Steps that fit 16-bit lanes are kept
 // apart from those that need 32, and steps that a contract or a block does not need are left out.
 #include "checks/screen/block.h"
+#include "checks/check.h"
 #include "checks/screen/ordinary.h"
 
 #define EACH_LANE for (int i = 0; i < BLOCK; i++)
@@ -45,29 +46,21 @@ PORTABLE void route_lanes(struct rules r, uint32_t bytes, const struct block *bl
     EACH_LANE seen[i] |= route_evidence(r, evaluate(r, lane(block, bytes, i)), block->result.u16[i]);
 }
 
-// Returns whether the shortcut held for every lane.
-PORTABLE bool ordinary_lanes(struct rules r, uint32_t bytes, const struct block *block,
-                             struct block_verdicts *restrict out) {
+// Returns a key that no result's error exceeds.
+PORTABLE uint32_t ordinary_lanes(struct rules r, uint32_t bytes, const struct block *block, uint16_t *restrict code,
+                                 uint16_t *restrict rest) {
     r.format = TRUNCATED_F32;
     r = with_rounding(r, ROUND_EVEN);
-    uint32_t worst = 0, overflowed = 0;
-    uint16_t farthest = 0, present = 0;
+    int32_t farthest = 0, worst = -ORDINARY_KEY_BIAS;
     EACH_LANE {
-        uint16_t got = block->result.u16[i];
-        uint32_t truth = evaluate(r, lane(block, bytes, i)).odd, distance = ordinary_distance(truth, got);
-        out->error_key[i] = ordinary_key(truth, distance);
-        worst = out->error_key[i] > worst ? out->error_key[i] : worst;
-        overflowed |= distance == F32_INFINITY ? ~((uint32_t)got << 16) : 0;
-
-        uint16_t code = position_code(r.format, truth);
-        uint16_t height = (uint16_t)(magnitude_of(r.format, code) - ORDINARY_FROM);
-        farthest = height > farthest ? height : farthest;
-        out->verdict[i] = ordinary_verdict(code, position_rest(r.format, truth), got);
-        present |= out->verdict[i];
+        uint32_t truth = evaluate(r, lane(block, bytes, i)).odd;
+        int32_t distance = ordinary_distance(truth, block->result.u16[i]);
+        farthest = larger(farthest, distance);
+        worst = larger(worst, ordinary_ratio(truth, distance));
+        code[i] = position_code(r.format, truth);
+        rest[i] = position_rest(r.format, truth);
     }
-    out->worst_key = worst;
-    out->present = present;
-    return farthest < ORDINARY_BELOW - ORDINARY_FROM && !(overflowed & F32_INFINITY);
+    return farthest < (int32_t)F32_INFINITY ? (uint32_t)worst + ORDINARY_KEY_BIAS : UINT32_MAX;
 }
 
 #define DEFINE_STEP(step, Output, name, bytes)                                                               \
@@ -79,10 +72,9 @@ PORTABLE bool ordinary_lanes(struct rules r, uint32_t bytes, const struct block 
     DEFINE_STEP(answer, uint16_t, name, bytes)                                                               \
     DEFINE_STEP(locate, uint32_t, name, bytes)                                                               \
     DEFINE_STEP(route, uint16_t, name, bytes)                                                                \
-    static bool ordinary_##name(struct rules r, const struct block *block,                                   \
-                                struct block_verdicts *restrict out) {                                       \
-        r.screen = SCREEN_##name;                                                                            \
-        return ordinary_lanes(r, bytes, block, out);                                                         \
+    static uint32_t ordinary_##name(struct rules r, const struct block *block, uint16_t *restrict code, uint16_t *restrict rest) { \
+        r.screen = SCREEN_##name; \
+        return ordinary_lanes(r, bytes, block, code, rest); \
     }
 SCREENS(DEFINE_STEPS)
 
@@ -92,7 +84,7 @@ static const struct {
     void (*answer)(struct rules, const struct block *, uint16_t *restrict);
     void (*locate)(struct rules, const struct block *, uint32_t *restrict);
     void (*route)(struct rules, const struct block *, uint16_t *restrict);
-    bool (*ordinary)(struct rules, const struct block *, struct block_verdicts *restrict);
+    uint32_t (*ordinary)(struct rules, const struct block *, uint16_t *restrict, uint16_t *restrict);
 } steps[SCREEN_COUNT] = {SCREENS(LIST_STEPS)};
 
 static bool all_exact(const struct rules *rules, const struct block *block) {
@@ -217,18 +209,33 @@ static void classify_any(struct rules r, const struct block *block, int found,
 
 static uint16_t count_equal(const uint16_t *verdict, uint16_t value) {
     uint16_t count = 0;
-#pragma GCC unroll 4
     EACH_LANE count += verdict[i] == value;
     return count;
 }
 
-static void classify(const struct rules *rules, const struct block *block,
-                     struct block_verdicts *restrict out) {
+// Returns whether the shortcut held. It keeps no keys, so it cannot name a new worst result.
+static bool classify_ordinary(struct rules r, const struct block *block, double worst_so_far, struct block_verdicts *restrict out) {
+    if (rebias(r.format) || r.screen == SCREEN_COMPARE || r.round != ROUND_EVEN || has_bound(r) || r.via_f32)
+        return false;
+    _Alignas(64) uint16_t code[BLOCK], rest[BLOCK];
+    uint32_t worst = steps[r.screen].ordinary(r, block, code, rest);
+    uint16_t highest = 0, present = 0;
+    EACH_LANE {
+        uint16_t height = (uint16_t)(magnitude_of(TRUNCATED_F32, code[i]) - ORDINARY_FROM);
+        highest = height > highest ? height : highest;
+        out->verdict[i] = ordinary_verdict(code[i], rest[i], block->result.u16[i]);
+        present |= out->verdict[i];
+    }
+    out->present = present;
+    out->worst_key = 0;
+    bool measured = present & (CAUSE_BIT(TIE) | CAUSE_BIT(NEIGHBOUR) | CAUSE_BIT(GROSS));
+    return highest < ORDINARY_BELOW - ORDINARY_FROM && !(measured && error_of_key(r.format, worst) > worst_so_far);
+}
+
+static void classify(const struct rules *rules, const struct block *block, double worst_so_far, struct block_verdicts *restrict out) {
     struct rules r = *rules;
     int found = survey_operands(r, block);
-    bool plain = !rebias(r.format) && r.screen != SCREEN_COMPARE && r.round == ROUND_EVEN && !has_bound(r) &&
-                 !r.via_f32;
-    if (found || !plain || !steps[r.screen].ordinary(r, block, out))
+    if (found || !classify_ordinary(r, block, worst_so_far, out))
         classify_any(r, block, found, out);
     out->exact = count_equal(out->verdict, 0);
     for (int bin = 0; bin < BIN_COUNT; bin++) {

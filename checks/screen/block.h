@@ -5,15 +5,15 @@
 
 struct block_verdicts {
     _Alignas(64) uint16_t verdict[BLOCK];
-    uint32_t error_key[BLOCK]; // meaningless where the verdict is exact
-    uint32_t worst_key;        // no key is larger
+    uint32_t error_key[BLOCK]; // meaningless where the verdict is exact, or if worst_key is 0
+    uint32_t worst_key;        // no key is larger; it may be 0 if no error exceeds the worst so far
     uint16_t present;          // every bit that any verdict has
     uint16_t exact, counts[BIN_COUNT];
 };
 
 struct block_screens {
     bool (*all_exact)(const struct rules *rules, const struct block *block);
-    void (*classify)(const struct rules *rules, const struct block *block, struct block_verdicts *verdicts);
+    void (*classify)(const struct rules *rules, const struct block *block, double worst_so_far, struct block_verdicts *verdicts);
 };
 
 extern const struct block_screens block_screens_plain, block_screens_avx2, block_screens_avx512;

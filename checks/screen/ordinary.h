@@ -2,20 +2,24 @@
 // cheap that a sweep full of failures would otherwise take over four times as long as a clean one.
 //
 // It holds when the operands are normal and the true result is far from underflow and overflow. Then no flush
-// or zero can be the cause, and the error is a binary32 subtraction. Verdicts and keys are evidence.h's.
+// or zero can be the cause, and the error is a binary32 subtraction. The verdicts are evidence.h's.
 #pragma once
 #include "checks/screen/evidence.h"
 
 // From 2^-100 up, the difference from any other bf16 value is a normal number. 2^127 starts the last binade.
 enum { ORDINARY_FROM = 27 << 7, ORDINARY_BELOW = 254 << 7 };
 
-// Its two terms are of opposite signs and near the limit if this overflows; the caller watches for that.
-PORTABLE uint32_t ordinary_distance(uint32_t truth, uint16_t got) {
-    return f32_bits(f32_of((uint32_t)got << 16) - f32_of(truth)) & ~F32_SIGN;
+// The bits of |got - truth|, or 0 where `got` is not finite. Infinite for opposite signs near the limit.
+PORTABLE int32_t ordinary_distance(uint32_t truth, uint16_t got) {
+    uint32_t wide = (uint32_t)got << 16, distance = f32_bits(f32_of(wide) - f32_of(truth));
+    return (~wide & F32_INFINITY) ? (int32_t)(distance & ~F32_SIGN) : 0;
 }
 
-PORTABLE uint32_t ordinary_key(uint32_t truth, uint32_t distance) {
-    return distance - 1 < F32_INFINITY - 1 ? distance - (truth & F32_INFINITY) + (150u << 23) : 0;
+// A distance over its true result's power of two, as a difference of bit patterns. Adding this makes it a key.
+enum { ORDINARY_KEY_BIAS = 150 << 23 };
+
+PORTABLE int32_t ordinary_ratio(uint32_t truth, int32_t distance) {
+    return distance - (int32_t)(truth & F32_INFINITY);
 }
 
 PORTABLE uint16_t ordinary_verdict(uint16_t code, uint16_t rest, uint16_t got) {
