@@ -15,6 +15,7 @@ char *source_for_subjects(const char *preamble, const struct subject *const *sub
 // The GPU kernels that are conform's own: conform_screen and conform_operands.
 char *source_for_screen(struct rules rules);
 char *source_for_operands(void);
+extern const char *const own_kernel_flags[];
 
 // Makes compilers' messages about the following text point at a user's file.
 void append_line_mark(GString *text, const char *file, int line);

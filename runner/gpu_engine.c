@@ -34,9 +34,6 @@ static void free_kernel(void *kernel) {
 // The first caller for a source compiles it. Later ones get the entry, whose image is NULL until that is
 // done.
 static struct own_kernel *compile_once(struct gpu_engine *gpu, const char *source, GError **error) {
-    // The user's flags never reach these. The error-free sums need every operation rounded by itself.
-    static const char *const flags[] = {"--std=c++17", "--fmad=false", "--ftz=false", "--prec-div=true",
-                                        NULL};
     g_mutex_lock(&gpu->lock);
     struct own_kernel *kernel = g_hash_table_lookup(gpu->kernels, source);
     bool first = !kernel;
@@ -49,7 +46,7 @@ static struct own_kernel *compile_once(struct gpu_engine *gpu, const char *sourc
     if (first || (error && !kernel->image)) {
         struct device *device = gpu->engine.device;
         kernel->image =
-            device->compile(device, &(struct unit){source, LANGUAGE_CUDA, flags, embedded_gpu_text}, error);
+            device->compile(device, &(struct unit){source, LANGUAGE_CUDA, own_kernel_flags, embedded_gpu_text}, error);
     }
     return kernel;
 }

@@ -1,0 +1,23 @@
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+
+# The stand-in driver and toolkit lie in a folder of their own, where only the tests look.
+set(standin ${CMAKE_CURRENT_BINARY_DIR}/standin)
+add_library(standin_driver MODULE standin/driver.c)
+add_library(standin_nvrtc MODULE standin/nvrtc.c)
+set_target_properties(standin_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
+set_target_properties(standin_nvrtc PROPERTIES OUTPUT_NAME nvrtc)
+foreach(target standin_driver standin_nvrtc)
+  set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${standin}/lib)
+  target_compile_definitions(${target} PRIVATE SHIM="${CMAKE_CURRENT_SOURCE_DIR}/standin/shim.hpp")
+  target_compile_options(${target} PRIVATE -Wno-missing-prototypes)
+  target_link_libraries(${target} PRIVATE PkgConfig::GLIB ${CMAKE_DL_LIBS})
+endforeach()
+file(WRITE ${standin}/include/cuda_fp16.h "// Marks this folder as a toolkit.\n")
+
+file(GLOB test_sources CONFIGURE_DEPENDS *.c)
+add_executable(conform_tests ${test_sources})
+target_compile_definitions(conform_tests PRIVATE PROGRAM="$<TARGET_FILE:conform>" STANDIN="${standin}"
+                           SOURCE_ROOT="${PROJECT_SOURCE_DIR}" SCRATCH="${CMAKE_CURRENT_BINARY_DIR}/scratch")
+target_link_libraries(conform_tests PRIVATE conform_core PkgConfig::CRITERION)
+add_dependencies(conform_tests conform standin_driver standin_nvrtc)
+add_test(NAME conform_tests COMMAND conform_tests)
