@@ -10,7 +10,7 @@ struct number {
     mp_limb_t limb;
 };
 
-static inline void number_set(struct number *n, struct real x) {
+PORTABLE void number_set(struct number *n, struct real x) {
     static const int kinds[] = {[REAL_ZERO] = MPFR_ZERO_KIND,
                                 [REAL_FINITE] = MPFR_REGULAR_KIND,
                                 [REAL_INFINITE] = MPFR_INF_KIND,
@@ -21,9 +21,8 @@ static inline void number_set(struct number *n, struct real x) {
                          &n->limb);
 }
 
-static inline int evaluate(mpfr_ptr result, const struct check *check, struct operands x, mpfr_rnd_t mode) {
-    const struct operation *op = check->op;
-    struct encoding e = check_operand(check)->encoding;
+PORTABLE int evaluate(mpfr_ptr result, const struct operation *op, struct encoding e, struct operands x,
+                      mpfr_rnd_t mode) {
     struct number a, b, c;
     number_set(&a, real_decode(e, x.a));
     if (op->unary)
@@ -35,13 +34,14 @@ static inline int evaluate(mpfr_ptr result, const struct check *check, struct op
     return op->ternary(result, a.value, b.value, c.value, mode);
 }
 
-struct real oracle_value(const struct check *check, struct operands x) {
+PORTABLE struct real value_of(const struct operation *op, struct encoding e, enum rounding round,
+                              struct operands x) {
     struct number result;
     number_set(&result, (struct real){0});
-    bool inexact = evaluate(result.value, check, x, MPFR_RNDZ);
+    bool inexact = evaluate(result.value, op, e, x, MPFR_RNDZ);
     // The one thing that the mode decides before rounding is the sign of an exact zero sum.
-    if (mpfr_zero_p(result.value) && check->contract.round == ROUND_DOWN)
-        evaluate(result.value, check, x, MPFR_RNDD);
+    if (mpfr_zero_p(result.value) && round == ROUND_DOWN)
+        evaluate(result.value, op, e, x, MPFR_RNDD);
     bool negative = mpfr_signbit(result.value);
     if (mpfr_regular_p(result.value))
         return (struct real){result.limb | inexact, (int32_t)mpfr_get_exp(result.value) - 1, REAL_FINITE,
@@ -52,7 +52,11 @@ struct real oracle_value(const struct check *check, struct operands x) {
     return (struct real){.class = class, .negative = negative};
 }
 
-enum relation oracle_relation(struct encoding e, uint64_t a, uint64_t b) {
+struct real oracle_value(const struct check *check, struct operands x) {
+    return value_of(check->op, check_operand(check)->encoding, check->contract.round, x);
+}
+
+PORTABLE enum relation relation_of(struct encoding e, uint64_t a, uint64_t b) {
     struct number x, y;
     number_set(&x, real_decode(e, a));
     number_set(&y, real_decode(e, b));
@@ -66,8 +70,30 @@ uint64_t oracle_answer(const struct check *check, struct operands x) {
     if (check->op->kind == OPERATION_BITCAST)
         return x.a;
     if (check->op->kind == OPERATION_COMPARE)
-        return (check->op->true_for & oracle_relation(check->format->encoding, x.a, x.b)) != 0;
+        return (check->op->true_for & relation_of(check->format->encoding, x.a, x.b)) != 0;
     return real_round(check->format->encoding, oracle_value(check, x), check->contract.round);
+}
+
+// Everything is inlined here and the formats are read once: around so small a call to MPFR, the rest
+// dominates.
+PORTABLE void answer_lanes(struct operation op, struct encoding from, struct encoding to, enum rounding round,
+                           const struct block *block, uint16_t *restrict answers) {
+    for (int i = 0; i < BLOCK; i++) {
+        struct operands x = block_operands(block, operation_arity(&op), from, i);
+        answers[i] =
+            (uint16_t)(op.kind == OPERATION_COMPARE ? relation_of(from, x.a, x.b)
+                                                    : real_round(to, value_of(&op, from, round, x), round));
+    }
+}
+
+void oracle_answer_block(const struct check *check, const struct block *block, uint16_t *answers) {
+    struct encoding from = check_operand(check)->encoding, to = check->format->encoding;
+    to.width = 16;
+    if (from.kind == KIND_FLOAT && from.width == 16)
+        answer_lanes(*check->op, (struct encoding){KIND_FLOAT, 16, from.fraction_bits}, to,
+                     check->contract.round, block, answers);
+    else
+        answer_lanes(*check->op, from, to, check->contract.round, block, answers);
 }
 
 uint64_t oracle_via_f32(const struct check *check, struct real truth) {
@@ -82,7 +108,7 @@ double oracle_error(const struct check *check, struct operands x, uint64_t got) 
     struct encoding e = check->format->encoding;
     struct number value;
     number_set(&value, real_decode(e, got));
-    evaluate(error, check, x, MPFR_RNDZ);
+    evaluate(error, check->op, check_operand(check)->encoding, x, MPFR_RNDZ);
     long lowest = 1 - exponent_bias(e),
          binade = mpfr_zero_p(error) ? lowest : MAX(mpfr_get_exp(error) - 1, lowest);
     mpfr_sub(error, error, value.value, MPFR_RNDA);

@@ -32,7 +32,7 @@ struct module {
 };
 
 typedef uint64_t device_address;
-enum { STREAMS = 4 };
+enum { STREAMS = 2 };
 
 struct launch {
     void *kernel;

@@ -141,6 +141,10 @@ GBytes *nvrtc_compile(const struct nvrtc *nvrtc, const char *target, const struc
     g_autofree char *search = g_strconcat("--include-path=", nvrtc->headers, NULL);
     // -default-device lets a plain C header's functions run on the GPU.
     g_strv_builder_add_many(builder, architecture, "-default-device", NULL);
+    // From 12.9 NVRTC keeps a cache of its own, and 13.0's hands back a cubin that was built without
+    // --use_fast_math when that flag is added: a false pass.
+    if (nvrtc->major * 100 + nvrtc->minor >= 1209)
+        g_strv_builder_add(builder, "--no-cache");
     g_strv_builder_addv(builder, (const char **)unit->flags);
     g_strv_builder_add(builder, search);
     g_auto(GStrv) options = g_strv_builder_end(builder);

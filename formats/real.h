@@ -14,7 +14,7 @@ struct real {
 };
 
 // Inline because a full selftest calls these some 10^11 times.
-static inline struct real real_decode(struct encoding e, uint64_t bits) {
+PORTABLE struct real real_decode(struct encoding e, uint64_t bits) {
     struct real x = {.negative = e.kind != KIND_UNSIGNED && (bits & sign_bit(e))};
     uint64_t integer = x.negative ? -bits & all_bits(e) : bits;
     int32_t scale = 0;
@@ -45,7 +45,7 @@ struct split {
 
 static const uint64_t HALF_ULP = UINT64_C(1) << 63;
 
-static inline struct split real_split(struct encoding e, struct real x) {
+PORTABLE struct split real_split(struct encoding e, struct real x) {
     int32_t field = x.exponent + exponent_bias(e);
     if (x.exponent > exponent_bias(e))
         return (struct split){infinity_code(e) - 1, UINT64_MAX};
@@ -56,7 +56,7 @@ static inline struct split real_split(struct encoding e, struct real x) {
     return (struct split){binades + (x.significand >> dropped), x.significand << (64 - dropped)};
 }
 
-static inline bool rounds_up(struct split s, bool negative, enum rounding mode) {
+PORTABLE bool rounds_up(struct split s, bool negative, enum rounding mode) {
     switch (mode) {
     case ROUND_EVEN: return (s.rest > HALF_ULP) | ((s.rest == HALF_ULP) & (s.code & 1));
     case ROUND_AWAY: return s.rest >= HALF_ULP;
@@ -67,7 +67,7 @@ static inline bool rounds_up(struct split s, bool negative, enum rounding mode) 
     }
 }
 
-static inline uint64_t real_round(struct encoding e, struct real x, enum rounding mode) {
+PORTABLE uint64_t real_round(struct encoding e, struct real x, enum rounding mode) {
     uint64_t sign = x.negative ? sign_bit(e) : 0;
     if (x.class == REAL_NAN)
         return nan_code(e);

@@ -116,7 +116,8 @@ char *source_for_subjects(const char *preamble, const struct subject *const *sub
 }
 
 // The user's flags never reach these kernels. The error-free sums need every operation rounded by itself.
-const char *const own_kernel_flags[] = {"--std=c++17", "--fmad=false", "--ftz=false", "--prec-div=true", NULL};
+const char *const own_kernel_flags[] = {"--std=c++17", "--fmad=false", "--ftz=false", "--prec-div=true",
+                                        NULL};
 
 char *source_for_screen(struct rules r) {
     return g_strdup_printf("#define SCREEN %u\n#define FORMAT {%u, %u, %u}\n#define OPERAND {%u, %u, %u}\n"

@@ -7,9 +7,9 @@
 
 _Static_assert((int)GPU_TILE == (int)TILE, "a thread block takes one tile");
 
-static uint32_t CHUNK = 1 << 22;
-static int USED_STREAMS = STREAMS;                       // TUNE
-enum { STORED_CHUNK = 1 << 21, RESULT_BYTES = 1 << 28 }; // TUNE
+// Two chunks of 2^23 results, 32 MiB in all, are the most that stay in an H100's second-level cache. Sampled
+// inputs bring their operands along, so fewer fit.
+enum { CHUNK = 1 << 23, STORED_CHUNK = 1 << 21 };
 static const uint64_t LARGEST_BATCH = UINT64_C(1) << 32;
 
 struct own_kernel {
@@ -45,8 +45,8 @@ static struct own_kernel *compile_once(struct gpu_engine *gpu, const char *sourc
     // Compiling ahead drops its errors, so a caller that wants one tries again.
     if (first || (error && !kernel->image)) {
         struct device *device = gpu->engine.device;
-        kernel->image =
-            device->compile(device, &(struct unit){source, LANGUAGE_CUDA, own_kernel_flags, embedded_gpu_text}, error);
+        kernel->image = device->compile(
+            device, &(struct unit){source, LANGUAGE_CUDA, own_kernel_flags, embedded_gpu_text}, error);
     }
     return kernel;
 }
@@ -111,7 +111,7 @@ static bool launch_batch(struct gpu_engine *gpu, struct batch b, GError **error)
     uint64_t step = b.operands_kernel ? STORED_CHUNK : CHUNK;
     for (uint64_t offset = 0; offset < b.count; offset += step) {
         uint64_t count = MIN(step, b.count - offset);
-        int stream = (int)(offset / step % (uint64_t)USED_STREAMS);
+        int stream = (int)(offset / step % STREAMS);
         job.index = b.start + offset;
         job.offset = (uint32_t)offset;
         job.chunk = b.operands_kernel ? gpu->buffers[stream]
@@ -232,16 +232,11 @@ static bool allocate_buffers(struct device *device, struct chunk *buffers, GErro
     return device->allocate(device, STORED_CHUNK * sizeof(uint64_t), &buffers->a, error) &&
            device->allocate(device, STORED_CHUNK * sizeof(uint16_t), &buffers->b, error) &&
            device->allocate(device, STORED_CHUNK * sizeof(uint16_t), &buffers->c, error) &&
-           device->allocate(device, MAX(CHUNK, STORED_CHUNK) * sizeof(uint16_t), &buffers->results, error) &&
-           device->fill(device, buffers->results, POISON_BYTE, MAX(CHUNK, STORED_CHUNK) * sizeof(uint16_t),
-                        error);
+           device->allocate(device, CHUNK * sizeof(uint16_t), &buffers->results, error) &&
+           device->fill(device, buffers->results, POISON_BYTE, CHUNK * sizeof(uint16_t), error);
 }
 
 struct engine *gpu_engine_open(struct device *device, int jobs, GError **error) {
-    if (getenv("TUNE_CHUNK")) {
-        CHUNK = 1u << atoi(getenv("TUNE_CHUNK"));
-        USED_STREAMS = atoi(getenv("TUNE_STREAMS"));
-    } // TUNE
     g_autofree struct gpu_engine *gpu = g_new0(struct gpu_engine, 1);
     gpu->engine = (struct engine){device, jobs, device->info.target, prepare, collect, screen, close_engine};
     bool ready = device->find_compiler(device, LANGUAGE_CUDA, error) &&

@@ -45,14 +45,9 @@ GArray *selftest_checks(void) {
 static void answer_block(void *context, int thread, uint64_t item) {
     (void)thread;
     const struct stretch *s = context;
-    const struct segment *segment = space_segment(s->space, s->start + item * BLOCK);
-    struct domain d = s->space->domain;
-    for (uint64_t i = item * BLOCK; i < (item + 1) * BLOCK; i++) {
-        struct operands x = family_operands(d, segment->family, s->start + i - segment->start);
-        s->answers[i] =
-            (uint16_t)(s->check->op->kind == OPERATION_COMPARE ? oracle_relation(d.operand, x.a, x.b)
-                                                               : oracle_answer(s->check, x));
-    }
+    struct block block;
+    block_fill_plain(s->space, s->start + item * BLOCK, &block);
+    oracle_answer_block(s->check, &block, s->answers + item * BLOCK);
 }
 
 static bool replay(struct selftest *test, const struct stretch *s, const struct check *check,

@@ -41,7 +41,8 @@ static inline uint32_t flush_bf(uint32_t code) {
 
 static inline float hf(uint32_t code) {
     uint32_t field = code >> 10 & 31, fraction = code & 1023;
-    float size = field ? from_bits((field == 31 ? 255 : field + 112) << 23 | fraction << 13) : (float)fraction * 0x1p-24f;
+    float size = field ? from_bits((field == 31 ? 255 : field + 112) << 23 | fraction << 13)
+                       : (float)fraction * 0x1p-24f;
     return from_bits(to_bits(size) | (code & 0x8000) << 16);
 }
 
@@ -71,7 +72,8 @@ static inline uint32_t double_to_bf(double value) {
     return round_double(value, 7, 127, 0);
 }
 
-// The product is exact in a double. Where the sum is not, its odd neighbour on the true side cannot be a false tie.
+// The product is exact in a double. Where the sum is not, its odd neighbour on the true side cannot be a
+// false tie.
 static inline uint32_t fused_bf(uint32_t a, uint32_t b, uint32_t c) {
     double product = (double)bf(a) * bf(b), term = bf(c), sum = product + term;
     double lost = fabs(product) > fabs(term) ? term - (sum - product) : product - (sum - term);

@@ -24,7 +24,8 @@ TestSuite(cubins, .init = find_toolkit, .fini = close_toolkit);
 // Frees the source.
 static void expect_cubin(char *source, const char *target, const char *const *flags, const char *kernel) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) cubin = nvrtc_compile(nvrtc, target, &(struct unit){source, LANGUAGE_CUDA, flags, embedded_gpu_text}, &error);
+    g_autoptr(GBytes) cubin =
+        nvrtc_compile(nvrtc, target, &(struct unit){source, LANGUAGE_CUDA, flags, embedded_gpu_text}, &error);
     cr_assert(cubin, "%s", error ? error->message : "");
     size_t size = 0;
     const char *bytes = g_bytes_get_data(cubin, &size);
@@ -39,7 +40,8 @@ Test(cubins, screens_and_enumerators) {
         const struct check *check = &g_array_index(checks, struct check, i);
         // The modes after these two share the second one's kernel.
         if (check->contract.round <= ROUND_ZERO)
-            expect_cubin(source_for_screen(check_rules(check)), i ? "sm_90" : "sm_75", own_kernel_flags, "conform_screen");
+            expect_cubin(source_for_screen(check_rules(check)), i ? "sm_90" : "sm_75", own_kernel_flags,
+                         "conform_screen");
     }
     expect_cubin(source_for_operands(), "sm_90", own_kernel_flags, "conform_operands");
 }
@@ -53,7 +55,8 @@ static void expect_suite(const char *name, const char *target) {
         if (i + 1 < suite->subjects->len && subjects[i + 1].preamble == subjects[i].preamble)
             continue;
         g_autofree char *last = g_strdup_printf(SUBJECT_SYMBOL, (int)unit->len - 1);
-        expect_cubin(source_for_subjects(subjects[i].preamble, (const struct subject *const *)unit->pdata, (int)unit->len, true),
+        expect_cubin(source_for_subjects(subjects[i].preamble, (const struct subject *const *)unit->pdata,
+                                         (int)unit->len, true),
                      target, (const char *const[]){NULL}, last);
         g_ptr_array_set_size(unit, 0);
     }

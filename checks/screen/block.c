@@ -47,8 +47,8 @@ PORTABLE void route_lanes(struct rules r, uint32_t bytes, const struct block *bl
 }
 
 // Returns a key that no result's error exceeds.
-PORTABLE uint32_t ordinary_lanes(struct rules r, uint32_t bytes, const struct block *block, uint16_t *restrict code,
-                                 uint16_t *restrict rest) {
+PORTABLE uint32_t ordinary_lanes(struct rules r, uint32_t bytes, const struct block *block,
+                                 uint16_t *restrict code, uint16_t *restrict rest) {
     r.format = TRUNCATED_F32;
     r = with_rounding(r, ROUND_EVEN);
     int32_t farthest = 0, worst = -ORDINARY_KEY_BIAS;
@@ -72,9 +72,10 @@ PORTABLE uint32_t ordinary_lanes(struct rules r, uint32_t bytes, const struct bl
     DEFINE_STEP(answer, uint16_t, name, bytes)                                                               \
     DEFINE_STEP(locate, uint32_t, name, bytes)                                                               \
     DEFINE_STEP(route, uint16_t, name, bytes)                                                                \
-    static uint32_t ordinary_##name(struct rules r, const struct block *block, uint16_t *restrict code, uint16_t *restrict rest) { \
-        r.screen = SCREEN_##name; \
-        return ordinary_lanes(r, bytes, block, code, rest); \
+    static uint32_t ordinary_##name(struct rules r, const struct block *block, uint16_t *restrict code,      \
+                                    uint16_t *restrict rest) {                                               \
+        r.screen = SCREEN_##name;                                                                            \
+        return ordinary_lanes(r, bytes, block, code, rest);                                                  \
     }
 SCREENS(DEFINE_STEPS)
 
@@ -214,7 +215,8 @@ static uint16_t count_equal(const uint16_t *verdict, uint16_t value) {
 }
 
 // Returns whether the shortcut held. It keeps no keys, so it cannot name a new worst result.
-static bool classify_ordinary(struct rules r, const struct block *block, double worst_so_far, struct block_verdicts *restrict out) {
+static bool classify_ordinary(struct rules r, const struct block *block, double worst_so_far,
+                              struct block_verdicts *restrict out) {
     if (rebias(r.format) || r.screen == SCREEN_COMPARE || r.round != ROUND_EVEN || has_bound(r) || r.via_f32)
         return false;
     _Alignas(64) uint16_t code[BLOCK], rest[BLOCK];
@@ -229,10 +231,12 @@ static bool classify_ordinary(struct rules r, const struct block *block, double 
     out->present = present;
     out->worst_key = 0;
     bool measured = present & (CAUSE_BIT(TIE) | CAUSE_BIT(NEIGHBOUR) | CAUSE_BIT(GROSS));
-    return highest < ORDINARY_BELOW - ORDINARY_FROM && !(measured && error_of_key(r.format, worst) > worst_so_far);
+    return highest < ORDINARY_BELOW - ORDINARY_FROM &&
+           !(measured && error_of_key(r.format, worst) > worst_so_far);
 }
 
-static void classify(const struct rules *rules, const struct block *block, double worst_so_far, struct block_verdicts *restrict out) {
+static void classify(const struct rules *rules, const struct block *block, double worst_so_far,
+                     struct block_verdicts *restrict out) {
     struct rules r = *rules;
     int found = survey_operands(r, block);
     if (found || !classify_ordinary(r, block, worst_so_far, out))

@@ -13,7 +13,8 @@ struct block_verdicts {
 
 struct block_screens {
     bool (*all_exact)(const struct rules *rules, const struct block *block);
-    void (*classify)(const struct rules *rules, const struct block *block, double worst_so_far, struct block_verdicts *verdicts);
+    void (*classify)(const struct rules *rules, const struct block *block, double worst_so_far,
+                     struct block_verdicts *verdicts);
 };
 
 extern const struct block_screens block_screens_plain, block_screens_avx2, block_screens_avx512;

@@ -15,7 +15,8 @@ PORTABLE int32_t ordinary_distance(uint32_t truth, uint16_t got) {
     return (~wide & F32_INFINITY) ? (int32_t)(distance & ~F32_SIGN) : 0;
 }
 
-// A distance over its true result's power of two, as a difference of bit patterns. Adding this makes it a key.
+// A distance over its true result's power of two, as a difference of bit patterns. Adding this makes it a
+// key.
 enum { ORDINARY_KEY_BIAS = 150 << 23 };
 
 PORTABLE int32_t ordinary_ratio(uint32_t truth, int32_t distance) {

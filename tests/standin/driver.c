@@ -1,6 +1,6 @@
-// A stand-in for libcuda.so.1. It runs what nvrtc.c builds, and keeps the rules of the real driver that conform
-// could break: a current context, copies inside allocations, arguments read at launch, streams that run in any
-// order until the null stream waits for them, and kernel faults that stick.
+// A stand-in for libcuda.so.1. It runs what nvrtc.c builds, and keeps the rules of the real driver that
+// conform could break: a current context, copies inside allocations, arguments read at launch, streams that
+// run in any order until the null stream waits for them, and kernel faults that stick.
 //
 //   STANDIN_FAIL=FUNCTION:CODE   that function always returns that code
 //   STANDIN_GPUS=N               how many GPUs there are (1)
@@ -37,9 +37,7 @@ struct pending {
     unsigned blocks, threads;
 };
 
-static struct allocation {
-    uint64_t start, size;
-} allocations[64];
+static struct allocation { uint64_t start, size; } allocations[64];
 static int allocation_count, stream_count, sticky_error;
 static GQueue streams[MOST_STREAMS];
 static _Thread_local void *context;
@@ -51,7 +49,9 @@ static int setting(const char *name, int otherwise) {
 static int injected(const char *function) {
     const char *fault = g_getenv("STANDIN_FAIL");
     size_t length = strlen(function);
-    return fault && !strncmp(fault, function, length) && fault[length] == ':' ? (int)strtol(fault + length + 1, NULL, 10) : 0;
+    return fault && !strncmp(fault, function, length) && fault[length] == ':'
+               ? (int)strtol(fault + length + 1, NULL, 10)
+               : 0;
 }
 
 static int state(const char *function) {
@@ -86,7 +86,10 @@ static int access_memory(const char *function, uint64_t address, size_t size) {
 }
 
 int cuInit(unsigned flags) {
-    return injected(__func__) ? injected(__func__) : flags ? INVALID_VALUE : setting("STANDIN_GPUS", 1) ? 0 : NO_DEVICE;
+    return injected(__func__)           ? injected(__func__)
+           : flags                      ? INVALID_VALUE
+           : setting("STANDIN_GPUS", 1) ? 0
+                                        : NO_DEVICE;
 }
 
 int cuGetErrorName(int error, const char **name) {
@@ -201,9 +204,11 @@ int cuMemcpyDtoH_v2(void *to, const void *from, size_t size) {
     return status;
 }
 
-int cuLaunchKernel(const struct kernel *kernel, unsigned blocks, unsigned grid_y, unsigned grid_z, unsigned threads,
-                   unsigned block_y, unsigned block_z, unsigned shared, GQueue *stream, void **arguments, void **extra) {
-    if (!blocks || !threads || threads > 1024 || grid_y * grid_z * block_y * block_z != 1 || shared || extra || !stream)
+int cuLaunchKernel(const struct kernel *kernel, unsigned blocks, unsigned grid_y, unsigned grid_z,
+                   unsigned threads, unsigned block_y, unsigned block_z, unsigned shared, GQueue *stream,
+                   void **arguments, void **extra) {
+    if (!blocks || !threads || threads > 1024 || grid_y * grid_z * block_y * block_z != 1 || shared ||
+        extra || !stream)
         return INVALID_VALUE;
     note("launch", blocks);
     if (kernel->run && !state(__func__)) {

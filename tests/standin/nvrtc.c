@@ -11,7 +11,8 @@ struct program {
 
 static void write_source(const char *folder, const char *name, const char *text) {
     g_autoptr(GRegex) kernel = g_regex_new(
-        "^extern \"C\" __global__ void (?:__launch_bounds__\\([^)]*\\)\\s+)?(\\w+)\\((struct [\\w:]+|int)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+        "^extern \"C\" __global__ void (?:__launch_bounds__\\([^)]*\\)\\s+)?(\\w+)\\((struct [\\w:]+|int)",
+        G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autofree char *adapted = g_regex_replace(kernel, text, -1, 0, "STANDIN_KERNEL(\\1, \\2) \\0", 0, NULL);
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autofree char *parent = g_path_get_dirname(path);
@@ -35,8 +36,8 @@ int nvrtcGetSupportedArchs(int *targets) {
     return 0;
 }
 
-int nvrtcCreateProgram(struct program **program, const char *source, const char *name, int count, const char *const *texts,
-                       const char *const *names) {
+int nvrtcCreateProgram(struct program **program, const char *source, const char *name, int count,
+                       const char *const *texts, const char *const *names) {
     (void)name;
     *program = g_new0(struct program, 1);
     (*program)->folder = g_dir_make_tmp("standin-XXXXXX", NULL);
@@ -52,8 +53,9 @@ int nvrtcCompileProgram(struct program *program, int count, const char *const *o
     g_autofree char *source = g_build_filename(program->folder, "main.cpp", NULL);
     g_autofree char *object = g_build_filename(program->folder, "main.so", NULL);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, "c++", "-std=c++17", "-O2", "-fPIC", "-shared", "-ffp-contract=off", "-fno-strict-aliasing", "-fno-semantic-interposition", "-w",
-                            "-include", SHIM, "-I", program->folder, source, "-o", object, NULL);
+    g_strv_builder_add_many(words, "c++", "-std=c++17", "-O2", "-fPIC", "-shared", "-ffp-contract=off",
+                            "-fno-strict-aliasing", "-fno-semantic-interposition", "-w", "-include", SHIM,
+                            "-I", program->folder, source, "-o", object, NULL);
     for (int i = 0; i < count; i++)
         if (g_str_has_prefix(options[i], "--include-path="))
             g_strv_builder_add_many(words, "-I", strchr(options[i], '=') + 1, NULL);
@@ -62,7 +64,9 @@ int nvrtcCompileProgram(struct program *program, int count, const char *const *o
     g_auto(GStrv) argv = g_strv_builder_end(words);
     int status = -1;
     g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, &program->log, &status, NULL);
-    return !status && g_file_get_contents(object, &program->image, &program->image_size, NULL) ? 0 : ERROR_COMPILATION;
+    return !status && g_file_get_contents(object, &program->image, &program->image_size, NULL)
+               ? 0
+               : ERROR_COMPILATION;
 }
 
 int nvrtcGetProgramLogSize(const struct program *program, size_t *size) {
@@ -86,7 +90,8 @@ int nvrtcGetCUBIN(const struct program *program, char *image) {
 }
 
 int nvrtcDestroyProgram(struct program **program) {
-    g_spawn_sync(NULL, (char *[]){"rm", "-r", (*program)->folder, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL, NULL);
+    g_spawn_sync(NULL, (char *[]){"rm", "-r", (*program)->folder, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL,
+                 NULL, NULL, NULL, NULL, NULL);
     g_free((*program)->folder);
     g_free((*program)->log);
     g_free((*program)->image);

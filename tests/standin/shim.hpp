@@ -1,4 +1,5 @@
-// Just enough of CUDA C++ for conform's kernel text to run on the host, one thread at a time, in warps of one.
+// Just enough of CUDA C++ for conform's kernel text to run on the host, one thread at a time, in warps of
+// one.
 #pragma once
 #include <cmath>
 #include <cstdint>
@@ -21,9 +22,7 @@ struct alignas(16) uint4 {
 #define __launch_bounds__(...)
 #define __CUDACC_RTC__
 
-static struct {
-    unsigned x;
-} threadIdx, blockIdx;
+static struct { unsigned x; } threadIdx, blockIdx;
 static const int warpSize = 1;
 static bool trapped;
 
