@@ -21,7 +21,8 @@ static void write_source(const char *folder, const char *name, const char *text)
 }
 
 int nvrtcVersion(int *major, int *minor) {
-    *major = *minor = 0;
+    *major = 13;
+    *minor = 0;
     return 0;
 }
 
@@ -59,6 +60,8 @@ int nvrtcCompileProgram(struct program *program, int count, const char *const *o
     for (int i = 0; i < count; i++)
         if (g_str_has_prefix(options[i], "--include-path="))
             g_strv_builder_add_many(words, "-I", strchr(options[i], '=') + 1, NULL);
+        else if (!strcmp(options[i], "--no-cache"))
+            g_strv_builder_add(words, "-DSTANDIN_NO_CACHE");
         else if (g_str_has_prefix(options[i], "-D") || g_str_has_prefix(options[i], "-I"))
             g_strv_builder_add(words, options[i]);
     g_auto(GStrv) argv = g_strv_builder_end(words);

@@ -1,0 +1,48 @@
+#include "kernels/suite_file.h"
+#include <criterion/criterion.h>
+
+static struct suite *parse(const char *text, GError **error) {
+    return suite_parse("s.yaml", ".", text, strlen(text), error);
+}
+
+Test(suite_files, groups_hand_keys_down_and_lists_multiply) {
+    g_autoptr(Suite) suite =
+        parse("\xef\xbb\xbf# title\r\nFormat: [BF16, half]\r\nulp: 0.6\r\n\r\nsubjects:\r\n"
+              "- {name: f_$format_$round, op: add, round: [rn, rz]}\r\n",
+              NULL);
+    cr_assert(suite);
+    cr_assert_eq(suite->subjects->len, 4);
+    const struct subject *s = &g_array_index(suite->subjects, struct subject, 3);
+    cr_expect_str_eq(s->code, "f_f16_rz(a, b)");
+    cr_expect(s->check.contract.ulp == 0.6 && s->check.contract.round == ROUND_ZERO && s->line == 6);
+}
+
+Test(suite_files, errors_give_the_line_and_the_cause) {
+    static const char *const cases[][2] = {
+        {"", "s.yaml:1: the file is empty"},
+        {"subjects: []", "s.yaml:1: expected 'subjects:'"},
+        {"subjects:\n- {op: add, format: f16, cdoe: a}",
+         "s.yaml:2: unknown key 'cdoe'; did you mean 'code'?"},
+        {"subjects:\n- {op: add, format: f16, code: f(a, b)}", "s.yaml:2: a comma split the code"},
+        {"subjects:\n- op: lt\n  format: f16\n  code: !f (a)", "s.yaml:4: put text that starts with !"},
+        {"subjects:\n- {op: ad, format: f16, code: a}", "did you mean 'add'?"},
+        {"subjects:\n- {op: add, code: a}", "s.yaml:2: this subject has no format"},
+        {"subjects:\n- {op: add, op: sub, format: f16, code: a}", "'op' is given twice"},
+        {"op: add\nformat: f16\nsubjects: [{name: f}, {name: f}]", "'f' is listed twice"},
+        {"subjects: [{op: add, format: f16, code: a, any_zero: maybe}]", "expected true or false"},
+        {"subjects: [{op: add, format: f16, code: a}]\n---\nsubjects: []", "a file holds one suite"},
+        {"subjects:\n\t- {op: add}", "s.yaml:2:"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GError) error = NULL;
+        cr_assert_null(parse(cases[i][0], &error), "%s", cases[i][0]);
+        cr_expect(strstr(error->message, cases[i][1]), "%s", error->message);
+        cr_expect_eq(error_fault(error), FAULT_INPUT);
+    }
+}
+
+Test(suite_files, endless_input_is_refused) {
+    g_autoptr(GError) error = NULL;
+    cr_assert_null(suite_open("/dev/zero", &error));
+    cr_expect(strstr(error->message, "over 4 MiB"));
+}

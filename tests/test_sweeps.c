@@ -1,0 +1,85 @@
+// Whole 2^32 sweeps and every screen: the slow tests, which the sanitizer pass leaves out.
+#include "tests/program.h"
+
+TestSuite(sweeps, .init = enter_scratch, .fini = leave_scratch);
+
+Test(sweeps, faults_that_shipped_are_caught_and_right_subjects_pass) {
+    g_autofree char *suite = file_text(SOURCE_ROOT "/tests/faults.yaml");
+    g_autoptr(GString) in_c = g_string_new(suite);
+    g_string_replace(in_c, "language: cuda", "language: c", 1);
+    g_string_replace(in_c, "subjects.h", SOURCE_ROOT "/tests/subjects.h", 1);
+    put_file("faults.yaml", in_c->str);
+    sweep("--suite faults.yaml --cflags '-fno-trapping-math -fno-math-errno'");
+    expect_status(1);
+    size_t i = 0;
+    json_t *subject = NULL;
+    json_array_foreach (subjects(), i, subject)
+        expect_text(subject, "status", g_str_has_prefix(text(subject, "subject"), "wrong") ? "fail" : "pass");
+    // Each sign has 2^7 - 1 subnormals; a tie goes wrong above every even code.
+    cr_expect_eq(number(subject_named("wrong negation flushes"), "failing"), 254);
+    cr_expect_eq(failing_by(subject_named("wrong ties away"), "tie") +
+                     failing_by(subject_named("wrong ties away"), "overflow"),
+                 0x7f80);
+    cr_expect_eq(failing_by(subject_named("wrong NaN becomes infinity"), "nan_lost"), 2L * 0x1fff);
+    cr_expect_eq(failing_by(subject_named("wrong ordered acts as unordered"), "nan_compare"),
+                 (1L << 32) - (65536L - 2046) * (65536 - 2046));
+}
+
+Test(sweeps, one_wrong_result_in_2_to_the_32) {
+    sweep(ADD_BF16 "--expr 'to_bf(bf(a) + bf(b)) ^ (a == 0x3f85 & b == 0x1234)'");
+    expect_status(1);
+    g_autofree char *results = file_text("out/results.csv");
+    expect_in(results, ",add,bf16,,rn,exhaustive,4294967296,4294967295,0,1,1,fail,");
+    json_t *witnesses = json_object_get(only_subject(), "witnesses"), *witness = json_array_get(witnesses, 0);
+    cr_expect_eq(json_array_size(witnesses), 1);
+    expect_text(witness, "a", "0x3f85");
+    expect_text(witness, "b", "0x1234");
+    expect_text(witness, "got", "0x3f84");
+    expect_text(witness, "want", "0x3f85");
+}
+
+Test(sweeps, the_first_and_last_inputs_are_reached) {
+    sweep("--op convert --from f32 --format bf16 " SUBJECTS_H
+          "--expr 'a + 1 < 2 ? 0x3f80 : to_bf(from_bits(a))'");
+    cr_expect_eq(number(only_subject(), "failing"), 2);
+    cr_expect_eq(failing_by(only_subject(), "nan_lost"), 1);
+}
+
+Test(sweeps, billions_of_failures_take_no_more_memory) {
+    spawn("prlimit --data=268435456 '" PROGRAM "' --device cpu --jobs 2 " ADD_BF16
+          "--expr 'to_bf(bf(a) + bf(b)) ^ (b & 1)'");
+    expect_status(1);
+    expect_in(last.out, "all 4,294,967,296 inputs: 2,1");
+}
+
+Test(sweeps, selftest_passes_for_each_instruction_set) {
+    static const char *const sets[] = {"plain", "avx2", "avx512"};
+    for (int i = 0; i < 3; i++) {
+        g_setenv("CONFORM_ISA", sets[i], true);
+        conform("selftest --device cpu");
+        if (i && strstr(last.err, "unknown CONFORM_ISA"))
+            cr_skip_test("this CPU has no %s", sets[i]);
+        expect_status(0);
+        expect_in(last.out, sets[i]);
+        expect_in(last.out, "selftest passed");
+    }
+}
+
+Test(sweeps, gpu_screens_pass_selftest_on_the_stand_in, .init = use_standin_cuda) {
+    conform("selftest --device cuda:0");
+    expect_status(0);
+    expect_in(last.out, "selftest passed");
+}
+
+Test(sweeps, a_gpu_finds_one_wrong_result_and_sends_back_little, .init = use_standin_cuda) {
+    g_setenv("STANDIN_LOG", "log", true);
+    sweep("--device cuda:0 " ADD_BF16 "--expr 'to_bf(bf(a) + bf(b)) ^ (a == 0xbf85 & b == 0x1234)'");
+    cr_expect_eq(number(only_subject(), "exact"), UINT32_MAX);
+    g_autofree char *failures = file_text("out/failures.csv");
+    expect_in(failures, ",0xbf85,0x1234,,0xbf84,0xbf85,");
+    g_autofree char *log = file_text("log");
+    long downloaded = 0;
+    for (const char *line = log; (line = strstr(line, "download ")); line++)
+        downloaded += strtol(line + strlen("download "), NULL, 10);
+    cr_expect(downloaded > 0 && downloaded < 1 << 20, "%ld bytes", downloaded);
+}
