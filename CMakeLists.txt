@@ -21,8 +21,10 @@ add_compile_definitions(_GNU_SOURCE CONFORM_VERSION="${PROJECT_VERSION}")
 # The screens' error-free sums need every operation rounded by itself.
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -ffp-contract=off
                     $<$<BOOL:${CONFORM_WERROR}>:-Werror>)
+# Branch-free code joins conditions with & and | on purpose.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>)
 if(CONFORM_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g)
+  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -54,16 +54,29 @@ enum {
 };
 
 // Each option: its name, whether it takes a value, and the commands that it goes with.
-#define OPTIONS(X)                                                                                           \
-    X(format, true, RUN | LIST | SELFTEST)                                                                   \
-    X(device, true, RUN | LIST | SELFTEST)                                                                   \
-    X(suite, true, RUN | LIST)                                                                               \
-    X(op, true, RUN | LIST | SELFTEST)                                                                       \
-    X(subject, true, RUN | LIST) X(quick, false, RUN | LIST | SELFTEST)                                      \
-        X(full, false, RUN | LIST | SELFTEST) X(seed, true, RUN | SELFTEST) X(expr, true, RUN)               \
-            X(from, true, RUN) X(round, true, RUN | SELFTEST) X(ulp, true, RUN) X(include, true, RUN)        \
-                X(cc, true, RUN) X(cflags, true, RUN) X(jobs, true, RUN | SELFTEST) X(timeout, true, RUN)    \
-                    X(out, true, RUN) X(help, false, ANY) X(version, false, ANY)
+// clang-format off
+#define OPTIONS(X) \
+    X(format, true, RUN | LIST | SELFTEST) \
+    X(device, true, RUN | LIST | SELFTEST) \
+    X(suite, true, RUN | LIST) \
+    X(op, true, RUN | LIST | SELFTEST) \
+    X(subject, true, RUN | LIST) \
+    X(quick, false, RUN | LIST | SELFTEST) \
+    X(full, false, RUN | LIST | SELFTEST) \
+    X(seed, true, RUN | SELFTEST) \
+    X(expr, true, RUN) \
+    X(from, true, RUN) \
+    X(round, true, RUN | SELFTEST) \
+    X(ulp, true, RUN) \
+    X(include, true, RUN) \
+    X(cc, true, RUN) \
+    X(cflags, true, RUN) \
+    X(jobs, true, RUN | SELFTEST) \
+    X(timeout, true, RUN) \
+    X(out, true, RUN) \
+    X(help, false, ANY) \
+    X(version, false, ANY)
+// clang-format on
 
 #define AS_ENUM(name, valued, commands) OPTION_##name,
 #define AS_GETOPT(name, valued, commands)                                                                    \

@@ -112,7 +112,7 @@ static void split_if_failed(struct builder *b) {
     if (whole.image || whole.count == 1)
         return;
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) headers = compile(b, plan_subject(b->plan, whole.first)->preamble, 0, 0, &error);
+    g_bytes_unref(compile(b, plan_subject(b->plan, whole.first)->preamble, 0, 0, &error));
     g_array_remove_index(b->builds, b->current);
     for (int k = 0; k < whole.count; k++) {
         struct build single = {whole.first + (size_t)k, 1, NULL, error ? g_error_copy(error) : NULL};

@@ -15,7 +15,7 @@ PORTABLE uint16_t compare(struct rules r, uint16_t a, uint16_t b) {
              unordered = (r.true_for & RELATION_UNORDERED) != 0;
     uint16_t ordered = x < y ? less : greater;
     ordered = x == y ? equal : ordered;
-    return code_is_nan(r.format, a) | code_is_nan(r.format, b) ? unordered : ordered;
+    return (code_is_nan(r.format, a) | code_is_nan(r.format, b)) ? unordered : ordered;
 }
 
 PORTABLE uint16_t right_answer(struct rules r, struct operands x) {

@@ -64,7 +64,7 @@ PORTABLE uint32_t ordinary_lanes(struct rules r, uint32_t bytes, const struct bl
 }
 
 #define DEFINE_STEP(step, Output, name, bytes)                                                               \
-    static void step##_##name(struct rules r, const struct block *block, Output *restrict output) {          \
+    static void step##_##name(struct rules r, const struct block *block, Output output[restrict]) {          \
         r.screen = SCREEN_##name;                                                                            \
         FOR_FORMAT(r, step##_lanes(r, bytes, block, output))                                                 \
     }

@@ -92,7 +92,7 @@ PORTABLE uint16_t route_evidence(struct rules r, struct wide w, uint16_t got) {
 }
 
 PORTABLE uint64_t flush(struct encoding e, uint64_t bits) {
-    return (e.kind == KIND_FLOAT) & ((bits & infinity_code(e)) == 0) ? bits & sign_bit(e) : bits;
+    return ((e.kind == KIND_FLOAT) & ((bits & infinity_code(e)) == 0)) ? bits & sign_bit(e) : bits;
 }
 
 // `flushed_want` is the right answer for the operands with their subnormals zeroed.

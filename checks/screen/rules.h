@@ -8,12 +8,21 @@
 #endif
 
 // Each row is a screen: its name and the bytes in one operand.
-#define SCREENS(X)                                                                                           \
-    X(ADD, 2)                                                                                                \
-    X(SUB, 2)                                                                                                \
-    X(MUL, 2)                                                                                                \
-    X(DIV, 2)                                                                                                \
-    X(FMA, 2) X(FROM_F32, 4) X(FROM_I32, 4) X(FROM_U32, 4) X(FROM_F64, 8) X(MIN, 2) X(MAX, 2) X(COMPARE, 2)
+// clang-format off
+#define SCREENS(X) \
+    X(ADD, 2) \
+    X(SUB, 2) \
+    X(MUL, 2) \
+    X(DIV, 2) \
+    X(FMA, 2) \
+    X(FROM_F32, 4) \
+    X(FROM_I32, 4) \
+    X(FROM_U32, 4) \
+    X(FROM_F64, 8) \
+    X(MIN, 2) \
+    X(MAX, 2) \
+    X(COMPARE, 2)
+// clang-format on
 
 #define SCREEN_NAME(name, bytes) SCREEN_##name,
 enum screen { SCREEN_NONE, SCREENS(SCREEN_NAME) SCREEN_COUNT };

@@ -64,7 +64,7 @@ PORTABLE struct wide sum(float a, float b, uint32_t flip) {
     uint32_t bits = f32_bits(s) ^ flip, inward = (f32_bits(s) ^ f32_bits(error)) >> 31;
     uint32_t inexact = f32_of(f32_bits(error) & ~F32_SIGN) > 0 ? 1 : 0;
     int32_t largest = larger((int32_t)(f32_bits(a) & ~F32_SIGN), (int32_t)(f32_bits(b) & ~F32_SIGN));
-    uint32_t beyond = ((bits & ~F32_SIGN) == F32_INFINITY) & (largest < (int32_t)F32_INFINITY) ? 1 : 0;
+    uint32_t beyond = (((bits & ~F32_SIGN) == F32_INFINITY) & (largest < (int32_t)F32_INFINITY)) ? 1 : 0;
     struct wide w = {bits, (bits - (inward & inexact)) | inexact, beyond};
     return w;
 }
