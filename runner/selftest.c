@@ -142,7 +142,8 @@ static bool try_contracts(struct selftest *test, const struct stretch *s, const 
         {.flush_inputs = true, .flush_results = true, .any_zero = true},
     };
     for (size_t k = 0; k < G_N_ELEMENTS(contracts); k++) {
-        uint64_t offset = seeded_word(test->seed + k, s->start) % s->count / TILE * TILE;
+        uint64_t offset =
+            (uint64_t)draw_below(seeded_word(test->seed + k, s->start), (uint32_t)(s->count / TILE)) * TILE;
         struct stretch tile = {check, s->space, s->start + offset, TILE, NULL};
         struct check varied = *check;
         varied.contract = contracts[k];
