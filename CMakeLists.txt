@@ -60,11 +60,11 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
                    -mtune=skylake-avx512 -mprefer-vector-width=512)
 endif()
 
-file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/suites/*.yaml)
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/suites/*.yaml)
 embed(embedded_suites "kernels/suites/|.yaml" ${suites})
 file(GLOB_RECURSE gpu_text CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/gpu/* checks/screen/*.h)
 embed(embedded_gpu_text "kernels/gpu/libc/" ${gpu_text} checks/verdict.h formats/portable.h formats/encoding.h
-      enumerators/families.h enumerators/squares32.h)
+      enumerators/families.h enumerators/lanes.h enumerators/squares32.h kernels/call.h)
 
 if(CONFORM_STATIC)
   # The C library stays dynamic: NVRTC and the driver are loaded into this process and need the same one.

@@ -22,7 +22,7 @@ static const char *describe(uint16_t verdict) {
 static bool confirm(const struct check *check, const struct space *space, struct sighting s, uint16_t verdict,
                     GError **error) {
     struct operands x = space_operands(space, s.index);
-    struct judgement j = judge(check, x, s.got);
+    struct judgement j = judge_input(check, space, s.index, s.got);
     if (j.verdict == verdict || (j.verdict && verdict & VERDICT_UNSETTLED))
         return true;
     return fail(error, FAULT_SYSTEM,
@@ -59,7 +59,7 @@ bool audit_tally(const struct tally *tally, const struct check *check, const str
     }
     if (tally->worst_error == 0)
         return true;
-    double exact = judge(check, space_operands(space, tally->worst.index), tally->worst.got).error;
+    double exact = judge_input(check, space, tally->worst.index, tally->worst.got).error;
     if (!errors_agree(tally->worst_error, exact))
         return fail(error, FAULT_SYSTEM,
                     "internal error: the screen's worst error is %g ulp and MPFR makes it %g",

@@ -15,68 +15,53 @@ const char *const cause_names[CAUSE_COUNT] = {
     [CAUSE_GROSS] = "gross_error",
 };
 
-static const double LARGEST_BOUND = 1e6;
+const char *const answer_names[] = {"flag", "number", "mask", NULL};
 
-static bool validate_formats(const struct check *check, GError **error) {
-    const char *op = check->op->name, *format = check->format->name;
-    if (!operation_has_source(check->op)) {
-        if (check->from)
-            return fail(error, FAULT_INPUT, "%s has no source format; 'from' goes with convert and bitcast",
-                        op);
-        if (!format_is_narrow(check->format))
-            return fail(error, FAULT_INPUT, "%s is checked in bf16 and f16, not in %s", op, format);
-        return true;
-    }
-    if (!check->from)
-        return fail(error, FAULT_INPUT, "%s needs a source format, such as --from f32", op);
-    if (!format_is_narrow(check->format) && !format_is_narrow(check->from))
-        return fail(error, FAULT_INPUT, "one side of a %s must be bf16 or f16, not %s and %s", op,
-                    check->from->name, format);
-    if (check->op->kind == OPERATION_BITCAST && check->from->encoding.width != check->format->encoding.width)
-        return fail(error, FAULT_INPUT, "bitcast needs formats of one width; did you mean convert?");
-    if (check->op->kind == OPERATION_CONVERT && check->format->encoding.kind != KIND_FLOAT)
-        return fail(
-            error, FAULT_INPUT,
-            "convert gives bf16, f16, f32 or f64, not %s; --format is the result's format and --from the source's",
-            format);
-    return true;
-}
-
-bool check_validate(const struct check *check, GError **error) {
-    double ulp = check->contract.ulp;
-    if (!(ulp >= 0 && ulp <= LARGEST_BOUND))
-        return fail(error, FAULT_INPUT, "an ulp bound lies between 0 and %.0f, such as 1 or 0.6",
-                    LARGEST_BOUND);
-    if (ulp > 0 && (check->op->kind == OPERATION_COMPARE || check->op->kind == OPERATION_BITCAST))
-        return fail(error, FAULT_INPUT, "%s does not round, so it takes no ulp bound", check->op->name);
-    return validate_formats(check, error);
+// kernels/call.h hands a widened result that fits no code to the screens as NaN.
+const char *check_cause_name(const struct check *check, enum cause cause) {
+    return check->widened && cause == CAUSE_NAN_INVENTED ? "not_narrowed" : cause_names[cause];
 }
 
 struct encoding check_result(const struct check *check) {
-    return check->op->kind == OPERATION_COMPARE ? (struct encoding){KIND_UNSIGNED, 1, 0}
-                                                : check->format->encoding;
+    if (check->op->kind == OPERATION_INFINITY_SIGN)
+        return (struct encoding){KIND_SIGNED, 32, 0};
+    if (!operation_is_predicate(check->op) || check->answer == ANSWER_NUMBER)
+        return check->format->encoding;
+    return (struct encoding){KIND_UNSIGNED, check->answer == ANSWER_MASK ? 16 : 1, 0};
+}
+
+uint16_t check_true_bits(const struct check *check) {
+    struct encoding e = check_result(check);
+    return (uint16_t)(e.kind == KIND_FLOAT ? one_code(e) : all_bits(e));
+}
+
+bool check_rounds(const struct check *check) {
+    return check_result(check).kind == KIND_FLOAT && !operation_is_predicate(check->op) &&
+           check->op->kind != OPERATION_BITCAST;
 }
 
 struct space check_space(const struct check *check, enum depth depth, uint64_t seed) {
     struct domain domain = {seed, operation_arity(check->op), check_operand(check)->encoding,
-                            check->format->encoding};
-    return space_plan(domain, depth);
+                            check->format->encoding, check_lanes(check) == 2};
+    return (check_rules(check).screen == SCREEN_NONE ? space_plan_unscreened : space_plan)(domain, depth);
 }
 
+// Vendors do not say whether a result is tiny before or after rounding, so one that must be flushed may be
+// either.
 struct allowance check_allowance(const struct check *check) {
     struct contract c = check->contract;
     return (struct allowance){
         .outright = SEEN_EXCUSE | bits_if(c.flush_inputs, CAUSE_BIT(INPUT_FLUSHED)) |
                     bits_if(c.any_zero, CAUSE_BIT(ZERO_SIGN)),
-        .unless_vetoed = SEEN_IN_BOUND | bits_if(c.flush_results, CAUSE_BIT(RESULT_FLUSHED)),
+        .unless_vetoed =
+            SEEN_IN_BOUND | bits_if(c.flush_results || c.must_flush_results, CAUSE_BIT(RESULT_FLUSHED)),
         .vetoes = bits_if(!c.any_zero, SEEN_WRONG_ZERO),
     };
 }
 
 // Where only input flushing is permitted, the second flush must not ride in on it.
 bool check_flushes_twice(const struct check *check) {
-    return check->op->kind != OPERATION_COMPARE &&
-           (check->contract.flush_results || !check->contract.flush_inputs);
+    return check_rounds(check) && (check->contract.flush_results || !check->contract.flush_inputs);
 }
 
 static enum screen screen_for(const struct check *check) {
@@ -87,6 +72,8 @@ static enum screen screen_for(const struct check *check) {
         return SCREEN_NONE;
     if (from.kind == KIND_FLOAT)
         return from.width == 32 ? SCREEN_FROM_F32 : SCREEN_FROM_F64;
+    if (from.width == 64)
+        return from.kind == KIND_SIGNED ? SCREEN_FROM_I64 : SCREEN_FROM_U64;
     return from.kind == KIND_SIGNED ? SCREEN_FROM_I32 : SCREEN_FROM_U32;
 }
 
@@ -104,6 +91,16 @@ static void set_bound(struct rules *r, double ulp) {
     r->error_failing = ulp > 0 ? f32_bits((float)failing) : 1;
 }
 
+static struct clamp clamp_for(struct encoding e, struct contract c) {
+    return (struct clamp){
+        .active = c.unit_range || c.relu || c.saturate || c.must_flush_results,
+        .least = (int16_t)(c.must_flush_results ? min_normal_code(e) : 0),
+        .greatest = (int16_t)(c.unit_range ? one_code(e) : infinity_code(e) - c.saturate),
+        .zeroing_bit = bits_if(c.unit_range || c.relu, (uint16_t)sign_bit(e)),
+        .for_nan = bits_if(!c.unit_range, (uint16_t)nan_code(e)),
+    };
+}
+
 struct rules check_rules(const struct check *check) {
     struct rules r = {
         .screen = screen_for(check),
@@ -111,6 +108,9 @@ struct rules check_rules(const struct check *check) {
         .operand = check_operand(check)->encoding,
         .allowance = check_allowance(check),
         .true_for = check->op->true_for,
+        .true_bits = check_true_bits(check),
+        .keeps_nan = check->op->keeps_nan,
+        .flushed_operands = check->contract.must_flush_inputs,
         .fixed_nan = check->contract.fixed_nan,
         .via_f32 = check->contract.via_f32 && check->op->kind != OPERATION_COMPARE,
         .loose_order = check->op->kind == OPERATION_EXTREME && !check->contract.strict_order,
@@ -119,6 +119,7 @@ struct rules check_rules(const struct check *check) {
     if (r.screen == SCREEN_NONE)
         return r;
     set_bound(&r, check->contract.ulp);
+    r.clamp = clamp_for(check->format->encoding, check->contract);
     return with_rounding(r, check->contract.round);
 }
 

@@ -8,33 +8,77 @@
 // All zero is the default: correct rounding to nearest even.
 struct contract {
     enum rounding round;
-    double ulp;         // errors up to this, from the true result, are within-ulp; 0 for no bound
+
+    // Results inside any of these bounds are within-ulp. 0 is no bound.
+    double ulp;       // from the true result, in units of its last place
+    double steps;     // from the correctly rounded result, in codes
+    double abs_error; // from the true result
+    double rel_error; // from the true result, over its size; a subnormal result gets half an ulp more
+
+    // What is permitted.
     bool flush_inputs;  // subnormal operands may count as zero
     bool flush_results; // subnormal results may become zero
     bool any_zero;      // the sign of a zero result is free
-    bool fixed_nan;     // a NaN result must be all ones below the sign
     bool via_f32;       // the result may be rounded to nearest binary32 first
-    bool strict_order;  // min and max put -0 below +0, and pass over signalling NaNs as over quiet ones
+    bool any_order;     // cmadd may nest its two fmas either way
+
+    // What is required.
+    bool fixed_nan;          // a NaN result is all ones below the sign
+    bool strict_order;       // min and max put -0 below +0, and pass over signalling NaNs as over quiet ones
+    bool must_flush_inputs;  // subnormal operands count as zero
+    bool must_flush_results; // subnormal results become zero
+    bool unit_range;         // results are clamped to [0, 1], and NaN gives 0
+    bool relu;               // negative results give 0
+    bool saturate;           // infinite results give the largest finite number
+    bool nan_to_top_bit;     // NaN converts to the integer with only its top bit set, and not to 0
 };
+
+// How a predicate says "true": 1, the format's 1.0, or 16 ones.
+enum answer { ANSWER_FLAG, ANSWER_NUMBER, ANSWER_MASK };
 
 struct check {
     const struct operation *op;
-    const struct format *format; // of the result, or of a compare's operands
+    const struct format *format; // of the result, or of a predicate's operands
     const struct format *from;   // of a conversion's or bit cast's operand; otherwise NULL
     struct contract contract;
+    enum answer answer;
+    bool packed;  // a call takes two lanes, the low one first
+    bool widened; // a conversion's result comes back as the f32 of the same value
 };
 
+extern const char *const answer_names[];
 extern const char *const cause_names[CAUSE_COUNT];
 
-// Refuses combinations that have no meaning, or that conform cannot judge.
+// Refuses combinations that have no meaning, or that conform cannot judge. In validate.c.
 bool check_validate(const struct check *check, GError **error);
 
 static inline const struct format *check_operand(const struct check *check) {
     return check->from ? check->from : check->format;
 }
 
-// A compare's result is an unsigned 0 or 1.
+const char *check_cause_name(const struct check *check, enum cause cause);
+
+// A packed predicate with a flag for its answer: true when both lanes are.
+static inline bool check_joins_lanes(const struct check *check) {
+    return check->packed && operation_is_predicate(check->op) && check->answer == ANSWER_FLAG;
+}
+
+// Such a predicate walks its space in each lane, with the other lane true and again with it false.
+static inline uint32_t check_passes(const struct check *check) {
+    return check_joins_lanes(check) ? 4 : 1;
+}
+
+// How many inputs of the space one call takes.
+static inline uint32_t check_lanes(const struct check *check) {
+    return check->packed && !check_joins_lanes(check) ? 2 : 1;
+}
+
+// Of one lane. A flag is an unsigned 0 or 1.
 struct encoding check_result(const struct check *check);
+uint16_t check_true_bits(const struct check *check);
+
+// Whether the result is a floating-point number that has been rounded.
+bool check_rounds(const struct check *check);
 
 struct space check_space(const struct check *check, enum depth depth, uint64_t seed);
 struct allowance check_allowance(const struct check *check);

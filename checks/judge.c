@@ -1,6 +1,7 @@
 #include "checks/judge.h"
 #include "checks/oracle.h"
 #include "formats/real.h"
+#include <math.h>
 
 static bool is_same(const struct check *check, uint64_t got, uint64_t want) {
     struct encoding e = check_result(check);
@@ -16,14 +17,14 @@ static bool follows_from_flushing(const struct check *check, struct operands x, 
     struct encoding e = check_operand(check)->encoding;
     if (!is_subnormal(e, x.a) && !is_subnormal(e, x.b) && !is_subnormal(e, x.c))
         return false;
-    uint64_t want = oracle_answer(
-        check, operands_of(flush_subnormal(e, x.a), flush_subnormal(e, x.b), flush_subnormal(e, x.c)));
+    uint64_t want = oracle_answer(check, flush_operands(e, x));
     return is_same(check, got, want) ||
            (check_flushes_twice(check) && got == flush_subnormal(check_result(check), want));
 }
 
-static uint16_t compare_evidence(struct encoding e, struct operands x, uint64_t got) {
-    if (got > 1)
+static uint16_t predicate_evidence(const struct check *check, struct operands x, uint64_t got) {
+    struct encoding e = check->format->encoding;
+    if (got && got != check_true_bits(check))
         return CAUSE_BIT(GROSS);
     if (is_nan(e, x.a) || is_nan(e, x.b))
         return CAUSE_BIT(NAN_COMPARE);
@@ -36,15 +37,22 @@ static uint16_t nan_evidence(struct encoding e, uint64_t got, uint64_t want) {
     return is_nan(e, want) ? CAUSE_BIT(NAN_LOST) : 0;
 }
 
-static bool is_excused(const struct check *check, struct operands x, struct real truth, uint64_t got) {
+static bool is_excused(const struct check *check, struct operands x, uint64_t got) {
     struct encoding e = check->format->encoding;
-    if (check->op->kind == OPERATION_EXTREME && !check->contract.strict_order) {
-        if (is_zero(e, x.a) && is_zero(e, x.b) && (got == x.a || got == x.b))
-            return true;
-        if (is_nan(e, got) && (is_signalling(e, x.a) || is_signalling(e, x.b)))
+    struct contract c = check->contract;
+    if (check->op->kind == OPERATION_EXTREME && !c.strict_order && is_zero(e, x.a) && is_zero(e, x.b) &&
+        (got == x.a || got == x.b))
+        return true;
+    if (check->op->may_signal && !c.strict_order && is_nan(e, got) &&
+        (is_signalling(e, x.a) || is_signalling(e, x.b)))
+        return true;
+    // No vendor says whether a clamp at zero changes -0.
+    if ((c.unit_range || c.relu) && got == sign_bit(e)) {
+        uint64_t unclamped = oracle_unclamped(check, x);
+        if (got == (c.must_flush_results ? flush_subnormal(e, unclamped) : unclamped))
             return true;
     }
-    return check->contract.via_f32 && is_same(check, got, oracle_via_f32(check, truth));
+    return c.via_f32 && is_same(check, got, oracle_via_f32(check, oracle_value(check, x)));
 }
 
 static bool is_beyond(struct encoding e, struct real truth) {
@@ -70,33 +78,102 @@ static uint16_t number_evidence(struct encoding e, struct real truth, uint64_t g
     return seen;
 }
 
+static double signed_steps(struct encoding e, uint64_t bits) {
+    return bits & sign_bit(e) ? -(double)(bits & ~sign_bit(e)) : (double)bits;
+}
+
+// Vendors list the results for zeros and infinities apart from their approximations' bounds.
+static bool is_in_bound(const struct check *check, struct operands x, struct real truth, uint64_t got,
+                        struct judgement j) {
+    struct encoding e = check->format->encoding;
+    struct contract c = check->contract;
+    if (j.error <= c.ulp)
+        return true;
+    if (real_decode(check_operand(check)->encoding, x.a).class != REAL_FINITE)
+        return false;
+    int lowest = 1 - exponent_bias(e),
+        binade = truth.class == REAL_ZERO ? lowest : MAX(truth.exponent, lowest);
+    double ulp = ldexp(1, binade - (int)e.fraction_bits),
+           size = ldexp((double)truth.significand, truth.exponent - 63);
+    return (c.steps > 0 && fabs(signed_steps(e, got) - signed_steps(e, j.want)) <= c.steps) ||
+           (c.abs_error > 0 && j.error * ulp <= c.abs_error) ||
+           (c.rel_error > 0 && j.error * ulp <= c.rel_error * size + (truth.exponent < lowest ? ulp / 2 : 0));
+}
+
+// Where a clamp changes the right result, the clamped value is the truth.
 static uint16_t rounding_evidence(const struct check *check, struct operands x, uint64_t got,
                                   struct judgement *j) {
     struct encoding e = check->format->encoding;
     struct real truth = oracle_value(check, x);
-    uint16_t excuse = bits_if(is_excused(check, x, truth, got), SEEN_EXCUSE),
-             nan = nan_evidence(e, got, j->want);
+    bool clamped = j->want != real_round(e, truth, check->contract.round);
+    truth = clamped ? real_decode(e, j->want) : truth;
+    uint16_t excuse = bits_if(is_excused(check, x, got), SEEN_EXCUSE), nan = nan_evidence(e, got, j->want);
     if (nan)
         return nan | excuse;
     if (real_decode(e, got).class != REAL_INFINITE && truth.class != REAL_INFINITE && !is_beyond(e, truth))
-        j->error = oracle_error(check, x, got);
+        j->error = clamped ? oracle_distance(e, j->want, got) : oracle_error(check, x, got);
     return number_evidence(e, truth, got, j->want) | excuse |
-           bits_if(j->error > 0 && j->error <= check->contract.ulp, SEEN_IN_BOUND);
+           bits_if(j->error > 0 && is_in_bound(check, x, truth, got, *j), SEEN_IN_BOUND);
+}
+
+static uint16_t integer_evidence(const struct check *check, struct operands x, uint64_t got,
+                                 struct judgement *j) {
+    struct real truth = oracle_value(check, x);
+    if (truth.class == REAL_NAN)
+        return CAUSE_BIT(NAN_LOST);
+    struct encoding e = check->format->encoding;
+    double value = ldexp((double)truth.significand, truth.exponent - 63),
+           limit = ldexp(1, (int)e.width - (e.kind == KIND_SIGNED));
+    if (truth.class == REAL_INFINITE ||
+        (truth.negative ? value > (e.kind == KIND_SIGNED ? limit : 0) : value >= limit))
+        return CAUSE_BIT(OVERFLOW);
+    j->error = oracle_error(check, x, got);
+    if (got != oracle_integer(check, x.a, ROUND_DOWN) && got != oracle_integer(check, x.a, ROUND_UP))
+        return CAUSE_BIT(GROSS);
+    return j->error == 0.5 ? CAUSE_BIT(TIE) : CAUSE_BIT(NEIGHBOUR);
+}
+
+static uint16_t evidence_of(const struct check *check, struct operands x, uint64_t got, struct judgement *j) {
+    if (operation_is_predicate(check->op))
+        return predicate_evidence(check, x, got);
+    if (check->op->kind == OPERATION_BITCAST) {
+        const struct format *floating = format_is_narrow(check->format) ? check->format : check->from;
+        return nan_evidence(floating->encoding, got, j->want) | CAUSE_BIT(GROSS);
+    }
+    if (check->op->kind == OPERATION_INFINITY_SIGN)
+        return CAUSE_BIT(GROSS);
+    return (check_rounds(check) ? rounding_evidence : integer_evidence)(check, x, got, j);
 }
 
 struct judgement judge(const struct check *check, struct operands x, uint64_t got) {
     struct judgement j = {.want = oracle_answer(check, x)};
     if (is_same(check, got, j.want))
         return j;
-    uint16_t seen = bits_if(follows_from_flushing(check, x, got), CAUSE_BIT(INPUT_FLUSHED));
-    if (check->op->kind == OPERATION_COMPARE) {
-        seen |= compare_evidence(check->format->encoding, x, got);
-    } else if (check->op->kind == OPERATION_BITCAST) {
-        const struct format *floating = format_is_narrow(check->format) ? check->format : check->from;
-        seen |= nan_evidence(floating->encoding, got, j.want) | CAUSE_BIT(GROSS);
-    } else {
-        seen |= rounding_evidence(check, x, got, &j);
-    }
-    j.verdict = verdict_of(seen, check_allowance(check));
+    x = oracle_operands(check, x);
+    uint16_t flushed = bits_if(follows_from_flushing(check, x, got), CAUSE_BIT(INPUT_FLUSHED));
+    j.verdict = verdict_of(flushed | evidence_of(check, x, got, &j), check_allowance(check));
+    return j;
+}
+
+// Of the lane's two products, one is added to c first. These are the operands of the fma that adds the other.
+static struct operands outer_fma(const struct check *check, const struct space *space, uint64_t index,
+                                 bool reversed) {
+    struct operands own = space_operands(space, index), other = space_operands(space, index ^ 1);
+    bool imaginary = index & 1;
+    uint64_t a_real = imaginary ? other.a : own.a,
+             a_imaginary = imaginary ? own.a : other.a ^ sign_bit(check->format->encoding);
+    const struct operands products[] = {{a_real, own.b, own.c}, {a_imaginary, other.b, own.c}};
+    return operands_of(products[!reversed].a, products[!reversed].b,
+                       oracle_answer(check, products[reversed]));
+}
+
+struct judgement judge_input(const struct check *check, const struct space *space, uint64_t index,
+                             uint64_t got) {
+    if (check->op->kind != OPERATION_COMPLEX)
+        return judge(check, space_operands(space, index), got);
+    struct judgement j = judge(check, outer_fma(check, space, index, false), got);
+    if (j.verdict && check->contract.any_order &&
+        !judge(check, outer_fma(check, space, index, true), got).verdict)
+        j.verdict |= VERDICT_WITHIN;
     return j;
 }

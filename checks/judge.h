@@ -9,3 +9,7 @@ struct judgement {
 };
 
 struct judgement judge(const struct check *check, struct operands x, uint64_t got);
+
+// The same for an input of a space. cmadd can be judged only so, since it reads the other lane too.
+struct judgement judge_input(const struct check *check, const struct space *space, uint64_t index,
+                             uint64_t got);

@@ -1,4 +1,5 @@
 #include "checks/names.h"
+#include <math.h>
 #include <stddef.h>
 
 #define TERM(name)                                                                                           \
@@ -7,11 +8,20 @@ const struct contract_term contract_terms[] = {
     TERM(flush_inputs),
     TERM(flush_results),
     TERM(any_zero),
-    TERM(fixed_nan),
     TERM(via_f32),
+    TERM(any_order),
+    TERM(fixed_nan),
     TERM(strict_order),
+    TERM(must_flush_inputs),
+    TERM(must_flush_results),
+    TERM(unit_range),
+    TERM(relu),
+    TERM(saturate),
+    TERM(nan_to_top_bit),
     {0},
 };
+const struct contract_term contract_bounds[] = {
+    TERM(ulp), TERM(steps), TERM(abs_error), TERM(rel_error), {0}};
 
 bool parse_format(const char *name, const struct format **format, GError **error) {
     *format = format_find(name);
@@ -50,9 +60,11 @@ bool parse_rounding(const char *name, enum rounding *round, GError **error) {
     return fail_unknown(error, "rounding mode", name, rounding_names);
 }
 
-bool parse_ulp(const char *text, double *ulp, GError **error) {
+bool parse_bound(const char *text, double *bound, GError **error) {
+    const char *number = g_str_has_prefix(text, "2^") ? text + 2 : text;
     char *end = NULL;
-    *ulp = g_ascii_strtod(text, &end);
-    return (end != text && !*end) ||
-           fail(error, FAULT_INPUT, "the ulp bound '%s' is not a number such as 1 or 0.6", text);
+    *bound = g_ascii_strtod(number, &end);
+    *bound = number == text ? *bound : exp2(*bound);
+    return (end != number && !*end) ||
+           fail(error, FAULT_INPUT, "the bound '%s' is not a number such as 1, 0.6 or 2^-8", text);
 }

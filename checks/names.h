@@ -6,15 +6,19 @@
 bool parse_format(const char *name, const struct format **format, GError **error);
 bool parse_operation(const char *name, const struct operation **op, GError **error);
 bool parse_rounding(const char *name, enum rounding *round, GError **error);
-bool parse_ulp(const char *text, double *ulp, GError **error);
+bool parse_bound(const char *text, double *bound, GError **error);
 
-// The yes-or-no terms of a contract, as suite files and records spell them.
+// The yes-or-no terms of a contract and its bounds, as suite files and records spell them.
 struct contract_term {
     const char *name;
     size_t offset;
 };
-extern const struct contract_term contract_terms[]; // ends with a null name
+extern const struct contract_term contract_terms[], contract_bounds[]; // each ends with a null name
 
 static inline bool *contract_flag(struct contract *contract, const struct contract_term *term) {
     return (bool *)((char *)contract + term->offset);
+}
+
+static inline double *contract_bound(struct contract *contract, const struct contract_term *term) {
+    return (double *)((char *)contract + term->offset);
 }

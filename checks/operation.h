@@ -5,8 +5,12 @@
 
 enum operation_kind {
     OPERATION_ARITHMETIC,
-    OPERATION_EXTREME, // min and max
+    OPERATION_FUNCTION, // its true result may need unboundedly many bits
+    OPERATION_COMPLEX,  // two nested fmas across the lanes of a packed call
+    OPERATION_EXTREME,  // min and max
     OPERATION_COMPARE,
+    OPERATION_CLASSIFY,      // true or false of one operand
+    OPERATION_INFINITY_SIGN, // -1, 0 or 1
     OPERATION_CONVERT,
     OPERATION_BITCAST,
 };
@@ -15,7 +19,9 @@ struct operation {
     const char *name;
     enum operation_kind kind;
     enum screen screen; // for convert, the source format decides
-    uint16_t true_for;  // a compare's relations
+    uint16_t true_for;  // a compare's relations, or a bit for each enum real_class
+    bool keeps_nan;     // min and max: any NaN operand gives NaN
+    bool may_signal;    // C lets a signalling NaN give NaN where a quiet one gives a number
     int (*unary)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
     int (*binary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
     int (*ternary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
@@ -33,3 +39,11 @@ static inline uint32_t operation_arity(const struct operation *op) {
 static inline bool operation_has_source(const struct operation *op) {
     return op->kind == OPERATION_CONVERT || op->kind == OPERATION_BITCAST;
 }
+
+static inline bool operation_is_predicate(const struct operation *op) {
+    return op->kind == OPERATION_COMPARE || op->kind == OPERATION_CLASSIFY;
+}
+
+// A compare that no pair satisfies. It is in no table: it judges one lane of a call whose other lane is
+// false.
+extern const struct operation operation_never;

@@ -19,6 +19,9 @@ PORTABLE void number_set(struct number *n, struct real x) {
     // MPFR's significands lie in [1/2, 1).
     mpfr_custom_init_set(n->value, x.negative ? -kinds[x.class] : kinds[x.class], x.exponent + 1, 64,
                          &n->limb);
+    // The kind of NaN is 0 and so cannot carry a sign, which copysign reads.
+    if (x.class == REAL_NAN)
+        mpfr_setsign(n->value, n->value, x.negative, MPFR_RNDN);
 }
 
 PORTABLE int evaluate(mpfr_ptr result, const struct operation *op, struct encoding e, struct operands x,
@@ -39,6 +42,9 @@ PORTABLE struct real value_of(const struct operation *op, struct encoding e, enu
     struct number result;
     number_set(&result, (struct real){0});
     bool inexact = evaluate(result.value, op, e, x, MPFR_RNDZ);
+    // Underflow of MPFR's own range, as in exp(-2^100).
+    if (mpfr_zero_p(result.value) && inexact)
+        return (struct real){UINT64_MAX, INT16_MIN, REAL_FINITE, mpfr_signbit(result.value)};
     // The one thing that the mode decides before rounding is the sign of an exact zero sum.
     if (mpfr_zero_p(result.value) && round == ROUND_DOWN)
         evaluate(result.value, op, e, x, MPFR_RNDD);
@@ -66,12 +72,68 @@ PORTABLE enum relation relation_of(struct encoding e, uint64_t a, uint64_t b) {
     return order < 0 ? RELATION_LESS : order > 0 ? RELATION_GREATER : RELATION_EQUAL;
 }
 
+static void round_to_integer(mpfr_ptr result, mpfr_srcptr x, enum rounding round) {
+    static const mpfr_rnd_t modes[] = {[ROUND_EVEN] = MPFR_RNDN,
+                                       [ROUND_ZERO] = MPFR_RNDZ,
+                                       [ROUND_DOWN] = MPFR_RNDD,
+                                       [ROUND_UP] = MPFR_RNDU,
+                                       [ROUND_ODD] = MPFR_RNDZ};
+    bool inexact = round == ROUND_AWAY ? mpfr_round(result, x) : mpfr_rint(result, x, modes[round]);
+    if (round == ROUND_ODD && inexact && !(mpfr_get_si(result, MPFR_RNDZ) & 1))
+        mpfr_rint(result, x, MPFR_RNDA);
+}
+
+// mpfr_get_sj and mpfr_get_uj clamp to 64 bits.
+uint64_t oracle_integer(const struct check *check, uint64_t a, enum rounding round) {
+    struct encoding to = check->format->encoding;
+    struct number x, whole;
+    number_set(&x, real_decode(check->from->encoding, a));
+    number_set(&whole, (struct real){0});
+    if (mpfr_nan_p(x.value))
+        return check->contract.nan_to_top_bit ? sign_bit(to) : 0;
+    round_to_integer(whole.value, x.value, round);
+    if (to.kind == KIND_UNSIGNED)
+        return MIN(mpfr_get_uj(whole.value, MPFR_RNDZ), all_bits(to));
+    intmax_t most = (intmax_t)(sign_bit(to) - 1), value = mpfr_get_sj(whole.value, MPFR_RNDZ);
+    return (uint64_t)CLAMP(value, -most - 1, most) & all_bits(to);
+}
+
+uint64_t oracle_unclamped(const struct check *check, struct operands x) {
+    struct encoding e = check->format->encoding;
+    switch (check->op->kind) {
+    case OPERATION_BITCAST: return x.a;
+    case OPERATION_COMPARE:
+        return check->op->true_for & relation_of(e, x.a, x.b) ? check_true_bits(check) : 0;
+    case OPERATION_CLASSIFY:
+        return check->op->true_for >> real_decode(e, x.a).class & 1 ? check_true_bits(check) : 0;
+    case OPERATION_INFINITY_SIGN:
+        return real_decode(e, x.a).class != REAL_INFINITE ? 0 : x.a & sign_bit(e) ? UINT32_MAX : 1;
+    default:
+        return e.kind == KIND_FLOAT ? real_round(e, oracle_value(check, x), check->contract.round)
+                                    : oracle_integer(check, x.a, check->contract.round);
+    }
+}
+
+uint64_t oracle_clamp(const struct check *check, uint64_t bits) {
+    struct encoding e = check->format->encoding;
+    struct contract c = check->contract;
+    if (is_nan(e, bits))
+        return c.unit_range ? 0 : bits;
+    if (c.must_flush_results)
+        bits = flush_subnormal(e, bits);
+    if ((c.unit_range || c.relu) && bits & sign_bit(e))
+        return 0;
+    if (c.unit_range)
+        return MIN(bits, one_code(e));
+    return c.saturate && (bits & ~sign_bit(e)) == infinity_code(e) ? bits - 1 : bits;
+}
+
+struct operands oracle_operands(const struct check *check, struct operands x) {
+    return check->contract.must_flush_inputs ? flush_operands(check_operand(check)->encoding, x) : x;
+}
+
 uint64_t oracle_answer(const struct check *check, struct operands x) {
-    if (check->op->kind == OPERATION_BITCAST)
-        return x.a;
-    if (check->op->kind == OPERATION_COMPARE)
-        return (check->op->true_for & relation_of(check->format->encoding, x.a, x.b)) != 0;
-    return real_round(check->format->encoding, oracle_value(check, x), check->contract.round);
+    return oracle_clamp(check, oracle_unclamped(check, oracle_operands(check, x)));
 }
 
 // Everything is inlined here and the formats are read once: around so small a call to MPFR, the rest
@@ -99,20 +161,44 @@ void oracle_answer_block(const struct check *check, const struct block *block, u
 uint64_t oracle_via_f32(const struct check *check, struct real truth) {
     struct encoding f32 = format_find("f32")->encoding;
     struct real on_the_way = real_decode(f32, real_round(f32, truth, ROUND_EVEN));
-    return real_round(check->format->encoding, on_the_way, check->contract.round);
+    return oracle_clamp(check, real_round(check->format->encoding, on_the_way, check->contract.round));
+}
+
+// Wide enough for any bf16 fma to be exact: its terms span 2^256 down to 2^-266.
+enum { ERROR_PRECISION = 640, FUNCTION_PRECISION = 128 };
+
+// Overwrites the true result.
+static double ulps_from(mpfr_ptr truth, struct encoding e, uint64_t got) {
+    struct number value;
+    number_set(&value, real_decode(e, got));
+    long last_place = 0;
+    if (e.kind == KIND_FLOAT) {
+        long lowest = 1 - exponent_bias(e);
+        last_place =
+            (mpfr_zero_p(truth) ? lowest : MAX(mpfr_get_exp(truth) - 1, lowest)) - (long)e.fraction_bits;
+    }
+    mpfr_sub(truth, truth, value.value, MPFR_RNDA);
+    mpfr_abs(truth, truth, MPFR_RNDN);
+    mpfr_mul_2si(truth, truth, -last_place, MPFR_RNDN);
+    return mpfr_get_d(truth, MPFR_RNDU);
 }
 
 double oracle_error(const struct check *check, struct operands x, uint64_t got) {
-    // Wide enough for any bf16 fma to be exact: its terms span 2^256 down to 2^-266.
-    MPFR_DECL_INIT(error, 640);
-    struct encoding e = check->format->encoding;
+    MPFR_DECL_INIT(truth, ERROR_PRECISION);
+    MPFR_DECL_INIT(shorter, FUNCTION_PRECISION);
+    mpfr_ptr computed = check->op->kind == OPERATION_FUNCTION ? shorter : truth;
+    bool inexact = evaluate(computed, check->op, check_operand(check)->encoding, x, MPFR_RNDZ);
+    mpfr_set(truth, computed, MPFR_RNDN);
+    // A sticky bit: cosh(2^-100) is above 1, though its first 128 bits are not.
+    if (inexact)
+        (mpfr_signbit(truth) ? mpfr_nextbelow : mpfr_nextabove)(truth);
+    return ulps_from(truth, check->format->encoding, got);
+}
+
+double oracle_distance(struct encoding e, uint64_t want, uint64_t got) {
+    MPFR_DECL_INIT(truth, ERROR_PRECISION);
     struct number value;
-    number_set(&value, real_decode(e, got));
-    evaluate(error, check->op, check_operand(check)->encoding, x, MPFR_RNDZ);
-    long lowest = 1 - exponent_bias(e),
-         binade = mpfr_zero_p(error) ? lowest : MAX(mpfr_get_exp(error) - 1, lowest);
-    mpfr_sub(error, error, value.value, MPFR_RNDA);
-    mpfr_abs(error, error, MPFR_RNDN);
-    mpfr_mul_2si(error, error, (long)e.fraction_bits - binade, MPFR_RNDN);
-    return mpfr_get_d(error, MPFR_RNDU);
+    number_set(&value, real_decode(e, want));
+    mpfr_set(truth, value.value, MPFR_RNDN);
+    return ulps_from(truth, e, got);
 }

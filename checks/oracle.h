@@ -4,13 +4,25 @@
 #include "enumerators/block.h"
 #include "formats/real.h"
 
-// The true result, rounded to odd in 64 bits. Not for compares or bit casts.
+static inline struct operands flush_operands(struct encoding e, struct operands x) {
+    return operands_of(flush_subnormal(e, x.a), flush_subnormal(e, x.b), flush_subnormal(e, x.c));
+}
+
+// The true result, rounded to odd in 64 bits. Not for predicates or bit casts.
 struct real oracle_value(const struct check *check, struct operands x);
 
-// The bits of the correctly rounded result.
+// The bits of the right result, and the three steps to it: the operands as the contract reads them, the
+// correctly rounded result for those, and the contract's clamps.
 uint64_t oracle_answer(const struct check *check, struct operands x);
+struct operands oracle_operands(const struct check *check, struct operands x);
+uint64_t oracle_unclamped(const struct check *check, struct operands x);
+uint64_t oracle_clamp(const struct check *check, uint64_t bits);
 
-// oracle_answer for a block, where the result has 16 bits. For a compare it gives each pair's enum relation.
+// A conversion to an integer format, which clamps to that format's range.
+uint64_t oracle_integer(const struct check *check, uint64_t a, enum rounding round);
+
+// oracle_unclamped for a block, where the result has 16 bits. For a compare it gives each pair's enum
+// relation.
 void oracle_answer_block(const struct check *check, const struct block *block, uint16_t *answers);
 
 // The bits of a true result rounded to nearest binary32, and then as the contract says.
@@ -19,3 +31,6 @@ uint64_t oracle_via_f32(const struct check *check, struct real truth);
 // The distance of a finite `got` from a finite true result, in units of that result's last place. It is
 // rounded up, so it is at most a bound exactly when the true distance is.
 double oracle_error(const struct check *check, struct operands x, uint64_t got);
+
+// The same, where the true result is the code `want`.
+double oracle_distance(struct encoding e, uint64_t want, uint64_t got);

@@ -29,15 +29,19 @@ void tally_count(struct tally *tally, uint16_t verdict, struct sighting sighting
     tally_witness(tally, bin_of(verdict), sighting);
 }
 
-void tally_merge(struct tally *into, const struct tally *from) {
+static struct sighting moved(struct sighting sighting, uint64_t offset) {
+    return (struct sighting){sighting.index + offset, sighting.got};
+}
+
+void tally_merge(struct tally *into, const struct tally *from, uint64_t offset) {
     into->exact += from->exact;
     into->referrals += from->referrals;
     for (int bin = 0; bin < BIN_COUNT; bin++) {
         into->counts[bin] += from->counts[bin];
         for (int i = 0; i < from->kept[bin]; i++)
-            tally_witness(into, bin, from->first[bin][i]);
+            tally_witness(into, bin, moved(from->first[bin][i], offset));
     }
-    tally_worst(into, from->worst_error, from->worst);
+    tally_worst(into, from->worst_error, moved(from->worst, offset));
 }
 
 uint64_t tally_total(const struct tally *tally) {
@@ -47,9 +51,9 @@ uint64_t tally_total(const struct tally *tally) {
     return total;
 }
 
-void tally_judge(struct tally *tally, const struct check *check, struct operands x,
+void tally_judge(struct tally *tally, const struct check *check, const struct space *space,
                  struct sighting sighting) {
-    struct judgement j = judge(check, x, sighting.got);
+    struct judgement j = judge_input(check, space, sighting.index, sighting.got);
     tally_count(tally, j.verdict, sighting);
     tally_worst(tally, j.error, sighting);
 }

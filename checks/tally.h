@@ -19,11 +19,12 @@ struct tally {
 void tally_witness(struct tally *tally, int bin, struct sighting sighting);
 void tally_worst(struct tally *tally, double error, struct sighting sighting);
 void tally_count(struct tally *tally, uint16_t verdict, struct sighting sighting);
-void tally_merge(struct tally *into, const struct tally *from);
+void tally_merge(struct tally *into, const struct tally *from, uint64_t offset); // added to its indices
 uint64_t tally_total(const struct tally *tally);
 
 // Has MPFR judge a result, and counts it. tally_settle is for one that a screen has measured already.
-void tally_judge(struct tally *tally, const struct check *check, struct operands x, struct sighting sighting);
+void tally_judge(struct tally *tally, const struct check *check, const struct space *space,
+                 struct sighting sighting);
 void tally_settle(struct tally *tally, const struct check *check, struct operands x,
                   struct sighting sighting);
 

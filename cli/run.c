@@ -13,11 +13,11 @@ static struct suite *expression_suite(const struct options *o, GError **error) {
         fail(error, FAULT_INPUT, "--expr needs one --op and one --format, as in --op add --format bf16");
         return NULL;
     }
-    bool valid = parse_operation(f.ops[0], &check.op, error) &&
-                 parse_format(f.formats[0], &check.format, error) &&
-                 (!o->from || parse_format(o->from, &check.from, error)) &&
-                 (!o->round || parse_rounding(o->round, &check.contract.round, error)) &&
-                 (!o->ulp || parse_ulp(o->ulp, &check.contract.ulp, error)) && check_validate(&check, error);
+    bool valid =
+        parse_operation(f.ops[0], &check.op, error) && parse_format(f.formats[0], &check.format, error) &&
+        (!o->from || parse_format(o->from, &check.from, error)) &&
+        (!o->round || parse_rounding(o->round, &check.contract.round, error)) &&
+        (!o->ulp || parse_bound(o->ulp, &check.contract.ulp, error)) && check_validate(&check, error);
     const char *const *includes =
         o->includes ? (const char *const *)o->includes : (const char *const[]){NULL};
     return valid ? suite_of_expression(o->expression, &check, includes, error) : NULL;
@@ -26,7 +26,7 @@ static struct suite *expression_suite(const struct options *o, GError **error) {
 static struct suite *chosen_suite(const struct options *o, const struct device_info *device, GError **error) {
     if (o->expression)
         return expression_suite(o, error);
-    return suite_open(o->suite ? o->suite : device->gpu ? "cuda" : "cpu", error);
+    return suite_open(o->suite ? o->suite : device->gpu ? language_names[device->language] : "cpu", error);
 }
 
 static void on_start(void *progress, const struct record *record) {
@@ -86,10 +86,9 @@ int command_list(const struct options *o, GError **error) {
     printf("%-28s %-22s %-10s %13s  %s\n", "subject", "operation", "coverage", "inputs", "contract's source");
     for (size_t i = 0; i < subjects->len; i++) {
         const struct subject *subject = plan_subject(&plan, i);
-        struct space space = plan_space(&plan, i);
         g_autofree char *label = check_label(&subject->check);
         printf("%-28s %-22s %-10s %13s  %s\n", subject->name, label,
-               space_is_exhaustive(&space) ? "exhaustive" : "sampled", COUNT_TEXT(space.count),
+               plan_is_exhaustive(&plan, i) ? "exhaustive" : "sampled", COUNT_TEXT(plan_inputs(&plan, i)),
                subject->source);
     }
     return EXIT_PASSED;

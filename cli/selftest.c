@@ -20,7 +20,8 @@ static const struct check *check_at(const GArray *checks, uint64_t i) {
 // Any one compare selects the screen that serves all twelve.
 static bool has_any_op(char **patterns, const struct check *check) {
     for (const struct operation *op = operations; op->name; op++)
-        if ((op == check->op || (op->true_for && check->op->true_for)) && matches_any(patterns, op->name))
+        if ((op == check->op || (op->kind == OPERATION_COMPARE && check->op->kind == OPERATION_COMPARE)) &&
+            matches_any(patterns, op->name))
             return true;
     return false;
 }
@@ -59,7 +60,8 @@ static void on_progress(void *context, uint64_t inputs) {
 static void prepare(void *context, int thread, uint64_t i) {
     (void)thread;
     struct session *s = context;
-    s->test.engine->prepare(s->test.engine, check_at(s->checks, i));
+    struct space space = check_space(check_at(s->checks, i), DEPTH_BRIEF, 0);
+    s->test.engine->prepare(s->test.engine, check_at(s->checks, i), &space);
 }
 
 static bool test_all(struct session *s, GError **error) {

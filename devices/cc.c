@@ -1,6 +1,6 @@
 #include "devices/cc.h"
 #include "devices/cache.h"
-#include "devices/cuda_toolkit.h"
+#include "devices/toolkit.h"
 #include <glib/gstdio.h>
 
 // Standard output and standard error both go to `output`.
@@ -10,8 +10,7 @@ static bool run(GStrv argv, GString *output, GError **error) {
     g_autoptr(GError) problem = NULL;
     int status = 0;
     if (!g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err, &status, &problem))
-        return fail(error, FAULT_SYSTEM,
-                    "cannot run the compiler: %s. Install gcc and g++, or name one with --cc",
+        return fail(error, FAULT_SYSTEM, "cannot run the compiler: %s. Install it, or name one with --cc",
                     problem->message);
     g_string_append(g_string_append(output, out), err);
     if (g_spawn_check_wait_status(status, &problem))
@@ -32,16 +31,27 @@ char *cc_identify(const char *program, GError **error) {
     return NULL;
 }
 
+// Told no version, clang takes the headers for HIP 3.5's and wraps them wrongly.
+static void add_hip_options(GStrvBuilder *words, const char *root) {
+    g_autofree char *name = toolkit_name(LANGUAGE_HIP, NULL);
+    g_autofree char *version = g_strconcat("--hip-version=", name ? name + strlen("HIP ") : "", NULL);
+    g_autofree char *path = g_strconcat("--rocm-path=", root, NULL);
+    g_strv_builder_add_many(words, "-std=c++17", "--cuda-host-only", "-nogpulib", "-no-hip-rt", path, version,
+                            NULL);
+}
+
 // Flags come after the source, where libraries must be.
 static GStrv command(const char *program, const struct unit *unit, const char *source, const char **ending) {
+    static const char *const dialects[] = {
+        [LANGUAGE_C] = "c", [LANGUAGE_CXX] = "c++", [LANGUAGE_CUDA] = "c++", [LANGUAGE_HIP] = "hip"};
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_autofree char *root = unit->language >= LANGUAGE_CUDA ? toolkit_root(unit->language) : NULL;
     g_strv_builder_add_many(words, program, "-fPIC", NULL);
-    if (unit->language != LANGUAGE_C)
-        g_strv_builder_add_many(words, "-x", "c++", source, "-x", "none", NULL);
-    else
-        g_strv_builder_add(words, source);
+    if (unit->language == LANGUAGE_HIP)
+        add_hip_options(words, root);
+    g_strv_builder_add_many(words, "-x", dialects[unit->language], source, "-x", "none", NULL);
     g_strv_builder_addv(words, (const char **)unit->flags);
-    g_autofree char *headers = unit->language == LANGUAGE_CUDA ? cuda_toolkit_headers() : NULL;
+    g_autofree char *headers = root ? g_build_filename(root, "include", NULL) : NULL;
     if (headers)
         g_strv_builder_add_many(words, "-I", headers, NULL);
     g_strv_builder_addv(words, ending);

@@ -1,6 +1,6 @@
 #include "devices/cpu.h"
 #include "devices/cc.h"
-#include "devices/cuda_toolkit.h"
+#include "devices/toolkit.h"
 #include <dlfcn.h>
 #include <errno.h>
 #include <sys/mman.h>
@@ -12,28 +12,33 @@ struct cpu {
     const char *compiler; // the user's choice, or NULL
 };
 
-static const char *compiler_for(const struct device *device, enum language language) {
+static char *compiler_for(const struct device *device, enum language language) {
     const char *chosen = ((const struct cpu *)device)->compiler;
-    return chosen ? chosen : language == LANGUAGE_C ? "cc" : "c++";
+    if (!chosen && language == LANGUAGE_HIP)
+        return rocm_compiler();
+    return g_strdup(chosen ? chosen : language == LANGUAGE_C ? "cc" : "c++");
 }
 
 static bool find_compiler(struct device *device, enum language language, GError **error) {
-    g_autofree char *identity = cc_identify(compiler_for(device, language), error);
+    if (language >= LANGUAGE_CUDA) {
+        g_autofree char *toolkit = toolkit_name(language, error);
+        if (!toolkit)
+            return false;
+        g_snprintf(device->info.toolkit, sizeof device->info.toolkit, "%s, host code", toolkit);
+    }
+    g_autofree char *program = compiler_for(device, language);
+    g_autofree char *identity = cc_identify(program, error);
     if (!identity)
         return false;
     g_strlcpy(device->info.compiler, identity, sizeof device->info.compiler);
-    if (language != LANGUAGE_CUDA)
-        return true;
-    g_autofree char *version = cuda_toolkit_version();
-    if (!version)
-        return fail(error, FAULT_SYSTEM,
-                    "cannot find the CUDA toolkit's headers; set CUDA_HOME to its folder");
-    g_snprintf(device->info.toolkit, sizeof device->info.toolkit, "CUDA %s, host code", version);
-    return true;
+    return language != LANGUAGE_HIP || strstr(identity, "clang") ||
+           fail(error, FAULT_INPUT, "HIP's headers need clang, and %s is %s; name one with --cc", program,
+                identity);
 }
 
 static GBytes *compile(struct device *device, const struct unit *unit, GError **error) {
-    return cc_compile(compiler_for(device, unit->language), unit, error);
+    g_autofree char *program = compiler_for(device, unit->language);
+    return cc_compile(program, unit, error);
 }
 
 static bool load(struct device *device, GBytes *image, struct module *module, GError **error) {

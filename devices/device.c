@@ -1,16 +1,31 @@
 #include "devices/cpu.h"
-#include "devices/cuda.h"
+#include "devices/gpu.h"
+
+const char *const language_names[] = {"c", "c++", "cuda", "hip", NULL};
+
+static const struct back_end *const back_ends[] = {&cuda_back_end, &hip_back_end};
+
+// Stops once the list holds device number `wanted`, so that a later vendor's broken driver is not in its way.
+static bool list_until(GArray *infos, guint wanted, GError **error) {
+    struct device_info info;
+    for (size_t i = 0; i < G_N_ELEMENTS(back_ends) && infos->len <= wanted; i++) {
+        int gpus = 0;
+        const char *why_none = NULL;
+        if (!back_ends[i]->count(&gpus, &why_none, error))
+            return false;
+        for (int ordinal = 0; ordinal < gpus; ordinal++) {
+            if (!gpu_describe(back_ends[i], ordinal, &info, error))
+                return false;
+            g_array_append_val(infos, info);
+        }
+    }
+    cpu_describe(&info);
+    g_array_append_val(infos, info);
+    return true;
+}
 
 bool device_list(GArray *infos, GError **error) {
-    int gpus = 0;
-    if (!cuda_count(&gpus, NULL, error))
-        return false;
-    g_array_set_size(infos, (guint)gpus + 1);
-    for (int i = 0; i < gpus; i++)
-        if (!cuda_describe(i, &g_array_index(infos, struct device_info, i), error))
-            return false;
-    cpu_describe(&g_array_index(infos, struct device_info, gpus));
-    return true;
+    return list_until(infos, G_MAXUINT, error);
 }
 
 static bool parse_number(const char *text, int *number) {
@@ -22,7 +37,7 @@ static bool parse_number(const char *text, int *number) {
 
 static bool find_numbered(int number, struct device_info *info, GError **error) {
     g_autoptr(GArray) all = g_array_new(false, true, sizeof *info);
-    if (!device_list(all, error)) {
+    if (!list_until(all, (guint)number, error)) {
         g_prefix_error(error,
                        "device %d is unknown while the GPU driver fails (--device cpu needs none): ", number);
         return false;
@@ -34,29 +49,39 @@ static bool find_numbered(int number, struct device_info *info, GError **error) 
     return true;
 }
 
-static bool find_cuda(int ordinal, struct device_info *info, GError **error) {
+static bool find_gpu(const struct back_end *back_end, int ordinal, struct device_info *info, GError **error) {
     int gpus = 0;
     const char *why_none = NULL;
-    if (!cuda_count(&gpus, &why_none, error))
+    if (!back_end->count(&gpus, &why_none, error))
         return false;
     if (!gpus)
-        return fail(error, FAULT_SYSTEM, "cannot use cuda:%d: %s; --device cpu needs no GPU", ordinal,
-                    why_none);
+        return fail(error, FAULT_SYSTEM, "cannot use %s:%d: %s; --device cpu needs no GPU", back_end->prefix,
+                    ordinal, why_none);
     if (ordinal >= gpus)
-        return fail(error, FAULT_INPUT,
-                    "there is no device cuda:%d; the last is cuda:%d. See conform devices", ordinal,
-                    gpus - 1);
-    return cuda_describe(ordinal, info, error);
+        return fail(error, FAULT_INPUT, "there is no device %s:%d; the last is %s:%d. See conform devices",
+                    back_end->prefix, ordinal, back_end->prefix, gpus - 1);
+    return gpu_describe(back_end, ordinal, info, error);
+}
+
+// The back end that a name such as "hip:0" starts with, or NULL.
+static const struct back_end *back_end_named(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(back_ends); i++) {
+        size_t length = strlen(back_ends[i]->prefix);
+        if (!g_ascii_strncasecmp(name, back_ends[i]->prefix, length) && name[length] == ':')
+            return back_ends[i];
+    }
+    return NULL;
 }
 
 bool device_find(const char *name, struct device_info *info, GError **error) {
     int number = 0;
     if (parse_number(name, &number))
         return find_numbered(number, info, error);
-    if (!g_ascii_strncasecmp(name, "cuda:", 5) && parse_number(name + 5, &number))
-        return find_cuda(number, info, error);
+    if (back_end_named(name) && parse_number(strchr(name, ':') + 1, &number))
+        return find_gpu(back_end_named(name), number, info, error);
     if (g_ascii_strcasecmp(name, "cpu"))
-        return fail_unknown(error, "device", name, (const char *const[]){"cpu", "cuda:0", "0", NULL});
+        return fail_unknown(error, "device", name,
+                            (const char *const[]){"cpu", "cuda:0", "hip:0", "0", NULL});
     cpu_describe(info);
     return true;
 }
@@ -68,9 +93,8 @@ struct device *device_open(const char *name, const char *compiler, GError **erro
     if (!info.gpu)
         return cpu_open(compiler);
     if (!compiler)
-        return cuda_open(info.ordinal, error);
+        return gpu_open(back_end_named(info.id), &info, error);
     fail(error, FAULT_INPUT,
-         "--cc names a compiler for the CPU, and %s compiles with NVRTC; did you mean --device cpu?",
-         info.id);
+         "--cc names a compiler for the CPU, and %s has its own; did you mean --device cpu?", info.id);
     return NULL;
 }

@@ -4,14 +4,16 @@
 #include <fenv.h>
 #include <stdint.h>
 
-enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA };
+enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA, LANGUAGE_HIP };
+extern const char *const language_names[]; // ends with NULL
 
 // Plain data, so that it can cross from the worker process.
 struct device_info {
     char id[24]; // "cpu", "cuda:0"
-    char name[128], target[32], driver[64], toolkit[64], compiler[192];
+    char name[128], target[64], driver[64], toolkit[64], compiler[192];
     bool gpu;
-    int ordinal; // among its vendor's GPUs
+    int ordinal;            // among its vendor's GPUs
+    enum language language; // a GPU's
 };
 
 struct header {
@@ -52,6 +54,7 @@ struct device {
     void (*close)(struct device *);
 
     // GPUs only. Copies and fills wait for every earlier launch, and later launches wait for them.
+    const char *const *strict_flags; // make its compiler keep to IEEE 754, for the screens
     bool (*allocate)(struct device *, size_t bytes, device_address *, GError **); // freed with the device
     bool (*fill)(struct device *, device_address, uint8_t byte, size_t bytes, GError **);
     bool (*upload)(struct device *, device_address, const void *, size_t bytes, GError **);
@@ -59,7 +62,7 @@ struct device {
     bool (*launch)(struct device *, const struct launch *, GError **);
 };
 
-// `name` is a number from device_list, "cpu" or "cuda:N".
+// `name` is a number from device_list, "cpu", "cuda:N" or "hip:N".
 bool device_find(const char *name, struct device_info *info, GError **error);
 
 // `compiler` replaces the CPU's, and may be NULL.

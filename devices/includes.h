@@ -1,4 +1,5 @@
-// NVRTC cannot say which headers it read, so the cache key gets every header that it could have read.
+// A run-time compiler cannot say which headers it read, so the cache key gets every header that it could have
+// read.
 #pragma once
 #include <glib.h>
 #include <stdbool.h>

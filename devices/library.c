@@ -11,3 +11,10 @@ bool library_bind(void *library, const char *name, const struct binding *table, 
     }
     return true;
 }
+
+char *library_release(void *function) {
+    Dl_info library = {0};
+    g_autofree char *path = dladdr(function, &library) ? realpath(library.dli_fname, NULL) : NULL;
+    const char *suffix = path ? g_strrstr(path, ".so.") : NULL;
+    return g_strdup(suffix && strchr(suffix + 4, '.') ? suffix + 4 : "");
+}

@@ -15,3 +15,7 @@ struct binding {
 // Fills the struct at `functions`. The table ends with a null symbol.
 bool library_bind(void *library, const char *name, const struct binding *table, void *functions,
                   GError **error);
+
+// The release in the name of the file that holds a function, as in libcuda.so.580.178.04; empty if there is
+// none.
+char *library_release(void *function);

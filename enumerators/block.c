@@ -16,6 +16,24 @@ static void fill_all(struct domain d, uint64_t first, struct block *restrict blo
         last[i] = value++;
 }
 
+static void fill_all_packed(struct domain d, uint64_t first, struct block *restrict block) {
+    struct operands start = family_operands(d, FAMILY_ALL, first / 2);
+    if (d.operand.width == 32) {
+        for (uint32_t i = 0; i < BLOCK / 2; i++) {
+            struct operands low = operands_of((uint32_t)start.a + i, 0, 0);
+            block->a.u64[i] = low.a | high_lane_of(1, 32, low).a << 32;
+        }
+        return;
+    }
+    uint32_t step_a = d.arity == 1, step_b = d.arity == 2;
+    for (uint32_t i = 0; i < BLOCK / 2; i++) {
+        struct operands low = operands_of((uint32_t)start.a + i * step_a, (uint32_t)start.b + i * step_b, 0);
+        struct operands high = high_lane_of(2, 16, low);
+        block->a.u32[i] = (uint32_t)(low.a | high.a << 16);
+        block->b.u32[i] = (uint32_t)(low.b | high.b << 16);
+    }
+}
+
 PORTABLE void fill_narrow(struct domain d, enum family family, uint32_t arity, uint64_t first,
                           struct block *restrict block) {
     d.arity = arity;
@@ -28,26 +46,53 @@ PORTABLE void fill_narrow(struct domain d, enum family family, uint32_t arity, u
 }
 
 static void fill_any(struct domain d, enum family family, uint64_t first, struct block *restrict block) {
-    if (d.arity > 1) {
-        fill_narrow(d, family, d.arity, first, block);
-        return;
+    for (uint32_t i = 0; i < BLOCK; i++) {
+        struct operands x = input_operands(d, family, first + i);
+        store_bits(&block->a, storage_bytes(d.operand), i, x.a);
+        block->b.u16[i] = (uint16_t)x.b;
+        block->c.u16[i] = (uint16_t)x.c;
     }
-    for (uint32_t i = 0; i < BLOCK; i++)
-        store_bits(&block->a, storage_bytes(d.operand), i, family_operands(d, family, first + i).a);
 }
 
-void BLOCK_FILL(const struct space *space, uint64_t start, struct block *block) {
-    const struct segment *segment = space_segment(space, start);
-    struct domain d = space->domain;
-    uint64_t first = start - segment->start;
-    // Naming the large families as constants lets the compiler vectorise each.
-    switch (segment->family) {
+// Naming the large families as constants lets the compiler vectorise each.
+static void fill_scalar(struct domain d, enum family family, uint64_t first, struct block *restrict block) {
+    d.packed = false;
+    switch (family) {
     case FAMILY_ALL: fill_all(d, first, block); break;
     case FAMILY_SPECIAL_ROWS: fill_narrow(d, FAMILY_SPECIAL_ROWS, 2, first, block); break;
     case FAMILY_CLOSE_PAIRS: fill_narrow(d, FAMILY_CLOSE_PAIRS, 2, first, block); break;
     case FAMILY_HALF_ULP: fill_narrow(d, FAMILY_HALF_ULP, 3, first, block); break;
     case FAMILY_PRODUCT_TIES: fill_narrow(d, FAMILY_PRODUCT_TIES, 3, first, block); break;
     case FAMILY_CANCELLATION: fill_narrow(d, FAMILY_CANCELLATION, 3, first, block); break;
-    default: fill_any(d, segment->family, first, block);
+    default: fill_any(d, family, first, block);
     }
+}
+
+// Takes both lanes from blocks of the scalar family, the high one read backwards as input_operands has it.
+static void fill_interleaved(struct domain d, enum family family, uint64_t first,
+                             struct block *restrict block) {
+    struct block low, high;
+    uint64_t call = first / 2, start = call / BLOCK * BLOCK;
+    int from = (int)(call - start);
+    fill_scalar(d, family, start, &low);
+    fill_scalar(d, family, start ^ (LANE_RUN - BLOCK), &high);
+    for (int i = 0; i < BLOCK / 2; i++) {
+        block->a.u32[i] = low.a.u16[from + i] | (uint32_t)high.a.u16[BLOCK - 1 - from - i] << 16;
+        block->b.u32[i] = low.b.u16[from + i] | (uint32_t)high.b.u16[BLOCK - 1 - from - i] << 16;
+        block->c.u32[i] = low.c.u16[from + i] | (uint32_t)high.c.u16[BLOCK - 1 - from - i] << 16;
+    }
+}
+
+void BLOCK_FILL(const struct space *space, uint64_t start, struct block *block) {
+    const struct segment *segment = space_segment(space, start);
+    struct domain d = space->domain;
+    uint64_t first = start - segment->start;
+    if (!d.packed)
+        fill_scalar(d, segment->family, first, block);
+    else if (segment->family == FAMILY_ALL)
+        fill_all_packed(d, first, block);
+    else if (segment->family == FAMILY_SPECIAL_ROWS || segment->family == FAMILY_CLOSE_PAIRS)
+        fill_interleaved(d, segment->family, first, block);
+    else
+        fill_any(d, segment->family, first, block);
 }

@@ -4,22 +4,25 @@
 #include "formats/encoding.h"
 
 enum family {
-    FAMILY_ALL,          // every input, the last operand varying fastest
-    FAMILY_SPECIALS,     // special values crossed with each other
-    FAMILY_SPECIAL_ROWS, // two operands: each special value against every pattern, on either side
-    FAMILY_CLOSE_PAIRS,  // two operands whose significands overlap
-    FAMILY_BIT_RUNS,     // one wide operand: single bits and runs of ones, at every exponent
-    FAMILY_BOUNDARIES,   // one wide operand, on and beside every code and midpoint of the result's format
-    FAMILY_HALF_ULP,     // fma: every c, with a product that carries it to just beside a boundary
-    FAMILY_PRODUCT_TIES, // fma: a product on a boundary, and a c of any smaller size to tip it
-    FAMILY_CANCELLATION, // fma: a c that takes away the product's leading bits
-    FAMILY_RANDOM,       // a squares32 range
+    FAMILY_ALL,           // every input, the last operand varying fastest
+    FAMILY_SPECIALS,      // special values crossed with each other
+    FAMILY_SPECIAL_ROWS,  // two operands: each special value against every pattern, on either side
+    FAMILY_CLOSE_PAIRS,   // two operands whose significands overlap
+    FAMILY_BIT_RUNS,      // one wide operand: single bits and runs of ones, at every exponent
+    FAMILY_BOUNDARIES,    // one wide operand, on and beside every code and midpoint of the result's format
+    FAMILY_HALF_ULP,      // fma: every c, with a product that carries it to just beside a boundary
+    FAMILY_PRODUCT_TIES,  // fma: a product on a boundary, and a c of any smaller size to tip it
+    FAMILY_CANCELLATION,  // fma: a c that takes away the product's leading bits
+    FAMILY_MODERATE,      // operands near 1, where pow and its like neither overflow nor vanish
+    FAMILY_LANE_SPECIALS, // packed calls: special values in both lanes at once
+    FAMILY_RANDOM,        // a squares32 range
 };
 
 struct domain {
     uint64_t seed;
     uint32_t arity;
     struct encoding operand, result;
+    uint32_t packed; // inputs 2k and 2k + 1 are the low and high lanes of one call
 };
 
 struct operands {
@@ -113,14 +116,20 @@ PORTABLE uint32_t bits_below_midpoint(struct domain d) {
            d.result.fraction_bits - 1;
 }
 
+// A boundary is a code and one more bit. A 64-bit integer needs yet another to place its leading bit.
+PORTABLE uint32_t boundary_bits(struct domain d) {
+    return d.result.width + (d.operand.kind != KIND_FLOAT && d.operand.width == 64 ? 2 : 1);
+}
+
 // Each round visits every boundary: on it, one step above, one below, then 2^k steps away for each k in turn.
 // The distant ones catch a sticky bit that leaves out part of the operand.
 PORTABLE uint64_t boundaries(struct domain d, uint64_t i) {
     struct encoding to = d.result;
-    uint32_t point = (uint32_t)i & ((2u << to.width) - 1), round = (uint32_t)(i >> (to.width + 1));
+    uint32_t point = (uint32_t)i & ((1u << boundary_bits(d)) - 1), round = (uint32_t)(i >> boundary_bits(d));
     uint32_t k = round < 3 ? 0 : ((round - 3) / 2 + point) % bits_below_midpoint(d);
     uint64_t offset = round == 0 ? 0 : round & 1 ? (uint64_t)1 << k : 0 - ((uint64_t)1 << k);
-    uint32_t negative = point >> to.width, magnitude = point >> 1 & (uint32_t)(sign_bit(to) - 1);
+    uint32_t negative = point >> (boundary_bits(d) - 1),
+             magnitude = point >> 1 & (uint32_t)(sign_bit(to) - 1);
     if (d.operand.kind == KIND_FLOAT) {
         uint32_t halves = 2 * significand_of(to, magnitude) + (point & 1);
         uint64_t code = halves ? scaled_code(d.operand, halves, scale_of(to, magnitude) - 1) : 0;
@@ -193,6 +202,18 @@ PORTABLE struct operands random_operands(struct domain d, uint64_t i) {
     return operands_of(i & 1 ? sign | inside | (raw & (min_normal_code(e) - 1)) : raw, 0, 0);
 }
 
+// Magnitudes from 2^-8 up to 2^8, of either sign.
+PORTABLE uint64_t moderate_value(struct encoding e, uint64_t random) {
+    uint64_t span = 16 * min_normal_code(e);
+    return (one_code(e) - span / 2 + (random & (span - 1))) | (random & sign_bit(e));
+}
+
+PORTABLE struct operands moderate(struct domain d, uint64_t i) {
+    struct operands x = random_operands(d, i);
+    return operands_of(moderate_value(d.operand, x.a), moderate_value(d.operand, x.b),
+                       d.arity == 3 ? moderate_value(d.operand, x.c) : 0);
+}
+
 PORTABLE struct operands family_operands(struct domain d, uint32_t family, uint64_t i) {
     switch (family) {
     case FAMILY_ALL: return digits_of(d.arity, d.operand.width, i);
@@ -204,6 +225,7 @@ PORTABLE struct operands family_operands(struct domain d, uint32_t family, uint6
     case FAMILY_HALF_ULP: return half_ulp(d, i);
     case FAMILY_PRODUCT_TIES: return product_ties(d, i);
     case FAMILY_CANCELLATION: return cancellation(d, i);
+    case FAMILY_MODERATE: return moderate(d, i);
     default: return random_operands(d, i);
     }
 }

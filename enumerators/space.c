@@ -1,7 +1,7 @@
 #include "enumerators/space.h"
 
 static void append(struct space *space, enum family family, uint64_t count) {
-    count = (count + TILE - 1) / TILE * TILE;
+    count = (count + TILE - 1) / TILE * TILE << space->domain.packed;
     space->segments[space->segment_count++] = (struct segment){family, space->count, count};
     space->count += count;
 }
@@ -11,17 +11,29 @@ static void sample_conversions(struct space *space, enum depth depth) {
     uint32_t heads = d.operand.kind == KIND_FLOAT ? d.operand.width - d.operand.fraction_bits : 6;
     uint64_t rounds = depth == DEPTH_BRIEF ? 3 : depth == DEPTH_QUICK ? 15 : 3 + 2 * bits_below_midpoint(d);
     append(space, FAMILY_BIT_RUNS, UINT64_C(256) << heads);
-    append(space, FAMILY_BOUNDARIES, rounds << (d.result.width + 1));
+    append(space, FAMILY_BOUNDARIES, rounds << boundary_bits(d));
+}
+
+static struct space finished(struct space space) {
+    struct domain d = space.domain;
+    if (d.packed && d.operand.kind == KIND_FLOAT)
+        append(&space, FAMILY_LANE_SPECIALS, d.arity == 1 ? 1 << 2 * SPECIAL_BITS : 1 << 16);
+    if (d.operand.width == 8)
+        space.count = 256;
+    return space;
 }
 
 struct space space_plan(struct domain domain, enum depth depth) {
-    static const int sample_bits[] = {
-        [DEPTH_BRIEF] = 16, [DEPTH_QUICK] = 20, [DEPTH_SAMPLE] = 22, [DEPTH_STANDARD] = 26};
+    static const int sample_bits[] = {[DEPTH_BRIEF] = 16,
+                                      [DEPTH_QUICK] = 20,
+                                      [DEPTH_SAMPLE] = 22,
+                                      [DEPTH_STANDARD] = 26,
+                                      [DEPTH_FULL] = 26};
     struct space space = {.domain = domain};
     uint32_t input_bits = domain.arity * domain.operand.width;
-    if (input_bits <= (depth == DEPTH_STANDARD ? 32 : 16)) {
+    if (input_bits <= (depth >= DEPTH_STANDARD ? 32 : 16)) {
         append(&space, FAMILY_ALL, UINT64_C(1) << input_bits);
-        return space;
+        return finished(space);
     }
     uint64_t sample = UINT64_C(1) << sample_bits[depth];
     if (domain.arity == 1)
@@ -39,11 +51,25 @@ struct space space_plan(struct domain domain, enum depth depth) {
         append(&space, FAMILY_CANCELLATION, sample);
     }
     append(&space, FAMILY_RANDOM, sample);
-    return space;
+    return finished(space);
+}
+
+struct space space_plan_unscreened(struct domain domain, enum depth depth) {
+    if (domain.arity == 1)
+        return space_plan(domain, depth);
+    struct space space = {.domain = domain};
+    uint64_t sample = UINT64_C(1) << (depth <= DEPTH_QUICK ? 15 : depth == DEPTH_FULL ? 22 : 18);
+    if (domain.arity == 2) {
+        append(&space, FAMILY_SPECIALS, UINT64_C(1) << 2 * SPECIAL_BITS);
+        append(&space, FAMILY_CLOSE_PAIRS, sample);
+    }
+    append(&space, FAMILY_MODERATE, sample);
+    append(&space, FAMILY_RANDOM, sample);
+    return finished(space);
 }
 
 bool space_is_exhaustive(const struct space *space) {
-    return space->segments[0].family == FAMILY_ALL;
+    return space->segments[0].family == FAMILY_ALL && !space->domain.packed;
 }
 
 const struct segment *space_segment(const struct space *space, uint64_t index) {
@@ -55,5 +81,5 @@ const struct segment *space_segment(const struct space *space, uint64_t index) {
 
 struct operands space_operands(const struct space *space, uint64_t index) {
     const struct segment *segment = space_segment(space, index);
-    return family_operands(space->domain, segment->family, index - segment->start);
+    return input_operands(space->domain, segment->family, index - segment->start);
 }

@@ -1,9 +1,10 @@
 // A space is the ordered list of inputs that a subject meets: families, one after another.
 #pragma once
-#include "enumerators/families.h"
+#include "enumerators/lanes.h"
 
-// Every segment is a whole number of tiles, so no block of work on any device spans two families.
-enum { TILE = 8192, MAX_SEGMENTS = 5 };
+// Every segment is a whole number of tiles, so no block of work on any device spans two families. Only an
+// 8-bit operand's space ends before its tile does.
+enum { TILE = LANE_RUN, MAX_SEGMENTS = 6 };
 
 // Spaces of up to 2^16 inputs are walked whole at every depth.
 enum depth {
@@ -11,6 +12,7 @@ enum depth {
     DEPTH_QUICK,    // --quick
     DEPTH_SAMPLE,   // slow subjects
     DEPTH_STANDARD, // everything up to 2^32 inputs
+    DEPTH_FULL,     // --full
 };
 
 struct segment {
@@ -26,6 +28,11 @@ struct space {
 };
 
 struct space space_plan(struct domain domain, enum depth depth);
+
+// For operations with no screen: beyond 2^16 inputs, a sample that MPFR can judge whole.
+struct space space_plan_unscreened(struct domain domain, enum depth depth);
+
+// Both lanes of a packed call are a larger space than its segments walk.
 bool space_is_exhaustive(const struct space *space);
 const struct segment *space_segment(const struct space *space, uint64_t index);
 struct operands space_operands(const struct space *space, uint64_t index);

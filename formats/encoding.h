@@ -35,6 +35,10 @@ PORTABLE int32_t exponent_bias(struct encoding e) {
     return (1 << (e.width - e.fraction_bits - 2)) - 1;
 }
 
+PORTABLE uint64_t one_code(struct encoding e) {
+    return (uint64_t)exponent_bias(e) << e.fraction_bits;
+}
+
 // Arrays hold narrow values, and the answers of compares, in 16 bits.
 PORTABLE uint32_t storage_bytes(struct encoding e) {
     return e.width <= 16 ? 2 : e.width / 8;

@@ -6,10 +6,14 @@ const struct format formats[] = {
     {"f16", {"half", "fp16", "float16", "binary16"}, {KIND_FLOAT, 16, 10}},
     {"f32", {"float", "fp32", "float32", "binary32", "single"}, {KIND_FLOAT, 32, 23}},
     {"f64", {"double", "fp64", "float64", "binary64"}, {KIND_FLOAT, 64, 52}},
+    {"i8", {"int8", "s8"}, {KIND_SIGNED, 8, 0}},
     {"i16", {"int16", "s16", "short"}, {KIND_SIGNED, 16, 0}},
     {"i32", {"int32", "s32", "int"}, {KIND_SIGNED, 32, 0}},
+    {"i64", {"int64", "s64"}, {KIND_SIGNED, 64, 0}},
+    {"u8", {"uint8", "uchar"}, {KIND_UNSIGNED, 8, 0}},
     {"u16", {"uint16", "ushort"}, {KIND_UNSIGNED, 16, 0}},
     {"u32", {"uint32", "uint", "unsigned"}, {KIND_UNSIGNED, 32, 0}},
+    {"u64", {"uint64"}, {KIND_UNSIGNED, 64, 0}},
     {0},
 };
 

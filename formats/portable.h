@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#ifdef __CUDACC_RTC__
+#if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
 #define PORTABLE static __device__ __forceinline__
 #define leading_zeros(x) __clz((int)(x))
 #else

@@ -25,7 +25,12 @@ void real_print(struct encoding e, uint64_t bits, char text[REAL_TEXT_SIZE]) {
         snprintf(text, REAL_TEXT_SIZE, "%s", is_signalling(e, bits) ? "snan" : "nan");
         return;
     }
+    if (e.kind != KIND_FLOAT) {
+        snprintf(text, REAL_TEXT_SIZE, "%s%ju", x.negative ? "-" : "",
+                 (uintmax_t)((x.negative ? -bits : bits) & all_bits(e)));
+        return;
+    }
     double magnitude = x.class == REAL_INFINITE ? INFINITY : ldexp((double)x.significand, x.exponent - 63);
-    int digits = e.kind == KIND_FLOAT ? (int)ceil((e.fraction_bits + 1) * log10(2)) + 1 : 20;
+    int digits = (int)ceil((e.fraction_bits + 1) * log10(2)) + 1;
     snprintf(text, REAL_TEXT_SIZE, "%.*g", digits, x.negative ? -magnitude : magnitude);
 }

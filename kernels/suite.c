@@ -1,10 +1,7 @@
 #include "kernels/suite.h"
 #include "kernels/embedded.h"
 #include "kernels/suite_file.h"
-#include <errno.h>
-#include <stdio.h>
-
-enum { LARGEST_FILE = 4 << 20 };
+#include "support/files.h"
 
 struct suite *suite_new(const char *name) {
     struct suite *suite = g_new(struct suite, 1);
@@ -32,30 +29,22 @@ const char *suite_keep(struct suite *suite, const char *text) {
 struct suite *suite_open(const char *name, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const struct header *built_in = embedded_suites; built_in->name; built_in++) {
+        if (strchr(built_in->name, '/'))
+            continue;
         g_autofree char *label = g_strconcat(built_in->name, ".yaml", NULL);
         if (!g_ascii_strcasecmp(name, built_in->name))
             return suite_parse(label, NULL, built_in->text, strlen(built_in->text), error);
         g_ptr_array_add(names, (char *)built_in->name);
     }
     g_ptr_array_add(names, NULL);
-    FILE *file = fopen(name, "rb");
-    if (!file && errno == ENOENT && !strpbrk(name, "./")) {
+    if (!strpbrk(name, "./") && !g_file_test(name, G_FILE_TEST_EXISTS)) {
         fail_unknown(error, "suite", name, (const char *const *)names->pdata);
         return NULL;
     }
-    g_autofree char *text = g_malloc(LARGEST_FILE + 1);
-    size_t size = file ? fread(text, 1, LARGEST_FILE + 1, file) : 0;
-    const char *problem = !file || ferror(file) ? g_strerror(errno)
-                          : size > LARGEST_FILE ? "it is over 4 MiB"
-                                                : NULL;
-    if (file)
-        fclose(file);
-    if (problem) {
-        fail(error, FAULT_INPUT, "cannot read the suite %s: %s", name, problem);
-        return NULL;
-    }
+    size_t size = 0;
+    g_autofree char *text = read_small_file("the suite", name, &size, error);
     g_autofree char *folder = g_path_get_dirname(name);
-    return suite_parse(name, folder, text, size, error);
+    return text ? suite_parse(name, folder, text, size, error) : NULL;
 }
 
 bool append_include(GString *preamble, const char *folder, const char *name, GError **error) {
@@ -74,6 +63,8 @@ bool append_include(GString *preamble, const char *folder, const char *name, GEr
 
 static enum language language_of(const char *header) {
     const char *extension = strrchr(header, '.');
+    if (g_str_has_prefix(header, "hip/") || g_str_has_suffix(header, ".hip"))
+        return LANGUAGE_HIP;
     if (g_str_has_prefix(header, "cuda_") || g_str_has_suffix(header, ".cuh") ||
         g_str_has_suffix(header, ".cu"))
         return LANGUAGE_CUDA;
@@ -86,7 +77,7 @@ struct suite *suite_of_expression(const char *code, const struct check *check, c
                                   GError **error) {
     g_autoptr(Suite) suite = suite_new("expr");
     g_autoptr(GString) preamble = g_string_new(NULL);
-    suite->is_expression = true;
+    suite->is_expression = suite->portable = true;
     for (; *includes; includes++) {
         if (!append_include(preamble, ".", *includes, error))
             return NULL;

@@ -14,13 +14,15 @@ struct subject {
     const char *file;                       // where the code is written, for compilers' messages
     int line;
     bool slow;
+    bool optional; // skipped, and no error, where the headers lack what the code names
 };
 
 struct suite {
     const char *name;
     enum language language;
     const char *flags, *x86_flags, *gpu_flags;
-    bool is_expression; // from --expr: it runs on any device, and a compile error is bad input
+    bool portable;      // its C or C++ is fit for GPUs too
+    bool is_expression; // from --expr: a compile error is bad input
     GArray *subjects;
     GStringChunk *strings;
 };

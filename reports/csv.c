@@ -27,7 +27,7 @@ static void name_cells(GString *out, const struct record *record, const struct r
 char *results_csv(const struct record *record) {
     GString *out =
         g_string_new("suite,subject,op,format,from,round,coverage,inputs,exact,within_ulp,failing,max_ulp,"
-                     "status,seconds,note\r\n");
+                     "status,seconds,note,lanes,source\r\n");
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
         const struct outcome *o = &row->outcome;
         name_cells(out, record, row);
@@ -35,13 +35,15 @@ char *results_csv(const struct record *record) {
                                coverage_name(row), outcome_inputs(o), o->exact, sum_of_causes(o->within),
                                sum_of_causes(o->failing), o->max_ulp, status_names[o->status], o->seconds);
         cell(out, o->message);
+        cell(out, row->check.packed ? "2" : "1");
+        cell(out, row->source);
         end_line(out);
     }
     return g_string_free(out, false);
 }
 
 char *failures_csv(const struct record *record) {
-    GString *out = g_string_new("suite,subject,op,format,from,round,a,b,c,got,want,cause,ulp\r\n");
+    GString *out = g_string_new("suite,subject,op,format,from,round,a,b,c,got,want,cause,ulp,lane\r\n");
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++)
         for (const struct witness *w = row->outcome.witnesses;
              w < row->outcome.witnesses + row->outcome.witness_count; w++) {
@@ -52,10 +54,10 @@ char *failures_csv(const struct record *record) {
             name_cells(out, record, row);
             for (int i = 0; i < WITNESS_FIELDS; i++)
                 cell(out, fields[i]);
-            cell(out, cause_names[w->cause]);
+            cell(out, check_cause_name(&row->check, w->cause));
             if (w->error > 0)
                 g_string_append_printf(out, "%.9g", w->error);
-            g_string_append(out, "\r\n");
+            g_string_append(out, !row->check.packed ? ",\r\n" : w->lane ? ",1\r\n" : ",0\r\n");
         }
     return g_string_free(out, false);
 }

@@ -19,17 +19,20 @@ static json_t *words(char *const *list) {
 
 static json_t *contract_json(const struct row *row) {
     struct contract contract = row->check.contract;
-    json_t *object = json_pack("{s:f, s:o}", "ulp", contract.ulp, "source", text(row->source));
+    json_t *object = json_pack("{s:o}", "source", text(row->source));
+    for (const struct contract_term *term = contract_bounds; term->name; term++)
+        json_object_set_new(object, term->name, json_real(*contract_bound(&contract, term)));
     for (const struct contract_term *term = contract_terms; term->name; term++)
         json_object_set_new(object, term->name, json_boolean(*contract_flag(&contract, term)));
     return object;
 }
 
-static json_t *causes_json(const struct outcome *o) {
+static json_t *causes_json(const struct row *row) {
+    const struct outcome *o = &row->outcome;
     json_t *object = json_object();
     for (int cause = 0; cause < CAUSE_COUNT; cause++)
         if (o->within[cause] || o->failing[cause])
-            json_object_set_new(object, cause_names[cause],
+            json_object_set_new(object, check_cause_name(&row->check, cause),
                                 json_pack("{s:I, s:I}", "within_ulp", (json_int_t)o->within[cause], "failing",
                                           (json_int_t)o->failing[cause]));
     return object;
@@ -39,9 +42,12 @@ static json_t *witnesses_json(const struct row *row) {
     json_t *array = json_array();
     for (const struct witness *w = row->outcome.witnesses;
          w < row->outcome.witnesses + row->outcome.witness_count; w++) {
-        json_t *object = json_pack("{s:I, s:s, s:s, s:f, s:b}", "index", (json_int_t)w->index, "class",
-                                   w->within ? "within_ulp" : "failing", "cause", cause_names[w->cause],
-                                   "ulp", w->error, "worst", w->worst);
+        json_t *object =
+            json_pack("{s:I, s:s, s:s, s:f, s:b}", "index", (json_int_t)w->index, "class",
+                      w->within ? "within_ulp" : "failing", "cause", check_cause_name(&row->check, w->cause),
+                      "ulp", w->error, "worst", w->worst);
+        if (row->check.packed)
+            json_object_set_new(object, "lane", json_integer(w->lane));
         char fields[WITNESS_FIELDS][BITS_TEXT_SIZE];
         witness_fields(&row->check, w, fields);
         for (int i = 0; i < WITNESS_FIELDS; i++)
@@ -60,14 +66,16 @@ static json_t *row_json(const struct row *row) {
                   text(row->code), "op", check->op->name, "format", check->format->name, "from",
                   check->from ? check->from->name : NULL, "round", rounding_names[check->contract.round],
                   "contract", contract_json(row), "coverage", coverage_name(row));
+    json_object_update_new(object, json_pack("{s:i, s:s, s:b}", "lanes", check->packed ? 2 : 1, "answer",
+                                             answer_names[check->answer], "widened", check->widened));
     json_object_update_new(object, json_pack("{s:s, s:o, s:I, s:I, s:I, s:I}", "status",
                                              status_names[o->status], "note", text(o->message), "inputs",
                                              (json_int_t)outcome_inputs(o), "exact", (json_int_t)o->exact,
                                              "within_ulp", (json_int_t)sum_of_causes(o->within), "failing",
                                              (json_int_t)sum_of_causes(o->failing)));
     json_object_update_new(object, json_pack("{s:f, s:i, s:f, s:o, s:o}", "max_ulp", o->max_ulp, "audited",
-                                             (int)o->audited, "seconds", o->seconds, "causes", causes_json(o),
-                                             "witnesses", witnesses_json(row)));
+                                             (int)o->audited, "seconds", o->seconds, "causes",
+                                             causes_json(row), "witnesses", witnesses_json(row)));
     return object;
 }
 

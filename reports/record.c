@@ -31,8 +31,16 @@ enum status record_status(const struct record *record) {
     return STATUS_ERROR;
 }
 
-const char *bits_text(struct encoding e, uint64_t bits, char text[BITS_TEXT_SIZE]) {
-    g_snprintf(text, BITS_TEXT_SIZE, "0x%0*" PRIx64, (int)(e.width + 3) / 4, bits);
+struct shape operand_shape(const struct check *check) {
+    return (struct shape){check_operand(check)->encoding, check->packed ? 2 : 1};
+}
+
+struct shape result_shape(const struct check *check) {
+    return (struct shape){check->widened ? check->from->encoding : check_result(check), check_lanes(check)};
+}
+
+const char *bits_text(struct shape shape, uint64_t bits, char text[BITS_TEXT_SIZE]) {
+    g_snprintf(text, BITS_TEXT_SIZE, "0x%0*" PRIx64, (int)(shape.lane.width * shape.lanes + 3) / 4, bits);
     return text;
 }
 
@@ -42,8 +50,8 @@ void witness_fields(const struct check *check, const struct witness *w,
     for (uint32_t i = 0; i < 3; i++) {
         fields[i][0] = '\0';
         if (i < operation_arity(check->op))
-            bits_text(check_operand(check)->encoding, operands[i], fields[i]);
+            bits_text(operand_shape(check), operands[i], fields[i]);
     }
-    bits_text(check_result(check), w->got, fields[3]);
-    bits_text(check_result(check), w->want, fields[4]);
+    bits_text(result_shape(check), w->got, fields[3]);
+    bits_text(result_shape(check), w->want, fields[4]);
 }

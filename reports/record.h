@@ -7,12 +7,14 @@ enum status { STATUS_ERROR, STATUS_FAIL, STATUS_PASS, STATUS_SKIPPED, STATUS_COU
 
 extern const char *const status_names[STATUS_COUNT];
 
+// Operands and results are those of a whole call: both lanes of a packed one, and the f32 of a widened one.
 struct witness {
     uint64_t index;
     struct operands operands;
     uint64_t got, want;
     double error; // in ulps; 0 where there is no finite distance
     enum cause cause;
+    int lane; // of a packed call, the one that this is about: 0 for the low lane
     bool within, worst;
 };
 
@@ -56,9 +58,17 @@ size_t record_count(const struct record *record, enum status status);
 // The worst of the rows' statuses, and an error if nothing ran.
 enum status record_status(const struct record *record);
 
-// "0x3f80" at the format's full width; a compare's result is 0x0 or 0x1.
+// How a witness holds an operand or a result.
+struct shape {
+    struct encoding lane;
+    uint32_t lanes;
+};
+struct shape operand_shape(const struct check *check);
+struct shape result_shape(const struct check *check);
+
+// "0x3f80" at the full width; a flag is 0x0 or 0x1.
 enum { BITS_TEXT_SIZE = 20 };
-const char *bits_text(struct encoding e, uint64_t bits, char text[BITS_TEXT_SIZE]);
+const char *bits_text(struct shape shape, uint64_t bits, char text[BITS_TEXT_SIZE]);
 
 // A witness's bit patterns, under the names that files give them. An operand that the operation lacks is
 // empty.

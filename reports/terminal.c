@@ -32,7 +32,8 @@ const char *duration_text(double seconds, char text[COUNT_TEXT_SIZE]) {
 char *check_label(const struct check *check) {
     enum rounding round = check->contract.round;
     return g_strconcat(check->op->name, " ", check->from ? check->from->name : "", check->from ? ">" : "",
-                       check->format->name, round ? " " : "", round ? rounding_names[round] : "", NULL);
+                       check->format->name, check->packed ? "x2" : "", check->widened ? ">f32" : "",
+                       round ? " " : "", round ? rounding_names[round] : "", NULL);
 }
 
 // One line, with nothing that a terminal would act on.
@@ -74,23 +75,27 @@ void print_heading(FILE *out, const struct record *record) {
     fflush(out);
 }
 
-static void print_value(FILE *out, const char *before, struct encoding e, uint64_t bits) {
+// The low lane comes first in the brackets.
+static void print_value(FILE *out, const char *before, struct shape shape, uint64_t bits) {
     char hex[BITS_TEXT_SIZE], decimal[REAL_TEXT_SIZE];
-    if (e.width == 1) {
+    if (shape.lane.width == 1) {
         fprintf(out, "%s%" PRIu64, before, bits);
         return;
     }
-    real_print(e, bits, decimal);
-    fprintf(out, "%s%s (%s)", before, bits_text(e, bits, hex), decimal);
+    fprintf(out, "%s%s (", before, bits_text(shape, bits, hex));
+    for (uint32_t lane = 0; lane < shape.lanes; lane++) {
+        real_print(shape.lane, bits >> lane * shape.lane.width & all_bits(shape.lane), decimal);
+        fprintf(out, "%s%s", decimal, lane + 1 < shape.lanes ? ", " : ")");
+    }
 }
 
 static void print_witness(FILE *out, const struct check *check, const struct witness *w) {
     const uint64_t operands[] = {w->operands.a, w->operands.b, w->operands.c};
     for (uint32_t i = 0; i < MIN(operation_arity(check->op), G_N_ELEMENTS(operands)); i++)
-        print_value(out, i ? ", " : "", check_operand(check)->encoding, operands[i]);
-    print_value(out, " gave ", check_result(check), w->got);
-    print_value(out, ", want ", check_result(check), w->want);
-    fputc('\n', out);
+        print_value(out, i ? ", " : "", operand_shape(check), operands[i]);
+    print_value(out, " gave ", result_shape(check), w->got);
+    print_value(out, ", want ", result_shape(check), w->want);
+    fputs(check_lanes(check) == 1 ? "\n" : w->lane ? " in the high lane\n" : " in the low lane\n", out);
 }
 
 // The commonest cause first, each with its first witness.
@@ -105,7 +110,7 @@ static void print_causes(FILE *out, const struct row *row) {
         const struct witness *w = o->witnesses;
         while (w->within || w->cause != top)
             w++;
-        fprintf(out, "      %13s %s: ", COUNT_TEXT(left[top]), cause_names[top]);
+        fprintf(out, "      %13s %s: ", COUNT_TEXT(left[top]), check_cause_name(&row->check, top));
         print_witness(out, &row->check, w);
         left[top] = 0;
     }
@@ -124,6 +129,10 @@ static void print_counts(FILE *out, const struct row *row) {
         fprintf(out, ", worst %.6g ulp", o->max_ulp);
     fputs(failing || within ? "\n" : "exact\n", out);
     print_causes(out, row);
+    if (failing) {
+        g_autofree char *source = printable(row->source, 2L * LINE_WIDTH);
+        fprintf(out, "      %13s %s\n", "contract:", source);
+    }
 }
 
 static void print_message(FILE *out, const char *message) {
@@ -136,6 +145,25 @@ static void print_message(FILE *out, const char *message) {
 
 static bool same_note(const struct row *a, const struct row *b) {
     return a->outcome.status == b->outcome.status && !strcmp(a->outcome.message, b->outcome.message);
+}
+
+// Names each once. The rest of a long list is left to results.csv.
+static void print_other_names(FILE *out, const struct row *first, const struct row *end) {
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_add(named, (char *)first->subject);
+    int column = 0, lines = 0;
+    for (const struct row *row = first; row < end && lines < MESSAGE_LINES; row++) {
+        if (!same_note(row, first) || !g_hash_table_add(named, (char *)row->subject))
+            continue;
+        g_autofree char *name = printable(row->subject, WIDEST_NAME);
+        column += fprintf(out, "%s%s", column ? ", " : lines ? "        " : "      also ", name);
+        if (column > LINE_WIDTH) {
+            fputs(++lines < MESSAGE_LINES ? "\n" : ", .. (--out lists all)\n", out);
+            column = 0;
+        }
+    }
+    if (column)
+        fputc('\n', out);
 }
 
 // Subjects that share a reason are told once.
@@ -155,6 +183,7 @@ static void print_notes(FILE *out, const struct record *record, enum status stat
             fprintf(out, " and %zu more", others);
         fputc('\n', out);
         print_message(out, row->outcome.message);
+        print_other_names(out, row, end);
     }
 }
 

@@ -81,10 +81,12 @@ static void attempt(const struct builder *b, struct build *build) {
 static void compile_item(void *context, int thread, uint64_t item) {
     (void)thread;
     struct builder *b = context;
-    if (item < b->builds->len)
+    if (item < b->builds->len) {
         attempt(b, build_at(b, (guint)item));
-    else if (b->engine->prepare)
-        b->engine->prepare(b->engine, &plan_subject(b->plan, item - b->builds->len)->check);
+    } else {
+        struct space space = plan_space(b->plan, item - b->builds->len);
+        b->engine->prepare(b->engine, &plan_subject(b->plan, item - b->builds->len)->check, &space);
+    }
     ++*b->compiled;
 }
 
@@ -135,10 +137,15 @@ bool builder_load(struct builder *b, size_t index, struct sweep *sweep, GError *
     b->loaded = b->loaded || device->load(device, build->image, &b->module, error);
     if (!b->loaded)
         return false;
-    g_autofree char *entry = g_strdup_printf(SUBJECT_SYMBOL, (int)(index - build->first));
-    g_autofree char *absent = g_strdup_printf(ABSENT_SYMBOL, (int)(index - build->first));
+    int k = (int)(index - build->first);
+    g_autofree char *entry = g_strdup_printf(SUBJECT_SYMBOL, k);
+    g_autofree char *absent = g_strdup_printf(ABSENT_SYMBOL, k);
+    g_autofree char *found = g_strdup_printf(FOUND_SYMBOL, k, true);
+    g_autofree char *not_found = g_strdup_printf(FOUND_SYMBOL, k, false);
     sweep->module = &b->module;
-    sweep->subject = device->symbol(device, &b->module, entry);
+    bool present = !plan_subject(b->plan, index)->optional || device->symbol(device, &b->module, found);
+    sweep->subject = present ? device->symbol(device, &b->module, entry) : NULL;
     return sweep->subject || device->symbol(device, &b->module, absent) ||
+           device->symbol(device, &b->module, not_found) ||
            fail(error, FAULT_SYSTEM, "the compiled code has no %s", entry);
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "checks/audit.h"
 #include "devices/device.h"
+#include "kernels/call.h"
 #include <stdatomic.h>
 
 struct sweep {
@@ -11,6 +12,7 @@ struct sweep {
 
     void *subject; // its entry point, in `module`
     const struct module *module;
+    struct conform_view view;
     const uint16_t *replay; // if set, these are the results and there is no subject
 
     bool thorough;                 // classify even what the quick screen passes
@@ -18,14 +20,16 @@ struct sweep {
     atomic_uint_fast64_t *checked; // grows as results are checked; may be NULL
 };
 
+enum { MOST_COLLECTED = 1 << 18 };
+
 struct engine {
     struct device *device;
     int jobs;
     const char *screens; // what the screens are compiled for
 
     // Compiles ahead what `screen` will need. Optional, and safe on any thread.
-    void (*prepare)(struct engine *, const struct check *);
-    // Runs the subject on a whole space of at most 2^16 inputs, and stores the results.
+    void (*prepare)(struct engine *, const struct check *, const struct space *);
+    // Runs the subject on at most MOST_COLLECTED inputs, and stores the results.
     bool (*collect)(struct engine *, const struct sweep *, void *results, GError **);
     bool (*screen)(struct engine *, const struct sweep *, struct tally *, GError **);
     void (*close)(struct engine *);

@@ -46,7 +46,7 @@ static struct own_kernel *compile_once(struct gpu_engine *gpu, const char *sourc
     if (first || (error && !kernel->image)) {
         struct device *device = gpu->engine.device;
         kernel->image = device->compile(
-            device, &(struct unit){source, LANGUAGE_CUDA, own_kernel_flags, embedded_gpu_text}, error);
+            device, &(struct unit){source, LANGUAGE_CXX, device->strict_flags, embedded_gpu_text}, error);
     }
     return kernel;
 }
@@ -67,12 +67,14 @@ static void *own_function(struct gpu_engine *gpu, char *source, const char *name
     return kernel->function;
 }
 
-static void prepare(struct engine *engine, const struct check *check) {
-    struct rules rules = check_rules(check);
-    if (rules.screen == SCREEN_NONE)
+static void prepare(struct engine *engine, const struct check *check, const struct space *space) {
+    if (check_rules(check).screen == SCREEN_NONE)
         return;
-    g_autofree char *source = source_for_screen(rules);
-    compile_once((struct gpu_engine *)engine, source, NULL);
+    g_autofree char *screen = source_for_screen(check);
+    g_autofree char *operands = source_for_operands();
+    if (!space_is_exhaustive(space))
+        compile_once((struct gpu_engine *)engine, operands, NULL);
+    compile_once((struct gpu_engine *)engine, screen, NULL);
 }
 
 static bool launch(struct gpu_engine *gpu, void *kernel, uint64_t count, int stream, void *job,
@@ -82,12 +84,31 @@ static bool launch(struct gpu_engine *gpu, void *kernel, uint64_t count, int str
         device, &(struct launch){kernel, (uint32_t)(count / TILE), GPU_THREADS, stream, job}, error);
 }
 
+// The host makes these operands, so that a run with no screen compiles nothing but its subjects.
+static bool upload_operands(struct device *device, const struct sweep *sweep, struct chunk chunk,
+                            GError **error) {
+    uint32_t bytes = storage_bytes(sweep->space->domain.operand), arity = sweep->space->domain.arity;
+    size_t size = sweep->count * bytes;
+    g_autofree char *arrays = g_malloc(3 * size);
+    for (uint64_t i = 0; i < sweep->count; i++) {
+        struct operands x = space_operands(sweep->space, sweep->start + i);
+        store_bits(arrays, bytes, i, x.a);
+        store_bits(arrays + size, bytes, i, x.b);
+        store_bits(arrays + 2 * size, bytes, i, x.c);
+    }
+    return device->upload(device, chunk.a, arrays, size, error) &&
+           (arity < 2 || device->upload(device, chunk.b, arrays + size, size, error)) &&
+           (arity < 3 || device->upload(device, chunk.c, arrays + 2 * size, size, error));
+}
+
 static bool collect(struct engine *engine, const struct sweep *sweep, void *results, GError **error) {
     struct gpu_engine *gpu = (struct gpu_engine *)engine;
     struct device *device = engine->device;
-    struct chunk chunk = {.results = gpu->buffers[0].results};
+    struct chunk chunk = gpu->buffers[0];
+    chunk.view = sweep->view;
     size_t bytes = sweep->count * storage_bytes(check_result(sweep->check));
-    return launch(gpu, sweep->subject, sweep->count, 0, &chunk, error) &&
+    return upload_operands(device, sweep, chunk, error) &&
+           launch(gpu, sweep->subject, sweep->count, 0, &chunk, error) &&
            device->download(device, results, chunk.results, bytes, error) &&
            device->fill(device, chunk.results, POISON_BYTE, bytes, error);
 }
@@ -114,8 +135,9 @@ static bool launch_batch(struct gpu_engine *gpu, struct batch b, GError **error)
         int stream = (int)(offset / step % STREAMS);
         job.index = b.start + offset;
         job.offset = (uint32_t)offset;
-        job.chunk = b.operands_kernel ? gpu->buffers[stream]
-                                      : (struct chunk){.results = gpu->buffers[stream].results};
+        job.chunk = gpu->buffers[stream];
+        job.chunk.a = b.operands_kernel ? job.chunk.a : 0;
+        job.chunk.view = sweep->view;
         job.chunk.first = job.index - b.segment->start;
         struct operands_job operands = {job.chunk, sweep->space->domain, b.segment->family};
         bool launched =
@@ -198,15 +220,9 @@ static bool screen(struct engine *engine, const struct sweep *sweep, struct tall
     struct device *device = engine->device;
     struct audit *audit = sweep->audit;
     struct batch b = {.sweep = sweep};
-    b.screen_kernel =
-        own_function(gpu, source_for_screen(check_rules(sweep->check)), "conform_screen", error);
+    b.screen_kernel = own_function(gpu, source_for_screen(sweep->check), "conform_screen", error);
     if (!b.screen_kernel)
         return false;
-    if (!space_is_exhaustive(sweep->space)) {
-        b.operands_kernel = own_function(gpu, source_for_operands(), "conform_operands", error);
-        if (!b.operands_kernel)
-            return false;
-    }
     size_t sample_bytes = audit ? audit->count * sizeof *audit->samples : 0;
     if (audit && !device->upload(device, gpu->samples, audit->samples, sample_bytes, error))
         return false;
@@ -214,7 +230,10 @@ static bool screen(struct engine *engine, const struct sweep *sweep, struct tall
     for (b.start = sweep->start; b.start < end; b.start += b.count) {
         b.segment = space_segment(sweep->space, b.start);
         b.count = MIN(MIN(end, b.segment->start + b.segment->count) - b.start, LARGEST_BATCH);
-        if (!screen_batch(gpu, b, tally, error))
+        bool stored = b.segment->family != FAMILY_ALL;
+        b.operands_kernel =
+            stored ? own_function(gpu, source_for_operands(), "conform_operands", error) : NULL;
+        if ((stored && !b.operands_kernel) || !screen_batch(gpu, b, tally, error))
             return false;
     }
     return !audit || device->download(device, audit->samples, gpu->samples, sample_bytes, error);
@@ -233,13 +252,15 @@ static bool allocate_buffers(struct device *device, struct chunk *buffers, GErro
            device->allocate(device, STORED_CHUNK * sizeof(uint16_t), &buffers->b, error) &&
            device->allocate(device, STORED_CHUNK * sizeof(uint16_t), &buffers->c, error) &&
            device->allocate(device, CHUNK * sizeof(uint16_t), &buffers->results, error) &&
+           device->allocate(device, sizeof(uint64_t) * CHUNK / TILE * GPU_THREADS, &buffers->scratch,
+                            error) &&
            device->fill(device, buffers->results, POISON_BYTE, CHUNK * sizeof(uint16_t), error);
 }
 
 struct engine *gpu_engine_open(struct device *device, int jobs, GError **error) {
     g_autofree struct gpu_engine *gpu = g_new0(struct gpu_engine, 1);
     gpu->engine = (struct engine){device, jobs, device->info.target, prepare, collect, screen, close_engine};
-    bool ready = device->find_compiler(device, LANGUAGE_CUDA, error) &&
+    bool ready = device->find_compiler(device, LANGUAGE_CXX, error) &&
                  device->allocate(device, sizeof(struct batch_tally), &gpu->tally, error) &&
                  device->allocate(device, MAX_SAMPLES * sizeof(struct sample), &gpu->samples, error);
     for (int i = 0; ready && i < STREAMS; i++)

@@ -37,7 +37,7 @@ struct host_sweep {
 static void apply(const struct sweep *sweep, struct block *block) {
     memset(&block->result, POISON_BYTE, (size_t)BLOCK * storage_bytes(check_result(sweep->check)));
     fesetmode(&sweep->module->mode);
-    ((block_subject *)sweep->subject)(&block->a, &block->b, &block->c, &block->result);
+    ((block_subject *)sweep->subject)(&block->a, &block->b, &block->c, &block->result, sweep->view);
     fesetmode(FE_DFL_MODE);
 }
 
@@ -58,6 +58,8 @@ static void screen_block(const struct host_sweep *h, uint64_t start, struct work
         memcpy(w->block.result.u16, sweep->replay + (start - sweep->start), sizeof w->block.result.u16);
     else
         apply(sweep, &w->block);
+    if (h->rules.flushed_operands)
+        h->isa.screens->flush_operands(&h->rules, &w->block);
     // A replay is a test of the screens, so there the quick one is never skipped.
     bool referred = (w->dirty && !sweep->replay) || !h->isa.screens->all_exact(&h->rules, &w->block);
     w->tally.referrals += referred;
@@ -90,7 +92,7 @@ static bool screen(struct engine *engine, const struct sweep *sweep, struct tall
         g_aligned_alloc0((gsize)threads, sizeof *h.workspaces, _Alignof(struct workspace))};
     parallel_for(threads, claims, screen_claim, &h);
     for (int i = 0; i < threads; i++)
-        tally_merge(tally, &h.workspaces[i].tally);
+        tally_merge(tally, &h.workspaces[i].tally, 0);
     g_aligned_free(h.workspaces);
     return true;
 }
@@ -100,7 +102,7 @@ static bool collect(struct engine *engine, const struct sweep *sweep, void *resu
     size_t bytes = storage_bytes(check_result(sweep->check));
     struct block block;
     for (uint64_t start = 0; start < sweep->count; start += BLOCK) {
-        ((struct host_engine *)engine)->isa.fill(sweep->space, start, &block);
+        ((struct host_engine *)engine)->isa.fill(sweep->space, sweep->start + start, &block);
         apply(sweep, &block);
         memcpy((char *)results + start * bytes, &block.result, BLOCK * bytes);
     }

@@ -80,10 +80,11 @@ static bool add_flags(GStrvBuilder *builder, const char *text, GError **error) {
 bool plan_make(struct plan *plan, const struct suite *suite, struct filters filters, struct settings settings,
                const struct device_info *device, GError **error) {
     *plan = (struct plan){.suite = suite, .settings = settings};
-    if (device->gpu && suite->language != LANGUAGE_CUDA && !suite->is_expression)
+    if (device->gpu && suite->language != device->language &&
+        !(suite->portable && suite->language < LANGUAGE_CUDA))
         return fail(error, FAULT_INPUT,
-                    "suite %s is not CUDA code and cannot run on %s; did you mean --device cpu?", suite->name,
-                    device->id);
+                    "suite %s is in the language %s and cannot run on %s; did you mean --device cpu?",
+                    suite->name, language_names[suite->language], device->id);
     // The user's flags come last, so that they win.
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
     if (!add_flags(flags, device->gpu ? suite->gpu_flags : suite->flags, error) ||
@@ -105,8 +106,18 @@ void plan_clear(struct plan *plan) {
 struct space plan_space(const struct plan *plan, size_t i) {
     const struct subject *subject = plan_subject(plan, i);
     enum effort effort = plan->settings.effort;
-    enum depth depth = effort == EFFORT_QUICK                       ? DEPTH_QUICK
-                       : effort == EFFORT_STANDARD && subject->slow ? DEPTH_SAMPLE
-                                                                    : DEPTH_STANDARD;
+    enum depth depth = effort == EFFORT_QUICK  ? DEPTH_QUICK
+                       : effort == EFFORT_FULL ? DEPTH_FULL
+                       : subject->slow         ? DEPTH_SAMPLE
+                                               : DEPTH_STANDARD;
     return check_space(&subject->check, depth, plan->settings.seed);
+}
+
+uint64_t plan_inputs(const struct plan *plan, size_t i) {
+    return plan_space(plan, i).count * check_passes(&plan_subject(plan, i)->check);
+}
+
+bool plan_is_exhaustive(const struct plan *plan, size_t i) {
+    struct space space = plan_space(plan, i);
+    return space_is_exhaustive(&space) && !plan_subject(plan, i)->check.packed;
 }

@@ -41,3 +41,5 @@ static inline const struct subject *plan_subject(const struct plan *plan, size_t
 }
 
 struct space plan_space(const struct plan *plan, size_t i);
+uint64_t plan_inputs(const struct plan *plan, size_t i);
+bool plan_is_exhaustive(const struct plan *plan, size_t i);

@@ -34,10 +34,11 @@ GArray *selftest_checks(void) {
         if (!format_is_narrow(format))
             continue;
         for (const struct format *from = formats; from->name; from++)
-            append_check(checks, (struct check){operation_find("convert"), format, from, {0}});
+            append_check(checks,
+                         (struct check){.op = operation_find("convert"), .format = format, .from = from});
         for (const struct operation *op = operations; op->name; op++)
             if (!operation_has_source(op) && (op->kind != OPERATION_COMPARE || op == operation_find("eq")))
-                append_check(checks, (struct check){op, format, NULL, {0}});
+                append_check(checks, (struct check){.op = op, .format = format});
     }
     return checks;
 }
@@ -86,7 +87,7 @@ static uint16_t spoil(const struct check *check, struct operands x, uint16_t rig
     other.contract.round = (random >> 8) % ROUNDING_COUNT;
     uint16_t sign = (uint16_t)sign_bit(e), random_sign = (uint16_t)(random >> 8 & sign);
     if (check->op->kind == OPERATION_COMPARE)
-        return random % 16 ? !right : (uint16_t)(random >> 16);
+        return random % 16 ? right ^ check_true_bits(check) : (uint16_t)(random >> 16);
     switch (random % 12) {
     case 0: return (uint16_t)(right + 1);
     case 1: return (uint16_t)(right - 1);
@@ -95,11 +96,9 @@ static uint16_t spoil(const struct check *check, struct operands x, uint16_t rig
     case 4: return (uint16_t)(random_sign | (infinity_code(e) + (random >> 24) % 3 - 1));
     case 5: return (uint16_t)(random >> 16);
     case 6: return (uint16_t)(right + (random >> 24) % 9 - 4);
-    case 7:
-        return (uint16_t)oracle_answer(
-            check,
-            operands_of(flush_subnormal(from, x.a), flush_subnormal(from, x.b), flush_subnormal(from, x.c)));
+    case 7: return (uint16_t)oracle_answer(check, flush_operands(from, x));
     case 8: return (uint16_t)oracle_via_f32(check, oracle_value(check, x));
+    case 9: return (uint16_t)oracle_unclamped(check, x);
     default: return (uint16_t)oracle_answer(&other, x);
     }
 }
@@ -123,7 +122,7 @@ static bool catch_wrong_results(struct selftest *test, struct stretch tile, cons
         uint32_t i = first + seeded_word(test->seed + 1, tile.start + first) % spacing;
         struct operands x = space_operands(tile.space, tile.start + i);
         results[i] = spoil(check, x, right[i], seeded_word(test->seed + 2, tile.start + i));
-        tally_judge(&judged, check, x, (struct sighting){tile.start + i, results[i]});
+        tally_judge(&judged, check, tile.space, (struct sighting){tile.start + i, results[i]});
     }
     if (!replay(test, &tile, check, results, false, &screened, error))
         return false;
@@ -156,6 +155,46 @@ static bool try_contracts(struct selftest *test, const struct stretch *s, const 
     return true;
 }
 
+// The kinds of call and contract that change the right answer itself. Rounding comes before them all, so one
+// mode serves.
+static bool try_variants(struct selftest *test, const struct check *check, GError **error) {
+    static const struct check rounded[] =
+        {
+            {.contract = {.unit_range = true, .must_flush_inputs = true, .must_flush_results = true},
+             .packed = true},
+            {.contract = {.relu = true, .saturate = true, .fixed_nan = true}},
+        },
+                              compared[] = {
+                                  {.contract = {.must_flush_inputs = true},
+                                   .answer = ANSWER_MASK,
+                                   .packed = true},
+                                  {.answer = ANSWER_NUMBER},
+                              };
+    for (size_t k = 0; k < G_N_ELEMENTS(rounded) && check->contract.round == ROUND_EVEN; k++) {
+        struct check varied = check->op->kind == OPERATION_COMPARE ? compared[k] : rounded[k];
+        varied.op = check->op;
+        varied.format = check->format;
+        varied.from = check->from;
+        varied.packed = varied.packed && check_operand(check)->encoding.width <= 32;
+        struct space space = check_space(&varied, DEPTH_STANDARD, test->seed),
+                     brief = check_space(&varied, DEPTH_BRIEF, test->seed);
+        for (int i = 0; i <= brief.segment_count; i++) {
+            struct stretch tile = {&varied, i ? &brief : &space, 0, TILE, NULL};
+            const struct segment *segment = &tile.space->segments[i ? i - 1 : 0];
+            tile.start =
+                segment->start + seeded_word(test->seed + 4, (uint64_t)i) % (segment->count / TILE) * TILE;
+            uint16_t right[TILE];
+            for (uint32_t j = 0; j < TILE; j++)
+                right[j] = (uint16_t)oracle_answer(&varied, space_operands(tile.space, tile.start + j));
+            if (!pass_right_results(test, &tile, &varied, right, error) ||
+                !catch_wrong_results(test, tile, &varied, right, BLOCK, error) ||
+                !catch_wrong_results(test, tile, &varied, right, 4, error))
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool test_stretch(struct selftest *test, struct stretch s, GError **error) {
     parallel_for(test->engine->jobs, s.count / BLOCK, answer_block, &s);
     bool agreed = true;
@@ -167,7 +206,7 @@ static bool test_stretch(struct selftest *test, struct stretch s, GError **error
         for (const struct operation *op = operations; op->name && agreed; op++) {
             if (op->kind != OPERATION_COMPARE)
                 continue;
-            struct check compare = {op, s.check->format, NULL, {0}};
+            struct check compare = {.op = op, .format = s.check->format};
             for (uint64_t i = 0; i < s.count; i++)
                 truths[i] = (s.answers[i] & op->true_for) != 0;
             agreed = pass_right_results(test, &s, &compare, truths, error) &&
@@ -198,7 +237,7 @@ bool selftest_screen(struct selftest *test, const struct check *check, GError **
     struct space brief = check_space(check, DEPTH_BRIEF, test->seed),
                  standard = check_space(check, DEPTH_STANDARD, test->seed);
     struct stretch s = {.check = check, .space = &brief, .answers = answers};
-    if (!test_space(test, s, error))
+    if (!test_space(test, s, error) || !try_variants(test, check, error))
         return false;
     s.space = &standard;
     if (test->full)

@@ -1,59 +1,53 @@
 #include "runner/subject.h"
-#include "checks/judge.h"
-#include <stdlib.h>
+#include "runner/passes.h"
+#include "runner/witnesses.h"
+#include "support/parallel.h"
 
-static bool judge_each(struct engine *engine, const struct sweep *sweep, struct tally *tally,
-                       GError **error) {
+struct judging {
+    const struct sweep *sweep;
+    const void *results;
+    struct tally *tallies;
+};
+
+static void judge_block(void *context, int thread, uint64_t block) {
+    const struct judging *j = context;
+    const struct sweep *sweep = j->sweep;
     uint32_t bytes = storage_bytes(check_result(sweep->check));
-    g_autofree void *results = g_malloc(sweep->count * bytes);
-    if (!engine->collect(engine, sweep, results, error))
-        return false;
-    for (uint64_t i = 0; i < sweep->count; i++)
-        tally_judge(tally, sweep->check, space_operands(sweep->space, i),
-                    (struct sighting){i, load_bits(results, bytes, i)});
-    sweep_advance(sweep, sweep->count);
+    uint64_t first = block * BLOCK, end = MIN(first + BLOCK, sweep->space->count - sweep->start);
+    for (uint64_t i = first; i < end; i++)
+        tally_judge(&j->tallies[thread], sweep->check, sweep->space,
+                    (struct sighting){sweep->start + i, load_bits(j->results, bytes, i)});
+    // MPFR keeps constants such as pi for each thread.
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+    sweep_advance(sweep, end > first ? end - first : 0);
+}
+
+static bool judge_each(struct engine *engine, const struct sweep *whole, struct tally *tally,
+                       GError **error) {
+    g_autofree uint64_t *results = g_new(uint64_t, MOST_COLLECTED);
+    g_autofree struct tally *tallies = g_new0(struct tally, (gsize)engine->jobs);
+    struct sweep part = *whole;
+    for (; part.start < whole->count; part.start += part.count) {
+        part.count = CLAMP(whole->count - part.start, TILE, MOST_COLLECTED);
+        if (!engine->collect(engine, &part, results, error))
+            return false;
+        uint64_t blocks = part.count / BLOCK;
+        parallel_for((int)MIN((uint64_t)engine->jobs, blocks), blocks, judge_block,
+                     &(struct judging){&part, results, tallies});
+    }
+    for (int i = 0; i < engine->jobs; i++)
+        tally_merge(tally, &tallies[i], 0);
     return true;
 }
 
-// What is reported of a witness comes from MPFR, whoever found it.
-static struct witness *add_witness(struct outcome *outcome, const struct sweep *sweep, struct sighting s) {
-    for (int i = 0; i < outcome->witness_count; i++)
-        if (outcome->witnesses[i].index == s.index)
-            return &outcome->witnesses[i];
-    struct operands x = space_operands(sweep->space, s.index);
-    struct judgement j = judge(sweep->check, x, s.got);
-    outcome->witnesses[outcome->witness_count] = (struct witness){
-        s.index, x, s.got, j.want, j.error, bin_of(j.verdict) % CAUSE_COUNT, j.verdict & VERDICT_WITHIN,
-        false};
-    return &outcome->witnesses[outcome->witness_count++];
-}
-
-static int by_index(const void *a, const void *b) {
-    uint64_t x = ((const struct witness *)a)->index, y = ((const struct witness *)b)->index;
-    return (x > y) - (x < y);
-}
-
-static void describe(struct outcome *outcome, const struct sweep *sweep, const struct tally *tally) {
-    outcome->exact = tally->exact;
-    memcpy(outcome->failing, tally->counts, sizeof outcome->failing);
-    memcpy(outcome->within, tally->counts + CAUSE_COUNT, sizeof outcome->within);
-    outcome->status = sum_of_causes(outcome->failing) ? STATUS_FAIL : STATUS_PASS;
-    for (int bin = 0; bin < BIN_COUNT; bin++)
-        for (int i = 0; i < tally->kept[bin]; i++)
-            add_witness(outcome, sweep, tally->first[bin][i]);
-    if (tally->worst_error > 0)
-        add_witness(outcome, sweep, tally->worst)->worst = true;
-    for (int i = 0; i < outcome->witness_count; i++)
-        outcome->max_ulp = MAX(outcome->max_ulp, outcome->witnesses[i].error);
-    qsort(outcome->witnesses, (size_t)outcome->witness_count, sizeof *outcome->witnesses, by_index);
-}
-
-enum sweep_end subject_judge(struct engine *engine, struct sweep sweep, struct outcome *outcome,
-                             GError **error) {
-    int64_t began = g_get_monotonic_time();
+static enum sweep_end run_pass(struct engine *engine, struct sweep sweep, uint32_t number,
+                               struct tally *total, uint32_t *audited, GError **error) {
     bool screened = check_rules(sweep.check).screen != SCREEN_NONE;
     g_autofree struct audit *audit = g_new0(struct audit, 1);
+    struct pass pass = pass_of(sweep.check, number);
     struct tally tally = {0};
+    sweep.check = &pass.check;
+    sweep.view = pass.view;
     sweep.count = sweep.space->count;
     sweep.audit = audit;
     if (screened)
@@ -63,8 +57,28 @@ enum sweep_end subject_judge(struct engine *engine, struct sweep sweep, struct o
     if (!audit_samples(audit, sweep.check, sweep.space, error) ||
         !audit_tally(&tally, sweep.check, sweep.space, error))
         return SWEEP_UNSOUND;
-    describe(outcome, &sweep, &tally);
-    outcome->audited = screened ? audit->count : (uint32_t)sweep.count;
-    outcome->seconds = (double)(g_get_monotonic_time() - began) / 1e6;
+    tally_merge(total, &tally, number * sweep.count);
+    *audited += screened ? audit->count : (uint32_t)sweep.count;
+    return SWEEP_JUDGED;
+}
+
+enum sweep_end subject_judge(struct engine *engine, struct sweep sweep, struct outcome *outcome,
+                             GError **error) {
+    int64_t began = g_get_monotonic_time();
+    struct tally tally = {0};
+    struct outcome judged = {0};
+    for (uint32_t number = 0; number < check_passes(sweep.check); number++) {
+        enum sweep_end end = run_pass(engine, sweep, number, &tally, &judged.audited, error);
+        if (end != SWEEP_JUDGED)
+            return end;
+    }
+    if (!witnesses_describe(engine, &sweep, &tally, &judged, error))
+        return SWEEP_DEVICE_FAILED;
+    judged.exact = tally.exact;
+    memcpy(judged.failing, tally.counts, sizeof judged.failing);
+    memcpy(judged.within, tally.counts + CAUSE_COUNT, sizeof judged.within);
+    judged.status = sum_of_causes(judged.failing) ? STATUS_FAIL : STATUS_PASS;
+    judged.seconds = (double)(g_get_monotonic_time() - began) / 1e6;
+    *outcome = judged;
     return SWEEP_JUDGED;
 }

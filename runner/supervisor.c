@@ -39,7 +39,7 @@ bool supervisor_find_device(const char *name, int timeout, struct device_info *i
 static void conclude(struct supervisor *s, const struct outcome *outcome) {
     s->record->rows[s->job.first].outcome = *outcome;
     s->done += outcome_inputs(outcome);
-    s->total -= plan_space(s->job.plan, s->job.first).count - outcome_inputs(outcome);
+    s->total -= plan_inputs(s->job.plan, s->job.first) - outcome_inputs(outcome);
     s->job.first++;
 }
 
@@ -132,13 +132,12 @@ bool supervisor_run(const struct plan *plan, struct observer observer, struct re
                               .rows = g_new0(struct row, plan->subjects->len)};
     for (size_t i = 0; i < record->row_count; i++) {
         const struct subject *subject = plan_subject(plan, i);
-        struct space space = plan_space(plan, i);
         record->rows[i] = (struct row){.subject = subject->name,
                                        .code = subject->code,
                                        .source = subject->source,
                                        .check = subject->check,
-                                       .exhaustive = space_is_exhaustive(&space)};
-        s.total += space.count;
+                                       .exhaustive = plan_is_exhaustive(plan, i)};
+        s.total += plan_inputs(plan, i);
     }
 
     g_autoptr(GError) fatal = NULL;

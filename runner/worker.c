@@ -43,8 +43,11 @@ static bool run_subject(const struct assignment *job, struct engine *engine, str
         message.news = job->plan->suite->is_expression ? NEWS_FATAL : NEWS_OUTCOME;
     } else if (!sweep.subject) {
         message.outcome.status = STATUS_SKIPPED;
-        g_snprintf(message.outcome.message, sizeof message.outcome.message,
-                   subject->lacks ? "%s" : "needs %s", subject->lacks ? subject->lacks : subject->needs);
+        const char *reason = subject->lacks || !subject->optional
+                                 ? subject->lacks
+                                 : "the headers lack it, or have it for another kind of device";
+        g_snprintf(message.outcome.message, sizeof message.outcome.message, reason ? "%s" : "needs %s",
+                   reason ? reason : subject->needs);
     } else {
         enum sweep_end end = subject_judge(engine, sweep, &message.outcome, &error);
         message.news = end == SWEEP_UNSOUND ? NEWS_FATAL : NEWS_OUTCOME;

@@ -1,6 +1,7 @@
 # Kinds of fault that have shipped in real libraries, compilers and GPU headers, each beside a right subject.
 # Those named "wrong ..." must fail and those named "right ..." must pass.
-language: cuda
+language: c
+portable: true
 include: subjects.h
 subjects:
   - {op: convert, from: f32, format: f16, subjects: [
@@ -14,8 +15,8 @@ subjects:
   - {op: convert, from: f32, format: bf16, subjects: [
       {name: wrong ties away, code: "from_bits(a) != from_bits(a) ? 0x7fc0 : (a + 0x8000) >> 16"},
       {name: wrong flushing instruction, code: "to_bf(from_bits(a & 0x7f800000 ? a : a & 0x80000000))"},
-      {name: wrong narrowing optimised away, code: expect_bf(from_bits(a))},
-      {name: right narrow then widen, code: expect_bf(bf(to_bf(from_bits(a))))}]}
+      {name: wrong narrowing optimised away, widened: true, code: a},
+      {name: right narrow then widen, widened: true, code: to_bits(bf(to_bf(from_bits(a))))}]}
   - {op: convert, from: f64, format: f16, subjects: [
       {name: wrong f64 through f32, code: to_hf((float)from_bits64(a))},
       {name: right f64 to f16, code: to_hf(from_bits64(a))}]}

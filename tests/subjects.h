@@ -82,11 +82,6 @@ static inline uint32_t fused_bf(uint32_t a, uint32_t b, uint32_t c) {
     return double_to_bf(fabs(lost) > 0 && !(bits & 1) ? nextafter(sum, copysign(0x1p1000, lost)) : sum);
 }
 
-// For a chain that ends in f32: its bf16 code if it has one, and otherwise a result that is wrong.
-static inline uint32_t expect_bf(float chained) {
-    return to_bits(chained) & 0xffff && chained == chained ? to_bf(chained) ^ 0x4000 : to_bf(chained);
-}
-
 static inline uint32_t least_hf(uint32_t a, uint32_t b) {
     return hf(a) < hf(b) || hf(b) != hf(b) || (hf(a) == hf(b) && a > b) ? a : b;
 }

@@ -21,8 +21,9 @@ static bool lying_screen(struct engine *engine, const struct sweep *sweep, struc
     return true;
 }
 
-static void first_operand(const void *a, const void *b, const void *c, void *results) {
-    (void)b, (void)c;
+static void first_operand(const void *a, const void *b, const void *c, void *results,
+                          struct conform_view view) {
+    (void)b, (void)c, (void)view;
     memcpy(results, a, BLOCK * sizeof(uint16_t));
 }
 

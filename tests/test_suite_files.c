@@ -30,8 +30,8 @@ Test(suite_files, errors_give_the_line_and_the_cause) {
         {"subjects:\n- {op: add, op: sub, format: f16, code: a}", "'op' is given twice"},
         {"op: add\nformat: f16\nsubjects: [{name: f}, {name: f}]", "'f' is listed twice"},
         {"subjects: [{op: add, format: f16, code: a, any_zero: maybe}]", "expected true or false"},
-        {"subjects: [{op: add, format: f16, code: a}]\n---\nsubjects: []", "a file holds one suite"},
-        {"subjects:\n\t- {op: add}", "s.yaml:2:"},
+        {"subjects: [{op: add, format: f16, code: a}]\n---\nsubjects: []", "a file holds one document"},
+        {"subjects:\n\t- {op: add}", "s.yaml:2: this line is indented with a tab"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;

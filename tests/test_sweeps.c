@@ -4,12 +4,7 @@
 TestSuite(sweeps, .init = enter_scratch, .fini = leave_scratch);
 
 Test(sweeps, faults_that_shipped_are_caught_and_right_subjects_pass) {
-    g_autofree char *suite = file_text(SOURCE_ROOT "/tests/faults.yaml");
-    g_autoptr(GString) in_c = g_string_new(suite);
-    g_string_replace(in_c, "language: cuda", "language: c", 1);
-    g_string_replace(in_c, "subjects.h", SOURCE_ROOT "/tests/subjects.h", 1);
-    put_file("faults.yaml", in_c->str);
-    sweep("--suite faults.yaml --cflags '-fno-trapping-math -fno-math-errno'");
+    sweep("--suite '" SOURCE_ROOT "/tests/faults.yaml' --cflags '-fno-trapping-math -fno-math-errno'");
     expect_status(1);
     size_t i = 0;
     json_t *subject = NULL;

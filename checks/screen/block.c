@@ -28,10 +28,10 @@ PORTABLE void answer_lanes(struct rules r, uint32_t bytes, const struct block *b
                            uint16_t *restrict want) {
     if (r.round == ROUND_EVEN) {
         r = with_rounding(r, ROUND_EVEN);
-        EACH_LANE want[i] = right_answer(r, lane(block, bytes, i));
+        EACH_LANE want[i] = unclamped_answer(r, lane(block, bytes, i));
     } else {
         r.round = ROUNDING_COUNT; // any mode: the rounder says which
-        EACH_LANE want[i] = right_answer(r, lane(block, bytes, i));
+        EACH_LANE want[i] = unclamped_answer(r, lane(block, bytes, i));
     }
 }
 
@@ -88,11 +88,17 @@ static const struct {
     uint32_t (*ordinary)(struct rules, const struct block *, uint16_t *restrict, uint16_t *restrict);
 } steps[SCREEN_COUNT] = {SCREENS(LIST_STEPS)};
 
+static void right_answers(struct rules r, const struct block *block, uint16_t *restrict want) {
+    steps[r.screen].answer(r, block, want);
+    if (r.clamp.active)
+        EACH_LANE want[i] = clamped(r, want[i]);
+}
+
 static bool all_exact(const struct rules *rules, const struct block *block) {
     struct rules r = *rules;
     _Alignas(64) uint16_t want[BLOCK];
     uint16_t differs = 0;
-    steps[r.screen].answer(r, block, want);
+    right_answers(r, block, want);
     EACH_LANE differs |= mismatch(r, block->result.u16[i], want[i]);
     return !differs;
 }
@@ -113,12 +119,18 @@ PORTABLE uint32_t measure(struct rules r, const uint32_t *position, const uint16
 static uint32_t gather_rounding(struct rules r, const struct block *block, uint16_t *restrict seen,
                                 uint32_t *restrict key) {
     _Alignas(64) uint32_t position[BLOCK];
-    _Alignas(64) uint16_t code[BLOCK], rest[BLOCK];
+    _Alignas(64) uint16_t code[BLOCK], rest[BLOCK], unclamped[BLOCK];
     const uint16_t *got = block->result.u16;
     uint32_t worst = 0;
     steps[r.screen].locate(r, block, position);
+    if (r.clamp.active) {
+        steps[r.screen].answer(r, block, unclamped);
+        EACH_LANE position[i] = clamped_position(r, position[i], unclamped[i]);
+    }
     FOR_FORMAT(r, worst = measure(r, position, got, code, rest, key))
     EACH_LANE seen[i] = rounding_evidence(r, code[i], rest[i], got[i]);
+    if (r.clamp.active)
+        EACH_LANE seen[i] |= clamp_evidence(r, unclamped[i], got[i]);
     return worst;
 }
 
@@ -172,8 +184,17 @@ static void gather_flushes(struct rules r, const struct block *block, uint16_t *
     _Alignas(64) uint16_t changed[BLOCK] = {0}, want[BLOCK];
     for (uint32_t k = 0; k < screen_arity(r); k++)
         FOR_WIDTH(flush, r.operand)(r.operand, operands[k], copies[k], changed);
-    steps[r.screen].answer(r, &flushed, want);
+    right_answers(r, &flushed, want);
     EACH_LANE seen[i] |= bits_if(changed[i] != 0, flush_evidence(r, want[i], block->result.u16[i]));
+}
+
+static void flush_in_place(const struct rules *r, struct block *block) {
+    union lanes *operands[] = {&block->a, &block->b, &block->c}, flushed;
+    _Alignas(64) uint16_t changed[BLOCK] = {0};
+    for (uint32_t k = 0; k < screen_arity(*r) && r->operand.kind == KIND_FLOAT; k++) {
+        FOR_WIDTH(flush, r->operand)(r->operand, operands[k], &flushed, changed);
+        memcpy(operands[k], &flushed, (size_t)BLOCK * storage_bytes(r->operand));
+    }
 }
 
 // Turns the evidence into verdicts, in place.
@@ -217,7 +238,8 @@ static uint16_t count_equal(const uint16_t *verdict, uint16_t value) {
 // Returns whether the shortcut held. It keeps no keys, so it cannot name a new worst result.
 static bool classify_ordinary(struct rules r, const struct block *block, double worst_so_far,
                               struct block_verdicts *restrict out) {
-    if (rebias(r.format) || r.screen == SCREEN_COMPARE || r.round != ROUND_EVEN || has_bound(r) || r.via_f32)
+    if (rebias(r.format) || r.screen == SCREEN_COMPARE || r.round != ROUND_EVEN || has_bound(r) ||
+        r.via_f32 || r.clamp.active)
         return false;
     _Alignas(64) uint16_t code[BLOCK], rest[BLOCK];
     uint32_t worst = steps[r.screen].ordinary(r, block, code, rest);
@@ -248,4 +270,4 @@ static void classify(const struct rules *rules, const struct block *block, doubl
     }
 }
 
-const struct block_screens BLOCK_SCREENS = {all_exact, classify};
+const struct block_screens BLOCK_SCREENS = {flush_in_place, all_exact, classify};

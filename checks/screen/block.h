@@ -12,6 +12,7 @@ struct block_verdicts {
 };
 
 struct block_screens {
+    void (*flush_operands)(const struct rules *rules, struct block *block);
     bool (*all_exact)(const struct rules *rules, const struct block *block);
     void (*classify)(const struct rules *rules, const struct block *block, double worst_so_far,
                      struct block_verdicts *verdicts);

@@ -19,6 +19,22 @@ PORTABLE uint32_t true_position(struct encoding format, struct wide w) {
     return (uint32_t)position | (w.odd & F32_SIGN);
 }
 
+// Where a clamp changes the right answer, the clamped value is the truth.
+PORTABLE uint32_t clamped_position(struct rules r, uint32_t position, uint16_t unclamped) {
+    uint32_t code = clamped(r, unclamped);
+    uint32_t exact = (code & (uint32_t)nan_code(r.format)) << spare_bits(r.format) |
+                     (code << (32 - r.format.width) & F32_SIGN);
+    return code == unclamped ? position : exact;
+}
+
+// A clamp at zero may leave -0 as it is.
+PORTABLE uint16_t clamp_evidence(struct rules r, uint16_t unclamped, uint16_t got) {
+    uint16_t negative_zero = (uint16_t)sign_bit(r.format);
+    bool applies = r.clamp.zeroing_bit != 0;
+    r.clamp.zeroing_bit = 0;
+    return bits_if(applies & (got == negative_zero) & (clamped(r, unclamped) == negative_zero), SEEN_EXCUSE);
+}
+
 // An error key is the binary32 pattern of the error in units of 2^-spare_bits() ulp, with the sign bit taken
 // as a ninth exponent bit: errors reach 2^261 ulp. Keys compare as the errors do. Zero means not measured.
 PORTABLE uint32_t error_key(struct encoding format, uint32_t truth, uint16_t got) {
@@ -73,7 +89,7 @@ PORTABLE uint16_t compare_evidence(struct rules r, uint16_t a, uint16_t b, uint1
     bool zeros = ((int16_t)(magnitude_of(r.format, a) | magnitude_of(r.format, b)) == 0) & (a != b);
     uint16_t seen = bits_if(code_is_nan(r.format, a) | code_is_nan(r.format, b), CAUSE_BIT(NAN_COMPARE)) |
                     bits_if(zeros, CAUSE_BIT(ZERO_SIGN));
-    return CAUSE_BIT(GROSS) | bits_if(got <= 1, seen);
+    return CAUSE_BIT(GROSS) | bits_if((got == 0) | (got == r.true_bits), seen);
 }
 
 PORTABLE bool code_is_signalling(struct encoding format, uint16_t code) {
@@ -83,16 +99,21 @@ PORTABLE bool code_is_signalling(struct encoding format, uint16_t code) {
 PORTABLE uint16_t order_evidence(struct rules r, uint16_t a, uint16_t b, uint16_t got) {
     bool zeros = (int16_t)(magnitude_of(r.format, a) | magnitude_of(r.format, b)) == 0;
     bool signalling = code_is_signalling(r.format, a) | code_is_signalling(r.format, b);
-    return bits_if((zeros & ((got == a) | (got == b))) | (signalling & code_is_nan(r.format, got)),
+    return bits_if((zeros & ((got == a) | (got == b))) |
+                       (signalling & (r.keeps_nan == 0) & code_is_nan(r.format, got)),
                    SEEN_EXCUSE);
 }
 
 PORTABLE uint16_t route_evidence(struct rules r, struct wide w, uint16_t got) {
-    return bits_if(mismatch(r, got, narrow(r, w.nearest)) == 0, SEEN_EXCUSE);
+    return bits_if(mismatch(r, got, clamped(r, narrow(r, w.nearest))) == 0, SEEN_EXCUSE);
 }
 
 PORTABLE uint64_t flush(struct encoding e, uint64_t bits) {
     return ((e.kind == KIND_FLOAT) & ((bits & infinity_code(e)) == 0)) ? bits & sign_bit(e) : bits;
+}
+
+PORTABLE struct operands flush_all(struct encoding e, struct operands x) {
+    return operands_of(flush(e, x.a), flush(e, x.b), flush(e, x.c));
 }
 
 // `flushed_want` is the right answer for the operands with their subnormals zeroed.

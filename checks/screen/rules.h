@@ -19,6 +19,8 @@
     X(FROM_I32, 4) \
     X(FROM_U32, 4) \
     X(FROM_F64, 8) \
+    X(FROM_I64, 8) \
+    X(FROM_U64, 8) \
     X(MIN, 2) \
     X(MAX, 2) \
     X(COMPARE, 2)
@@ -38,6 +40,14 @@ struct rounder {
     uint32_t zero_flip; // binary32's sign bit where an exact zero sum is -0
 };
 
+// What a contract does to the correctly rounded result.
+struct clamp {
+    uint16_t active;
+    int16_t least, greatest; // smaller magnitudes become zero, and larger ones the greatest
+    uint16_t zeroing_bit;    // the sign, where negative results become +0
+    uint16_t for_nan;
+};
+
 struct rules {
     uint32_t screen;
     struct encoding format, operand; // for a compare, both are the operands'
@@ -45,11 +55,15 @@ struct rules {
     struct rounder rounder;
     uint32_t error_within, error_failing; // error keys up to the first pass, and from the second fail
     struct allowance allowance;
-    uint16_t true_for;    // relations
-    uint16_t fixed_nan;   // only nan_code() is a right NaN
-    uint16_t via_f32;     // rounding to nearest binary32 first is excused
-    uint16_t loose_order; // min and max may give either zero, and NaN for a signalling operand
-    uint16_t flush_twice; // a result that follows from flushed operands may be flushed in turn
+    struct clamp clamp;
+    uint16_t
+        flushed_operands; // subnormal operands must count as zero; they are zeroed before a screen sees them
+    uint16_t true_for, true_bits; // a compare's relations, and its answer for them
+    uint16_t keeps_nan;           // min and max give NaN for any NaN operand
+    uint16_t fixed_nan;           // only nan_code() is a right NaN
+    uint16_t via_f32;             // rounding to nearest binary32 first is excused
+    uint16_t loose_order;         // min and max may give either zero, and NaN for a signalling operand
+    uint16_t flush_twice;         // a result that follows from flushed operands may be flushed in turn
 };
 
 // binary32 holds 23 fraction bits, so this many lie below the format's last place.

@@ -93,10 +93,21 @@ PORTABLE bool code_is_nan(struct encoding format, uint16_t code) {
     return magnitude_of(format, code) > (int16_t)infinity_code(format);
 }
 
-PORTABLE uint16_t extreme(struct encoding format, bool greatest, uint16_t a, uint16_t b) {
-    uint16_t chosen = (order_key(format, a) > order_key(format, b)) == greatest ? a : b;
-    chosen = code_is_nan(format, b) ? a : chosen;
-    return code_is_nan(format, a) ? b : chosen;
+PORTABLE uint16_t extreme(struct rules r, uint16_t a, uint16_t b) {
+    uint16_t chosen = (order_key(r.format, a) > order_key(r.format, b)) == (r.screen == SCREEN_MAX) ? a : b;
+    uint16_t kept = (uint16_t)(r.keeps_nan * nan_code(r.format));
+    chosen = code_is_nan(r.format, b) ? a | kept : chosen;
+    return code_is_nan(r.format, a) ? b | kept : chosen;
+}
+
+// From 2^53 up, rounding an integer to odd at its twelfth bit leaves 43 to 53 bits, which binary64 holds.
+PORTABLE double from_long_magnitude(uint64_t n) {
+    uint64_t odd = n >> 53 ? (n | ((n & 0x7ff) + 0x7ff)) & ~(uint64_t)0x7ff : n;
+    return (double)odd;
+}
+
+PORTABLE double from_long(uint64_t n) {
+    return f64_of(f64_bits(from_long_magnitude((int64_t)n < 0 ? 0 - n : n)) | n >> 63 << 63);
 }
 
 PORTABLE struct wide evaluate(struct rules r, struct operands x) {
@@ -113,9 +124,9 @@ PORTABLE struct wide evaluate(struct rules r, struct operands x) {
     case SCREEN_FROM_I32: return from_f64((int32_t)x.a);
     case SCREEN_FROM_U32: return from_f64((double)(int32_t)((uint32_t)x.a ^ F32_SIGN) + 0x1p31);
     case SCREEN_FROM_F64: return from_f64(f64_of(x.a));
-    default:
-        return exactly(f32_bits(
-            widen(r.format, extreme(r.format, r.screen == SCREEN_MAX, (uint16_t)x.a, (uint16_t)x.b))));
+    case SCREEN_FROM_I64: return from_f64(from_long(x.a));
+    case SCREEN_FROM_U64: return from_f64(from_long_magnitude(x.a));
+    default: return exactly(f32_bits(widen(r.format, extreme(r, (uint16_t)x.a, (uint16_t)x.b))));
     }
 }
 

@@ -3,25 +3,36 @@
 #pragma once
 #include "kernels/gpu/tile.cuh"
 
-template <class Result, Result (*subject)(uint64_t, uint64_t, uint64_t)>
-PORTABLE void apply(struct chunk chunk, uint32_t arity, uint32_t bytes) {
-    Result *results = (Result *)chunk.results + tile_start();
-    if (chunk.a || arity * bytes > 4) {
+template <class Bits, int count> struct alignas(16) group_of { Bits call[count]; };
+
+// `bytes` are those of one lane's operand. Only a `countable` subject can be given FAMILY_ALL by its index.
+template <class Result, Result (*subject)(struct conform_call), uint32_t arity, uint32_t bytes,
+          uint32_t lanes, bool countable>
+PORTABLE void apply(struct chunk chunk) {
+    Result *results = (Result *)chunk.results;
+    void *scratch = (uint64_t *)chunk.scratch + blockIdx.x * GPU_THREADS + threadIdx.x;
+    if (chunk.a || !countable) {
 #pragma unroll 1
-        for (uint32_t place = threadIdx.x; place < GPU_TILE; place += GPU_THREADS) {
-            struct operands x = stored_operands(chunk, arity, bytes, place);
-            results[place] = subject(x.a, x.b, x.c);
+        for (uint32_t place = threadIdx.x; place < GPU_TILE / lanes; place += GPU_THREADS) {
+            uint32_t i = tile_start() / lanes + place;
+            struct operands x = stored_operands(chunk, arity, bytes * lanes, i);
+            results[i] =
+                subject({x.a, x.b, x.c, (const char *)chunk.a + i * bytes * lanes, scratch, chunk.view});
         }
         return;
     }
 #pragma unroll 1
     for (uint32_t group = 0; group < GROUPS; group++) {
-        group_of<Result> out;
+        group_of<Result, GROUP / lanes> out;
 #pragma unroll
-        for (uint32_t k = 0; k < GROUP; k++) {
-            struct operands x = counted_operands(chunk, arity, bytes, place_in_tile(group, k));
-            out.lane[k] = subject(x.a, x.b, x.c);
+        for (uint32_t k = 0; k < GROUP; k += lanes) {
+            struct operands x = counted_operands(chunk, arity, bytes, lanes, place_in_tile(group, k));
+            if (lanes == 2) {
+                struct operands high = high_lane_of(arity, 8 * bytes, x);
+                x = operands_of(x.a | high.a << 8 * bytes % 64, x.b | high.b << 16, 0);
+            }
+            out.call[k / lanes] = subject({x.a, x.b, 0, 0, scratch, chunk.view});
         }
-        *(group_of<Result> *)(results + place_in_tile(group, 0)) = out;
+        *(decltype(out) *)(results + (tile_start() + place_in_tile(group, 0)) / lanes) = out;
     }
 }

@@ -1,7 +1,8 @@
 // What the host and the GPU kernels agree on: the shape of a launch, its argument, and where counts go.
 #pragma once
 #include "checks/screen/rules.h"
-#include "enumerators/families.h"
+#include "enumerators/lanes.h"
+#include "kernels/call.h"
 
 // A thread block takes one tile. Each thread takes a few groups of neighbouring inputs, a group being one
 // 16-byte access, and the threads of a block interleave so that those accesses coalesce.
@@ -14,6 +15,8 @@ struct chunk {
     uint64_t first;   // index within the family
     uint64_t a, b, c; // operand arrays; `a` is 0 for FAMILY_ALL, whose operands come from the index
     uint64_t results;
+    uint64_t scratch; // a word for each thread
+    struct conform_view view;
 };
 
 struct operands_job {

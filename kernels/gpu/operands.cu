@@ -5,7 +5,7 @@ extern "C" __global__ void conform_operands(struct operands_job job) {
     uint32_t bytes = storage_bytes(job.domain.operand);
 #pragma unroll 1
     for (uint32_t i = tile_start() + threadIdx.x; i < tile_start() + GPU_TILE; i += GPU_THREADS) {
-        struct operands x = family_operands(job.domain, job.family, job.chunk.first + i);
+        struct operands x = input_operands(job.domain, job.family, job.chunk.first + i);
         store_bits((void *)job.chunk.a, bytes, i, x.a);
         if (job.domain.arity > 1) {
             store_bits((void *)job.chunk.b, bytes, i, x.b);

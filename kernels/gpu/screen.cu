@@ -1,5 +1,5 @@
-// Screens a tile of results and poisons it for the next launch. The host defines SCREEN, FORMAT, OPERAND and
-// NEAREST_EVEN before this text; the rest of the rules arrive with the launch.
+// Screens a tile of results and poisons it for the next launch. The host defines SCREEN, FORMAT, OPERAND,
+// NEAREST_EVEN, LANES, CLAMPS and FLUSHES before this text; the rest of the rules arrive with the launch.
 #include "checks/screen/one.h"
 #include "kernels/gpu/tile.cuh"
 
@@ -8,6 +8,7 @@ PORTABLE struct rules specialised(struct rules r) {
     r.screen = SCREEN;
     r.format = format;
     r.operand = operand;
+    r.clamp.active = CLAMPS;
     r.round = ROUNDING_COUNT; // any mode: the rounder says which
     return NEAREST_EVEN ? with_rounding(r, ROUND_EVEN) : r;
 }
@@ -15,6 +16,10 @@ PORTABLE struct rules specialised(struct rules r) {
 PORTABLE uint32_t warp_sum(uint32_t x) {
 #if __CUDA_ARCH__ >= 800
     return __reduce_add_sync(~0u, x);
+#elif defined(__HIPCC_RTC__)
+    for (int distance = warpSize / 2; distance; distance /= 2)
+        x += __shfl_xor(x, distance);
+    return x;
 #else
     for (int distance = warpSize / 2; distance; distance /= 2)
         x += __shfl_xor_sync(~0u, x, distance);
@@ -43,8 +48,9 @@ PORTABLE void keep_earliest(atomic_word *slots, atomic_word sighting) {
 
 PORTABLE struct operands operands_at(struct chunk chunk, struct rules r, bool stored, uint32_t place) {
     uint32_t arity = screen_arity(r), bytes = storage_bytes(r.operand);
-    return stored ? stored_operands(chunk, arity, bytes, place)
-                  : counted_operands(chunk, arity, bytes, place);
+    struct operands x = stored ? stored_operands(chunk, arity, bytes, tile_start() + place)
+                               : counted_operands(chunk, arity, bytes, LANES, place);
+    return FLUSHES ? flush_all(r.operand, x) : x;
 }
 
 // Whether this thread's results are the right answers to the bit. Some other NaN is left for examine().

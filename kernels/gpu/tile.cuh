@@ -11,17 +11,16 @@ PORTABLE uint32_t tile_start() {
 }
 
 // Within a tile of FAMILY_ALL only the last operand moves, which lets the compiler hoist work on the others.
-PORTABLE struct operands counted_operands(struct chunk chunk, uint32_t arity, uint32_t bytes,
+PORTABLE struct operands counted_operands(struct chunk chunk, uint32_t arity, uint32_t bytes, uint32_t lanes,
                                           uint32_t place) {
-    struct operands x = digits_of(arity, 8 * bytes, chunk.first + tile_start());
-    return arity == 1 ? operands_of((uint32_t)x.a + place, 0, 0) : operands_of(x.a, (uint32_t)x.b + place, 0);
+    struct operands x = digits_of(arity, 8 * bytes, (chunk.first + tile_start()) / lanes);
+    uint32_t call = place / lanes;
+    x = arity == 1 ? operands_of((uint32_t)x.a + call, 0, 0) : operands_of(x.a, (uint32_t)x.b + call, 0);
+    return place % lanes ? high_lane_of(arity, 8 * bytes, x) : x;
 }
 
-PORTABLE struct operands stored_operands(struct chunk chunk, uint32_t arity, uint32_t bytes, uint32_t place) {
-    uint32_t i = tile_start() + place;
+PORTABLE struct operands stored_operands(struct chunk chunk, uint32_t arity, uint32_t bytes, uint32_t i) {
     return operands_of(load_bits((const void *)chunk.a, bytes, i),
                        arity > 1 ? load_bits((const void *)chunk.b, bytes, i) : 0,
                        arity > 2 ? load_bits((const void *)chunk.c, bytes, i) : 0);
 }
-
-template <class Bits> struct alignas(16) group_of { Bits lane[GROUP]; };

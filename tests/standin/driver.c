@@ -131,10 +131,6 @@ int cuDevicePrimaryCtxRetain(void **primary, int device) {
     return device < 100 ? INVALID_DEVICE : injected(__func__);
 }
 
-int cuDevicePrimaryCtxRelease_v2(int device) {
-    return device < 100 ? INVALID_DEVICE : 0;
-}
-
 int cuCtxSetCurrent(void *chosen) {
     context = chosen;
     return injected(__func__);
@@ -167,6 +163,9 @@ int cuModuleGetFunction(const struct kernel **function, void *module, const char
     static const struct kernel dropped;
     g_autofree char *symbol = g_strconcat("standin_", name, NULL);
     *function = dlsym(module, symbol);
+    // A template's instance is only ever looked for, never launched.
+    if (g_str_has_prefix(name, "_Z") && dlsym(module, name))
+        *function = &dropped;
     if (*function && g_getenv("STANDIN_DROP") && g_str_has_prefix(name, g_getenv("STANDIN_DROP")))
         *function = &dropped;
     return *function ? state(__func__) : NOT_FOUND;
@@ -180,6 +179,10 @@ int cuMemAlloc_v2(uint64_t *address, size_t size) {
     *address = (uint64_t)memset(memory, 0xff, whole);
     allocations[allocation_count++] = (struct allocation){*address, size};
     return state(__func__);
+}
+
+int cuMemFree_v2(uint64_t address) {
+    return access_memory(__func__, address, 0);
 }
 
 int cuMemsetD8_v2(void *to, unsigned char byte, size_t size) {

@@ -1,4 +1,4 @@
-// NVRTC has the functions built in.
+// NVRTC and hiprtc have the functions built in.
 #pragma once
 #ifndef INFINITY
 #define INFINITY __int_as_float(0x7f800000)

@@ -1,13 +1,19 @@
-// NVRTC has no C library. These stand in for the headers that plain C code for number formats includes.
+// NVRTC and hiprtc have no C library. These stand in for the headers that plain C code for number formats
+// includes.
 #pragma once
 typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;
-typedef long int64_t;
 typedef unsigned char uint8_t;
 typedef unsigned short uint16_t;
 typedef unsigned uint32_t;
+#ifdef __HIPCC_RTC__
+typedef long long int64_t;
+typedef unsigned long long uint64_t;
+#else
+typedef long int64_t;
 typedef unsigned long uint64_t;
+#endif
 #define UINT16_C(x) x
 #define UINT32_C(x) x##u
 #define UINT64_C(x) x##ul

@@ -1,2 +1,2 @@
-// NVRTC has what kernels need of this header built in.
+// NVRTC and hiprtc have what kernels need of this header built in.
 #pragma once

@@ -1,0 +1,68 @@
+#include "checks/check.h"
+
+static const double LARGEST_BOUND = 1e6;
+
+static bool validate_formats(const struct check *check, GError **error) {
+    const char *op = check->op->name, *format = check->format->name;
+    if (!operation_has_source(check->op)) {
+        if (check->from)
+            return fail(error, FAULT_INPUT, "%s has no source format; 'from' goes with convert and bitcast",
+                        op);
+        if (!format_is_narrow(check->format))
+            return fail(error, FAULT_INPUT, "%s is checked in bf16 and f16, not in %s", op, format);
+        return true;
+    }
+    if (!check->from)
+        return fail(error, FAULT_INPUT, "%s needs a source format, such as --from f32", op);
+    if (!format_is_narrow(check->format) && !format_is_narrow(check->from))
+        return fail(error, FAULT_INPUT, "one side of a %s must be bf16 or f16, not %s and %s", op,
+                    check->from->name, format);
+    if (check->op->kind == OPERATION_BITCAST && check->from->encoding.width != check->format->encoding.width)
+        return fail(error, FAULT_INPUT, "bitcast needs formats of one width; did you mean convert?");
+    return true;
+}
+
+static bool validate_bounds(const struct check *check, GError **error) {
+    struct contract c = check->contract;
+    const double bounds[] = {c.ulp, c.steps, c.abs_error, c.rel_error};
+    bool bounded = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(bounds); i++) {
+        if (!(bounds[i] >= 0 && bounds[i] <= LARGEST_BOUND))
+            return fail(error, FAULT_INPUT, "%s bound lies between 0 and %.0f, such as 1 or 0.6",
+                        i ? "an error" : "an ulp", LARGEST_BOUND);
+        bounded = bounded || bounds[i] > 0;
+    }
+    bool clamped = c.unit_range || c.relu || c.saturate;
+    if (!check_rounds(check) && (bounded || clamped || c.must_flush_results))
+        return fail(error, FAULT_INPUT,
+                    "%s does not round to a floating-point format here, so it takes no %s", check->op->name,
+                    bounded ? "ulp bound or other error bound" : "clamp");
+    if (bounded && clamped)
+        return fail(error, FAULT_INPUT,
+                    "a clamped result takes no error bound: the bound would let it past the clamp");
+    if ((c.steps > 0 || c.abs_error > 0 || c.rel_error > 0) && check_rules(check).screen != SCREEN_NONE)
+        return fail(error, FAULT_INPUT, "%s is screened, and a screen knows only the bound 'ulp'",
+                    check->op->name);
+    return true;
+}
+
+static bool validate_call(const struct check *check, GError **error) {
+    uint32_t operand = check_operand(check)->encoding.width, result = check->format->encoding.width;
+    const char *problem = NULL;
+    if (check->answer != ANSWER_FLAG && !operation_is_predicate(check->op))
+        problem = "'answer' goes with compares, isnan, isinf and nonzero";
+    else if (check->op->kind == OPERATION_COMPLEX && !check->packed)
+        problem = "cmadd takes the real and imaginary parts as two lanes; give it 'lanes: 2' in a suite file";
+    else if (check->packed && (MIN(operand, result) < 16 || MAX(operand, result) > 32))
+        problem = "a lane holds 16 or 32 bits";
+    else if (check_joins_lanes(check) && check->op->kind != OPERATION_COMPARE)
+        problem = "only a compare joins two lanes into one flag; give 'answer: number' or 'answer: mask'";
+    else if (check->widened &&
+             (check->op->kind != OPERATION_CONVERT || check->from != format_find("f32") || check->packed))
+        problem = "'widened' goes with a convert from f32, in one lane";
+    return !problem || fail(error, FAULT_INPUT, "%s", problem);
+}
+
+bool check_validate(const struct check *check, GError **error) {
+    return validate_formats(check, error) && validate_bounds(check, error) && validate_call(check, error);
+}

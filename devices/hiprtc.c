@@ -1,0 +1,45 @@
+#include "devices/cache.h"
+#include "devices/rtc.h"
+#include "devices/toolkit.h"
+
+static const struct binding bindings[] = {RTC_FUNCTIONS(RTC_BINDING, "hiprtc", "Code"){0}};
+
+// hiprtc is a thin layer: clang is in the first of these, and the built-in headers are in the second.
+static void add_identity(struct rtc *rtc) {
+    static const char *const libraries[] = {"libamd_comgr.so", "libhiprtc-builtins.so"};
+    for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
+        g_autofree char *path = toolkit_library(LANGUAGE_HIP, libraries[i]);
+        if (path)
+            cache_key_add_program(rtc->identity, path);
+    }
+    cache_key_add_words(rtc->identity,
+                        (const char *const[]){g_getenv("HIPRTC_COMPILE_OPTIONS_APPEND"), NULL});
+}
+
+// hiprtc cannot list its targets, and may crash on one that it does not know. Trying it here puts that down
+// to the device, and not to each subject in turn.
+static bool check_target(const struct rtc *rtc, const struct device_info *info, GError **error) {
+    struct unit probe = {"extern \"C\" __global__ void conform_probe(int) {}\n", LANGUAGE_HIP,
+                         (const char *const[]){NULL}, (const struct header[]){{0}}};
+    g_autoptr(GBytes) image = rtc_compile(rtc, &probe, error);
+    if (image)
+        return true;
+    (*error)->code = FAULT_SYSTEM;
+    g_prefix_error(error,
+                   "%s cannot compile for this GPU's %s; set ROCM_PATH to a ROCm that can: ", info->compiler,
+                   info->target);
+    return false;
+}
+
+struct rtc *hiprtc_open(struct device_info *info, GError **error) {
+    g_autoptr(Rtc) rtc = rtc_open(LANGUAGE_HIP, "hiprtc", "libhiprtc.so", bindings, info, error);
+    if (!rtc)
+        return NULL;
+    // hiprtcVersion gives 9.0 in every release.
+    g_autofree char *release = library_release((void *)rtc->version);
+    g_snprintf(info->compiler, sizeof info->compiler, "hiprtc%s%s", *release ? " " : "", release);
+    g_ptr_array_add(rtc->options, g_strconcat("--offload-arch=", info->target, NULL));
+    g_ptr_array_add(rtc->options, g_strdup("-std=c++17"));
+    add_identity(rtc);
+    return check_target(rtc, info, error) ? g_steal_pointer(&rtc) : NULL;
+}

@@ -1,0 +1,105 @@
+#include "devices/rtc.h"
+#include "devices/cache.h"
+#include "devices/includes.h"
+#include "devices/toolkit.h"
+#include <dlfcn.h>
+
+enum { ERROR_INVALID_OPTION = 5, ERROR_COMPILATION = 6 };
+
+struct rtc *rtc_open(enum language language, const char *name, const char *library,
+                     const struct binding *bindings, struct device_info *info, GError **error) {
+    g_autofree char *toolkit = toolkit_name(language, error);
+    if (!toolkit)
+        return NULL;
+    g_strlcpy(info->toolkit, toolkit, sizeof info->toolkit);
+    g_autofree char *root = toolkit_root(language);
+    g_autofree char *path = toolkit_library(language, library);
+    g_autoptr(Rtc) rtc = g_new(struct rtc, 1);
+    *rtc = (struct rtc){.library = path ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL,
+                        .name = name,
+                        .headers = g_strconcat("-I", root, "/include", NULL),
+                        .options = g_ptr_array_new_with_free_func(g_free),
+                        .identity = g_string_new(NULL)};
+    if (!rtc->library) {
+        fail(error, FAULT_SYSTEM, "cannot load %s from %s: %s", library, root,
+             path ? dlerror() : "it is not there");
+        return NULL;
+    }
+    cache_key_add_program(rtc->identity, path);
+    return library_bind(rtc->library, library, bindings, rtc, error) ? g_steal_pointer(&rtc) : NULL;
+}
+
+void rtc_close(struct rtc *rtc) {
+    g_free(rtc->headers);
+    g_ptr_array_unref(rtc->options);
+    g_string_free(rtc->identity, true);
+    g_free(rtc);
+}
+
+static GBytes *fetch_image(const struct rtc *rtc, void *program, int status, GError **error) {
+    size_t size = 0;
+    if (!status && !rtc->image_size(program, &size) && size) {
+        char *image = g_malloc(size);
+        rtc->image(program, image);
+        return g_bytes_new_take(image, size);
+    }
+    rtc->log_size(program, &size);
+    g_autofree char *log = g_malloc0(size + 1);
+    rtc->log(program, log);
+    if (status == ERROR_COMPILATION || status == ERROR_INVALID_OPTION)
+        fail(error, FAULT_COMPILE, "%s", g_strchomp(log));
+    else
+        fail(error, FAULT_SYSTEM, "%s gave no code (status %d): %s", rtc->name, status, g_strchomp(log));
+    return NULL;
+}
+
+static GBytes *compile_afresh(const struct rtc *rtc, const struct unit *unit, GStrv options, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) texts = g_ptr_array_new();
+    for (const struct header *header = unit->headers; header->name; header++) {
+        g_ptr_array_add(names, (char *)header->name);
+        g_ptr_array_add(texts, (char *)header->text);
+    }
+    void *program = NULL;
+    int status = rtc->create(&program, unit->source, "kernels.cu", (int)names->len,
+                             (const char *const *)texts->pdata, (const char *const *)names->pdata);
+    if (status) {
+        fail(error, FAULT_SYSTEM, "%s could not create a program (status %d)", rtc->name, status);
+        return NULL;
+    }
+    status = rtc->compile(program, (int)g_strv_length(options), (const char *const *)options);
+    GBytes *image = fetch_image(rtc, program, status, error);
+    rtc->destroy(&program);
+    return image;
+}
+
+static bool describe_inputs(const struct rtc *rtc, const struct unit *unit, GStrv options,
+                            GString *material) {
+    cache_key_add(material, rtc->identity->str, rtc->identity->len);
+    cache_key_add_words(material, (const char *const *)options);
+    for (const struct header *header = unit->headers; header->name; header++)
+        cache_key_add_words(material, (const char *const[]){header->name, header->text, NULL});
+    return includes_describe(unit->source, (const char *const *)options, material);
+}
+
+GBytes *rtc_compile(const struct rtc *rtc, const struct unit *unit, GError **error) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (guint i = 0; i < rtc->options->len; i++)
+        g_strv_builder_add(builder, rtc->options->pdata[i]);
+    g_strv_builder_addv(builder, (const char **)unit->flags);
+    g_strv_builder_add(builder, rtc->headers);
+    g_auto(GStrv) options = g_strv_builder_end(builder);
+
+    g_autoptr(GString) material = g_string_new(NULL);
+    bool cacheable = describe_inputs(rtc, unit, options, material);
+    GBytes *image = cacheable ? cache_find(material) : NULL;
+    if (image)
+        return image;
+    image = compile_afresh(rtc, unit, options, error);
+    // A header edited during the compilation would file the new code under the old key.
+    g_autoptr(GString) afterwards = g_string_new(NULL);
+    if (image && cacheable && describe_inputs(rtc, unit, options, afterwards) &&
+        g_string_equal(material, afterwards))
+        cache_store(material, image);
+    return image;
+}

@@ -1,0 +1,29 @@
+// Inputs for packed calls. Each lane meets the whole of a family, and the other lane holds something else.
+#pragma once
+#include "enumerators/families.h"
+
+// x -> mx + k with m and k odd is a bijection that changes every x, since (m - 1)x + k is odd.
+PORTABLE struct operands high_lane_of(uint32_t arity, uint32_t width, struct operands low) {
+    uint32_t mask = ~0u >> (32 - width);
+    return operands_of(((uint32_t)low.a * 0x2c1b3c6du + 0x7f4a7c15u) & mask,
+                       arity > 1 ? ((uint32_t)low.b * 0x9e37u + 0x3a5du) & mask : 0, 0);
+}
+
+// With one operand, every pair of special values. With more, there are too many pairs, and they are drawn.
+PORTABLE struct operands lane_specials(struct domain d, uint64_t i) {
+    uint64_t k = d.arity > 1 ? seeded_word(d.seed, i) : i >> (i & 1 ? 1 + SPECIAL_BITS : 1);
+    return specials(d, k);
+}
+
+// A family's length is a multiple of this, so the high lane can walk each such run backwards.
+enum { LANE_RUN = 8192 };
+
+PORTABLE struct operands input_operands(struct domain d, uint32_t family, uint64_t i) {
+    if (family == FAMILY_LANE_SPECIALS)
+        return lane_specials(d, i);
+    bool high = d.packed & i & 1;
+    uint64_t call = i >> d.packed;
+    struct operands x =
+        family_operands(d, family, high && family != FAMILY_ALL ? call ^ (LANE_RUN - 1) : call);
+    return high && family == FAMILY_ALL ? high_lane_of(d.arity, d.operand.width, x) : x;
+}

@@ -1,0 +1,39 @@
+/* What a subject's wrapper gets beside its operands. This text opens every unit of subjects, so it is plain
+   enough for any dialect of C or C++. */
+#ifndef CONFORM_CALL_H
+#define CONFORM_CALL_H
+#include <stdint.h>
+
+#ifdef __HIPCC_RTC__
+#define CONFORM_FUNCTION static inline __device__
+#else
+#define CONFORM_FUNCTION static inline
+#endif
+
+/* Given at run time, so that no compiler can fold a lane away. */
+struct conform_view {
+    uint32_t shift; /* 16 for the high lane of a joined compare, or the high half of a raw result */
+    uint32_t other_a, other_b; /* a joined compare's other lane, in place */
+    uint32_t raw;              /* give half of a widened result as it is */
+};
+
+struct conform_call {
+    uint64_t a, b, c;
+    const void *a_address;
+    void *scratch;
+    struct conform_view view;
+};
+
+/* The 16-bit code with exactly the value of a widened result. If there is none it gives NaN, or a number for
+   a NaN operand, so that the result fails either way. */
+CONFORM_FUNCTION uint16_t conform_fold(uint32_t result, uint32_t operand, int fraction_bits) {
+    int32_t size = (int32_t)(result & 0x7fffffff), infinity = 0x8000 - (1 << fraction_bits);
+    int32_t lowest = 129 - (1 << (14 - fraction_bits)), raised = size >> 23 < 1 ? 1 : size >> 23;
+    int32_t field = raised < lowest ? raised : lowest, unshifted = size - ((field - 1) << 23);
+    int32_t wanted = 23 - fraction_bits + lowest - field, shift = wanted < 30 ? wanted : 30;
+    int32_t code = unshifted >> shift, sign = (int32_t)(result >> 16 & 0x8000);
+    int32_t misfit = (int32_t)(operand & 0x7fffffff) > 0x7f800000 ? 0x5a5a : 0x7fff;
+    int32_t finite = ((code << shift == unshifted) & (code < infinity)) ? code | sign : misfit;
+    return (uint16_t)(size > 0x7f800000 ? 0x7fff : size == 0x7f800000 ? infinity | sign : finite);
+}
+#endif

@@ -1,0 +1,203 @@
+#include "kernels/suite_scope.h"
+#include "checks/names.h"
+#include <fnmatch.h>
+
+enum { MOST_SUBJECTS = 20000, LONGEST_EXPANSION = 1 << 16 };
+
+bool reader_step(struct reader *r, const struct node *node) {
+    return r->steps_left-- > 0 ||
+           node_refuse(node, r->error,
+                       "the lists, variables and imports here multiply past what a suite may hold");
+}
+
+static void consider(const char *text, const char *name, const char *value, size_t *length,
+                     const char **found) {
+    if (value && strlen(name) > *length && g_str_has_prefix(text, name)) {
+        *length = strlen(name);
+        *found = value;
+    }
+}
+
+// The longest name wins, so that $half2float is $half and then 2float. A variable's own value sees only those
+// further out.
+static void expand_into(struct reader *r, GString *out, const struct check *check,
+                        const struct layer *variables, const char *pattern) {
+    for (const char *c = pattern; *c && r->steps_left > 0; c++) {
+        size_t length = 0;
+        const char *value = NULL;
+        const struct layer *outer = NULL;
+        for (const struct layer *layer = variables; layer && *c == '$'; layer = layer->outer)
+            for (guint i = 0; i < layer->node->children->len; i += 2) {
+                struct node *const *pair = (struct node *const *)layer->node->children->pdata + i;
+                size_t before = length;
+                consider(c + 1, pair[0]->text, pair[1]->text, &length, &value);
+                outer = length > before ? layer->outer : outer;
+            }
+        if (*c == '$') {
+            consider(c + 1, "op", check->op ? check->op->name : NULL, &length, &value);
+            consider(c + 1, "format", check->format ? check->format->name : NULL, &length, &value);
+            consider(c + 1, "from", check_operand(check) ? check_operand(check)->name : NULL, &length,
+                     &value);
+            consider(c + 1, "round", rounding_names[check->contract.round], &length, &value);
+        }
+        if (value) {
+            r->steps_left = out->len > LONGEST_EXPANSION ? 0 : r->steps_left - 1;
+            expand_into(r, out, check, outer, value);
+        } else {
+            g_string_append_c(out, *c);
+        }
+        c += length;
+    }
+}
+
+const char *scope_expand(struct reader *r, const struct scope *scope, const char *pattern) {
+    if (!pattern)
+        return NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    expand_into(r, text, &scope->subject.check, scope->variables, pattern);
+    return suite_keep(r->suite, text->str);
+}
+
+// Sets the type of one value or, for "f16x2", of two. The innermost group that has one decides.
+static bool find_type(struct reader *r, const struct scope *scope, const struct format *format,
+                      uint32_t lanes, const char **type) {
+    for (const struct layer *layer = scope->types; layer; layer = layer->outer)
+        for (guint i = 0; i < layer->node->children->len; i += 2) {
+            struct node *const *pair = (struct node *const *)layer->node->children->pdata + i;
+            g_autofree char *name = g_ascii_strdown(scope_expand(r, scope, pair[0]->text), -1);
+            bool packed = g_str_has_suffix(name, "x2");
+            const struct format *key = NULL;
+            name[strlen(name) - (packed ? 2 : 0)] = '\0';
+            if (!parse_format(name, &key, r->error))
+                return node_blame(pair[0], r->error);
+            if (!*type && key == format && packed == (lanes == 2))
+                *type = scope_expand(r, scope, pair[1]->text);
+        }
+    return true;
+}
+
+static bool find_types(struct reader *r, const struct scope *scope, struct subject *s) {
+    const struct check *check = &s->check;
+    bool gives_format = operation_is_predicate(check->op) ? check->answer == ANSWER_NUMBER
+                                                          : check->op->kind != OPERATION_INFINITY_SIGN;
+    if (!find_type(r, scope, check_operand(check), check->packed ? 2 : 1, &s->operand_type) ||
+        !find_type(r, scope,
+                   check->widened ? check->from
+                   : gives_format ? check->format
+                                  : NULL,
+                   check_lanes(check), &s->result_type))
+        return false;
+    s->operand_type = g_strcmp0(s->operand_type, "bits") ? s->operand_type : NULL;
+    s->result_type = g_strcmp0(s->result_type, "bits") ? s->result_type : NULL;
+    return true;
+}
+
+bool take_contract(struct keys keys, struct subject *subject) {
+    struct contract *contract = &subject->check.contract;
+    for (const struct contract_term *term = contract_terms; term->name; term++)
+        if (!keys_flag(keys, term->name, contract_flag(contract, term)))
+            return false;
+    for (const struct contract_term *term = contract_bounds; term->name; term++) {
+        const struct node *bound = keys_take(keys, term->name);
+        const char *text = "";
+        if (bound && !(node_text(bound, &text, keys.error) &&
+                       (parse_bound(text, contract_bound(contract, term), keys.error) ||
+                        node_blame(bound, keys.error))))
+            return false;
+    }
+    return keys_text(keys, "source", &subject->source);
+}
+
+// The outermost group has the last word, since it amends what it imports.
+static bool amend(struct reader *r, const struct scope *scope, struct subject *s) {
+    for (const struct layer *layer = scope->amendments; layer; layer = layer->outer)
+        for (guint i = 0; i < node_count(layer->node); i++) {
+            g_autoptr(GPtrArray) known = g_ptr_array_new();
+            struct keys keys = {node_item(layer->node, i), known, r->error};
+            const struct node *patterns = keys_take(keys, "match");
+            for (guint k = 0; k < node_count(patterns); k++) {
+                const struct node *pattern = node_item(patterns, k);
+                if (!reader_step(r, pattern))
+                    return false;
+                if (!fnmatch(scope_expand(r, scope, pattern->text), s->name, 0)) {
+                    g_hash_table_add(r->amended, (void *)pattern);
+                    take_contract(keys, s);
+                }
+            }
+        }
+    return true;
+}
+
+static bool add_subject(struct reader *r, const struct node *node, const struct scope *scope) {
+    static const char *const argument_lists[] = {"", "(a)", "(a, b)", "(a, b, c)"};
+    struct subject s = scope->subject;
+    if (!s.check.op || !s.check.format || !(s.name || s.code))
+        return node_refuse(node, r->error, "this subject has no %s",
+                           !s.check.op       ? "op"
+                           : !s.check.format ? "format"
+                                             : "name or code");
+    g_autofree char *call =
+        g_strconcat(s.name ? s.name : "", argument_lists[operation_arity(s.check.op)], NULL);
+    if (!s.code) {
+        s.file = node->file;
+        s.line = node->line;
+    }
+    s.code = scope_expand(r, scope, s.code ? s.code : call);
+    s.name = s.name ? scope_expand(r, scope, s.name) : s.code;
+    if (!amend(r, scope, &s))
+        return false;
+    s.source = scope_expand(r, scope, s.source);
+    s.needs = scope_expand(r, scope, s.needs);
+    s.lacks = scope_expand(r, scope, s.lacks);
+    if (!check_validate(&s.check, r->error))
+        return node_blame(node, r->error);
+    if (s.optional && r->suite->language == LANGUAGE_C)
+        return node_refuse(
+            node, r->error,
+            "only C++ can ask whether a function exists; in C, use 'needs' in place of 'optional'");
+    if (!find_types(r, scope, &s) || !reader_step(r, node))
+        return false;
+    // Reports tell rows apart by these alone.
+    if (!g_hash_table_add(r->identities,
+                          g_strjoin("\n", s.name, scope_expand(r, scope, "$op $format $from $round"), NULL)))
+        return node_refuse(node, r->error, "'%s' is listed twice for %s", s.name,
+                           scope_expand(r, scope, "$op in $format"));
+    if (r->suite->subjects->len == MOST_SUBJECTS)
+        return node_refuse(node, r->error, "a suite holds at most %d subjects", MOST_SUBJECTS);
+    g_array_append_val(r->suite->subjects, s);
+    return true;
+}
+
+static bool set_axis(struct check *check, enum axis axis, const char *name, GError **error) {
+    switch (axis) {
+    case AXIS_OP: return parse_operation(name, &check->op, error);
+    case AXIS_FORMAT: return parse_format(name, &check->format, error);
+    case AXIS_FROM: return parse_format(name, &check->from, error);
+    default: return parse_rounding(name, &check->contract.round, error);
+    }
+}
+
+static bool add_combinations(struct reader *r, const struct node *node, struct scope scope, enum axis axis) {
+    if (axis == AXES)
+        return add_subject(r, node, &scope);
+    const struct node *values = scope.axes[axis];
+    if (!values)
+        return add_combinations(r, node, scope, axis + 1);
+    if (!node_count(values))
+        return node_refuse(values, r->error, "this list is empty");
+    for (guint i = 0; i < node_count(values); i++) {
+        const char *name = "";
+        struct scope chosen = scope;
+        if (!node_text(node_item(values, i), &name, r->error))
+            return false;
+        if (!set_axis(&chosen.subject.check, axis, scope_expand(r, &scope, name), r->error))
+            return node_blame(node_item(values, i), r->error);
+        if (!add_combinations(r, node, chosen, axis + 1))
+            return false;
+    }
+    return true;
+}
+
+bool scope_add_subjects(struct reader *r, const struct node *node, struct scope scope) {
+    return add_combinations(r, node, scope, 0);
+}

@@ -1,0 +1,137 @@
+#include "kernels/wrapper.h"
+
+void append_line_mark(GString *text, const char *file, int line) {
+    g_autofree char *escaped = g_strescape(file, NULL);
+    g_string_append_printf(text, "#line %d \"%s\"\n", line, escaped);
+}
+
+uint32_t wrapper_operand_bits(const struct check *check) {
+    return 8 * storage_bytes(check_operand(check)->encoding) * check_lanes(check);
+}
+
+uint32_t wrapper_result_bits(const struct check *check) {
+    return 8 * storage_bytes(check_result(check)) * check_lanes(check);
+}
+
+// An array of negative size is the one static assertion that every dialect of C and C++ takes.
+static void append_size_check(GString *text, const char *variable, uint32_t bits) {
+    g_string_append_printf(
+        text,
+        "    (void)sizeof(char[sizeof %s == %u ? 1 : -1]); /* the type must be as wide as its format */\n",
+        variable, bits / 8);
+}
+
+static void append_code(GString *text, const struct subject *s) {
+    g_string_append(text, "(\n");
+    append_line_mark(text, s->file, s->line);
+    g_string_append_printf(text, "%s\n", s->code);
+    append_line_mark(text, s->file, s->line);
+    g_string_append_c(text, ')');
+}
+
+// Inside a template, a name that the headers lack is no error: it only rules out that overload.
+static void append_detection(GString *text, const struct subject *s, int k, const char *operand,
+                             const char *result) {
+    static const char parameters[] = "T a, T b, T c, const T *a_address, T *scratch";
+    g_string_append_printf(
+        text, "template <class T> CONFORM_FUNCTION auto conform_try_%d(int, %s) -> decltype((void)", k,
+        parameters);
+    append_code(text, s);
+    g_string_append_printf(
+        text,
+        ", conform_found<true>()) {\n    return ((void)a, (void)b, (void)c, (void)a_address, (void)scratch, conform_found<true>());\n}\n"
+        "template <class T> CONFORM_FUNCTION conform_found<false> conform_try_%1$d(long, T, T, T, const T *, T *) { return {}; }\n"
+        "template <class T> CONFORM_FUNCTION %2$s conform_run_%1$d(conform_found<false>, T, T, T, const T *, T *) { return {}; }\n"
+        "template <class T> CONFORM_FUNCTION %2$s conform_run_%1$d(conform_found<true>, %3$s) {\n"
+        "    (void)b, (void)c, (void)a_address, (void)scratch;\n"
+        "    return ",
+        k, result, parameters);
+    append_code(text, s);
+    g_string_append_printf(text, "%s;\n}\n", s->result_type ? "" : " | 0");
+    g_string_append_printf(
+        text,
+        "CONFORM_FUNCTION auto conform_probe_%1$d(%2$s *x) { return conform_try_%1$d(0, *x, *x, *x, x, x); }\n"
+        "typedef decltype(conform_probe_%1$d(0)) conform_found_%1$d;\n",
+        k, operand);
+}
+
+static void append_operands(GString *text, const struct subject *s, const char *type) {
+    uint32_t bits = check_operand(&s->check)->encoding.width << s->check.packed;
+    if (check_joins_lanes(&s->check))
+        g_string_append(
+            text,
+            "    conform_in.a = (uint32_t)conform_in.a << conform_in.view.shift | conform_in.view.other_a;\n"
+            "    conform_in.b = (uint32_t)conform_in.b << conform_in.view.shift | conform_in.view.other_b;\n");
+    for (uint32_t i = 0; i < (s->optional ? 3 : operation_arity(s->check.op)); i++) {
+        const char name[] = {(char)('a' + i), '\0'};
+        if (!s->operand_type) {
+            g_string_append_printf(text, "    %1$s %2$s = (uint%3$u_t)conform_in.%2$s;\n", type, name, bits);
+        } else {
+            g_string_append_printf(
+                text,
+                "    uint%1$u_t conform_bits_%2$s = (uint%1$u_t)conform_in.%2$s;\n"
+                "    %3$s %2$s;\n"
+                "    memcpy((void *)&%2$s, &conform_bits_%2$s, sizeof conform_bits_%2$s);\n",
+                bits, name, type);
+            append_size_check(text, name, bits);
+        }
+        g_string_append_printf(text, "    (void)%s;\n", name);
+    }
+    if (s->operand_type || s->optional)
+        g_string_append_printf(text,
+                               "    const %1$s *a_address = (const %1$s *)conform_in.a_address;\n"
+                               "    %1$s *scratch = (%1$s *)conform_in.scratch;\n"
+                               "    (void)a_address, (void)scratch;\n",
+                               type);
+}
+
+static void append_return(GString *text, const struct subject *s) {
+    const struct check *check = &s->check;
+    uint32_t width = check->widened ? 32 : check_result(check).width * check_lanes(check);
+    if (width == 1) {
+        g_string_append(text, "    return (uint16_t)(conform_value > 0xffff ? 0xffff : conform_value);\n");
+        return;
+    }
+    g_string_append_printf(text, "    uint%u_t conform_bits;\n", width);
+    if (s->result_type) {
+        append_size_check(text, "conform_value", width);
+        g_string_append(text, "    memcpy(&conform_bits, (void *)&conform_value, sizeof conform_bits);\n");
+    } else {
+        g_string_append_printf(text, "    conform_bits = (uint%u_t)conform_value;\n", width);
+    }
+    if (check->widened)
+        g_string_append_printf(
+            text,
+            "    uint16_t conform_folded = conform_fold(conform_bits, (uint32_t)conform_in.a, %u);\n"
+            "    return conform_in.view.raw ? (uint16_t)(conform_bits >> conform_in.view.shift) : conform_folded;\n",
+            check->format->encoding.fraction_bits);
+    else
+        g_string_append(text, "    return conform_bits;\n");
+}
+
+void append_wrapper(GString *text, const struct subject *s, int k) {
+    const char *bits_type =
+        check_operand(&s->check)->encoding.width << s->check.packed > 32 ? "uint64_t" : "uint32_t";
+    const char *operand = s->operand_type ? s->operand_type : bits_type;
+    const char *result = s->result_type ? s->result_type : "uint64_t";
+    if (s->optional)
+        append_detection(text, s, k, operand, result);
+    g_string_append_printf(text,
+                           "CONFORM_FUNCTION uint%u_t conform_code_%d(struct conform_call conform_in) {\n",
+                           wrapper_result_bits(&s->check), k);
+    append_operands(text, s, operand);
+    g_string_append_printf(text, "    %s conform_value = ", result);
+    if (s->optional) {
+        g_string_append_printf(text, "conform_run_%1$d(conform_found_%1$d(), a, b, c, a_address, scratch);\n",
+                               k);
+    } else {
+        append_code(text, s);
+        // Only an integer can be or-ed: a float here would be converted by value, and never be taken for its
+        // bits.
+        g_string_append(
+            text, s->result_type ? ";\n" : " | 0; /* the value must be an integer: the result's bits */\n");
+    }
+    append_line_mark(text, s->file, s->line);
+    append_return(text, s);
+    g_string_append(text, "}\n");
+}

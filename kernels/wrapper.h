@@ -1,0 +1,14 @@
+// The function from bits to bits that goes around a subject's code.
+#pragma once
+#include "kernels/suite.h"
+
+// Defines conform_code_K(struct conform_call). For an optional subject, the type conform_found_K says whether
+// the headers have what the code names.
+void append_wrapper(GString *text, const struct subject *subject, int k);
+
+// Of one call, as arrays hold them.
+uint32_t wrapper_operand_bits(const struct check *check);
+uint32_t wrapper_result_bits(const struct check *check);
+
+// Makes compilers' messages about the following text point at a user's file.
+void append_line_mark(GString *text, const char *file, int line);

@@ -1,0 +1,8 @@
+// From a tally's sightings to witnesses that show whole calls, as a user would make them.
+#pragma once
+#include "reports/record.h"
+#include "runner/engine.h"
+
+// Fills in the outcome's witnesses and its largest error. May run the subject again on a few tiles.
+bool witnesses_describe(struct engine *engine, const struct sweep *sweep, const struct tally *tally,
+                        struct outcome *outcome, GError **error);
