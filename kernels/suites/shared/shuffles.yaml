@@ -16,9 +16,10 @@ prelude: |
       return x;
   }
   template <class T> __device__ T by_parity(T even, T odd) { return threadIdx.x & 1 ? odd : even; }
+  static __device__ int other_lane() { return threadIdx.x % warpSize ^ 1; }
   #endif
 subjects:
-  - {name: __shfl$sync($Half$x2), code: "__shfl$sync($maskswapped(a), threadIdx.x % warpSize ^ 1)"}
+  - {name: __shfl$sync($Half$x2), code: "__shfl$sync($maskswapped(a), other_lane())"}
   - {name: __shfl_xor$sync($Half$x2), code: "__shfl_xor$sync($maskswapped(a), 1)"}
   - name: __shfl_up$sync($Half$x2)
     code: by_parity(swapped(__shfl_up$sync($maska, 1)), __shfl_up$sync($maskswapped(a), 1))

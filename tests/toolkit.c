@@ -1,0 +1,72 @@
+#include "tests/toolkit.h"
+#include "kernels/embedded.h"
+#include "kernels/source.h"
+
+static const struct back_end *back_end;
+static struct rtc *rtc;
+
+void open_toolkit(const char *target) {
+    g_autoptr(GError) error = NULL;
+    struct device_info info = {0};
+    g_strlcpy(info.target, target, sizeof info.target);
+    g_setenv("XDG_CACHE_HOME", SCRATCH "/cache", true);
+    back_end = g_str_has_prefix(target, "gfx") ? &hip_back_end : &cuda_back_end;
+    rtc = back_end->open_compiler(&info, &error);
+    if (!rtc)
+        cr_skip_test("NOTHING WAS COMPILED FOR %s: %s", target, error->message);
+}
+
+void close_toolkit(void) {
+    g_clear_pointer(&rtc, rtc_close);
+}
+
+static GBytes *compile(char *source, const char *const *flags) {
+    g_autoptr(GError) error = NULL;
+    enum language language = back_end == &hip_back_end ? LANGUAGE_HIP : LANGUAGE_CUDA;
+    GBytes *image = rtc_compile(rtc, &(struct unit){source, language, flags, embedded_gpu_text}, &error);
+    g_free(source);
+    cr_assert(image, "%.3000s", error ? error->message : "");
+    cr_expect(!memcmp(g_bytes_get_data(image, NULL), "\177ELF", 4));
+    return image;
+}
+
+G_GNUC_PRINTF(2, 3) static bool has_symbol(GBytes *image, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    g_autofree char *name = g_strdup_vprintf(format, values);
+    va_end(values);
+    return memmem(g_bytes_get_data(image, NULL), g_bytes_get_size(image), name, strlen(name) + 1);
+}
+
+void expect_kernel(char *source, const char *kernel) {
+    g_autoptr(GBytes) image = compile(source, back_end->strict_flags);
+    cr_expect(has_symbol(image, "%s", kernel), "no %s", kernel);
+}
+
+static void compile_unit(const GPtrArray *unit, const char *const *flags, GPtrArray *present) {
+    const struct subject *const *subjects = (const struct subject *const *)unit->pdata;
+    g_autoptr(GBytes) image =
+        compile(source_for_subjects(subjects[0]->preamble, subjects, (int)unit->len, true), flags);
+    for (int k = 0; k < (int)unit->len; k++) {
+        if (has_symbol(image, ABSENT_SYMBOL, k) || has_symbol(image, FOUND_SYMBOL, k, false))
+            continue;
+        cr_expect(has_symbol(image, SUBJECT_SYMBOL, k), "no kernel for %s", subjects[k]->name);
+        cr_expect(has_symbol(image, FOUND_SYMBOL, k, true) == subjects[k]->optional);
+        g_ptr_array_add(present, unit->pdata[k]);
+    }
+}
+
+GPtrArray *compile_suite(const struct suite *suite) {
+    GPtrArray *present = g_ptr_array_new();
+    g_autoptr(GPtrArray) unit = g_ptr_array_new();
+    g_auto(GStrv) flags = g_strsplit(suite->gpu_flags ? suite->gpu_flags : "", " ", -1);
+    struct subject *subjects = (struct subject *)suite->subjects->data;
+    for (guint i = 0; i < suite->subjects->len; i++) {
+        g_ptr_array_add(unit, &subjects[i]);
+        if (i + 1 == suite->subjects->len || strcmp(subjects[i + 1].preamble, subjects[i].preamble) != 0) {
+            compile_unit(unit, (const char *const *)flags, present);
+            g_ptr_array_set_size(unit, 0);
+        }
+    }
+    return present;
+}
