@@ -46,3 +46,6 @@ subjects:
   - {op: min, format: f16, subjects: [
       {name: wrong min of raw bits, code: "a < b ? a : b"},
       {name: right min, code: "least_hf(a, b)"}]}
+  - {op: erf, format: bf16, ulp: 1, subjects: [
+      {name: wrong clamp swallows NaN, code: "to_bf(erff(fmaxf(fminf(bf(a), 4), -4)))"},
+      {name: right erf, code: to_bf(erff(bf(a)))}]}

@@ -42,6 +42,13 @@ void use_standin_cuda(void) {
     g_setenv("LD_LIBRARY_PATH", STANDIN "/lib", true);
 }
 
+void use_standin_hip(void) {
+    if (!scratch)
+        enter_scratch();
+    g_setenv("ROCM_PATH", STANDIN "/rocm", true);
+    g_setenv("STANDIN_TARGET", "gfx942:sramecc+:xnack-", true);
+}
+
 void spawn(const char *command) {
     forget_last();
     int status = 0;
@@ -120,4 +127,15 @@ char *verdict_text(const json_t *subject) {
     json_auto_t *copy = json_deep_copy(subject);
     json_object_del(copy, "seconds");
     return json_dumps(copy, JSON_INDENT(1));
+}
+
+void expect_statuses_as_named(void) {
+    size_t i = 0;
+    json_t *subject = NULL;
+    cr_assert(json_array_size(subjects()), "%s%s", last.out, last.err);
+    json_array_foreach (subjects(), i, subject) {
+        const char *name = text(subject, "subject"), *status = text(subject, "status");
+        cr_expect_str_eq(status, g_str_has_prefix(name, "wrong") ? "fail" : "pass", "%s: %s %s", name, status,
+                         text(subject, "note"));
+    }
 }

@@ -15,6 +15,7 @@ extern struct last_run {
 void enter_scratch(void);
 void leave_scratch(void);
 void use_standin_cuda(void);
+void use_standin_hip(void);
 
 // Words are split as a shell would. `sweep` adds "--out out" and reads the record.
 void conform(const char *format, ...) G_GNUC_PRINTF(1, 2);
@@ -30,6 +31,9 @@ json_t *only_subject(void);
 json_int_t number(const json_t *object, const char *key);
 const char *text(const json_t *object, const char *key);
 json_int_t failing_by(const json_t *subject, const char *cause);
+
+// Subjects named "wrong ..." failed, and the others passed.
+void expect_statuses_as_named(void);
 
 // Everything that a subject's row says but its timing. The caller frees it.
 char *verdict_text(const json_t *subject);

@@ -3,7 +3,6 @@
 #include "runner/selftest.h"
 #include "tests/toolkit.h"
 #include <criterion/parameterized.h>
-#include <stdio.h>
 
 TestSuite(machine_code, .fini = close_toolkit);
 
@@ -33,10 +32,6 @@ ParameterizedTest(struct target *target, machine_code, screens_and_enumerators) 
 static guint compile_named(const char *name) {
     g_autoptr(Suite) suite = suite_open(name, NULL);
     g_autoptr(GPtrArray) present = compile_suite(suite);
-    if (g_getenv("SHOW_ABSENT"))
-        for (guint i = 0; i < suite->subjects->len; i++)
-            if (!g_ptr_array_find(present, &g_array_index(suite->subjects, struct subject, i), NULL))
-                fprintf(stderr, "%s %s; ", g_array_index(suite->subjects, struct subject, i).check.format->name, g_array_index(suite->subjects, struct subject, i).name);
     return suite->subjects->len - present->len;
 }
 
@@ -44,13 +39,17 @@ Test(machine_code, hopper_has_all_of_ptx) {
     open_toolkit("sm_90");
     cr_expect_eq(compile_named("ptx"), 0);
 }
-Test(machine_code, tmp_cuda) {
-    open_toolkit("sm_90");
-    cr_expect_eq(compile_named("cuda"), 0);
+
+// tests/test_headers.c compiles the suites for gfx942 and sm_90.
+static struct target other_targets[] = {{"gfx90a"}, {"gfx1100"}, {"gfx1201"}, {"sm_75"}};
+
+ParameterizedTestParameters(machine_code, the_vendors_suite) {
+    return cr_make_param_array(struct target, other_targets, G_N_ELEMENTS(other_targets));
 }
-Test(machine_code, tmp_hip) {
-    open_toolkit("gfx942");
-    cr_expect_eq(compile_named("hip"), 0);
+
+ParameterizedTest(struct target *target, machine_code, the_vendors_suite) {
+    open_toolkit(target->name);
+    cr_expect_lt(compile_named(target->name[0] == 'g' ? "hip" : "cuda"), 250);
 }
 
 Test(machine_code, turing_skips_what_it_lacks_of_ptx) {

@@ -6,10 +6,7 @@ TestSuite(sweeps, .init = enter_scratch, .fini = leave_scratch);
 Test(sweeps, faults_that_shipped_are_caught_and_right_subjects_pass) {
     sweep("--suite '" SOURCE_ROOT "/tests/faults.yaml' --cflags '-fno-trapping-math -fno-math-errno'");
     expect_status(1);
-    size_t i = 0;
-    json_t *subject = NULL;
-    json_array_foreach (subjects(), i, subject)
-        expect_text(subject, "status", g_str_has_prefix(text(subject, "subject"), "wrong") ? "fail" : "pass");
+    expect_statuses_as_named();
     // Each sign has 2^7 - 1 subnormals; a tie goes wrong above every even code.
     cr_expect_eq(number(subject_named("wrong negation flushes"), "failing"), 254);
     cr_expect_eq(failing_by(subject_named("wrong ties away"), "tie") +
@@ -77,4 +74,25 @@ Test(sweeps, a_gpu_finds_one_wrong_result_and_sends_back_little, .init = use_sta
     for (const char *line = log; (line = strstr(line, "download ")); line++)
         downloaded += strtol(line + strlen("download "), NULL, 10);
     cr_expect(downloaded > 0 && downloaded < 1 << 20, "%ld bytes", downloaded);
+}
+
+Test(sweeps, faults_of_lanes_are_caught_on_the_cpu_and_a_gpu, .init = use_standin_cuda) {
+    sweep("--device cpu --quick --suite '" SOURCE_ROOT "/tests/packed.yaml'");
+    expect_statuses_as_named();
+    sweep("--device cuda:0 --quick --suite '" SOURCE_ROOT "/tests/packed.yaml'");
+    expect_statuses_as_named();
+}
+
+Test(sweeps, every_pair_reaches_the_high_lane) {
+    sweep("--suite '" SOURCE_ROOT "/tests/packed.yaml' --subject 'right sums' --cflags "
+          "\"'-DPLANTED=(a >> 16 == 0x3f85 & b >> 16 == 0x1234) << 16'\"");
+    cr_expect_geq(number(only_subject(), "inputs"), 1L << 33);
+    cr_expect_eq(number(only_subject(), "failing"), 1);
+}
+
+Test(sweeps, the_cpu_suite_passes) {
+    sweep("--suite cpu --quick");
+    expect_status(0);
+    expect_text(subject_named("powf"), "coverage", "sampled");
+    expect_text(subject_named("erff"), "coverage", "exhaustive");
 }

@@ -70,6 +70,18 @@ subjects:
           - {op: gtu, code: "!(widen_$format(a) <= widen_$format(b))"}
           - {op: geu, code: "!(widen_$format(a) < widen_$format(b))"}
 
+      # The C library's float functions, narrowed. C promises no accuracy. Narrowing a float that is 16 of its own
+      # ulps off gives 0.5 + 16 * 2^-13 ulp in f16, and 0.5 + 16 * 2^-16 in bf16.
+      - name: $opf
+        format: [bf16, f16]
+        subjects:
+          - source: C with IEEE 754 arithmetic, where these are exact
+            subjects:
+              - {op: [trunc, ceil, floor, rint, round], code: narrow_$format($opf(widen_$format(a)))}
+              - {op: [copysign, fmod], code: "narrow_$format($opf(widen_$format(a), widen_$format(b)))"}
+          - {format: bf16, ulp: 0.500245, import: shared/libm}
+          - {format: f16, ulp: 0.501954, import: shared/libm}
+
   - source: C with IEEE 754 arithmetic; for __bf16, the suite's own choice
     types: {f16: _Float16, bf16: __bf16, f32: float, f64: double, i32: int32_t, u32: uint32_t}
     prelude: |

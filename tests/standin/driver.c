@@ -1,12 +1,14 @@
-// A stand-in for libcuda.so.1. It runs what nvrtc.c builds, and keeps the rules of the real driver that
-// conform could break: a current context, copies inside allocations, arguments read at launch, streams that
-// run in any order until the null stream waits for them, and kernel faults that stick.
+// A stand-in for libcuda.so.1 and libamdhip64.so. It runs what nvrtc.c builds, and keeps the rules of the
+// real driver that conform could break: a current context, copies inside allocations, arguments read at
+// launch, streams that run in any order until the null stream waits for them, and kernel faults that stick.
 //
-//   STANDIN_FAIL=FUNCTION:CODE   that function always returns that code
+//   STANDIN_FAIL=FUNCTION:CODE   that function, by its CUDA name, always returns that code
 //   STANDIN_GPUS=N               how many GPUs there are (1)
 //   STANDIN_CAPABILITY=N         the compute capability's major number (9)
+//   STANDIN_TARGET=NAME          an AMD GPU's architecture
 //   STANDIN_DROP=PREFIX          kernels whose names start so report success and never run
 //   STANDIN_LOG=FILE             gets a line for each launch and each download
+#include "devices/hip_properties.h"
 #include <dlfcn.h>
 #include <elf.h>
 #include <glib.h>
@@ -220,3 +222,33 @@ int cuLaunchKernel(const struct kernel *kernel, unsigned blocks, unsigned grid_y
     }
     return state(__func__);
 }
+
+int hipSetDevice(int ordinal) {
+    return ordinal < setting("STANDIN_GPUS", 1) ? cuCtxSetCurrent(&context) : INVALID_DEVICE;
+}
+
+int hipGetDevicePropertiesR0600(struct hip_properties *properties, int ordinal) {
+    memset(properties, 0xff, sizeof *properties);
+    g_strlcpy(properties->target, g_getenv("STANDIN_TARGET"), sizeof properties->target);
+    return ordinal < setting("STANDIN_GPUS", 1) ? 0 : INVALID_DEVICE;
+}
+
+#define FOR_HIP(hip, cuda)                                                                                   \
+    __typeof__(cuda) hip __attribute__((alias(#cuda))) // NOLINT(bugprone-macro-parentheses)
+FOR_HIP(hipInit, cuInit);
+FOR_HIP(hipDrvGetErrorName, cuGetErrorName);
+FOR_HIP(hipDrvGetErrorString, cuGetErrorString);
+FOR_HIP(hipDriverGetVersion, cuDriverGetVersion);
+FOR_HIP(hipGetDeviceCount, cuDeviceGetCount);
+FOR_HIP(hipDeviceGet, cuDeviceGet);
+FOR_HIP(hipDeviceGetName, cuDeviceGetName);
+FOR_HIP(hipStreamCreateWithFlags, cuStreamCreate);
+FOR_HIP(hipModuleLoadData, cuModuleLoadData);
+FOR_HIP(hipModuleUnload, cuModuleUnload);
+FOR_HIP(hipModuleGetFunction, cuModuleGetFunction);
+FOR_HIP(hipMalloc, cuMemAlloc_v2);
+FOR_HIP(hipFree, cuMemFree_v2);
+FOR_HIP(hipMemsetD8, cuMemsetD8_v2);
+FOR_HIP(hipMemcpyHtoD, cuMemcpyHtoD_v2);
+FOR_HIP(hipMemcpyDtoH, cuMemcpyDtoH_v2);
+FOR_HIP(hipModuleLaunchKernel, cuLaunchKernel);

@@ -1,4 +1,5 @@
-// A stand-in for NVRTC. Its "cubin" is a host shared object, built from the real kernel text and shim.hpp.
+// A stand-in for NVRTC and hiprtc. Its "cubin" is a host shared object, built from the real kernel text and
+// shim.hpp.
 #include <glib.h>
 #include <stdbool.h>
 
@@ -60,6 +61,12 @@ int nvrtcCompileProgram(struct program *program, int count, const char *const *o
     for (int i = 0; i < count; i++)
         if (g_str_has_prefix(options[i], "--include-path="))
             g_strv_builder_add_many(words, "-I", strchr(options[i], '=') + 1, NULL);
+        else if (g_str_has_prefix(options[i], "--gpu-architecture="))
+            g_strv_builder_add(words, "-DSTANDIN_WAVE=1"); // the fastest to imitate
+        else if (g_str_has_prefix(options[i], "--offload-arch="))
+            g_strv_builder_add_many(words, "-DSTANDIN_HIP",
+                                    strstr(options[i], "=gfx9") ? "-DSTANDIN_WAVE=64" : "-DSTANDIN_WAVE=32",
+                                    NULL);
         else if (!strcmp(options[i], "--no-cache"))
             g_strv_builder_add(words, "-DSTANDIN_NO_CACHE");
         else if (g_str_has_prefix(options[i], "-D") || g_str_has_prefix(options[i], "-I"))
@@ -101,3 +108,13 @@ int nvrtcDestroyProgram(struct program **program) {
     g_clear_pointer(program, g_free);
     return 0;
 }
+
+#define FOR_HIP(hip, cuda) __typeof__(nvrtc##cuda) hiprtc##hip __attribute__((alias("nvrtc" #cuda)))
+FOR_HIP(Version, Version);
+FOR_HIP(CreateProgram, CreateProgram);
+FOR_HIP(CompileProgram, CompileProgram);
+FOR_HIP(GetProgramLogSize, GetProgramLogSize);
+FOR_HIP(GetProgramLog, GetProgramLog);
+FOR_HIP(GetCodeSize, GetCUBINSize);
+FOR_HIP(GetCode, GetCUBIN);
+FOR_HIP(DestroyProgram, DestroyProgram);

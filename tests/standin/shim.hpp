@@ -1,6 +1,7 @@
-// Just enough of CUDA C++ for conform's kernel text to run on the host, one thread at a time, in warps of
-// one.
+// Just enough of CUDA C++ and HIP for conform's kernel text to run on the host. The compiler's stand-in
+// defines STANDIN_WAVE, and STANDIN_HIP for HIP.
 #pragma once
+#include "threads.hpp"
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -20,22 +21,28 @@ struct alignas(16) uint4 {
 #define __global__
 #define __forceinline__ inline __attribute__((always_inline))
 #define __launch_bounds__(...)
-#define __CUDACC_RTC__
+#define __shared__ static
 
-static struct { unsigned x; } threadIdx, blockIdx;
-static const int warpSize = 1;
-static bool trapped;
+#ifdef STANDIN_HIP
+#define __HIPCC_RTC__
+template <class T> static inline T __shfl_xor(T value, int distance) {
+#else
+#define __CUDACC_RTC__
+template <class T> static inline T __shfl_xor_sync(unsigned, T value, int distance) {
+#endif
+    return standin::from_lane(value, threadIdx.x % warpSize ^ distance);
+}
+
+static inline void __syncthreads() {
+    standin::wait_at(standin::block_barrier, blockDim.x);
+}
 
 static inline int __clz(int x) {
     return x ? __builtin_clz(x) : 32;
 }
 
-static inline unsigned __shfl_xor_sync(unsigned, unsigned, int) {
-    __builtin_trap(); // a warp of one has no other lane
-}
-
 static inline void __trap() {
-    trapped = true;
+    standin::trapped = true;
 }
 
 static inline unsigned long long atomicAdd(unsigned long long *word, unsigned long long n) {
@@ -53,13 +60,15 @@ struct standin_kernel {
     bool (*run)(const void *argument, unsigned blocks, unsigned threads);
 };
 
-// Last thread first: a GPU promises no order, and the witnesses must not depend on one.
 template <class Argument, void (*kernel)(Argument)>
 static bool standin_run(const void *argument, unsigned blocks, unsigned threads) {
+    standin::body = [](const void *bytes) { kernel(*static_cast<const Argument *>(bytes)); };
+    standin::body_argument = argument;
+    gridDim.x = blocks;
+    blockDim.x = threads;
     for (blockIdx.x = blocks; blockIdx.x--;)
-        for (threadIdx.x = threads; threadIdx.x--;)
-            kernel(*static_cast<const Argument *>(argument));
-    return !trapped;
+        standin::run_block();
+    return !standin::trapped;
 }
 
 // nvrtc.c puts this before each kernel.

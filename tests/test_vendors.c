@@ -1,0 +1,84 @@
+// The vendors' own host code. What it gets wrong is tied to the version of its headers: docs/findings.md.
+#include "devices/toolkit.h"
+#include "tests/program.h"
+
+TestSuite(vendors, .init = enter_scratch, .fini = leave_scratch);
+
+static void need_toolkit(enum language language, const char *version) {
+    g_autofree char *name = toolkit_name(language, NULL);
+    if (!name || (version && strcmp(name, version) != 0))
+        cr_skip_test("NOT RUN: this needs %s, and found %s", version ? version : language_names[language],
+                     name ? name : "none");
+}
+
+static json_t *row(const char *name, const char *format) {
+    size_t i = 0;
+    json_t *subject = NULL;
+    json_array_foreach (subjects(), i, subject)
+        if (!strcmp(text(subject, "subject"), name) && !strcmp(text(subject, "format"), format))
+            return subject;
+    cr_assert_fail("no %s in %s", name, format);
+    return NULL;
+}
+
+static int count_with_status(const char *status) {
+    size_t i = 0;
+    int count = 0;
+    json_t *subject = NULL;
+    json_array_foreach (subjects(), i, subject)
+        count += !strcmp(text(subject, "status"), status);
+    return count;
+}
+
+Test(vendors, hip_6_4s_faults_are_found) {
+    need_toolkit(LANGUAGE_HIP, "HIP 6.4.43484");
+    sweep("--suite hip --device cpu --quick");
+    expect_status(1);
+    static const char *const findings[][3] = {{"__double2bfloat16", "bf16", "wrong_neighbour"},
+                                              {"__hgt2", "bf16", "gross_error"},
+                                              {"__hbneu2", "bf16", "gross_error"},
+                                              {"__float2half_rz", "f16", "wrong_neighbour"},
+                                              {"__hisnan2", "bf16", "gross_error"},
+                                              {"__hne", "f16", "nan_compare"},
+                                              {"__hip_bfloat162 operator<", "bf16", "gross_error"},
+                                              {"__half operator<=", "f16", "nan_compare"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(findings); i++)
+        cr_expect_gt(failing_by(row(findings[i][0], findings[i][1]), findings[i][2]), 0, "%s",
+                     findings[i][0]);
+    // As many as programs without conform confirm.
+    cr_expect_eq(count_with_status("fail"), 68);
+    expect_in(text(json_object_get(row("__hgt2", "bf16"), "contract"), "source"), "AMD's own promise");
+    expect_in(text(json_object_get(row("__hbneu2", "bf16"), "contract"), "source"), "AMD promises nothing");
+    expect_text(row("__hadd", "bf16"), "status", "pass");
+    expect_text(row("__hfma_relu", "f16"), "status", "skipped");
+}
+
+Test(vendors, cuda_13s_host_code) {
+    need_toolkit(LANGUAGE_CUDA, "CUDA 13.0");
+    sweep("--suite cuda --device cpu --quick --format bf16 --op 'min*,max*,add,fma,lt,exp'");
+    expect_status(1);
+    expect_text(json_object_get(last.record, "environment"), "path", "host");
+    cr_expect_eq(failing_by(row("__hmax_nan", "bf16"), "sign_of_zero"),
+                 number(row("__hmax_nan", "bf16"), "failing"));
+    cr_expect_eq(count_with_status("fail"), 4);
+    expect_text(row("__hmax", "bf16"), "status", "pass");
+    expect_text(row("hexp", "bf16"), "status", "skipped");
+}
+
+Test(vendors, hips_header_and_runtime_are_what_the_back_end_assumes) {
+    need_toolkit(LANGUAGE_HIP, NULL);
+    put_file(
+        "layout.c",
+        "#include <hip/hip_runtime_api.h>\n#include <stddef.h>\n#include \"devices/hip_properties.h\"\n"
+        "_Static_assert(sizeof(struct hip_properties) == sizeof(hipDeviceProp_tR0600), \"size\");\n"
+        "_Static_assert(offsetof(struct hip_properties, target) == offsetof(hipDeviceProp_tR0600, gcnArchName), \"place\");\n"
+        "_Static_assert(hipErrorNoDevice == 100 && hipStreamDefault == 0, \"codes\");\n");
+    g_autofree char *root = toolkit_root(LANGUAGE_HIP);
+    g_autofree char *command = g_strdup_printf(
+        "cc -fsyntax-only -D__HIP_PLATFORM_AMD__ -I'%s/include' -I'%s' layout.c", root, SOURCE_ROOT);
+    spawn(command);
+    expect_status(0);
+    // This binds every symbol in the real library.
+    conform("devices");
+    expect_status(0);
+}
