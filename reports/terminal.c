@@ -75,7 +75,7 @@ void print_heading(FILE *out, const struct record *record) {
     fflush(out);
 }
 
-// The low lane comes first in the brackets.
+// The high lane comes first in the brackets, as it does in the bits.
 static void print_value(FILE *out, const char *before, struct shape shape, uint64_t bits) {
     char hex[BITS_TEXT_SIZE], decimal[REAL_TEXT_SIZE];
     if (shape.lane.width == 1) {
@@ -83,9 +83,9 @@ static void print_value(FILE *out, const char *before, struct shape shape, uint6
         return;
     }
     fprintf(out, "%s%s (", before, bits_text(shape, bits, hex));
-    for (uint32_t lane = 0; lane < shape.lanes; lane++) {
+    for (uint32_t lane = shape.lanes; lane--;) {
         real_print(shape.lane, bits >> lane * shape.lane.width & all_bits(shape.lane), decimal);
-        fprintf(out, "%s%s", decimal, lane + 1 < shape.lanes ? ", " : ")");
+        fprintf(out, "%s%s", decimal, lane ? ", " : ")");
     }
 }
 
