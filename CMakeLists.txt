@@ -50,17 +50,19 @@ function(build_blocks_for isa)
 endfunction()
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-     support/*.c formats/*.c enumerators/space.c checks/*.c kernels/*.c devices/*.c runner/*.c reports/*.c)
+     support/*.c formats/*.c enumerators/*.c checks/*.c checks/array/*.c
+     kernels/*.c devices/*.c runner/*.c reports/*.c)
+list(FILTER core_sources EXCLUDE REGEX "enumerators/block.c$")
 add_library(conform_core STATIC ${core_sources})
 
 build_blocks_for(plain)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  build_blocks_for(avx2 -mavx2 -mbmi -mbmi2 -mtune=haswell)
+  build_blocks_for(avx2 -mavx2 -mfma -mbmi -mbmi2 -mtune=haswell)
   build_blocks_for(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512cd -mbmi -mbmi2
                    -mtune=skylake-avx512 -mprefer-vector-width=512)
 endif()
 
-file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/suites/*.yaml)
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/suites/*)
 embed(embedded_suites "kernels/suites/|.yaml" ${suites})
 file(GLOB_RECURSE gpu_text CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/gpu/* checks/screen/*.h)
 embed(embedded_gpu_text "kernels/gpu/libc/" ${gpu_text} checks/verdict.h formats/portable.h formats/encoding.h

@@ -1,4 +1,5 @@
 #include "checks/check.h"
+#include "checks/array/judge.h"
 #include <math.h>
 
 const char *const cause_names[CAUSE_COUNT] = {
@@ -19,6 +20,8 @@ const char *const answer_names[] = {"flag", "number", "mask", NULL};
 
 // kernels/call.h hands a widened result that fits no code to the screens as NaN.
 const char *check_cause_name(const struct check *check, enum cause cause) {
+    if (check->op->array)
+        return array_cause_names[family_of(check->op->array)][cause];
     return check->widened && cause == CAUSE_NAN_INVENTED ? "not_narrowed" : cause_names[cause];
 }
 

@@ -1,5 +1,6 @@
 // A check is what a subject's results are held against: an operation, its formats and a contract.
 #pragma once
+#include "checks/array/terms.h"
 #include "checks/operation.h"
 #include "enumerators/space.h"
 #include "formats/format.h"
@@ -39,8 +40,9 @@ enum answer { ANSWER_FLAG, ANSWER_NUMBER, ANSWER_MASK };
 struct check {
     const struct operation *op;
     const struct format *format; // of the result, or of a predicate's operands
-    const struct format *from;   // of a conversion's or bit cast's operand; otherwise NULL
+    const struct format *from; // of a conversion's or bit cast's operand, or a sum's elements; otherwise NULL
     struct contract contract;
+    struct array_terms array;
     enum answer answer;
     bool packed;  // a call takes two lanes, the low one first
     bool widened; // a conversion's result comes back as the f32 of the same value

@@ -78,10 +78,6 @@ static uint16_t number_evidence(struct encoding e, struct real truth, uint64_t g
     return seen;
 }
 
-static double signed_steps(struct encoding e, uint64_t bits) {
-    return bits & sign_bit(e) ? -(double)(bits & ~sign_bit(e)) : (double)bits;
-}
-
 // Vendors list the results for zeros and infinities apart from their approximations' bounds.
 static bool is_in_bound(const struct check *check, struct operands x, struct real truth, uint64_t got,
                         struct judgement j) {
@@ -95,7 +91,7 @@ static bool is_in_bound(const struct check *check, struct operands x, struct rea
         binade = truth.class == REAL_ZERO ? lowest : MAX(truth.exponent, lowest);
     double ulp = ldexp(1, binade - (int)e.fraction_bits),
            size = ldexp((double)truth.significand, truth.exponent - 63);
-    return (c.steps > 0 && fabs(signed_steps(e, got) - signed_steps(e, j.want)) <= c.steps) ||
+    return (c.steps > 0 && fabs((double)code_steps(e, got) - (double)code_steps(e, j.want)) <= c.steps) ||
            (c.abs_error > 0 && j.error * ulp <= c.abs_error) ||
            (c.rel_error > 0 && j.error * ulp <= c.rel_error * size + (truth.exponent < lowest ? ulp / 2 : 0));
 }

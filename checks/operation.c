@@ -113,6 +113,15 @@ const struct operation operations[] = {
     {"pow", OPERATION_FUNCTION, .may_signal = true, .binary = mpfr_pow},
     {"hypot", OPERATION_FUNCTION, .may_signal = true, .binary = mpfr_hypot},
     {"atan2", OPERATION_FUNCTION, .binary = mpfr_atan2},
+    {"fill_random", OPERATION_ARRAY, .array = ARRAY_FILL},
+    {"iota", OPERATION_ARRAY, .array = ARRAY_IOTA},
+    {"sum", OPERATION_ARRAY, .array = ARRAY_SUM},
+    {"dot", OPERATION_ARRAY, .array = ARRAY_DOT},
+    {"argmax", OPERATION_ARRAY, .array = ARRAY_ARGMAX},
+    {"argmin", OPERATION_ARRAY, .array = ARRAY_ARGMIN},
+    {"topk", OPERATION_ARRAY, .array = ARRAY_TOPK},
+    {"sort", OPERATION_ARRAY, .array = ARRAY_SORT},
+    {"argsort", OPERATION_ARRAY, .array = ARRAY_ARGSORT},
     {0},
 };
 

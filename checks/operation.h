@@ -1,6 +1,7 @@
 // The table of operations. Each is defined by the MPFR function in its row.
 #pragma once
 #include "checks/screen/rules.h"
+#include "enumerators/trial.h"
 #include <mpfr.h>
 
 enum operation_kind {
@@ -13,15 +14,17 @@ enum operation_kind {
     OPERATION_INFINITY_SIGN, // -1, 0 or 1
     OPERATION_CONVERT,
     OPERATION_BITCAST,
+    OPERATION_ARRAY, // defined in checks/array/
 };
 
 struct operation {
     const char *name;
     enum operation_kind kind;
     enum screen screen; // for convert, the source format decides
-    uint16_t true_for;  // a compare's relations, or a bit for each enum real_class
-    bool keeps_nan;     // min and max: any NaN operand gives NaN
-    bool may_signal;    // C lets a signalling NaN give NaN where a quiet one gives a number
+    enum array_op array;
+    uint16_t true_for; // a compare's relations, or a bit for each enum real_class
+    bool keeps_nan;    // min and max: any NaN operand gives NaN
+    bool may_signal;   // C lets a signalling NaN give NaN where a quiet one gives a number
     int (*unary)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
     int (*binary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
     int (*ternary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);

@@ -37,6 +37,14 @@ PORTABLE int evaluate(mpfr_ptr result, const struct operation *op, struct encodi
     return op->ternary(result, a.value, b.value, c.value, mode);
 }
 
+PORTABLE struct real real_of(const struct number *n, bool inexact) {
+    bool negative = mpfr_signbit(n->value);
+    if (mpfr_regular_p(n->value))
+        return (struct real){n->limb | inexact, (int32_t)mpfr_get_exp(n->value) - 1, REAL_FINITE, negative};
+    uint8_t class = mpfr_nan_p(n->value) ? REAL_NAN : mpfr_inf_p(n->value) ? REAL_INFINITE : REAL_ZERO;
+    return (struct real){.class = class, .negative = negative};
+}
+
 PORTABLE struct real value_of(const struct operation *op, struct encoding e, enum rounding round,
                               struct operands x) {
     struct number result;
@@ -48,14 +56,14 @@ PORTABLE struct real value_of(const struct operation *op, struct encoding e, enu
     // The one thing that the mode decides before rounding is the sign of an exact zero sum.
     if (mpfr_zero_p(result.value) && round == ROUND_DOWN)
         evaluate(result.value, op, e, x, MPFR_RNDD);
-    bool negative = mpfr_signbit(result.value);
-    if (mpfr_regular_p(result.value))
-        return (struct real){result.limb | inexact, (int32_t)mpfr_get_exp(result.value) - 1, REAL_FINITE,
-                             negative};
-    uint8_t class = mpfr_nan_p(result.value)   ? REAL_NAN
-                    : mpfr_inf_p(result.value) ? REAL_INFINITE
-                                               : REAL_ZERO;
-    return (struct real){.class = class, .negative = negative};
+    return real_of(&result, inexact);
+}
+
+struct real oracle_real(mpfr_srcptr value) {
+    struct number n;
+    number_set(&n, (struct real){0});
+    bool inexact = mpfr_set(n.value, value, MPFR_RNDZ);
+    return real_of(&n, inexact);
 }
 
 struct real oracle_value(const struct check *check, struct operands x) {
@@ -167,8 +175,7 @@ uint64_t oracle_via_f32(const struct check *check, struct real truth) {
 // Wide enough for any bf16 fma to be exact: its terms span 2^256 down to 2^-266.
 enum { ERROR_PRECISION = 640, FUNCTION_PRECISION = 128 };
 
-// Overwrites the true result.
-static double ulps_from(mpfr_ptr truth, struct encoding e, uint64_t got) {
+double oracle_ulps(mpfr_ptr truth, struct encoding e, uint64_t got) {
     struct number value;
     number_set(&value, real_decode(e, got));
     long last_place = 0;
@@ -192,7 +199,7 @@ double oracle_error(const struct check *check, struct operands x, uint64_t got) 
     // A sticky bit: cosh(2^-100) is above 1, though its first 128 bits are not.
     if (inexact)
         (mpfr_signbit(truth) ? mpfr_nextbelow : mpfr_nextabove)(truth);
-    return ulps_from(truth, check->format->encoding, got);
+    return oracle_ulps(truth, check->format->encoding, got);
 }
 
 double oracle_distance(struct encoding e, uint64_t want, uint64_t got) {
@@ -200,5 +207,5 @@ double oracle_distance(struct encoding e, uint64_t want, uint64_t got) {
     struct number value;
     number_set(&value, real_decode(e, want));
     mpfr_set(truth, value.value, MPFR_RNDN);
-    return ulps_from(truth, e, got);
+    return oracle_ulps(truth, e, got);
 }

@@ -34,3 +34,9 @@ double oracle_error(const struct check *check, struct operands x, uint64_t got);
 
 // The same, where the true result is the code `want`.
 double oracle_distance(struct encoding e, uint64_t want, uint64_t got);
+
+// The same, for any true result, which it overwrites.
+double oracle_ulps(mpfr_ptr truth, struct encoding e, uint64_t got);
+
+// Rounded to odd in 64 bits.
+struct real oracle_real(mpfr_srcptr value);

@@ -1,9 +1,11 @@
-#include "checks/check.h"
+#include "checks/array/judge.h"
 
 static const double LARGEST_BOUND = 1e6;
 
 static bool validate_formats(const struct check *check, GError **error) {
     const char *op = check->op->name, *format = check->format->name;
+    if (check->format->encoding.kind == KIND_COMPLEX || check_operand(check)->encoding.kind == KIND_COMPLEX)
+        return fail(error, FAULT_INPUT, "complex formats go with topk, sort and argsort, not with %s", op);
     if (!operation_has_source(check->op)) {
         if (check->from)
             return fail(error, FAULT_INPUT, "%s has no source format; 'from' goes with convert and bitcast",
@@ -64,5 +66,7 @@ static bool validate_call(const struct check *check, GError **error) {
 }
 
 bool check_validate(const struct check *check, GError **error) {
+    if (check->op->array)
+        return array_validate(check, error);
     return validate_formats(check, error) && validate_bounds(check, error) && validate_call(check, error);
 }

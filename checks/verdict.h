@@ -61,6 +61,9 @@ PORTABLE uint16_t verdict_of_bin(int bin) {
     return (uint16_t)(1 << bin % CAUSE_COUNT | (bin < CAUSE_COUNT ? 0 : VERDICT_WITHIN));
 }
 
+// As a result this is finite in every format and is no answer to a compare, so it cannot pass for any NaN.
+enum { POISON_BYTE = 0x5a };
+
 // One result that the audit wants. The sweep fills in all but the index.
 struct sample {
     uint64_t index;

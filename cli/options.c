@@ -23,6 +23,11 @@ const char usage[] =
     "  --full             walk slow subjects whole; for selftest, all 2^32 inputs\n"
     "  --seed N           choose the sampled inputs and the audit (default 0)\n"
     "\n"
+    "Fills and reductions:\n"
+    "  --key N, --offset N, --count N\n"
+    "                     the squares32 range that fill_random walks (default 2^32 counters)\n"
+    "  --case TEXT        run one case again, as a report prints it\n"
+    "\n"
     "One expression (--format is then the result's format):\n"
     "  --expr CODE        C on the operands' bits a, b and c, giving the result's bits\n"
     "  --from F           a conversion's source format\n"
@@ -64,6 +69,10 @@ enum {
     X(quick, false, RUN | LIST | SELFTEST) \
     X(full, false, RUN | LIST | SELFTEST) \
     X(seed, true, RUN | SELFTEST) \
+    X(key, true, RUN) \
+    X(offset, true, RUN) \
+    X(count, true, RUN) \
+    X(case, true, RUN) \
     X(expr, true, RUN) \
     X(from, true, RUN) \
     X(round, true, RUN | SELFTEST) \
@@ -116,19 +125,20 @@ static bool append_list(char ***list, const char *text, enum option_id id, GErro
     return added || fail(error, FAULT_INPUT, "%s is empty; leave it out to take everything", flags[id]);
 }
 
-static bool parse_number(const char *text, enum option_id id, uint64_t least, uint64_t most, uint64_t *number,
-                         GError **error) {
-    bool hex = !g_ascii_strncasecmp(text, "0x", 2);
-    return g_ascii_string_to_unsigned(hex ? text + 2 : text, hex ? 16 : 10, least, most, number, NULL) ||
-           fail(error, FAULT_INPUT, "%s takes a whole number from %ju to %ju, not '%s'", flags[id],
-                (uintmax_t)least, (uintmax_t)most, text);
-}
-
-static bool parse_count(const char *text, enum option_id id, int most, int *count, GError **error) {
+static bool parse_small(const char *text, enum option_id id, int most, int *count, GError **error) {
     uint64_t number = 0;
-    bool parsed = parse_number(text, id, 1, (uint64_t)most, &number, error);
+    bool parsed = parse_count(text, flags[id], 1, (uint64_t)most, &number, error);
     *count = (int)number;
     return parsed;
+}
+
+static bool parse_case(const char *text, struct trial *trial, GError **error) {
+    *trial = (struct trial){.m = 1};
+    if (fields_parse(trial_fields, text, trial, error) &&
+        (trial->n || fail(error, FAULT_INPUT, "it has no n")))
+        return true;
+    g_prefix_error(error, "--case takes a case as a report prints it, such as 'pattern=ones m=1 n=17': ");
+    return false;
 }
 
 static bool apply(struct options *o, enum option_id id, const char *value, GError **error) {
@@ -136,9 +146,14 @@ static bool apply(struct options *o, enum option_id id, const char *value, GErro
     case OPTION_format: return append_list(&o->filters.formats, value, id, error);
     case OPTION_op: return append_list(&o->filters.ops, value, id, error);
     case OPTION_subject: return append_list(&o->filters.subjects, value, id, error);
-    case OPTION_seed: return parse_number(value, id, 0, INT64_MAX, &o->settings.seed, error);
-    case OPTION_jobs: return parse_count(value, id, MOST_JOBS, &o->settings.jobs, error);
-    case OPTION_timeout: return parse_count(value, id, 1000000, &o->settings.timeout, error);
+    case OPTION_seed: return parse_count(value, flags[id], 0, INT64_MAX, &o->settings.seed, error);
+    case OPTION_jobs: return parse_small(value, id, MOST_JOBS, &o->settings.jobs, error);
+    case OPTION_timeout: return parse_small(value, id, 1000000, &o->settings.timeout, error);
+    case OPTION_key: return parse_count(value, flags[id], 0, UINT64_MAX, &o->settings.range.key, error);
+    case OPTION_offset: return parse_count(value, flags[id], 0, UINT64_MAX, &o->settings.range.offset, error);
+    case OPTION_count:
+        return parse_count(value, flags[id], 1, UINT64_C(1) << 48, &o->settings.range.count, error);
+    case OPTION_case: return parse_case(value, &o->settings.only_trial, error);
     case OPTION_include: append(&o->includes, value); break;
     case OPTION_cflags: append(&o->settings.cflags, value); break;
     case OPTION_device: o->settings.device = value; break;
@@ -197,7 +212,8 @@ bool options_parse(struct options *o, int argc, char *const *argv, GError **erro
                           .settings = {.device = "0",
                                        .effort = EFFORT_STANDARD,
                                        .jobs = MIN(available_cores(), MOST_JOBS),
-                                       .timeout = 60}};
+                                       .timeout = 60,
+                                       .range = usual_fill_range}};
     bool given[OPTION_COUNT] = {0}, named = false;
     // The leading '-' returns other words in place, so that the recorded command keeps its order.
     for (int code, word = 1; (code = getopt_long(argc, argv, "-:h", table, NULL)) != -1; word = optind) {

@@ -32,12 +32,13 @@ char *cc_identify(const char *program, GError **error) {
 }
 
 // Told no version, clang takes the headers for HIP 3.5's and wraps them wrongly.
-static void add_hip_options(GStrvBuilder *words, const char *root) {
+static void add_hip_options(GStrvBuilder *words, const char *root, bool for_gpu) {
     g_autofree char *name = toolkit_name(LANGUAGE_HIP, NULL);
     g_autofree char *version = g_strconcat("--hip-version=", name ? name + strlen("HIP ") : "", NULL);
     g_autofree char *path = g_strconcat("--rocm-path=", root, NULL);
-    g_strv_builder_add_many(words, "-std=c++17", "--cuda-host-only", "-nogpulib", "-no-hip-rt", path, version,
-                            NULL);
+    g_strv_builder_add_many(words, "-std=c++17", path, version, NULL);
+    if (!for_gpu)
+        g_strv_builder_add_many(words, "--cuda-host-only", "-nogpulib", "-no-hip-rt", NULL);
 }
 
 // Flags come after the source, where libraries must be.
@@ -48,7 +49,7 @@ static GStrv command(const char *program, const struct unit *unit, const char *s
     g_autofree char *root = unit->language >= LANGUAGE_CUDA ? toolkit_root(unit->language) : NULL;
     g_strv_builder_add_many(words, program, "-fPIC", NULL);
     if (unit->language == LANGUAGE_HIP)
-        add_hip_options(words, root);
+        add_hip_options(words, root, unit->offline);
     g_strv_builder_add_many(words, "-x", dialects[unit->language], source, "-x", "none", NULL);
     g_strv_builder_addv(words, (const char **)unit->flags);
     g_autofree char *headers = root ? g_build_filename(root, "include", NULL) : NULL;
@@ -92,9 +93,10 @@ static GBytes *compile_in(const char *program, const struct unit *unit, const ch
     if (image)
         return image;
     // -Bsymbolic keeps a user's function from being replaced by one of the same name in this process.
-    g_auto(GStrv) argv =
-        command(program, unit, source,
-                (const char *[]){"-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs", "-lm", "-o", object, NULL});
+    g_auto(GStrv) argv = command(program, unit, source,
+                                 unit->offline ? (const char *[]){"-o", object, NULL}
+                                               : (const char *[]){"-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs",
+                                                                  "-lm", "-o", object, NULL});
     g_autoptr(GString) output = g_string_new(NULL);
     if (!run(argv, output, error))
         return NULL;

@@ -38,7 +38,9 @@ static bool find_compiler(struct device *device, enum language language, GError 
 
 static GBytes *compile(struct device *device, const struct unit *unit, GError **error) {
     g_autofree char *program = compiler_for(device, unit->language);
-    return cc_compile(program, unit, error);
+    struct unit for_host = *unit;
+    for_host.offline = false;
+    return cc_compile(program, &for_host, error);
 }
 
 static bool load(struct device *device, GBytes *image, struct module *module, GError **error) {

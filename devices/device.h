@@ -25,6 +25,7 @@ struct unit {
     enum language language;
     const char *const *flags;
     const struct header *headers; // for a GPU's compiler to find by name; ends with a null name
+    bool offline;                 // hiprtc cannot take C++'s library, so ROCm's clang compiles this one
 };
 
 struct module {
@@ -41,6 +42,7 @@ struct launch {
     uint32_t blocks, threads;
     int stream;
     void *argument; // every kernel takes one struct
+    uint32_t shared_bytes;
 };
 
 struct device {
@@ -54,7 +56,8 @@ struct device {
     void (*close)(struct device *);
 
     // GPUs only. Copies and fills wait for every earlier launch, and later launches wait for them.
-    const char *const *strict_flags; // make its compiler keep to IEEE 754, for the screens
+    const char *const *strict_flags;           // make its compiler keep to IEEE 754, for the screens
+    bool (*enter)(struct device *, GError **); // lets the calling thread use it
     bool (*allocate)(struct device *, size_t bytes, device_address *, GError **); // freed with the device
     bool (*fill)(struct device *, device_address, uint8_t byte, size_t bytes, GError **);
     bool (*upload)(struct device *, device_address, const void *, size_t bytes, GError **);

@@ -73,6 +73,13 @@ static void close_device(struct device *device) {
     g_free(gpu);
 }
 
+static bool enter(struct device *device, GError **error) {
+    static _Thread_local const struct device *entered;
+    if (entered != device && ((struct gpu *)device)->back_end->select(device->info.ordinal, error))
+        entered = device;
+    return entered == device;
+}
+
 static bool allocate(struct device *device, size_t bytes, device_address *address, GError **error) {
     return CALL(device, allocate, "allocate memory", error, address, bytes) &&
            g_array_append_vals(((struct gpu *)device)->allocations, address, 1);
@@ -93,8 +100,8 @@ static bool download(struct device *device, void *to, device_address from, size_
 
 static bool launch(struct device *device, const struct launch *l, GError **error) {
     void *arguments[] = {l->argument}, *stream = ((struct gpu *)device)->streams[l->stream];
-    return CALL(device, launch, "launch a kernel", error, l->kernel, l->blocks, 1, 1, l->threads, 1, 1, 0,
-                stream, arguments, NULL);
+    return CALL(device, launch, "launch a kernel", error, l->kernel, l->blocks, 1, 1, l->threads, 1, 1,
+                l->shared_bytes, stream, arguments, NULL);
 }
 
 struct device *gpu_open(const struct back_end *back_end, const struct device_info *info, GError **error) {
@@ -107,6 +114,7 @@ struct device *gpu_open(const struct back_end *back_end, const struct device_inf
                                    .unload = unload,
                                    .close = close_device,
                                    .strict_flags = back_end->strict_flags,
+                                   .enter = enter,
                                    .allocate = allocate,
                                    .fill = fill,
                                    .upload = upload,

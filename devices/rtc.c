@@ -83,11 +83,16 @@ static bool describe_inputs(const struct rtc *rtc, const struct unit *unit, GStr
 }
 
 GBytes *rtc_compile(const struct rtc *rtc, const struct unit *unit, GError **error) {
+    if (unit->offline && rtc->compile_offline)
+        return rtc->compile_offline(rtc, unit, error);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; i < rtc->options->len; i++)
         g_strv_builder_add(builder, rtc->options->pdata[i]);
     g_strv_builder_addv(builder, (const char **)unit->flags);
     g_strv_builder_add(builder, rtc->headers);
+    // From CUDA 13, CUB and libcu++ are in a folder of their own.
+    g_autofree char *more_headers = g_strconcat(rtc->headers, "/cccl", NULL);
+    g_strv_builder_add(builder, more_headers);
     g_auto(GStrv) options = g_strv_builder_end(builder);
 
     g_autoptr(GString) material = g_string_new(NULL);

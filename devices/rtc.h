@@ -21,6 +21,7 @@ struct rtc {
     RTC_FUNCTIONS(LIBRARY_FIELD, "", "")
     void *library;
     const char *name;
+    GBytes *(*compile_offline)(const struct rtc *, const struct unit *, GError **); // may be NULL
     char *headers;      // the option that finds the toolkit's
     GPtrArray *options; // come before a unit's flags
     GString *identity;  // for the cache: whatever else decides the code

@@ -2,12 +2,13 @@
 #pragma once
 #include "formats/portable.h"
 
-enum number_kind { KIND_FLOAT, KIND_SIGNED, KIND_UNSIGNED };
+enum number_kind { KIND_FLOAT, KIND_SIGNED, KIND_UNSIGNED, KIND_COMPLEX };
 
 struct encoding {
     uint32_t kind;
     uint32_t width;
-    uint32_t fraction_bits; // floats only; the rest is one sign bit and the exponent
+    uint32_t
+        fraction_bits; // of a float, or of a complex number's part; the rest is a sign bit and the exponent
 };
 
 PORTABLE uint64_t all_bits(struct encoding e) {
@@ -45,18 +46,25 @@ PORTABLE uint32_t storage_bytes(struct encoding e) {
 }
 
 PORTABLE uint64_t load_bits(const void *array, uint32_t bytes, uint64_t i) {
-    if (bytes == 2)
-        return ((const uint16_t *)array)[i];
+    if (bytes <= 2)
+        return bytes == 2 ? ((const uint16_t *)array)[i] : ((const uint8_t *)array)[i];
     return bytes == 4 ? ((const uint32_t *)array)[i] : ((const uint64_t *)array)[i];
 }
 
 PORTABLE void store_bits(void *array, uint32_t bytes, uint64_t i, uint64_t bits) {
     if (bytes == 2)
         ((uint16_t *)array)[i] = (uint16_t)bits;
+    else if (bytes == 1)
+        ((uint8_t *)array)[i] = (uint8_t)bits;
     else if (bytes == 4)
         ((uint32_t *)array)[i] = (uint32_t)bits;
     else
         ((uint64_t *)array)[i] = bits;
+}
+
+// A float's codes in the order of their values, with both zeros at 0.
+PORTABLE int64_t code_steps(struct encoding e, uint64_t bits) {
+    return bits & sign_bit(e) ? -(int64_t)(bits & ~sign_bit(e)) : (int64_t)bits;
 }
 
 enum rounding { ROUND_EVEN, ROUND_ZERO, ROUND_DOWN, ROUND_UP, ROUND_AWAY, ROUND_ODD, ROUNDING_COUNT };

@@ -14,6 +14,8 @@ const struct format formats[] = {
     {"u16", {"uint16", "ushort"}, {KIND_UNSIGNED, 16, 0}},
     {"u32", {"uint32", "uint", "unsigned"}, {KIND_UNSIGNED, 32, 0}},
     {"u64", {"uint64"}, {KIND_UNSIGNED, 64, 0}},
+    {"c64", {"complex64"}, {KIND_COMPLEX, 64, 23}},
+    {"c128", {"complex128"}, {KIND_COMPLEX, 128, 52}},
     {0},
 };
 

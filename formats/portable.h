@@ -7,9 +7,11 @@
 #if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
 #define PORTABLE static __device__ __forceinline__
 #define leading_zeros(x) __clz((int)(x))
+#define fused_f32 fmaf
 #else
 #define PORTABLE static inline __attribute__((always_inline))
 #define leading_zeros(x) __builtin_clz(x)
+#define fused_f32 __builtin_fmaf
 #endif
 
 #define BIT_CAST(name, To, From)                                                                             \

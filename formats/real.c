@@ -2,6 +2,13 @@
 #include <math.h>
 #include <stdio.h>
 
+double real_value(struct real x) {
+    double size = x.class == REAL_NAN        ? NAN
+                  : x.class == REAL_INFINITE ? INFINITY
+                                             : ldexp((double)x.significand, x.exponent - 63);
+    return x.negative ? -size : size;
+}
+
 bool is_nan(struct encoding e, uint64_t bits) {
     return e.kind == KIND_FLOAT && (bits & ~sign_bit(e)) > infinity_code(e);
 }
@@ -30,7 +37,6 @@ void real_print(struct encoding e, uint64_t bits, char text[REAL_TEXT_SIZE]) {
                  (uintmax_t)((x.negative ? -bits : bits) & all_bits(e)));
         return;
     }
-    double magnitude = x.class == REAL_INFINITE ? INFINITY : ldexp((double)x.significand, x.exponent - 63);
     int digits = (int)ceil((e.fraction_bits + 1) * log10(2)) + 1;
-    snprintf(text, REAL_TEXT_SIZE, "%.*g", digits, x.negative ? -magnitude : magnitude);
+    snprintf(text, REAL_TEXT_SIZE, "%.*g", digits, real_value(x));
 }

@@ -77,6 +77,9 @@ PORTABLE uint64_t real_round(struct encoding e, struct real x, enum rounding mod
     return sign | (s.code + rounds_up(s, x.negative, mode));
 }
 
+// Rounded, if it has more than 53 bits.
+double real_value(struct real x);
+
 bool is_nan(struct encoding e, uint64_t bits);
 bool is_signalling(struct encoding e, uint64_t bits);
 bool is_subnormal(struct encoding e, uint64_t bits);

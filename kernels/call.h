@@ -4,7 +4,7 @@
 #define CONFORM_CALL_H
 #include <stdint.h>
 
-#ifdef __HIPCC_RTC__
+#if defined(__HIPCC_RTC__) || defined(CONFORM_OFFLINE)
 #define CONFORM_FUNCTION static inline __device__
 #else
 #define CONFORM_FUNCTION static inline
@@ -22,6 +22,14 @@ struct conform_call {
     const void *a_address;
     void *scratch;
     struct conform_view view;
+};
+
+/* An array subject's call. The first five are addresses. */
+struct conform_arrays {
+    uint64_t x, y, workspace, indices, out;
+    uint64_t m, n, k, key, offset;
+    float scale, low, high;
+    uint32_t stage;
 };
 
 /* The 16-bit code with exactly the value of a widened result. If there is none it gives NaN, or a number for

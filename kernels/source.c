@@ -11,8 +11,8 @@ static const char cpu_opening[] =
     "#endif\n"
     "#define CONFORM_MARKER __attribute__((visibility(\"default\")))\n";
 
-static const char gpu_opening[] = "#include <stdbool.h>\n"
-                                  "namespace conform {\n#include \"kernels/gpu/apply.cuh\"\n}\n"
+static const char gpu_opening[] = "#include <stdbool.h>\n#ifndef CONFORM_OFFLINE\n"
+                                  "namespace conform {\n#include \"kernels/gpu/apply.cuh\"\n}\n#endif\n"
                                   "#define CONFORM_MARKER __global__\n";
 
 static const char detection_opening[] =
@@ -51,6 +51,18 @@ static void append_gpu_entry(GString *text, const struct subject *s, int k) {
         arity * bytes == 4 && check_rules(&s->check).screen != SCREEN_NONE);
 }
 
+// The bound keeps a kernel's registers few enough for its largest block.
+static void append_array_entry(GString *text, const struct subject *s, int k, bool gpu) {
+    uint64_t allowed = allowed_threads(&(struct array_domain){.limits = s->check.array.limits});
+    if (gpu)
+        g_string_append_printf(text, "extern \"C\" __global__ void __launch_bounds__(%d)",
+                               32 * (64 - __builtin_clzll(allowed)));
+    else
+        g_string_append(text, "CONFORM_EXPORT void");
+    g_string_append_printf(
+        text, " " SUBJECT_SYMBOL "(struct conform_arrays call) { conform_code_%d(call); }\n", k, k);
+}
+
 char *source_for_subjects(const char *preamble, const struct subject *const *subjects, int count, bool gpu) {
     GString *text = g_string_new("#include <math.h>\n#include <stdint.h>\n#include <string.h>\n");
     g_string_append_printf(text, "%s%s%s" FOR_HIPRTC("begin") "%s" FOR_HIPRTC("end"),
@@ -60,8 +72,13 @@ char *source_for_subjects(const char *preamble, const struct subject *const *sub
         const struct subject *s = subjects[k];
         append_line_mark(text, s->file, s->line);
         g_string_append_printf(text, "#if %s\n", s->needs ? s->needs : "1");
-        append_wrapper(text, s, k);
-        (gpu ? append_gpu_entry : append_cpu_entry)(text, s, k);
+        if (s->check.op->array) {
+            append_array_wrapper(text, s, k);
+            append_array_entry(text, s, k, gpu);
+        } else {
+            append_wrapper(text, s, k);
+            (gpu ? append_gpu_entry : append_cpu_entry)(text, s, k);
+        }
         if (s->optional)
             g_string_append_printf(
                 text, "template CONFORM_MARKER void conform_has<%1$d, conform_found_%1$d::value>(int);\n", k);
@@ -84,4 +101,8 @@ char *source_for_screen(const struct check *check) {
 
 char *source_for_operands(void) {
     return g_strdup("#include \"kernels/gpu/operands.cu\"\n");
+}
+
+char *source_for_fill_screen(void) {
+    return g_strdup("#include \"kernels/gpu/fill_screen.cu\"\n");
 }

@@ -48,6 +48,11 @@ struct suite *suite_open(const char *name, GError **error) {
 }
 
 bool append_include(GString *preamble, const char *folder, const char *name, GError **error) {
+    const char *built_in = g_str_has_prefix(name, "shared/") ? embedded_text(embedded_suites, name) : NULL;
+    if (built_in) {
+        g_string_append_printf(preamble, "#line 1 \"%s\"\n%s", name, built_in);
+        return true;
+    }
     g_autofree char *base = g_canonicalize_filename(folder ? folder : ".", NULL);
     g_autofree char *path = g_canonicalize_filename(name, base);
     bool local = folder && g_file_test(path, G_FILE_TEST_EXISTS);
@@ -87,6 +92,7 @@ struct suite *suite_of_expression(const char *code, const struct check *check, c
                               .code = suite_keep(suite, code),
                               .source = "the command line",
                               .check = *check,
+                              .language = suite->language,
                               .preamble = suite_keep(suite, preamble->str),
                               .file = "--expr",
                               .line = 1};

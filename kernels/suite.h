@@ -8,14 +8,19 @@ struct subject {
     const char *name, *code;
     const char *source; // who promises the contract
     struct check check;
+    enum language language;                 // the suite's, or C++ in a suite of C
     const char *preamble;                   // includes and helper code
     const char *operand_type, *result_type; // NULL where the code works on bits
     const char *needs, *lacks;              // a preprocessor condition, and what to say where it is false
     const char *file;                       // where the code is written, for compilers' messages
     int line;
-    bool slow;
+    bool slow, offline;
     bool optional; // skipped, and no error, where the headers lack what the code names
 };
+
+static inline bool share_unit(const struct subject *a, const struct subject *b) {
+    return a->language == b->language && a->offline == b->offline && !strcmp(a->preamble, b->preamble);
+}
 
 struct suite {
     const char *name;

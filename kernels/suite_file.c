@@ -14,12 +14,25 @@ struct origin {
     int imports;
 };
 
+// conform's own kernel can then call a user's, which finds the same grid and block around it.
+static const char kernels_as_functions[] =
+    "#pragma push_macro(\"__global__\")\n#pragma push_macro(\"__launch_bounds__\")\n"
+    "#undef __global__\n#undef __launch_bounds__\n"
+    "#define __global__ __device__\n#define __launch_bounds__(...)\n",
+                  kernels_restored[] =
+                      "#pragma pop_macro(\"__global__\")\n#pragma pop_macro(\"__launch_bounds__\")\n";
+
 static bool take_preamble(struct reader *r, struct keys keys, struct origin origin, struct scope *scope) {
     const struct node *includes = keys_take(keys, "include"), *prelude = keys_take(keys, "prelude");
+    bool kernels = false;
+    if (!keys_flag(keys, "kernels", &kernels))
+        return false;
     if (!includes && !prelude)
-        return true;
+        return !kernels || node_refuse(keys.map, r->error,
+                                       "'kernels' goes beside the 'include' or 'prelude' that has them");
     g_autoptr(GString) longer = g_string_new(scope->subject.preamble);
     const char *text = "";
+    g_string_append(longer, kernels ? kernels_as_functions : "");
     for (guint i = 0; i < node_count(includes); i++) {
         const struct node *include = node_item(includes, i);
         if (!node_text(include, &text, r->error))
@@ -34,6 +47,7 @@ static bool take_preamble(struct reader *r, struct keys keys, struct origin orig
         append_line_mark(longer, prelude->file, prelude->line);
         g_string_append_printf(longer, "%s\n", text);
     }
+    g_string_append(longer, kernels ? kernels_restored : "");
     r->steps_left -= (long)longer->len / 64;
     scope->subject.preamble = suite_keep(r->suite, longer->str);
     return true;
@@ -47,8 +61,37 @@ static bool take_suite_keys(struct suite *suite, struct keys keys) {
             return false;
         *texts[i] = suite_keep(suite, *texts[i]);
     }
-    return keys_choice(keys, "language", language_names, &suite->language) &&
-           keys_flag(keys, "portable", &suite->portable);
+    return keys_flag(keys, "portable", &suite->portable);
+}
+
+static bool take_language(struct suite *suite, struct keys keys, struct subject *s, bool top) {
+    if (!keys_choice(keys, "language", language_names, &s->language))
+        return false;
+    suite->language = top ? s->language : suite->language;
+    return s->language == suite->language || MAX(s->language, suite->language) < LANGUAGE_CUDA ||
+           node_refuse(keys_take(keys, "language"), keys.error, "only c and c++ mix in one suite");
+}
+
+// A list is read as its items with commas between.
+static bool take_field(struct reader *r, struct keys keys, struct scope *scope, const struct field *field) {
+    const struct node *node = keys_take(keys, field->name);
+    g_autoptr(GString) joined = g_string_new(NULL);
+    for (guint i = 0; i < node_count(node); i++) {
+        const char *text = "";
+        if (!node_text(node_item(node, i), &text, r->error))
+            return false;
+        g_string_append_printf(joined, "%s%s", i ? "," : "", scope_expand(r, scope, text));
+    }
+    return !node || field_parse(field, joined->str, &scope->subject.check.array, r->error) ||
+           node_blame(node, r->error);
+}
+
+static bool take_array_terms(struct reader *r, struct keys keys, struct scope *scope) {
+    for (const struct field *const *table = array_term_tables; *table; table++)
+        for (const struct field *field = *table; field->name; field++)
+            if (!take_field(r, keys, scope, field))
+                return false;
+    return true;
 }
 
 static bool take_call(struct keys keys, struct subject *s) {
@@ -60,7 +103,8 @@ static bool take_call(struct keys keys, struct subject *s) {
     }
     bool taken = keys_text(keys, "code", &s->code) && keys_text(keys, "name", &s->name) &&
                  keys_text(keys, "needs", &s->needs) && keys_text(keys, "lacks", &s->lacks) &&
-                 keys_flag(keys, "slow", &s->slow) && keys_flag(keys, "optional", &s->optional) &&
+                 keys_flag(keys, "slow", &s->slow) && keys_flag(keys, "offline", &s->offline) &&
+                 keys_flag(keys, "optional", &s->optional) &&
                  keys_choice(keys, "lanes", (const char *const[]){"1", "2", NULL}, &packed) &&
                  keys_choice(keys, "answer", answer_names, &s->check.answer) &&
                  keys_flag(keys, "widened", &s->check.widened);
@@ -149,6 +193,7 @@ static bool read_round(struct reader *r, struct keys keys, struct origin origin,
         scope.axes[axis] = values ? values : scope.axes[axis];
     }
     if (!reader_step(r, keys.map) || (top && !take_suite_keys(r->suite, keys)) ||
+        !take_language(r->suite, keys, &scope.subject, top) || !take_array_terms(r, keys, &scope) ||
         !take_call(keys, &scope.subject) || !take_preamble(r, keys, origin, &scope) ||
         !take_contract(keys, &scope.subject) || !keys_refuse_others(keys) ||
         (types.node && !check_table(r, types.node, "{f16: _Float16, f32: float}")) ||

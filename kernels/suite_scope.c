@@ -1,5 +1,6 @@
 #include "kernels/suite_scope.h"
 #include "checks/names.h"
+#include "kernels/wrapper.h"
 #include <fnmatch.h>
 
 enum { MOST_SUBJECTS = 20000, LONGEST_EXPANSION = 1 << 16 };
@@ -136,8 +137,10 @@ static bool add_subject(struct reader *r, const struct node *node, const struct 
                            !s.check.op       ? "op"
                            : !s.check.format ? "format"
                                              : "name or code");
-    g_autofree char *call =
-        g_strconcat(s.name ? s.name : "", argument_lists[operation_arity(s.check.op)], NULL);
+    g_autofree char *call = g_strconcat(s.name ? s.name : "",
+                                        s.check.op->array ? array_arguments(s.check.op->array)
+                                                          : argument_lists[operation_arity(s.check.op)],
+                                        NULL);
     if (!s.code) {
         s.file = node->file;
         s.line = node->line;
@@ -151,10 +154,14 @@ static bool add_subject(struct reader *r, const struct node *node, const struct 
     s.lacks = scope_expand(r, scope, s.lacks);
     if (!check_validate(&s.check, r->error))
         return node_blame(node, r->error);
-    if (s.optional && r->suite->language == LANGUAGE_C)
+    if (s.optional && s.language == LANGUAGE_C)
         return node_refuse(
             node, r->error,
             "only C++ can ask whether a function exists; in C, use 'needs' in place of 'optional'");
+    if (s.offline && !s.check.op->array)
+        return node_refuse(node, r->error, "only an array subject can be 'offline'");
+    if (s.optional && s.check.op->array)
+        return node_refuse(node, r->error, "an array subject cannot be 'optional'; use 'needs'");
     if (!find_types(r, scope, &s) || !reader_step(r, node))
         return false;
     // Reports tell rows apart by these alone.

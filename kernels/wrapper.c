@@ -14,7 +14,7 @@ uint32_t wrapper_result_bits(const struct check *check) {
 }
 
 // An array of negative size is the one static assertion that every dialect of C and C++ takes.
-static void append_size_check(GString *text, const char *variable, uint32_t bits) {
+void append_size_check(GString *text, const char *variable, uint32_t bits) {
     g_string_append_printf(
         text,
         "    (void)sizeof(char[sizeof %s == %u ? 1 : -1]); /* the type must be as wide as its format */\n",

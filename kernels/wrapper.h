@@ -12,3 +12,14 @@ uint32_t wrapper_result_bits(const struct check *check);
 
 // Makes compilers' messages about the following text point at a user's file.
 void append_line_mark(GString *text, const char *file, int line);
+
+void append_size_check(GString *text, const char *variable, uint32_t bits);
+
+// In array_wrapper.c.
+void append_array_wrapper(GString *text, const struct subject *s, int k);
+
+// What a subject with a name and no code is called with.
+const char *array_arguments(enum array_op op);
+
+// Code that does not mention m is called once for each row.
+bool takes_rows(const char *code);

@@ -27,7 +27,7 @@ static void name_cells(GString *out, const struct record *record, const struct r
 char *results_csv(const struct record *record) {
     GString *out =
         g_string_new("suite,subject,op,format,from,round,coverage,inputs,exact,within_ulp,failing,max_ulp,"
-                     "status,seconds,note,lanes,source\r\n");
+                     "status,seconds,note,lanes,source,across_runs,across_launches\r\n");
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
         const struct outcome *o = &row->outcome;
         name_cells(out, record, row);
@@ -37,13 +37,16 @@ char *results_csv(const struct record *record) {
         cell(out, o->message);
         cell(out, row->check.packed ? "2" : "1");
         cell(out, row->source);
+        cell(out, sameness_names[o->across_runs]);
+        cell(out, sameness_names[o->across_launches]);
         end_line(out);
     }
     return g_string_free(out, false);
 }
 
 char *failures_csv(const struct record *record) {
-    GString *out = g_string_new("suite,subject,op,format,from,round,a,b,c,got,want,cause,ulp,lane\r\n");
+    GString *out =
+        g_string_new("suite,subject,op,format,from,round,a,b,c,got,want,cause,ulp,lane,case,place\r\n");
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++)
         for (const struct witness *w = row->outcome.witnesses;
              w < row->outcome.witnesses + row->outcome.witness_count; w++) {
@@ -57,7 +60,13 @@ char *failures_csv(const struct record *record) {
             cell(out, check_cause_name(&row->check, w->cause));
             if (w->error > 0)
                 g_string_append_printf(out, "%.9g", w->error);
-            g_string_append(out, !row->check.packed ? ",\r\n" : w->lane ? ",1\r\n" : ",0\r\n");
+            g_string_append(out, !row->check.packed ? ",," : w->lane ? ",1," : ",0,");
+            g_autofree char *trial = fields_print(trial_fields, &w->trial);
+            if (row->check.op->array)
+                g_string_append_printf(out, "%s,%s[%" PRId64 "]\r\n", trial,
+                                       w->of_indices ? "indices" : "out", (int64_t)w->index);
+            else
+                g_string_append(out, ",\r\n");
         }
     return g_string_free(out, false);
 }

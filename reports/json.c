@@ -17,6 +17,13 @@ static json_t *words(char *const *list) {
     return array;
 }
 
+static void add_fields(json_t *object, const struct field *table, const void *whole) {
+    for (const struct field *field = table; field->name; field++) {
+        g_autofree char *value = field_print(field, whole);
+        json_object_set_new(object, field->name, json_string(value));
+    }
+}
+
 static json_t *contract_json(const struct row *row) {
     struct contract contract = row->check.contract;
     json_t *object = json_pack("{s:o}", "source", text(row->source));
@@ -24,6 +31,10 @@ static json_t *contract_json(const struct row *row) {
         json_object_set_new(object, term->name, json_real(*contract_bound(&contract, term)));
     for (const struct contract_term *term = contract_terms; term->name; term++)
         json_object_set_new(object, term->name, json_boolean(*contract_flag(&contract, term)));
+    if (row->check.op->array) {
+        add_fields(object, array_term_tables[family_of(row->check.op->array)], &row->check.array);
+        add_fields(object, call_terms, &row->check.array);
+    }
     return object;
 }
 
@@ -48,6 +59,11 @@ static json_t *witnesses_json(const struct row *row) {
                       "ulp", w->error, "worst", w->worst);
         if (row->check.packed)
             json_object_set_new(object, "lane", json_integer(w->lane));
+        if (row->check.op->array) {
+            g_autofree char *trial = fields_print(trial_fields, &w->trial);
+            json_object_update_new(
+                object, json_pack("{s:s, s:s}", "case", trial, "array", w->of_indices ? "indices" : "out"));
+        }
         char fields[WITNESS_FIELDS][BITS_TEXT_SIZE];
         witness_fields(&row->check, w, fields);
         for (int i = 0; i < WITNESS_FIELDS; i++)
@@ -76,6 +92,9 @@ static json_t *row_json(const struct row *row) {
     json_object_update_new(object, json_pack("{s:f, s:i, s:f, s:o, s:o}", "max_ulp", o->max_ulp, "audited",
                                              (int)o->audited, "seconds", o->seconds, "causes",
                                              causes_json(row), "witnesses", witnesses_json(row)));
+    if (o->across_runs)
+        json_object_update_new(object, json_pack("{s:s, s:s}", "across_runs", sameness_names[o->across_runs],
+                                                 "across_launches", sameness_names[o->across_launches]));
     return object;
 }
 

@@ -1,8 +1,11 @@
 #include "reports/record.h"
+#include "enumerators/elements.h"
 #include <inttypes.h>
 
 const char *const status_names[STATUS_COUNT] = {
     [STATUS_ERROR] = "error", [STATUS_FAIL] = "fail", [STATUS_PASS] = "pass", [STATUS_SKIPPED] = "skipped"};
+
+const char *const sameness_names[] = {"", "same", "different", NULL};
 
 const char *const witness_field_names[WITNESS_FIELDS] = {"a", "b", "c", "got", "want"};
 
@@ -35,7 +38,10 @@ struct shape operand_shape(const struct check *check) {
     return (struct shape){check_operand(check)->encoding, check->packed ? 2 : 1};
 }
 
-struct shape result_shape(const struct check *check) {
+struct shape result_shape(const struct check *check, const struct witness *w) {
+    if (check->op->array)
+        return (struct shape){
+            part_of((w->of_indices ? index_format(&check->array) : check->format)->encoding), 1};
     return (struct shape){check->widened ? check->from->encoding : check_result(check), check_lanes(check)};
 }
 
@@ -49,9 +55,9 @@ void witness_fields(const struct check *check, const struct witness *w,
     const uint64_t operands[] = {w->operands.a, w->operands.b, w->operands.c};
     for (uint32_t i = 0; i < 3; i++) {
         fields[i][0] = '\0';
-        if (i < operation_arity(check->op))
+        if (i < operation_arity(check->op) && !check->op->array)
             bits_text(operand_shape(check), operands[i], fields[i]);
     }
-    bits_text(result_shape(check), w->got, fields[3]);
-    bits_text(result_shape(check), w->want, fields[4]);
+    bits_text(result_shape(check, w), w->got, fields[3]);
+    bits_text(result_shape(check, w), w->want, fields[4]);
 }

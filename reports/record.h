@@ -16,7 +16,14 @@ struct witness {
     enum cause cause;
     int lane; // of a packed call, the one that this is about: 0 for the low lane
     bool within, worst;
+
+    // An array subject's has a trial and no operands. Its index is a place in `out`, or in `indices`.
+    struct trial trial;
+    bool of_indices;
 };
+
+enum sameness { NOT_PROBED, SAME_BITS, OTHER_BITS };
+extern const char *const sameness_names[];
 
 // Plain data, so that it can cross from the worker process.
 struct outcome {
@@ -24,7 +31,8 @@ struct outcome {
     char message[4096]; // why a subject was skipped, or what went wrong
     uint64_t exact, within[CAUSE_COUNT], failing[CAUSE_COUNT];
     double max_ulp, seconds;
-    uint32_t audited; // results that MPFR judged
+    uint32_t audited;                           // results that MPFR judged
+    enum sameness across_runs, across_launches; // of an array subject's results
     int witness_count;
     struct witness witnesses[BIN_COUNT * WITNESSES_PER_BIN + 1]; // in enumeration order
 };
@@ -64,7 +72,7 @@ struct shape {
     uint32_t lanes;
 };
 struct shape operand_shape(const struct check *check);
-struct shape result_shape(const struct check *check);
+struct shape result_shape(const struct check *check, const struct witness *w);
 
 // "0x3f80" at the full width; a flag is 0x0 or 0x1.
 enum { BITS_TEXT_SIZE = 20 };

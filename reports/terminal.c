@@ -1,4 +1,5 @@
 #include "reports/terminal.h"
+#include "checks/array/judge.h"
 #include "formats/real.h"
 #include <inttypes.h>
 #include <unistd.h>
@@ -89,12 +90,24 @@ static void print_value(FILE *out, const char *before, struct shape shape, uint6
     }
 }
 
+static void print_array_witness(FILE *out, const struct check *check, const struct witness *w) {
+    g_autofree char *trial = fields_print(trial_fields, &w->trial);
+    if ((int)w->cause != ARRAY_CHANGED_INPUT) {
+        fprintf(out, "%s[%" PRId64 "]", w->of_indices ? "indices" : "out", (int64_t)w->index);
+        print_value(out, " is ", result_shape(check, w), w->got);
+        if ((int)w->cause != ARRAY_WROTE_OUTSIDE)
+            print_value(out, ", want ", result_shape(check, w), w->want);
+        fputs(", ", out);
+    }
+    fprintf(out, "with --case '%s'\n", trial);
+}
+
 static void print_witness(FILE *out, const struct check *check, const struct witness *w) {
     const uint64_t operands[] = {w->operands.a, w->operands.b, w->operands.c};
     for (uint32_t i = 0; i < MIN(operation_arity(check->op), G_N_ELEMENTS(operands)); i++)
         print_value(out, i ? ", " : "", operand_shape(check), operands[i]);
-    print_value(out, " gave ", result_shape(check), w->got);
-    print_value(out, ", want ", result_shape(check), w->want);
+    print_value(out, " gave ", result_shape(check, w), w->got);
+    print_value(out, ", want ", result_shape(check, w), w->want);
     fputs(check_lanes(check) == 1 ? "\n" : w->lane ? " in the high lane\n" : " in the low lane\n", out);
 }
 
@@ -111,7 +124,7 @@ static void print_causes(FILE *out, const struct row *row) {
         while (w->within || w->cause != top)
             w++;
         fprintf(out, "      %13s %s: ", COUNT_TEXT(left[top]), check_cause_name(&row->check, top));
-        print_witness(out, &row->check, w);
+        (row->check.op->array ? print_array_witness : print_witness)(out, &row->check, w);
         left[top] = 0;
     }
 }
@@ -120,14 +133,19 @@ static void print_counts(FILE *out, const struct row *row) {
     const struct outcome *o = &row->outcome;
     uint64_t failing = sum_of_causes(o->failing), within = sum_of_causes(o->within);
     print_name(out, row);
-    fprintf(out, "  %s %s inputs: ", row->exhaustive ? "all" : "a sample of", COUNT_TEXT(outcome_inputs(o)));
+    fprintf(out, "  %s %s %s: ", row->exhaustive ? "all" : "a sample of", COUNT_TEXT(outcome_inputs(o)),
+            row->check.op->array >= ARRAY_SUM ? "rows" : "inputs");
     if (failing)
         fprintf(out, "%s failing%s", COUNT_TEXT(failing), within ? ", " : "");
     if (within)
         fprintf(out, "%s within-ulp", COUNT_TEXT(within));
     if (o->max_ulp > 0)
         fprintf(out, ", worst %.6g ulp", o->max_ulp);
-    fputs(failing || within ? "\n" : "exact\n", out);
+    fprintf(out, "%s%s\n", failing || within ? "" : "exact",
+            o->across_runs == OTHER_BITS       ? "; its bits differ from run to run"
+            : o->across_launches == OTHER_BITS ? "; its bits depend on the launch or the alignment"
+            : o->across_runs && within         ? "; the same bits in every run and launch"
+                                               : "");
     print_causes(out, row);
     if (failing) {
         g_autofree char *source = printable(row->source, 2L * LINE_WIDTH);

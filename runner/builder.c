@@ -42,7 +42,7 @@ struct builder *builder_new(const struct plan *plan, struct engine *engine, size
         struct build *last = b->builds->len ? build_at(b, b->builds->len - 1) : NULL,
                      next = {.first = i, .count = 1};
         if (last && !singly && last->count < SUBJECTS_PER_UNIT &&
-            !strcmp(plan_subject(plan, i)->preamble, plan_subject(plan, last->first)->preamble))
+            share_unit(plan_subject(plan, i), plan_subject(plan, last->first)))
             last->count++;
         else
             g_array_append_val(b->builds, next);
@@ -67,8 +67,8 @@ static GBytes *compile(const struct builder *b, const char *preamble, size_t fir
     struct device *device = b->engine->device;
     const struct subject *const *subjects = (const struct subject *const *)b->plan->subjects->pdata + first;
     g_autofree char *source = source_for_subjects(preamble, subjects, count, device->info.gpu);
-    struct unit unit = {source, b->plan->suite->language, (const char *const *)b->plan->flags,
-                        embedded_gpu_text};
+    struct unit unit = {source, subjects[0]->language, (const char *const *)b->plan->flags, embedded_gpu_text,
+                        subjects[0]->offline};
     return device->compile(device, &unit, error);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 #include "checks/audit.h"
 #include "devices/device.h"
-#include "kernels/call.h"
+#include "runner/arena.h"
 #include <stdatomic.h>
 
 struct sweep {
@@ -13,6 +13,7 @@ struct sweep {
     void *subject; // its entry point, in `module`
     const struct module *module;
     struct conform_view view;
+    bool takes_rows;        // an array subject is given all rows at once
     const uint16_t *replay; // if set, these are the results and there is no subject
 
     bool thorough;                 // classify even what the quick screen passes
@@ -32,6 +33,11 @@ struct engine {
     // Runs the subject on at most MOST_COLLECTED inputs, and stores the results.
     bool (*collect)(struct engine *, const struct sweep *, void *results, GError **);
     bool (*screen)(struct engine *, const struct sweep *, struct tally *, GError **);
+    // Runs an array subject on a filled arena, and leaves its outputs there. From any thread, one at a time.
+    bool (*call_array)(struct engine *, const struct sweep *, const struct trial *, struct arena *,
+                       GError **);
+    // Optional: runs a fill where it is, and says if it is sure that all of it is exact.
+    bool (*screen_fill)(struct engine *, const struct sweep *, const struct trial *, bool *exact, GError **);
     void (*close)(struct engine *);
 };
 

@@ -1,9 +1,7 @@
 // Chunks go round the streams, each with its own buffers: subject's kernel, then screen's kernel, with the
 // results still in the GPU's cache. The host waits once a batch, and fetches only the tally.
-#include "kernels/embedded.h"
-#include "kernels/gpu/jobs.h"
+#include "runner/gpu_engine.h"
 #include "kernels/source.h"
-#include "runner/engine.h"
 
 _Static_assert((int)GPU_TILE == (int)TILE, "a thread block takes one tile");
 
@@ -12,76 +10,22 @@ _Static_assert((int)GPU_TILE == (int)TILE, "a thread block takes one tile");
 enum { CHUNK = 1 << 23, STORED_CHUNK = 1 << 21 };
 static const uint64_t LARGEST_BATCH = UINT64_C(1) << 32;
 
-struct own_kernel {
-    GBytes *image;
-    struct module module;
-    void *function;
-};
-
-struct gpu_engine {
-    struct engine engine;
-    struct chunk buffers[STREAMS];
-    device_address tally, samples;
-    GMutex lock;
-    GHashTable *kernels; // source -> struct own_kernel
-};
-
-static void free_kernel(void *kernel) {
-    g_bytes_unref(((struct own_kernel *)kernel)->image);
-    g_free(kernel);
-}
-
-// The first caller for a source compiles it. Later ones get the entry, whose image is NULL until that is
-// done.
-static struct own_kernel *compile_once(struct gpu_engine *gpu, const char *source, GError **error) {
-    g_mutex_lock(&gpu->lock);
-    struct own_kernel *kernel = g_hash_table_lookup(gpu->kernels, source);
-    bool first = !kernel;
-    if (first) {
-        kernel = g_new0(struct own_kernel, 1);
-        g_hash_table_insert(gpu->kernels, g_strdup(source), kernel);
-    }
-    g_mutex_unlock(&gpu->lock);
-    // Compiling ahead drops its errors, so a caller that wants one tries again.
-    if (first || (error && !kernel->image)) {
-        struct device *device = gpu->engine.device;
-        kernel->image = device->compile(
-            device, &(struct unit){source, LANGUAGE_CXX, device->strict_flags, embedded_gpu_text}, error);
-    }
-    return kernel;
-}
-
-// Frees the source.
-static void *own_function(struct gpu_engine *gpu, char *source, const char *name, GError **error) {
-    struct device *device = gpu->engine.device;
-    struct own_kernel *kernel = compile_once(gpu, source, error);
-    g_free(source);
-    if (!kernel->image) {
-        (*error)->code = FAULT_SYSTEM;
-        g_prefix_error(error, "%s does not compile: ", name);
-    } else if (!kernel->function && device->load(device, kernel->image, &kernel->module, error)) {
-        kernel->function = device->symbol(device, &kernel->module, name);
-        if (!kernel->function)
-            fail(error, FAULT_SYSTEM, "the driver cannot find the kernel %s", name);
-    }
-    return kernel->function;
-}
-
 static void prepare(struct engine *engine, const struct check *check, const struct space *space) {
+    struct gpu_engine *gpu = (struct gpu_engine *)engine;
+    if (check->op->array == ARRAY_FILL)
+        own_kernel_prepare(gpu, source_for_fill_screen());
     if (check_rules(check).screen == SCREEN_NONE)
         return;
-    g_autofree char *screen = source_for_screen(check);
-    g_autofree char *operands = source_for_operands();
     if (!space_is_exhaustive(space))
-        compile_once((struct gpu_engine *)engine, operands, NULL);
-    compile_once((struct gpu_engine *)engine, screen, NULL);
+        own_kernel_prepare(gpu, source_for_operands());
+    own_kernel_prepare(gpu, source_for_screen(check));
 }
 
 static bool launch(struct gpu_engine *gpu, void *kernel, uint64_t count, int stream, void *job,
                    GError **error) {
     struct device *device = gpu->engine.device;
     return device->launch(
-        device, &(struct launch){kernel, (uint32_t)(count / TILE), GPU_THREADS, stream, job}, error);
+        device, &(struct launch){kernel, (uint32_t)(count / TILE), GPU_THREADS, stream, job, 0}, error);
 }
 
 // The host makes these operands, so that a run with no screen compiles nothing but its subjects.
@@ -220,7 +164,7 @@ static bool screen(struct engine *engine, const struct sweep *sweep, struct tall
     struct device *device = engine->device;
     struct audit *audit = sweep->audit;
     struct batch b = {.sweep = sweep};
-    b.screen_kernel = own_function(gpu, source_for_screen(sweep->check), "conform_screen", error);
+    b.screen_kernel = own_kernel(gpu, source_for_screen(sweep->check), "conform_screen", error);
     if (!b.screen_kernel)
         return false;
     size_t sample_bytes = audit ? audit->count * sizeof *audit->samples : 0;
@@ -231,8 +175,7 @@ static bool screen(struct engine *engine, const struct sweep *sweep, struct tall
         b.segment = space_segment(sweep->space, b.start);
         b.count = MIN(MIN(end, b.segment->start + b.segment->count) - b.start, LARGEST_BATCH);
         bool stored = b.segment->family != FAMILY_ALL;
-        b.operands_kernel =
-            stored ? own_function(gpu, source_for_operands(), "conform_operands", error) : NULL;
+        b.operands_kernel = stored ? own_kernel(gpu, source_for_operands(), "conform_operands", error) : NULL;
         if ((stored && !b.operands_kernel) || !screen_batch(gpu, b, tally, error))
             return false;
     }
@@ -259,7 +202,8 @@ static bool allocate_buffers(struct device *device, struct chunk *buffers, GErro
 
 struct engine *gpu_engine_open(struct device *device, int jobs, GError **error) {
     g_autofree struct gpu_engine *gpu = g_new0(struct gpu_engine, 1);
-    gpu->engine = (struct engine){device, jobs, device->info.target, prepare, collect, screen, close_engine};
+    gpu->engine = (struct engine){device, jobs,           device->info.target, prepare,     collect,
+                                  screen, gpu_call_array, gpu_screen_fill,     close_engine};
     bool ready = device->find_compiler(device, LANGUAGE_CXX, error) &&
                  device->allocate(device, sizeof(struct batch_tally), &gpu->tally, error) &&
                  device->allocate(device, MAX_SAMPLES * sizeof(struct sample), &gpu->samples, error);
@@ -268,6 +212,6 @@ struct engine *gpu_engine_open(struct device *device, int jobs, GError **error) 
     if (!ready)
         return NULL;
     g_mutex_init(&gpu->lock);
-    gpu->kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_kernel);
+    gpu->kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, own_kernel_free);
     return (struct engine *)g_steal_pointer(&gpu);
 }

@@ -1,17 +1,10 @@
-#include "kernels/gpu/jobs.h"
 #include "kernels/source.h"
 #include "runner/engine.h"
+#include "runner/isa.h"
 #include "support/parallel.h"
 
 // Inputs that a thread claims at a time: enough to hide the shared counters, few enough to share out evenly.
 enum { CLAIM = 1 << 17 };
-
-struct instruction_set {
-    const char *name;
-    bool available;
-    block_fill_function *fill;
-    const struct block_screens *screens;
-};
 
 struct host_engine {
     struct engine engine;
@@ -109,35 +102,25 @@ static bool collect(struct engine *engine, const struct sweep *sweep, void *resu
     return true;
 }
 
-static void close_engine(struct engine *engine) {
-    g_free(engine);
+static bool call_array(struct engine *engine, const struct sweep *sweep, const struct trial *trial,
+                       struct arena *arena, GError **error) {
+    (void)engine, (void)error;
+    struct trial part = *trial;
+    part.m = sweep->takes_rows ? trial->m : 1;
+    for (uint64_t row = 0; row < trial->m; row += part.m) {
+        struct conform_arrays call =
+            call_arguments(&arena->layout, sweep->check, &part, (uint64_t)arena->bytes, row);
+        memset(arena->bytes + arena->layout.start[REGION_WORKSPACE], 0, arena->layout.size[REGION_WORKSPACE]);
+        fesetmode(&sweep->module->mode);
+        for (; call.stage < MAX(sweep->check->array.stages, 1); call.stage++)
+            ((array_subject *)sweep->subject)(call);
+        fesetmode(FE_DFL_MODE);
+    }
+    return true;
 }
 
-// The widest that the CPU has, or the one that CONFORM_ISA names.
-static bool choose_instruction_set(struct instruction_set *chosen, GError **error) {
-#ifdef __x86_64__
-#define HAS(feature) __builtin_cpu_supports(feature)
-    bool avx2 = HAS("avx2") && HAS("bmi") && HAS("bmi2");
-    bool avx512 =
-        avx2 && HAS("avx512f") && HAS("avx512bw") && HAS("avx512dq") && HAS("avx512vl") && HAS("avx512cd");
-#endif
-    const struct instruction_set sets[] = {
-#ifdef __x86_64__
-        {"avx512", avx512, block_fill_avx512, &block_screens_avx512},
-        {"avx2", avx2, block_fill_avx2, &block_screens_avx2},
-#endif
-        {"plain", true, block_fill_plain, &block_screens_plain},
-    };
-    const char *wanted = g_getenv("CONFORM_ISA"), *usable[G_N_ELEMENTS(sets) + 1] = {0};
-    for (size_t i = 0, n = 0; i < G_N_ELEMENTS(sets); i++) {
-        if (!sets[i].available)
-            continue;
-        usable[n++] = sets[i].name;
-        *chosen = sets[i];
-        if (!wanted || !*wanted || !g_ascii_strcasecmp(wanted, chosen->name))
-            return true;
-    }
-    return fail_unknown(error, "CONFORM_ISA for this CPU", wanted, usable);
+static void close_engine(struct engine *engine) {
+    g_free(engine);
 }
 
 struct engine *host_engine_open(struct device *device, int jobs, GError **error) {
@@ -145,6 +128,7 @@ struct engine *host_engine_open(struct device *device, int jobs, GError **error)
     if (!choose_instruction_set(&isa, error))
         return NULL;
     struct host_engine *host = g_new(struct host_engine, 1);
-    *host = (struct host_engine){{device, jobs, isa.name, NULL, collect, screen, close_engine}, isa};
+    *host = (struct host_engine){
+        {device, jobs, isa.name, NULL, collect, screen, call_array, NULL, close_engine}, isa};
     return &host->engine;
 }

@@ -1,4 +1,5 @@
 #include "runner/plan.h"
+#include "checks/array/judge.h"
 #include "checks/names.h"
 #include <fnmatch.h>
 
@@ -21,19 +22,19 @@ static bool passes(struct filters f, const struct subject *s) {
            matches_any(f.subjects, s->name);
 }
 
-enum field { FIELD_FORMAT, FIELD_OP, FIELD_SUBJECT, FIELDS };
+enum filter { FILTER_FORMAT, FILTER_OP, FILTER_SUBJECT, FILTERS };
 
-// Filters apply in the order of the fields, so that the choices offered are those that the earlier ones left.
-static bool check_pattern(const struct suite *suite, struct filters filters, enum field field, char *pattern,
-                          GError **error) {
+// Filters apply in the order of that list, so that the choices offered are those that the earlier ones left.
+static bool check_pattern(const struct suite *suite, struct filters filters, enum filter filter,
+                          char *pattern, GError **error) {
     static const char *const options[] = {"--format", "--op", "--subject"};
     char *only[] = {pattern, NULL};
-    struct filters earlier = {field > FIELD_FORMAT ? filters.formats : NULL,
-                              field > FIELD_OP ? filters.ops : NULL, NULL};
-    struct filters alone = {field == FIELD_FORMAT ? only : NULL, field == FIELD_OP ? only : NULL,
-                            field == FIELD_SUBJECT ? only : NULL};
+    struct filters earlier = {filter > FILTER_FORMAT ? filters.formats : NULL,
+                              filter > FILTER_OP ? filters.ops : NULL, NULL};
+    struct filters alone = {filter == FILTER_FORMAT ? only : NULL, filter == FILTER_OP ? only : NULL,
+                            filter == FILTER_SUBJECT ? only : NULL};
     const struct format *format = NULL;
-    if (field == FIELD_FORMAT && !parse_format(pattern, &format, error))
+    if (filter == FILTER_FORMAT && !parse_format(pattern, &format, error))
         return false;
     g_autoptr(GPtrArray) choices = g_ptr_array_new();
     for (guint i = 0; i < suite->subjects->len; i++) {
@@ -43,20 +44,20 @@ static bool check_pattern(const struct suite *suite, struct filters filters, enu
             continue;
         if (passes(alone, s))
             return true;
-        g_ptr_array_add(choices, (char *)values[field]);
+        g_ptr_array_add(choices, (char *)values[filter]);
     }
     g_ptr_array_add(choices, NULL);
     return fail(error, FAULT_INPUT,
-                "%s '%s' matches nothing in suite %s%s; did you mean '%s'? See conform list", options[field],
+                "%s '%s' matches nothing in suite %s%s; did you mean '%s'? See conform list", options[filter],
                 pattern, suite->name, earlier.formats || earlier.ops ? " with the other filters" : "",
                 nearest_choice(pattern, (const char *const *)choices->pdata));
 }
 
 GPtrArray *select_subjects(const struct suite *suite, struct filters filters, GError **error) {
     char **const lists[] = {filters.formats, filters.ops, filters.subjects};
-    for (enum field field = 0; field < FIELDS; field++)
-        for (char **pattern = lists[field]; pattern && *pattern; pattern++)
-            if (!check_pattern(suite, filters, field, *pattern, error))
+    for (enum filter filter = 0; filter < FILTERS; filter++)
+        for (char **pattern = lists[filter]; pattern && *pattern; pattern++)
+            if (!check_pattern(suite, filters, filter, *pattern, error))
                 return NULL;
     GPtrArray *selected = g_ptr_array_new();
     for (guint i = 0; i < suite->subjects->len; i++)
@@ -77,9 +78,29 @@ static bool add_flags(GStrvBuilder *builder, const char *text, GError **error) {
     return true;
 }
 
+static bool check_array_settings(const struct plan *plan, GError **error) {
+    struct fill_range range = plan->settings.range;
+    bool has_fill = false;
+    for (size_t i = 0; i < plan->subjects->len; i++) {
+        const struct subject *s = plan_subject(plan, i);
+        has_fill = has_fill || s->check.op->array == ARRAY_FILL;
+        if (!plan->settings.only_trial.n)
+            continue;
+        g_auto(Trials) one = plan_trials(plan, i);
+        if (one.count ? trial_validate(&one.domain, (struct trial *)one.listed->data, error)
+                      : fail(error, FAULT_INPUT, "it takes no arrays"))
+            continue;
+        g_prefix_error(error, "--case does not fit %s (%s in %s; choose with --subject, --op and --format): ",
+                       s->name, s->check.op->name, s->check.format->name);
+        return false;
+    }
+    return has_fill || !memcmp(&range, &usual_fill_range, sizeof range) ||
+           fail(error, FAULT_INPUT, "--key, --offset and --count are for fill_random, and this run has none");
+}
+
 bool plan_make(struct plan *plan, const struct suite *suite, struct filters filters, struct settings settings,
                const struct device_info *device, GError **error) {
-    *plan = (struct plan){.suite = suite, .settings = settings};
+    *plan = (struct plan){.suite = suite, .settings = settings, .gpu = device->gpu};
     if (device->gpu && suite->language != device->language &&
         !(suite->portable && suite->language < LANGUAGE_CUDA))
         return fail(error, FAULT_INPUT,
@@ -95,7 +116,7 @@ bool plan_make(struct plan *plan, const struct suite *suite, struct filters filt
             return false;
     plan->flags = g_strv_builder_end(flags);
     plan->subjects = select_subjects(suite, filters, error);
-    return plan->subjects != NULL;
+    return plan->subjects && check_array_settings(plan, error);
 }
 
 void plan_clear(struct plan *plan) {
@@ -103,21 +124,37 @@ void plan_clear(struct plan *plan) {
     g_clear_pointer(&plan->flags, g_strfreev);
 }
 
-struct space plan_space(const struct plan *plan, size_t i) {
-    const struct subject *subject = plan_subject(plan, i);
+static enum depth depth_of(const struct plan *plan, const struct subject *subject) {
     enum effort effort = plan->settings.effort;
-    enum depth depth = effort == EFFORT_QUICK  ? DEPTH_QUICK
-                       : effort == EFFORT_FULL ? DEPTH_FULL
-                       : subject->slow         ? DEPTH_SAMPLE
-                                               : DEPTH_STANDARD;
-    return check_space(&subject->check, depth, plan->settings.seed);
+    return effort == EFFORT_QUICK  ? DEPTH_QUICK
+           : effort == EFFORT_FULL ? DEPTH_FULL
+           : subject->slow         ? DEPTH_SAMPLE
+                                   : DEPTH_STANDARD;
+}
+
+struct space plan_space(const struct plan *plan, size_t i) {
+    const struct subject *s = plan_subject(plan, i);
+    return s->check.op->array ? (struct space){0}
+                              : check_space(&s->check, depth_of(plan, s), plan->settings.seed);
+}
+
+struct trials plan_trials(const struct plan *plan, size_t i) {
+    const struct subject *s = plan_subject(plan, i);
+    if (!s->check.op->array)
+        return (struct trials){0};
+    struct array_domain domain = array_domain_of(&s->check, plan->settings.seed);
+    return plan->settings.only_trial.n
+               ? trials_of_one(domain, plan->settings.only_trial, plan->gpu)
+               : trials_plan(domain, depth_of(plan, s), plan->settings.range, plan->gpu);
 }
 
 uint64_t plan_inputs(const struct plan *plan, size_t i) {
-    return plan_space(plan, i).count * check_passes(&plan_subject(plan, i)->check);
+    g_auto(Trials) trials = plan_trials(plan, i);
+    return trials.count ? trials_results(&trials)
+                        : plan_space(plan, i).count * check_passes(&plan_subject(plan, i)->check);
 }
 
 bool plan_is_exhaustive(const struct plan *plan, size_t i) {
     struct space space = plan_space(plan, i);
-    return space_is_exhaustive(&space) && !plan_subject(plan, i)->check.packed;
+    return space.count && space_is_exhaustive(&space) && !plan_subject(plan, i)->check.packed;
 }

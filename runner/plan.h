@@ -1,5 +1,6 @@
 // Which subjects a run takes, how deeply, and with which flags.
 #pragma once
+#include "enumerators/trials.h"
 #include "kernels/suite.h"
 
 enum effort { EFFORT_QUICK, EFFORT_STANDARD, EFFORT_FULL };
@@ -15,6 +16,8 @@ struct settings {
     enum effort effort;
     uint64_t seed;
     int jobs, timeout;
+    struct fill_range range;
+    struct trial only_trial; // --case; its n is 0 if there is none
 };
 
 struct plan {
@@ -22,6 +25,7 @@ struct plan {
     struct settings settings;
     GPtrArray *subjects;
     GStrv flags;
+    bool gpu;
 };
 
 // A filter that matches nothing is an error, even beside one that does: it is a subject that the user thinks
@@ -40,6 +44,8 @@ static inline const struct subject *plan_subject(const struct plan *plan, size_t
     return plan->subjects->pdata[i];
 }
 
+// An array subject has trials and an empty space, and any other the reverse.
 struct space plan_space(const struct plan *plan, size_t i);
+struct trials plan_trials(const struct plan *plan, size_t i);
 uint64_t plan_inputs(const struct plan *plan, size_t i);
 bool plan_is_exhaustive(const struct plan *plan, size_t i);

@@ -33,7 +33,7 @@ GArray *selftest_checks(void) {
     for (const struct format *format = formats; format->name; format++) {
         if (!format_is_narrow(format))
             continue;
-        for (const struct format *from = formats; from->name; from++)
+        for (const struct format *from = formats; from->name && from->encoding.kind != KIND_COMPLEX; from++)
             append_check(checks,
                          (struct check){.op = operation_find("convert"), .format = format, .from = from});
         for (const struct operation *op = operations; op->name; op++)

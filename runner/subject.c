@@ -62,6 +62,15 @@ static enum sweep_end run_pass(struct engine *engine, struct sweep sweep, uint32
     return SWEEP_JUDGED;
 }
 
+void outcome_conclude(struct outcome *outcome, uint64_t exact, const uint64_t counts[BIN_COUNT],
+                      int64_t began) {
+    outcome->exact = exact;
+    memcpy(outcome->failing, counts, sizeof outcome->failing);
+    memcpy(outcome->within, counts + CAUSE_COUNT, sizeof outcome->within);
+    outcome->status = sum_of_causes(outcome->failing) ? STATUS_FAIL : STATUS_PASS;
+    outcome->seconds = (double)(g_get_monotonic_time() - began) / 1e6;
+}
+
 enum sweep_end subject_judge(struct engine *engine, struct sweep sweep, struct outcome *outcome,
                              GError **error) {
     int64_t began = g_get_monotonic_time();
@@ -74,11 +83,7 @@ enum sweep_end subject_judge(struct engine *engine, struct sweep sweep, struct o
     }
     if (!witnesses_describe(engine, &sweep, &tally, &judged, error))
         return SWEEP_DEVICE_FAILED;
-    judged.exact = tally.exact;
-    memcpy(judged.failing, tally.counts, sizeof judged.failing);
-    memcpy(judged.within, tally.counts + CAUSE_COUNT, sizeof judged.within);
-    judged.status = sum_of_causes(judged.failing) ? STATUS_FAIL : STATUS_PASS;
-    judged.seconds = (double)(g_get_monotonic_time() - began) / 1e6;
+    outcome_conclude(&judged, tally.exact, tally.counts, began);
     *outcome = judged;
     return SWEEP_JUDGED;
 }

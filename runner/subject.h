@@ -1,5 +1,6 @@
 // One subject, from its loaded code to its outcome.
 #pragma once
+#include "enumerators/trials.h"
 #include "reports/record.h"
 #include "runner/engine.h"
 
@@ -12,3 +13,11 @@ enum sweep_end {
 // Walks the sweep's whole space. The outcome is set only when judged, and the error otherwise.
 enum sweep_end subject_judge(struct engine *engine, struct sweep sweep, struct outcome *outcome,
                              GError **error);
+
+// The same for an array subject, which meets trials and has no space.
+enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, const struct trials *trials,
+                                   struct outcome *outcome, GError **error);
+
+// Sets the counts, the status and the time since `began`.
+void outcome_conclude(struct outcome *outcome, uint64_t exact, const uint64_t counts[BIN_COUNT],
+                      int64_t began);

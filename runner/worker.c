@@ -1,4 +1,5 @@
 #include "runner/worker.h"
+#include "kernels/wrapper.h"
 #include "runner/builder.h"
 #include "runner/child.h"
 #include "runner/subject.h"
@@ -49,7 +50,11 @@ static bool run_subject(const struct assignment *job, struct engine *engine, str
         g_snprintf(message.outcome.message, sizeof message.outcome.message, reason ? "%s" : "needs %s",
                    reason ? reason : subject->needs);
     } else {
-        enum sweep_end end = subject_judge(engine, sweep, &message.outcome, &error);
+        g_auto(Trials) trials = plan_trials(job->plan, index);
+        sweep.takes_rows = takes_rows(subject->code);
+        enum sweep_end end = trials.count
+                                 ? array_subject_judge(engine, sweep, &trials, &message.outcome, &error)
+                                 : subject_judge(engine, sweep, &message.outcome, &error);
         message.news = end == SWEEP_UNSOUND ? NEWS_FATAL : NEWS_OUTCOME;
         message.leaving = end != SWEEP_JUDGED;
     }

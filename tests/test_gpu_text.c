@@ -26,6 +26,7 @@ ParameterizedTest(struct target *target, machine_code, screens_and_enumerators) 
             expect_kernel(source_for_screen(check), "conform_screen");
     }
     expect_kernel(source_for_operands(), "conform_operands");
+    expect_kernel(source_for_fill_screen(), "conform_fill_screen");
 }
 
 // Returns how many subjects the target lacks.

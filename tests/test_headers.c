@@ -72,6 +72,7 @@ static void expect_covered(enum language language, const char *const headers[2],
     static const char *const narrow[] = {"f16", "bf16"};
     g_autoptr(Suite) suite = suite_open(language_names[language], NULL);
     g_autoptr(GPtrArray) present = compile_suite(suite);
+    cr_expect(is_called(present, "bf16", "BlockRadixSort"), "CUB or hipCUB was not found");
     for (int i = 0; i < 2; i++) {
         g_autoptr(GHashTable) names = declared_in(language, headers[i]);
         cr_expect_geq(g_hash_table_size(names), least, "only %u names were read from %s",

@@ -20,10 +20,11 @@ void close_toolkit(void) {
     g_clear_pointer(&rtc, rtc_close);
 }
 
-static GBytes *compile(char *source, const char *const *flags) {
+static GBytes *compile(char *source, const char *const *flags, bool offline) {
     g_autoptr(GError) error = NULL;
     enum language language = back_end == &hip_back_end ? LANGUAGE_HIP : LANGUAGE_CUDA;
-    GBytes *image = rtc_compile(rtc, &(struct unit){source, language, flags, embedded_gpu_text}, &error);
+    GBytes *image =
+        rtc_compile(rtc, &(struct unit){source, language, flags, embedded_gpu_text, offline}, &error);
     g_free(source);
     cr_assert(image, "%.3000s", error ? error->message : "");
     cr_expect(!memcmp(g_bytes_get_data(image, NULL), "\177ELF", 4));
@@ -39,14 +40,15 @@ G_GNUC_PRINTF(2, 3) static bool has_symbol(GBytes *image, const char *format, ..
 }
 
 void expect_kernel(char *source, const char *kernel) {
-    g_autoptr(GBytes) image = compile(source, back_end->strict_flags);
+    g_autoptr(GBytes) image = compile(source, back_end->strict_flags, false);
     cr_expect(has_symbol(image, "%s", kernel), "no %s", kernel);
 }
 
 static void compile_unit(const GPtrArray *unit, const char *const *flags, GPtrArray *present) {
     const struct subject *const *subjects = (const struct subject *const *)unit->pdata;
     g_autoptr(GBytes) image =
-        compile(source_for_subjects(subjects[0]->preamble, subjects, (int)unit->len, true), flags);
+        compile(source_for_subjects(subjects[0]->preamble, subjects, (int)unit->len, true), flags,
+                subjects[0]->offline);
     for (int k = 0; k < (int)unit->len; k++) {
         if (has_symbol(image, ABSENT_SYMBOL, k) || has_symbol(image, FOUND_SYMBOL, k, false))
             continue;
@@ -63,7 +65,7 @@ GPtrArray *compile_suite(const struct suite *suite) {
     struct subject *subjects = (struct subject *)suite->subjects->data;
     for (guint i = 0; i < suite->subjects->len; i++) {
         g_ptr_array_add(unit, &subjects[i]);
-        if (i + 1 == suite->subjects->len || strcmp(subjects[i + 1].preamble, subjects[i].preamble) != 0) {
+        if (i + 1 == suite->subjects->len || !share_unit(&subjects[i + 1], &subjects[i])) {
             compile_unit(unit, (const char *const *)flags, present);
             g_ptr_array_set_size(unit, 0);
         }

@@ -270,4 +270,37 @@ static void classify(const struct rules *rules, const struct block *block, doubl
     }
 }
 
-const struct block_screens BLOCK_SCREENS = {flush_in_place, all_exact, classify};
+PORTABLE void narrow_fill(struct rules r, const uint32_t *wide, uint16_t *restrict want) {
+    if (r.round == ROUND_EVEN) {
+        r = with_rounding(r, ROUND_EVEN);
+        EACH_LANE want[i] = narrow(r, wide[i]);
+    } else {
+        r.round = ROUNDING_COUNT;
+        EACH_LANE want[i] = narrow(r, wide[i]);
+    }
+}
+
+static void fill_answers(const struct fill_rule *rule, uint64_t counter, union lanes *restrict want) {
+    struct fill_rule r = *rule;
+    _Alignas(64) uint32_t wide[BLOCK];
+    uint32_t *words = r.narrowing.format.width == 32 ? want->u32 : wide;
+    uint64_t y = counter * r.key;
+    for (int i = 0; i < BLOCK; i++, y += r.key)
+        words[i] = squares32_of(y, r.key);
+    if (r.narrowing.format.kind == KIND_FLOAT)
+        EACH_LANE words[i] = fill_f32(r, words[i]);
+    if (words == wide) {
+        FOR_FORMAT(r.narrowing, narrow_fill(r.narrowing, wide, want->u16))
+    }
+}
+
+static bool fill_reaches(struct encoding e, const union lanes *want, int64_t upper) {
+    int32_t highest = INT32_MIN;
+    if (e.width == 32)
+        EACH_LANE highest = larger(highest, (int32_t)code_steps(e, want->u32[i]));
+    else
+        EACH_LANE highest = larger(highest, signed_value(e, want->u16[i]));
+    return highest >= upper;
+}
+
+const struct block_screens BLOCK_SCREENS = {flush_in_place, all_exact, classify, fill_answers, fill_reaches};

@@ -1,6 +1,6 @@
 // The screens for a CPU, a block at a time. block.c is built once for each instruction set.
 #pragma once
-#include "checks/screen/rules.h"
+#include "checks/screen/fill.h"
 #include "enumerators/block.h"
 
 struct block_verdicts {
@@ -16,6 +16,8 @@ struct block_screens {
     bool (*all_exact)(const struct rules *rules, const struct block *block);
     void (*classify)(const struct rules *rules, const struct block *block, double worst_so_far,
                      struct block_verdicts *verdicts);
+    void (*fill_answers)(const struct fill_rule *rule, uint64_t counter, union lanes *want);
+    bool (*fill_reaches)(struct encoding e, const union lanes *want, int64_t steps);
 };
 
 extern const struct block_screens block_screens_plain, block_screens_avx2, block_screens_avx512;

@@ -1,15 +1,12 @@
 // What the host and the GPU kernels agree on: the shape of a launch, its argument, and where counts go.
 #pragma once
-#include "checks/screen/rules.h"
+#include "checks/screen/fill.h"
 #include "enumerators/lanes.h"
 #include "kernels/call.h"
 
 // A thread block takes one tile. Each thread takes a few groups of neighbouring inputs, a group being one
 // 16-byte access, and the threads of a block interleave so that those accesses coalesce.
 enum { GPU_THREADS = 256, GROUP = 8, GROUPS = 4, GPU_TILE = GPU_THREADS * GROUP * GROUPS };
-
-// As a result this is finite in every format and is no answer to a compare, so it cannot pass for any NaN.
-enum { POISON_BYTE = 0x5a };
 
 struct chunk {
     uint64_t first;   // index within the family
@@ -57,4 +54,11 @@ struct screen_job {
     uint32_t offset; // and in the batch
     uint32_t stratum_bits, thorough;
     uint64_t tally, samples; // `samples` is 0 if there is no audit
+};
+
+struct fill_job {
+    struct fill_rule rule;
+    uint64_t offset;              // the first element's counter
+    uint64_t first, count, total; // in elements: where the fill lies in the arena, and the arena's size
+    uint64_t arena, right;
 };

@@ -2,6 +2,7 @@
 // NEAREST_EVEN, LANES, CLAMPS and FLUSHES before this text; the rest of the rules arrive with the launch.
 #include "checks/screen/one.h"
 #include "kernels/gpu/tile.cuh"
+#include "kernels/gpu/warp.cuh"
 
 PORTABLE struct rules specialised(struct rules r) {
     const struct encoding format = FORMAT, operand = OPERAND;
@@ -11,20 +12,6 @@ PORTABLE struct rules specialised(struct rules r) {
     r.clamp.active = CLAMPS;
     r.round = ROUNDING_COUNT; // any mode: the rounder says which
     return NEAREST_EVEN ? with_rounding(r, ROUND_EVEN) : r;
-}
-
-PORTABLE uint32_t warp_sum(uint32_t x) {
-#if __CUDA_ARCH__ >= 800
-    return __reduce_add_sync(~0u, x);
-#elif defined(__HIPCC_RTC__)
-    for (int distance = warpSize / 2; distance; distance /= 2)
-        x += __shfl_xor(x, distance);
-    return x;
-#else
-    for (int distance = warpSize / 2; distance; distance /= 2)
-        x += __shfl_xor_sync(~0u, x, distance);
-    return x;
-#endif
 }
 
 // Every thread of the warp must call this.

@@ -81,6 +81,7 @@ subjects:
               - {op: [copysign, fmod], code: "narrow_$format($opf(widen_$format(a), widen_$format(b)))"}
           - {format: bf16, ulp: 0.500245, import: shared/libm}
           - {format: f16, ulp: 0.501954, import: shared/libm}
+      - import: shared/cpu_arrays
 
   - source: C with IEEE 754 arithmetic; for __bf16, the suite's own choice
     types: {f16: _Float16, bf16: __bf16, f32: float, f64: double, i32: int32_t, u32: uint32_t}
@@ -164,3 +165,22 @@ subjects:
         format: bf16
         flush_inputs: true
         code: _mm_extract_epi16((__m128i)_mm_cvtneps_pbh(_mm_set_ss(a)), 0)
+
+  - language: c++
+    source: Eigen 3.4's documentation; it states no order and no wider accumulator
+    needs: defined(EIGEN_WORLD_VERSION)
+    lacks: Eigen is not installed
+    types: {f16: Eigen::half, bf16: Eigen::bfloat16}
+    format: [bf16, f16]
+    prelude: |
+      #if __has_include(<Eigen/Core>)
+      #include <Eigen/Core>
+      #elif __has_include(<eigen3/Eigen/Core>)
+      #include <eigen3/Eigen/Core>
+      #endif
+      #ifdef EIGEN_WORLD_VERSION
+      template <class T> auto column(const T *x, size_t n) { return Eigen::Matrix<T, Eigen::Dynamic, 1>::Map(x, n); }
+      #endif
+    subjects:
+      - {name: Eigen sum, op: sum, code: "*out = column(x, n).sum()"}
+      - {name: Eigen dot, op: dot, code: "*out = column(x, n).dot(column(y, n))"}

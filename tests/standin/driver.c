@@ -212,8 +212,8 @@ int cuMemcpyDtoH_v2(void *to, const void *from, size_t size) {
 int cuLaunchKernel(const struct kernel *kernel, unsigned blocks, unsigned grid_y, unsigned grid_z,
                    unsigned threads, unsigned block_y, unsigned block_z, unsigned shared, GQueue *stream,
                    void **arguments, void **extra) {
-    if (!blocks || !threads || threads > 1024 || grid_y * grid_z * block_y * block_z != 1 || shared ||
-        extra || !stream)
+    if (!blocks || !threads || threads > 1024 || grid_y * grid_z * block_y * block_z != 1 ||
+        shared > 48 << 10 || extra || !stream)
         return INVALID_VALUE;
     note("launch", blocks);
     if (kernel->run && !state(__func__)) {

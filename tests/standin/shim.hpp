@@ -45,8 +45,10 @@ static inline void __trap() {
     standin::trapped = true;
 }
 
-static inline unsigned long long atomicAdd(unsigned long long *word, unsigned long long n) {
-    return (*word += n) - n;
+template <class T> static inline T atomicAdd(T *word, T n) {
+    T old = *word;
+    *word += n;
+    return old;
 }
 
 static inline unsigned long long atomicMax(unsigned long long *word, unsigned long long n) {

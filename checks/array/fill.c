@@ -1,0 +1,104 @@
+// fill_random and iota: every element has one right answer.
+#include "checks/screen/fill.h"
+#include "checks/array/judge.h"
+#include "checks/oracle.h"
+#include "checks/screen/block.h"
+
+static const struct encoding F32 = {KIND_FLOAT, 32, 23};
+
+struct fill_rule fill_rule_of(const struct check *check, uint64_t key) {
+    struct interval interval = interval_of(&check->array);
+    struct fill_rule rule = {.narrowing.format = check->format->encoding,
+                             .key = key,
+                             .scale = (interval.high - interval.low) * 0x1p-32f,
+                             .bias = (interval.low + interval.high) / 2};
+    if (rule.narrowing.format.width < 32)
+        rule.narrowing = with_rounding(rule.narrowing, check->contract.round);
+    return rule;
+}
+
+static uint64_t mpfr_answer(const struct check *check, struct fill_rule rule, uint64_t counter) {
+    uint32_t word = squares32(counter, rule.key);
+    if (rule.narrowing.format.kind != KIND_FLOAT)
+        return word;
+    struct check fma = {.op = operation_find("fma"), .format = format_find("f32")};
+    uint64_t drawn = real_round(F32, real_decode((struct encoding){KIND_SIGNED, 32, 0}, word), ROUND_EVEN);
+    uint64_t wide = oracle_answer(&fma, operands_of(drawn, f32_bits(rule.scale), f32_bits(rule.bias)));
+    return real_round(rule.narrowing.format, real_decode(F32, wide), check->contract.round);
+}
+
+static uint64_t iota_answer(const struct check *check, uint64_t i) {
+    struct encoding e = check->format->encoding;
+    return e.kind == KIND_FLOAT
+               ? real_round(e, real_decode((struct encoding){KIND_UNSIGNED, 64, 0}, i), check->contract.round)
+               : i & all_bits(e);
+}
+
+// In a half-open interval, what would reach the upper end becomes the code below it. Wrapping round to the
+// lower end is allowed too.
+struct ends {
+    bool half_open;
+    int64_t upper;
+    uint64_t highest, lowest;
+};
+
+static struct ends ends_of(const struct check *check) {
+    struct encoding e = check->format->encoding;
+    struct interval interval = interval_of(&check->array);
+    if (!check->array.half_open || check->op->array != ARRAY_FILL || e.kind != KIND_FLOAT)
+        return (struct ends){0};
+    uint64_t upper = real_round(e, real_decode(F32, f32_bits(interval.high)), ROUND_UP);
+    return (struct ends){true, code_steps(e, upper),
+                         code_steps(e, upper) > 0 ? upper - 1 : (upper | sign_bit(e)) + 1,
+                         real_round(e, real_decode(F32, f32_bits(interval.low)), ROUND_UP)};
+}
+
+static void judge_element(struct encoding e, struct ends ends, struct finding f, struct array_tally *tally) {
+    bool capped = ends.half_open && code_steps(e, f.want) >= ends.upper;
+    f.want = capped ? ends.highest : f.want;
+    if (f.got == f.want)
+        tally->exact++;
+    else if (capped && (f.got == ends.lowest || code_steps(e, f.got) >= ends.upper))
+        array_count(tally, FILL_UPPER_BOUND, f.got == ends.lowest, f);
+    else if (f.got == poison_of(e))
+        array_count(tally, ARRAY_NOT_WRITTEN, false, f);
+    else
+        array_count(tally,
+                    e.kind == KIND_FLOAT && (f.got == f.want + 1 || f.got + 1 == f.want) ? FILL_NEIGHBOUR
+                                                                                         : FILL_WRONG,
+                    false, f);
+}
+
+bool judge_fill(const struct check *check, const struct block_screens *screens, const struct trial *trial,
+                const void *out, struct array_tally *tally, GError **error) {
+    struct encoding e = check->format->encoding;
+    struct ends ends = ends_of(check);
+    uint32_t bytes = element_bytes(e);
+    if (check->op->array == ARRAY_IOTA) {
+        for (uint64_t i = 0; i < trial->n; i++)
+            judge_element(
+                e, ends, (struct finding){i, load_bits(out, bytes, i), .want = iota_answer(check, i)}, tally);
+        return true;
+    }
+    struct fill_rule rule = fill_rule_of(check, trial->key);
+    union lanes want;
+    for (uint64_t start = 0; start < trial->n; start += BLOCK) {
+        uint64_t count = MIN(BLOCK, trial->n - start), audited = seeded_word(start, trial->offset) % count;
+        screens->fill_answers(&rule, trial->offset + start, &want);
+        if (start % (16 * BLOCK) == 0 &&
+            load_bits(&want, bytes, audited) != mpfr_answer(check, rule, trial->offset + start + audited))
+            return fail(error, FAULT_SYSTEM, "internal error: the screen and MPFR disagree about counter %ju",
+                        (uintmax_t)(trial->offset + start + audited));
+        if (!(ends.half_open && screens->fill_reaches(e, &want, ends.upper)) &&
+            !memcmp((const char *)out + start * bytes, &want, count * bytes)) {
+            tally->exact += count;
+            continue;
+        }
+        for (uint64_t i = 0; i < count; i++)
+            judge_element(e, ends,
+                          (struct finding){start + i, load_bits(out, bytes, start + i),
+                                           .want = load_bits(&want, bytes, i)},
+                          tally);
+    }
+    return true;
+}

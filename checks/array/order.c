@@ -1,0 +1,127 @@
+// argmax, argmin, top-k, sort and argsort all give the first k of a row, as values, as indices or as both.
+#include "checks/array/judge.h"
+#include "checks/array/ranking.h"
+#include "formats/real.h"
+
+struct row {
+    struct ranking ranking;
+    struct encoding index;
+    const void *x, *values, *indices; // either output may be NULL
+    const uint32_t *right;
+    uint64_t n, k;
+};
+
+static uint64_t index_at(const struct row *row, uint64_t j) {
+    return load_bits(row->indices, element_bytes(row->index), j);
+}
+
+static struct finding wrong_index(const struct row *row, uint64_t j) {
+    return (struct finding){j, index_at(row, j), row->right[j], .of_indices = true};
+}
+
+// Whether value j is not x[i], and if so in which part. Any NaN stands for any other, unless NaNs go by their
+// bits.
+static bool differs(const struct row *row, uint64_t j, uint64_t i, struct finding *f) {
+    const struct ranking *r = &row->ranking;
+    for (uint32_t part = 0; part < r->parts; part++) {
+        uint64_t got = part_in(r, row->values, j, part), want = part_in(r, row->x, i, part);
+        if (got != want && (r->nans_by_bits || !is_nan(r->part, got) || !is_nan(r->part, want))) {
+            *f = (struct finding){j * r->parts + part, got, .want = want};
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_right(const struct row *row) {
+    struct finding f;
+    for (uint64_t j = 0; j < row->k; j++)
+        if ((row->indices && index_at(row, j) != row->right[j]) ||
+            (row->values && differs(row, j, row->right[j], &f)))
+            return false;
+    return true;
+}
+
+// These return a cause, or -1.
+static int check_indices(const struct row *row, struct finding *f) {
+    g_autofree bool *taken = g_new0(bool, row->n);
+    for (uint64_t j = 0; j < row->k; j++) {
+        uint64_t i = index_at(row, j);
+        *f = wrong_index(row, j);
+        if (i >= row->n || taken[i])
+            return i == poison_of(row->index) ? ARRAY_NOT_WRITTEN : ORDER_BAD_INDEX;
+        taken[i] = true;
+        if (row->values && differs(row, j, i, f))
+            return f->got == poison_of(row->ranking.part) ? ARRAY_NOT_WRITTEN : ORDER_NOT_IN_INPUT;
+    }
+    return -1;
+}
+
+// With no indices, the values must be drawn from the input. Putting both in one total order shows whether
+// they are.
+static int check_values(const struct row *row, struct finding *f) {
+    struct ranking total = row->ranking;
+    total.zeros_equal = false;
+    g_autofree uint32_t *offered = ranked_indices(&total, row->x, row->n, row->n);
+    g_autofree uint32_t *taken = ranked_indices(&total, row->values, row->k, row->k);
+    for (uint64_t j = 0, i = 0; j < row->k; j++, i++) {
+        while (i < row->n && rank_compare(&total, row->x, offered[i], row->values, taken[j]) < 0)
+            i++;
+        if (i < row->n && !rank_compare(&total, row->x, offered[i], row->values, taken[j]))
+            continue;
+        // A value that is there too often may be right in this place, so the first wrong place stands for it.
+        for (j = differs(row, taken[j], row->right[taken[j]], f) ? row->k : 0;
+             j < row->k && !differs(row, j, row->right[j], f);)
+            j++;
+        return f->got == poison_of(total.part) ? ARRAY_NOT_WRITTEN : ORDER_NOT_IN_INPUT;
+    }
+    return -1;
+}
+
+static bool has_nan(const struct ranking *r, const void *array, uint64_t i) {
+    return is_nan(r->part, part_in(r, array, i, 0)) || is_nan(r->part, part_in(r, array, i, r->parts - 1));
+}
+
+static int check_order(const struct row *row, struct finding *f) {
+    const struct ranking *r = &row->ranking;
+    const void *array = row->indices ? row->x : row->values;
+    bool tie_found = false;
+    for (uint64_t j = 0; j < row->k; j++) {
+        uint64_t i = row->indices ? index_at(row, j) : j;
+        struct finding here = row->indices ? wrong_index(row, j) : (struct finding){0};
+        if (row->indices ? i == row->right[j] : !differs(row, j, row->right[j], &here))
+            continue;
+        if (rank_compare(r, array, i, row->x, row->right[j])) {
+            *f = here;
+            return has_nan(r, array, i) || has_nan(r, row->x, row->right[j]) ? ORDER_NANS : ORDER_WRONG;
+        }
+        *f = tie_found ? *f : here;
+        tie_found = true;
+    }
+    return ORDER_TIES;
+}
+
+void judge_orders(const struct check *check, const struct trial *trial, struct arrays arrays,
+                  struct array_tally *tally) {
+    enum array_op op = check->op->array;
+    struct row row = {ranking_of(check), index_format(&check->array)->encoding, .n = trial->n,
+                      .k = row_outputs(op, trial)};
+    size_t bytes = element_bytes(check->format->encoding);
+    for (uint64_t i = 0; i < trial->m; i++) {
+        row.x = (const char *)arrays.x + i * row.n * bytes;
+        row.values = gives_values(op) ? (const char *)arrays.out + i * row.k * bytes : NULL;
+        row.indices =
+            gives_indices(op) ? (const char *)arrays.indices + i * row.k * element_bytes(row.index) : NULL;
+        g_autofree uint32_t *right = ranked_indices(&row.ranking, row.x, row.n, row.k);
+        row.right = right;
+        if (is_right(&row)) {
+            tally->exact++;
+            continue;
+        }
+        struct finding f = {0};
+        int cause = row.indices ? check_indices(&row, &f) : check_values(&row, &f);
+        cause = cause < 0 ? check_order(&row, &f) : cause;
+        f.place += i * row.k * (f.of_indices ? 1 : row.ranking.parts);
+        array_count(tally, cause, cause == ORDER_TIES && check->array.ties == TIES_ANY, f);
+    }
+}

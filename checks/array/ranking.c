@@ -1,0 +1,80 @@
+#include "checks/array/ranking.h"
+#include "checks/array/judge.h"
+
+enum { MOST_INSERTED = 40, DIGIT_BITS = 8 };
+
+struct ranking ranking_of(const struct check *check) {
+    struct array_domain d = array_domain_of(check, 0);
+    enum nans nans = check->array.nans;
+    uint64_t ones = all_bits(part_of(d.element));
+    bool nans_lead = nans == NANS_FIRST || nans == (d.descending ? NANS_ABOVE : NANS_BELOW);
+    return (struct ranking){.part = part_of(d.element),
+                            .parts = parts_of(d.element),
+                            .nan_key = nans_lead ? 0 : ones,
+                            .flip = d.descending ? ones : 0,
+                            .nans_by_bits = nans == NANS_BY_BITS,
+                            .zeros_equal = check->array.zeros == ZEROS_EQUAL,
+                            .last_tie_first = check->array.ties == TIES_LAST};
+}
+
+// Both methods are stable, so the order of visiting settles ties.
+static uint32_t visited(const struct ranking *r, uint64_t n, uint64_t i) {
+    return (uint32_t)(r->last_tie_first ? n - 1 - i : i);
+}
+
+static uint32_t *by_insertion(const struct ranking *ranking, const void *x, uint64_t n, uint64_t k) {
+    const struct ranking copy = *ranking, *r = &copy; // which no store can alias
+    uint32_t *kept = g_new0(uint32_t, k + 1);
+    uint64_t last_key = UINT64_MAX;
+    for (uint64_t i = 0; i < n; i++) {
+        uint32_t index = visited(r, n, i);
+        if (rank_key(r, part_in(r, x, index, 0)) > last_key)
+            continue;
+        uint64_t place = MIN(i, k);
+        for (; place && rank_compare(r, x, index, x, kept[place - 1]) < 0; place--)
+            kept[place] = kept[place - 1];
+        kept[place] = index;
+        if (i + 1 >= k)
+            last_key = rank_key(r, part_in(r, x, kept[k - 1], 0));
+    }
+    return kept;
+}
+
+// A word is 32 bits of key above an index.
+static void sort_by_digit(uint64_t **words, uint64_t **spare, uint64_t n, uint32_t shift) {
+    uint32_t starts[(1 << DIGIT_BITS) + 1] = {0};
+    uint64_t *from = *words, *to = *spare;
+    for (uint64_t i = 0; i < n; i++)
+        starts[(uint8_t)(from[i] >> shift) + 1]++;
+    for (int digit = 0; digit < 1 << DIGIT_BITS; digit++)
+        starts[digit + 1] += starts[digit];
+    for (uint64_t i = 0; i < n; i++)
+        to[starts[(uint8_t)(from[i] >> shift)]++] = from[i];
+    *words = to;
+    *spare = from;
+}
+
+// Least significant digit first.
+static uint32_t *by_digits(const struct ranking *r, const void *x, uint64_t n, uint64_t k) {
+    g_autofree uint64_t *words = g_new(uint64_t, n);
+    uint64_t *spare = g_new(uint64_t, n);
+    for (uint64_t i = 0; i < n; i++)
+        words[i] = visited(r, n, i);
+    for (uint32_t part = r->parts; part--;)
+        for (uint32_t low = 0; low < r->part.width; low += 32) {
+            for (uint64_t i = 0; i < n; i++)
+                words[i] =
+                    rank_key(r, part_in(r, x, (uint32_t)words[i], part)) >> low << 32 | (uint32_t)words[i];
+            for (uint32_t bit = 0; bit < MIN(r->part.width, 32); bit += DIGIT_BITS)
+                sort_by_digit(&words, &spare, n, 32 + bit);
+        }
+    g_free(spare);
+    uint32_t *indices = g_new(uint32_t, k);
+    for (uint64_t i = 0; i < MIN(k, n); i++)
+        indices[i] = (uint32_t)words[i];
+    return indices;
+}
+
+uint32_t *ranked_indices(const struct ranking *r, const void *x, uint64_t n, uint64_t k) {
+    return (k <= MOST_INSERTED ? by_insertion : by_digits)(r, x, n, k);
+}

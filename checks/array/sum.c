@@ -1,0 +1,174 @@
+// A sum is within-ulp if it is the rounding of some value within a proven distance of the true sum. That
+// distance is 0 where every partial sum, in any order, fits the accumulator.
+#include "checks/array/judge.h"
+#include "checks/array/true_sum.h"
+#include "checks/oracle.h"
+#include <math.h>
+
+// Sizes are doubles, rounded up: they only bound things.
+struct terms {
+    double positive, negative;
+    int grain;
+};
+
+struct latitude {
+    double distance;
+    bool plus_infinity, minus_infinity; // some order may overflow to it
+};
+
+static double largest_of(struct encoding e) {
+    return ldexp(2 - ldexp(1, -(int)e.fraction_bits), exponent_bias(e));
+}
+
+// Any partial sum is a multiple of the grain between -negative and positive.
+static bool always_exact(struct terms t, struct encoding accumulator, bool flushes) {
+    int lowest = 1 - exponent_bias(accumulator) - (flushes ? 0 : (int)accumulator.fraction_bits);
+    double size = fmax(t.positive, t.negative);
+    return size == 0 || (t.grain >= lowest && size <= largest_of(accumulator) &&
+                         size <= ldexp(1, t.grain + (int)accumulator.fraction_bits + 1));
+}
+
+static int grain_of(struct real x) {
+    return x.class == REAL_FINITE ? x.exponent - 63 + __builtin_ctzll(x.significand) : INT16_MAX;
+}
+
+static struct terms scaled_and_joined(struct terms t, float scale, double old) {
+    static const struct encoding F64 = {KIND_FLOAT, 64, 52};
+    return (struct terms){fabsf(scale) * (scale > 0 ? t.positive : t.negative) + old,
+                          fabsf(scale) * (scale > 0 ? t.negative : t.positive),
+                          MIN(t.grain + grain_of(real_decode(F64, f64_bits(scale))),
+                              grain_of(real_decode(F64, f64_bits(old))))};
+}
+
+// The error of a tree of height h, over the sum of the terms' sizes. Rounding to nearest, with u = 2^-p, it
+// is at most (1 + u)^h - 1 (Higham) and at most u for each addition (Jeannerod and Rump). Other modes have
+// twice that u. Truncation never makes a partial sum grow, so there each level adds at most u.
+static double relative_bound(const struct check *check, struct encoding accumulator, uint64_t n) {
+    struct height depth = check->array.depth;
+    enum rounding round = check->contract.round;
+    bool nearest = round == ROUND_EVEN || round == ROUND_AWAY;
+    double additions = (double)(n - 1 + check->array.adds), height = additions;
+    if (depth.ways || depth.logarithm || depth.constant)
+        height = fmin(additions, (depth.ways ? ceil((double)n / (double)depth.ways) : 0) +
+                                     (depth.logarithm ? ceil(log2((double)n)) : 0) + (double)depth.constant +
+                                     check->array.adds);
+    double u = ldexp(1, -(int)accumulator.fraction_bits - nearest), bound = expm1(height * log1p(u));
+    bound = round == ROUND_ZERO ? height * u : nearest ? fmin(bound, additions * u) : bound;
+    // A product and a scale each round once more.
+    return bound + (1 + bound) * expm1(((check->op->array == ARRAY_DOT) + check->array.scales) * log1p(u));
+}
+
+static struct latitude latitude_of(const struct check *check, const struct true_sum *sum, uint64_t n,
+                                   float scale, double old) {
+    struct encoding accumulator = array_domain_of(check, 0).accumulator;
+    struct contract c = check->contract;
+    struct terms plain = {mpfr_get_d(sum->positive, MPFR_RNDU), mpfr_get_d(sum->negative, MPFR_RNDU),
+                          sum->grain};
+    struct terms whole = scaled_and_joined(plain, scale, old);
+    bool flushes = c.flush_inputs || c.flush_results;
+    double flushed = c.flush_inputs ? fabsf(scale) * mpfr_get_d(sum->flushable, MPFR_RNDU) : 0;
+    if (always_exact(plain, accumulator, flushes) && always_exact(whole, accumulator, flushes))
+        return (struct latitude){.distance = flushed};
+    // Additions lose nothing to gradual underflow, but multiplications and flushes do.
+    double relative = relative_bound(check, accumulator, n) * (1 + 0x1p-40),
+           size = whole.positive + whole.negative;
+    double tiny = ldexp(1, 1 - exponent_bias(accumulator) - (flushes ? 0 : (int)accumulator.fraction_bits));
+    double underflows =
+        (double)(n + 1) * ((check->op->array == ARRAY_DOT) + check->array.scales + 2 * flushes);
+    double reach = largest_of(accumulator) * fminf(fabsf(scale), 1) / (1 + relative);
+    return (struct latitude){flushed + relative * size +
+                                 (1 + relative) * underflows * tiny * fmaxf(fabsf(scale), 1),
+                             whole.positive > reach, whole.negative > reach};
+}
+
+static int64_t steps_to_edge(const struct check *check, mpfr_srcptr truth, double distance) {
+    MPFR_DECL_INIT(edge, SUM_PRECISION);
+    struct encoding e = check->format->encoding;
+    mpfr_add_d(edge, truth, distance, distance < 0 ? MPFR_RNDD : MPFR_RNDU);
+    return code_steps(e, real_round(e, oracle_real(edge), check->contract.round));
+}
+
+static void set_truth(mpfr_ptr truth, const struct true_sum *sum, float scale, double old,
+                      enum rounding round) {
+    mpfr_sub(truth, sum->positive, sum->negative,
+             round == ROUND_DOWN && !mpfr_zero_p(sum->positive) ? MPFR_RNDD : MPFR_RNDN);
+    if (sum->only_minus_zeros)
+        mpfr_set_zero(truth, -1);
+    if (sum->plus_infinity || sum->minus_infinity)
+        mpfr_set_inf(truth, sum->plus_infinity ? 1 : -1);
+    if (sum->nan || (sum->plus_infinity && sum->minus_infinity))
+        mpfr_set_nan(truth);
+    mpfr_mul_d(truth, truth, scale, MPFR_RNDN);
+    if (old != 0)
+        mpfr_add_d(truth, truth, old, MPFR_RNDN);
+}
+
+// Returns the cause, for a result that is not the right one.
+static int weigh(const struct check *check, struct latitude allowed, mpfr_ptr truth, struct finding *f,
+                 bool *within) {
+    struct encoding e = check->format->encoding;
+    int64_t steps = code_steps(e, f->got);
+    if (is_nan(e, f->want))
+        return SUM_NAN_LOST;
+    if (mpfr_inf_p(truth))
+        *(mpfr_signbit(truth) ? &allowed.minus_infinity : &allowed.plus_infinity) = true;
+    if (is_nan(e, f->got)) {
+        *within = allowed.plus_infinity && allowed.minus_infinity;
+        return SUM_NAN_INVENTED;
+    }
+    if (mpfr_inf_p(truth))
+        return SUM_OVERFLOW;
+    // A running sum that starts at +0 loses the sign of a sum of -0s.
+    *within = (steps_to_edge(check, truth, -allowed.distance) <= steps &&
+               steps <= steps_to_edge(check, truth, allowed.distance)) ||
+              (check->contract.flush_results && !steps && is_subnormal(e, f->want));
+    if (real_decode(e, f->got).class == REAL_INFINITE) {
+        *within = *within || (steps > 0 ? allowed.plus_infinity : allowed.minus_infinity);
+        return SUM_OVERFLOW;
+    }
+    f->error = real_decode(e, f->want).class == REAL_INFINITE ? 0 : oracle_ulps(truth, e, f->got);
+    return steps == code_steps(e, f->want) ? SUM_ZERO_SIGN
+           : allowed.distance > 0          ? SUM_ROUNDING
+                                           : SUM_EXACT_MISSED;
+}
+
+static void judge_row(const struct check *check, const struct trial *trial, const struct true_sum *sum,
+                      struct finding f, struct array_tally *tally) {
+    MPFR_DECL_INIT(truth, SUM_PRECISION);
+    struct array_domain domain = array_domain_of(check, 0);
+    struct encoding e = domain.result;
+    uint64_t before = check->array.adds ? sum_old_value(&domain, trial) : poison_of(e);
+    double old = check->array.adds ? real_value(real_decode(e, before)) : 0;
+    float scale = sum_scale(&domain, trial);
+    set_truth(truth, sum, scale, old, check->contract.round);
+    f.want = e.kind == KIND_FLOAT ? real_round(e, oracle_real(truth), check->contract.round)
+                                  : (uint64_t)mpfr_get_sj(truth, MPFR_RNDN) & all_bits(e);
+    if (f.got == f.want || (is_nan(e, f.got) && is_nan(e, f.want))) {
+        tally->exact++;
+        return;
+    }
+    bool within = false;
+    int cause = e.kind == KIND_FLOAT
+                    ? weigh(check, latitude_of(check, sum, trial->n, scale, old), truth, &f, &within)
+                    : SUM_EXACT_MISSED;
+    within = within || (cause == SUM_NAN_INVENTED && sum->flushed_infinity && check->contract.flush_inputs);
+    bool untouched = !within && !check->array.adds && f.got == before;
+    f.error = untouched ? 0 : f.error;
+    array_count(tally, untouched ? ARRAY_NOT_WRITTEN : cause, within, f);
+}
+
+void judge_sums(const struct check *check, const struct trial *trial, struct arrays arrays,
+                struct array_tally *tally) {
+    struct encoding e = check_operand(check)->encoding;
+    for (uint64_t row = 0; row < trial->m; row++) {
+        size_t start = row * trial->n * element_bytes(e);
+        struct true_sum sum;
+        true_sum_init(&sum, e, (const char *)arrays.x + start,
+                      arrays.y ? (const char *)arrays.y + start : NULL, trial->n);
+        judge_row(
+            check, trial, &sum,
+            (struct finding){row, .got = load_bits(arrays.out, element_bytes(check->format->encoding), row)},
+            tally);
+        true_sum_clear(&sum);
+    }
+}

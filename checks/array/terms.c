@@ -1,0 +1,138 @@
+#include "checks/array/terms.h"
+#include "checks/names.h"
+#include <math.h>
+
+static bool read_format(const struct field *field, const char *text, void *member, GError **error) {
+    (void)field;
+    *(const struct format **)member = NULL;
+    return !strcmp(text, "usual") || parse_format(text, member, error);
+}
+
+static char *print_format(const struct field *field, const void *member) {
+    (void)field;
+    const struct format *format = *(const struct format *const *)member;
+    return g_strdup(format ? format->name : "usual");
+}
+
+static bool read_height(const struct field *field, const char *text, void *member, GError **error) {
+    struct height *height = member;
+    g_autoptr(GString) packed = g_string_ascii_down(g_string_new(text));
+    g_string_replace(packed, " ", "", 0);
+    g_auto(GStrv) parts = g_strsplit(packed->str, "+", -1);
+    *height = (struct height){0};
+    for (char **part = parts; *part; part++) {
+        uint64_t number = 1;
+        bool linear = !strcmp(*part, "n") || g_str_has_prefix(*part, "n/");
+        if (g_strv_contains((const char *const[]){"logn", "log(n)", "log2n", "log2(n)", NULL}, *part))
+            height->logarithm = true;
+        else if ((linear && height->ways) ||
+                 (strcmp(*part, "n") != 0 &&
+                  !parse_count(*part + 2 * linear, "", 1, UINT32_MAX, &number, NULL)))
+            return fail(error, FAULT_INPUT, "%s is a sum such as 'n/16 + 4' or 'log2(n) + 8', not '%s'",
+                        field->name, text);
+        else
+            *(linear ? &height->ways : &height->constant) += number;
+    }
+    return true;
+}
+
+static char *print_height(const struct field *field, const void *member) {
+    (void)field;
+    const struct height *height = member;
+    GString *text = g_string_new(NULL);
+    if (height->ways > 1)
+        g_string_append_printf(text, " + n/%ju", (uintmax_t)height->ways);
+    else if (height->ways || !(height->logarithm || height->constant))
+        g_string_append(text, " + n");
+    if (height->logarithm)
+        g_string_append(text, " + log2(n)");
+    if (height->constant)
+        g_string_append_printf(text, " + %ju", (uintmax_t)height->constant);
+    return g_string_free(g_string_erase(text, 0, 3), false);
+}
+
+static bool read_interval(const struct field *field, const char *text, void *member, GError **error) {
+    struct interval *interval = member;
+    char *middle = NULL, *end = NULL;
+    interval->low = (float)g_ascii_strtod(text, &middle);
+    interval->high = (float)g_ascii_strtod(middle + (*middle == ','), &end);
+    return (middle != text && *middle == ',' && end > middle + 1 && !*end && interval->low < interval->high &&
+            isfinite(interval->high - interval->low) && isfinite(interval->high + interval->low)) ||
+           fail(error, FAULT_INPUT, "%s is two finite numbers in rising order, such as [0, 1], not '%s'",
+                field->name, text);
+}
+
+static char *print_interval(const struct field *field, const void *member) {
+    (void)field;
+    struct interval interval =
+        interval_of(&(struct array_terms){.interval = *(const struct interval *)member});
+    return g_strdup_printf("%.9g, %.9g", interval.low, interval.high);
+}
+
+static bool read_threads(const struct field *field, const char *text, void *member, GError **error) {
+    g_auto(GStrv) sizes = g_strsplit(text, ",", -1);
+    uint64_t *allowed = member, size = 0;
+    *allowed = 0;
+    for (char **word = sizes; *word && strcmp(text, "usual") != 0; word++) {
+        if (!parse_count(g_strstrip(*word), field->name, 32, MOST_THREADS, &size, error))
+            return false;
+        if (size % 32)
+            return fail(error, FAULT_INPUT, "%s takes multiples of 32, not %s", field->name, *word);
+        *allowed |= UINT64_C(1) << (size / 32 - 1);
+    }
+    return true;
+}
+
+static char *print_threads(const struct field *field, const void *member) {
+    (void)field;
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < MOST_THREADS / 32; i++)
+        if (*(const uint64_t *)member >> i & 1)
+            g_string_append_printf(text, "%s%d", text->len ? ", " : "", 32 * (i + 1));
+    return g_string_free(text->len ? text : g_string_append(text, "usual"), false);
+}
+
+static const struct field_type format_field = {read_format, print_format},
+                               height_field = {read_height, print_height},
+                               interval_field = {read_interval, print_interval},
+                               threads_field = {read_threads, print_threads};
+
+#define TERM(name) #name, offsetof(struct array_terms, name)
+#define LIMIT(name) #name, offsetof(struct array_terms, limits.name)
+#define CHOICES(...)                                                                                         \
+    &choice_field, .choices = (const char *const[]) {                                                        \
+        __VA_ARGS__, NULL                                                                                    \
+    }
+
+const struct field fill_terms[] = {
+    {TERM(interval), .type = &interval_field}, {TERM(half_open), .type = &flag_field}, {0}};
+
+const struct field sum_terms[] = {
+    {TERM(accumulator), .type = &format_field},
+    {TERM(depth), .type = &height_field},
+    {TERM(scales), .type = &flag_field},
+    {TERM(adds), .type = &flag_field},
+    {0},
+};
+
+const struct field order_terms[] = {
+    {TERM(order), CHOICES("usual", "ascending", "descending")},
+    {TERM(ties), CHOICES("first", "last", "any")},
+    {TERM(nans), CHOICES("above", "below", "first", "last", "by_bits")},
+    {TERM(zeros), CHOICES("equal", "ordered")},
+    {TERM(index), .type = &format_field},
+    {0},
+};
+
+const struct field call_terms[] = {
+    {LIMIT(longest), &count_field, .most = UINT64_MAX},
+    {LIMIT(aligned), &count_field, .most = 256},
+    {LIMIT(threads), .type = &threads_field},
+    {LIMIT(blocks), CHOICES("usual", "one", "rows", "cover", "any")},
+    {TERM(workspace), &count_field, .most = 1 << 30},
+    {TERM(shared_bytes), &count_field, .most = 48 << 10},
+    {TERM(stages), &count_field, .most = 64},
+    {0},
+};
+
+const struct field *const array_term_tables[] = {fill_terms, sum_terms, order_terms, call_terms, NULL};

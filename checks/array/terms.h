@@ -1,0 +1,44 @@
+// What an array subject promises, and how it is called. All zero is the default.
+#pragma once
+#include "enumerators/trial.h"
+#include "formats/format.h"
+
+// The height of a sum's tree: n / ways + log2(n) + constant, with the parts that are set. None means any
+// order.
+struct height {
+    uint64_t ways, constant;
+    bool logarithm;
+};
+
+struct interval {
+    float low, high;
+};
+
+enum direction { DIRECTION_USUAL, DIRECTION_ASCENDING, DIRECTION_DESCENDING };
+enum ties { TIES_FIRST, TIES_LAST, TIES_ANY };
+enum nans { NANS_ABOVE, NANS_BELOW, NANS_FIRST, NANS_LAST, NANS_BY_BITS };
+enum zeros { ZEROS_EQUAL, ZEROS_ORDERED };
+
+struct array_terms {
+    const struct format *accumulator, *index;
+    struct height depth;
+    bool scales, adds;
+    struct interval interval;
+    bool half_open;
+    uint32_t order, ties, nans, zeros;
+
+    struct array_limits limits;
+    uint64_t workspace, shared_bytes, stages;
+};
+
+// In groups, so that a report can leave out those that have no bearing on an operation.
+extern const struct field fill_terms[], sum_terms[], order_terms[], call_terms[];
+extern const struct field *const array_term_tables[]; // by family, then call_terms, then NULL
+
+static inline struct interval interval_of(const struct array_terms *terms) {
+    return terms->interval.low < terms->interval.high ? terms->interval : (struct interval){-1, 1.5f};
+}
+
+static inline const struct format *index_format(const struct array_terms *terms) {
+    return terms->index ? terms->index : format_find("i32");
+}

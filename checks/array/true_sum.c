@@ -1,0 +1,92 @@
+// Terms with one exponent add up exactly as integers, which leaves mpfr_sum a few hundred numbers and not
+// millions.
+#include "checks/array/true_sum.h"
+#include "enumerators/elements.h"
+#include "formats/real.h"
+
+// A factor is a 32-bit integer times 2^(exponent - 31).
+enum { LEAST_SCALE = -2 * (149 + 31), SCALES = 2 * (127 - 31) - LEAST_SCALE + 1 };
+enum { POSITIVE, NEGATIVE, FLUSHABLE, KINDS };
+
+struct buckets {
+    unsigned __int128 sums[KINDS][SCALES];
+    uint64_t bits[SCALES]; // of any term
+};
+
+static void note_special(struct true_sum *sum, struct real a, struct real b, bool subnormal) {
+    bool infinite = a.class == REAL_INFINITE || b.class == REAL_INFINITE,
+         zero = a.class == REAL_ZERO || b.class == REAL_ZERO;
+    if (a.class == REAL_NAN || b.class == REAL_NAN || (infinite && zero))
+        sum->nan = true;
+    else if (infinite)
+        *(a.negative == b.negative ? &sum->plus_infinity : &sum->minus_infinity) = true;
+    sum->flushed_infinity |= infinite && subnormal;
+}
+
+PORTABLE void gather(struct true_sum *sum, struct buckets *buckets, struct encoding e, const void *x,
+                     const void *y, uint64_t n) {
+    int lowest = e.kind == KIND_FLOAT ? 1 - exponent_bias(e) : 0;
+    bool all_negative = true;
+    for (uint64_t i = 0; i < n; i++) {
+        uint64_t p = load_bits(x, element_bytes(e), i), q = y ? load_bits(y, element_bytes(e), i) : 0;
+        if (!p && !all_negative && (e.kind != KIND_FLOAT || (q & ~sign_bit(e)) < infinity_code(e)))
+            continue;
+        struct real a = real_decode(e, p),
+                    b = y ? real_decode(e, q) : (struct real){HALF_ULP, 0, REAL_FINITE, false};
+        bool subnormal = MIN(a.exponent, b.exponent) < lowest;
+        all_negative &= a.negative != b.negative;
+        if (a.class > REAL_FINITE || b.class > REAL_FINITE)
+            note_special(sum, a, b, subnormal);
+        uint64_t product = (a.significand >> 32) * (b.significand >> 32);
+        if (!product)
+            continue;
+        int scale = a.exponent + b.exponent - 62 - LEAST_SCALE;
+        buckets->sums[a.negative != b.negative][scale] += product;
+        buckets->bits[scale] |= product;
+        if (subnormal)
+            buckets->sums[FLUSHABLE][scale] += product;
+    }
+    sum->only_minus_zeros = all_negative;
+}
+
+static void add_up(mpfr_ptr total, const unsigned __int128 *sums) {
+    mpfr_t parts[2 * SCALES];
+    mpfr_ptr pointers[2 * SCALES];
+    mp_limb_t limbs[2 * SCALES];
+    size_t count = 0;
+    for (int i = 0; i < 2 * SCALES; i++) {
+        uint64_t half = (uint64_t)(sums[i / 2] >> i % 2 * 64);
+        if (!half)
+            continue;
+        mpfr_custom_init_set(parts[count], MPFR_ZERO_KIND, 0, 64, &limbs[count]);
+        mpfr_set_uj_2exp(parts[count], half, i / 2 + LEAST_SCALE + i % 2 * 64, MPFR_RNDN);
+        pointers[count] = parts[count];
+        count++;
+    }
+    mpfr_init2(total, SUM_PRECISION);
+    mpfr_sum(total, pointers, count, MPFR_RNDN);
+}
+
+void true_sum_init(struct true_sum *sum, struct encoding e, const void *x, const void *y, uint64_t n) {
+    struct buckets buckets = {0};
+    *sum = (struct true_sum){.grain = INT16_MAX};
+    // With the width a constant, the commonest loops lose most of their branches.
+    struct encoding narrow = {KIND_FLOAT, 16, e.fraction_bits};
+    if (e.kind != KIND_FLOAT || e.width != 16)
+        gather(sum, &buckets, e, x, y, n);
+    else if (y)
+        gather(sum, &buckets, narrow, x, y, n);
+    else
+        gather(sum, &buckets, narrow, x, NULL, n);
+    add_up(sum->positive, buckets.sums[POSITIVE]);
+    add_up(sum->negative, buckets.sums[NEGATIVE]);
+    add_up(sum->flushable, buckets.sums[FLUSHABLE]);
+    for (int i = 0; i < SCALES; i++)
+        if (buckets.bits[i])
+            sum->grain = MIN(sum->grain, i + LEAST_SCALE + __builtin_ctzll(buckets.bits[i]));
+    sum->only_minus_zeros &= mpfr_zero_p(sum->negative);
+}
+
+void true_sum_clear(struct true_sum *sum) {
+    mpfr_clears(sum->positive, sum->negative, sum->flushable, NULL);
+}

@@ -1,0 +1,27 @@
+// The elements of a trial's rows. Row r of a trial is row 0 of the same trial with its position r further on.
+#pragma once
+#include "enumerators/trial.h"
+
+// An array holds each element in its own width, and a complex one as two parts, the real one first.
+static inline uint32_t element_bytes(struct encoding e) {
+    return (e.width + 7) / 8;
+}
+
+static inline uint32_t parts_of(struct encoding e) {
+    return e.kind == KIND_COMPLEX ? 2 : 1;
+}
+
+static inline struct encoding part_of(struct encoding e) {
+    return e.kind == KIND_COMPLEX ? (struct encoding){KIND_FLOAT, e.width / 2, e.fraction_bits} : e;
+}
+
+// What a sum is scaled by, and what its output holds beforehand.
+float sum_scale(const struct array_domain *domain, const struct trial *trial);
+uint64_t sum_old_value(const struct array_domain *domain, const struct trial *trial);
+
+// `y` is NULL for a sum.
+void sum_row(const struct array_domain *domain, const struct trial *trial, uint64_t row, void *x, void *y);
+void order_row(const struct array_domain *domain, const struct trial *trial, uint64_t row, void *x);
+
+// A part that would spoil the result, for the zones beside the input.
+uint64_t hostile_part(const struct array_domain *domain);

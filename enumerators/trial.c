@@ -1,0 +1,62 @@
+#include "enumerators/trial.h"
+
+#define PATTERN_TEXT(name) #name,
+static const char *const pattern_names[] = {PATTERNS(PATTERN_TEXT) NULL};
+
+#define COUNT(name, largest)                                                                                 \
+    { #name, offsetof(struct trial, name), &count_field, .most = (largest) }
+const struct field trial_fields[] = {
+    {"pattern", offsetof(struct trial, pattern), &choice_field, .choices = pattern_names},
+    COUNT(m, MOST_ELEMENTS),
+    COUNT(n, MOST_ELEMENTS),
+    COUNT(k, MOST_ELEMENTS),
+    COUNT(position, UINT32_MAX),
+    COUNT(misalign, 255),
+    COUNT(threads, MOST_THREADS),
+    COUNT(blocks, MOST_ELEMENTS),
+    COUNT(key, UINT64_MAX),
+    COUNT(offset, UINT64_MAX),
+    {0},
+};
+
+enum grid grid_of(const struct array_domain *domain) {
+    if (domain->limits.blocks)
+        return domain->limits.blocks;
+    return family_of(domain->op) == FAMILY_OF_FILLS ? GRID_ANY : GRID_ROWS;
+}
+
+// By default the powers of two from 64, which is a whole wave on every GPU.
+uint64_t allowed_threads(const struct array_domain *domain) {
+    return domain->limits.threads ? domain->limits.threads
+                                  : 1u << 1 | 1u << 3 | 1u << 7 | 1u << 15 | 1u << 31;
+}
+
+uint64_t fewest_blocks(const struct array_domain *domain, const struct trial *trial) {
+    if (!trial->threads)
+        return 0;
+    return grid_of(domain) == GRID_COVER  ? (trial->n + trial->threads - 1) / trial->threads
+           : grid_of(domain) == GRID_ROWS ? trial->m
+                                          : 1;
+}
+
+bool trial_validate(const struct array_domain *d, const struct trial *t, GError **error) {
+    enum array_family family = t->pattern == PATTERN_none   ? FAMILY_OF_FILLS
+                               : t->pattern < PATTERN_spike ? FAMILY_OF_SUMS
+                                                            : FAMILY_OF_ORDERS;
+    const char *problem = NULL;
+    if (family != family_of(d->op))
+        problem = "its pattern is for another kind of operation";
+    else if (!t->m || !t->n || t->m * t->n > MOST_ELEMENTS || (family == FAMILY_OF_FILLS && t->m > 1))
+        problem = "m and n start at 1, their product is at most 2^26, and a fill has one row";
+    else if (d->op == ARRAY_TOPK ? !t->k || t->k > t->n : t->k)
+        problem = "k lies between 1 and n, and goes with topk alone";
+    else if (d->limits.longest && t->n > d->limits.longest)
+        problem = "n is more than the subject's 'longest'";
+    else if (d->limits.aligned && (t->misalign || t->m > 1))
+        problem = "the subject is 'aligned', so it takes one row and no misalignment";
+    else if (t->threads && (t->threads % 32 || !(allowed_threads(d) >> (t->threads / 32 - 1) & 1)))
+        problem = "the subject does not take that many threads";
+    else if (t->blocks < fewest_blocks(d, t) || (t->blocks > fewest_blocks(d, t) && grid_of(d) != GRID_ANY))
+        problem = "the subject does not take that many blocks";
+    return !problem || fail(error, FAULT_INPUT, "%s", problem);
+}

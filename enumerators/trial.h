@@ -1,0 +1,84 @@
+// A trial is one call of an array subject: a shape, a launch, and the pattern that gives its elements. With
+// the run's seed that is all it takes to make the call again. Users know it as a case.
+#pragma once
+#include "formats/encoding.h"
+#include "support/fields.h"
+
+enum array_op {
+    ARRAY_NONE,
+    ARRAY_FILL,
+    ARRAY_IOTA,
+    ARRAY_SUM,
+    ARRAY_DOT,
+    ARRAY_ARGMAX,
+    ARRAY_ARGMIN,
+    ARRAY_TOPK,
+    ARRAY_SORT,
+    ARRAY_ARGSORT,
+};
+
+enum array_family { FAMILY_OF_FILLS, FAMILY_OF_SUMS, FAMILY_OF_ORDERS };
+
+static inline enum array_family family_of(enum array_op op) {
+    return op < ARRAY_SUM ? FAMILY_OF_FILLS : op < ARRAY_ARGMAX ? FAMILY_OF_SUMS : FAMILY_OF_ORDERS;
+}
+
+// sum_terms.c and order_elements.c say what each is.
+// clang-format off
+#define PATTERNS(X) \
+    X(none) \
+    X(marks) X(signed) X(ones) X(wide) X(uniform) X(positive) X(spread) X(cancelling) X(subnormal) \
+    X(infinity) X(infinities) X(nan) X(minus_zeros) \
+    X(spike) X(close) X(ties) X(negative) X(zeros) X(nans) X(all_nan) X(all_last) X(bits) X(few) X(rising) \
+    X(falling) X(rolled) X(shuffled)
+// clang-format on
+#define PATTERN_NAME(name) PATTERN_##name,
+enum pattern { PATTERNS(PATTERN_NAME) PATTERN_COUNT };
+
+struct trial {
+    uint32_t pattern;
+    uint64_t m, n, k;  // rows, their length, and for top-k how many are wanted
+    uint64_t position; // of the first row's spike, or the like; each further row's is one on
+    uint64_t misalign; // elements past a 256-byte boundary
+    uint64_t threads, blocks;
+    uint64_t key, offset; // a fill's
+};
+
+enum { MOST_ELEMENTS = 1 << 26, MOST_THREADS = 1024 };
+extern const struct field trial_fields[];
+
+enum grid { GRID_USUAL, GRID_ONE, GRID_ROWS, GRID_COVER, GRID_ANY };
+
+// The calls that a subject is made for. All zero is the default.
+struct array_limits {
+    uint64_t longest, aligned; // elements in a row; bytes
+    uint64_t threads;          // bit i allows blocks of 32 * (i + 1)
+    uint32_t blocks;           // an enum grid
+};
+
+// What the patterns need to know of a check.
+struct array_domain {
+    enum array_op op;
+    struct encoding element, accumulator, result;
+    bool descending, scales;
+    struct array_limits limits;
+    uint64_t seed;
+};
+
+// How many values or indices a row gives.
+static inline uint64_t row_outputs(enum array_op op, const struct trial *trial) {
+    return op == ARRAY_TOPK ? trial->k : op < ARRAY_SUM || op > ARRAY_TOPK ? trial->n : 1;
+}
+
+// A fill's results are its elements, and any other operation's are its rows.
+static inline uint64_t trial_results(enum array_op op, const struct trial *trial) {
+    return family_of(op) == FAMILY_OF_FILLS ? trial->n : trial->m;
+}
+
+// Whether a subject may be given this trial; if not, why.
+bool trial_validate(const struct array_domain *domain, const struct trial *trial, GError **error);
+
+// The fewest blocks that the subject allows for this trial.
+uint64_t fewest_blocks(const struct array_domain *domain, const struct trial *trial);
+enum grid grid_of(const struct array_domain *domain);
+uint64_t allowed_threads(const struct array_domain *domain);

@@ -1,0 +1,32 @@
+// The ordered list of trials that an array subject meets, shortest first.
+#pragma once
+#include "enumerators/space.h"
+#include "enumerators/trial.h"
+
+// The counters that fill_random walks whole. A count of 0 is the depth's own.
+struct fill_range {
+    uint64_t key, offset, count;
+};
+extern const struct fill_range usual_fill_range;
+
+struct trials {
+    struct array_domain domain;
+    bool gpu;
+    GArray *listed;
+    struct fill_range range; // comes after those listed, in pieces
+    uint64_t count;
+};
+
+struct trials trials_plan(struct array_domain domain, enum depth depth, struct fill_range range, bool gpu);
+
+// A trial that names no launch gets one.
+struct trials trials_of_one(struct array_domain domain, struct trial trial, bool gpu);
+void trials_clear(struct trials *trials);
+typedef struct trials Trials;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trials, trials_clear)
+
+struct trial trials_at(const struct trials *trials, uint64_t i);
+uint64_t trials_results(const struct trials *trials);
+
+// The trial with one of the alignments and launches that the subject allows. Each `variant` picks its own.
+struct trial trial_placed(const struct trials *trials, struct trial trial, uint64_t variant);

@@ -1,0 +1,133 @@
+#include "runner/array_trial.h"
+#include "runner/subject.h"
+#include "support/parallel.h"
+#include <xxhash.h>
+
+// What one thread has seen, with the earliest trial of each bin.
+struct share {
+    struct arena arena;
+    struct array_tally tally;
+    uint64_t first_trial[BIN_COUNT];
+};
+
+struct team {
+    struct array_sweep *sweep;
+    struct share *shares;
+};
+
+static void merge(struct share *into, const struct array_tally *from, const uint64_t *first_trials,
+                  size_t stride) {
+    into->tally.exact += from->exact;
+    into->tally.worst_error = MAX(into->tally.worst_error, from->worst_error);
+    for (int bin = 0; bin < BIN_COUNT; bin++) {
+        uint64_t trial = first_trials[(size_t)bin * stride];
+        if (from->counts[bin] && (!into->tally.counts[bin] || trial < into->first_trial[bin])) {
+            into->first_trial[bin] = trial;
+            into->tally.first[bin] = from->first[bin];
+        }
+        into->tally.counts[bin] += from->counts[bin];
+    }
+}
+
+// The longest trials go first, so that no thread is left alone with one at the end.
+static void run_trial(void *context, int thread, uint64_t item) {
+    const struct team *team = context;
+    const struct trials *trials = team->sweep->trials;
+    uint64_t i = item < trials->listed->len ? trials->listed->len - 1 - item : item;
+    struct trial trial = trials_at(trials, i);
+    struct array_tally tally;
+    if (!team->sweep->error && trial_judge(team->sweep, &trial, &team->shares[thread].arena, &tally))
+        merge(&team->shares[thread], &tally, &i, 0);
+    sweep_advance(&team->sweep->sweep, trial_results(trials->domain.op, &trial));
+}
+
+static uint64_t output_hash(struct array_sweep *s, struct trial trial, struct arena *arena) {
+    const struct layout *l = &arena->layout;
+    if (!trial_call(s, &trial, arena))
+        return 0;
+    return XXH3_64bits(arena->bytes + l->start[REGION_OUT], l->size[REGION_OUT]) ^
+           3 * XXH3_64bits(arena->bytes + l->start[REGION_INDICES], l->size[REGION_INDICES]);
+}
+
+// On inputs whose result depends on the order of the work.
+static void probe_sameness(struct array_sweep *s, struct arena *arena, struct outcome *outcome) {
+    static const enum pattern patterns[] = {PATTERN_none, PATTERN_uniform, PATTERN_few};
+    static const uint64_t lengths[] = {251, 4093, 65521};
+    const struct array_domain *d = &s->trials->domain;
+    outcome->across_runs = outcome->across_launches = SAME_BITS;
+    for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
+        struct trial t = {patterns[family_of(d->op)], .m = 1,
+                          .n = MIN(lengths[i], d->limits.longest - 1) + (d->limits.longest == 1),
+                          .k = d->op == ARRAY_TOPK, .key = usual_fill_range.key};
+        uint64_t first = 0;
+        for (uint64_t variant = 0; variant < 6; variant++) {
+            struct trial placed = trial_placed(s->trials, t, variant);
+            uint64_t hash = output_hash(s, placed, arena);
+            first = variant ? first : hash;
+            if (hash != output_hash(s, placed, arena))
+                outcome->across_runs = OTHER_BITS;
+            if (hash != first)
+                outcome->across_launches = OTHER_BITS;
+        }
+    }
+}
+
+static void add_witnesses(struct array_sweep *s, struct share *total, struct outcome *outcome) {
+    for (int bin = 0; bin < BIN_COUNT; bin++) {
+        if (!total->tally.counts[bin])
+            continue;
+        struct trial trial = trials_at(s->trials, total->first_trial[bin]);
+        struct finding f = total->tally.first[bin];
+        if (bin < CAUSE_COUNT && s->trials->count > 1)
+            trial_shrink(s, bin, &trial, &f, &total->arena);
+        outcome->witnesses[outcome->witness_count++] = (struct witness){.index = f.place,
+                                                                        .got = f.got,
+                                                                        .want = f.want,
+                                                                        .error = f.error,
+                                                                        .cause = bin % CAUSE_COUNT,
+                                                                        .within = bin >= CAUSE_COUNT,
+                                                                        .trial = trial,
+                                                                        .of_indices = f.of_indices};
+    }
+}
+
+static void run_trials(struct array_sweep *s, struct share *total) {
+    // Each thread has an arena, and the largest take a gigabyte with their judging.
+    int threads = MIN(s->engine->jobs, 8);
+    g_autofree struct share *shares = g_new0(struct share, (gsize)threads);
+    parallel_for(threads, s->trials->count, run_trial, &(struct team){s, shares});
+    for (int i = 0; i < threads; i++) {
+        merge(total, &shares[i].tally, shares[i].first_trial, 1);
+        arena_clear(&shares[i].arena);
+    }
+}
+
+enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, const struct trials *trials,
+                                   struct outcome *outcome, GError **error) {
+    int64_t began = g_get_monotonic_time();
+    struct array_sweep s = {engine, sweep, trials, .error = NULL};
+    struct share total = {0};
+    struct outcome judged = {0};
+    if (!choose_instruction_set(&s.isa, error))
+        return SWEEP_UNSOUND;
+    g_mutex_init(&s.lock);
+    run_trials(&s, &total);
+    add_witnesses(&s, &total, &judged);
+    if (trials->count > 1)
+        probe_sameness(&s, &total.arena, &judged);
+    arena_clear(&total.arena);
+    g_mutex_clear(&s.lock);
+    if (s.error) {
+        g_propagate_error(error, s.error);
+        return s.unsound ? SWEEP_UNSOUND : SWEEP_DEVICE_FAILED;
+    }
+    judged.max_ulp = total.tally.worst_error;
+    outcome_conclude(&judged, total.tally.exact, total.tally.counts, began);
+    if (outcome_inputs(&judged) != trials_results(trials)) {
+        fail(error, FAULT_SYSTEM, "internal error: %ju results were checked, of %ju",
+             (uintmax_t)outcome_inputs(&judged), (uintmax_t)trials_results(trials));
+        return SWEEP_UNSOUND;
+    }
+    *outcome = judged;
+    return SWEEP_JUDGED;
+}

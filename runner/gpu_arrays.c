@@ -1,0 +1,82 @@
+#include "kernels/source.h"
+#include "runner/gpu_engine.h"
+
+// Larger inputs are not fetched back to see whether they changed. The smaller trials show that.
+enum { MOST_REFETCHED = 1 << 20 };
+
+// Any thread may be the caller. Memory is freed with the device, so it grows in few steps.
+static bool make_room(struct gpu_engine *gpu, size_t size, GError **error) {
+    struct device *device = gpu->engine.device;
+    if (!device->enter(device, error))
+        return false;
+    if (size > gpu->arena_capacity && !device->allocate(device, 2 * size + ARENA_SLACK, &gpu->arena, error))
+        return false;
+    gpu->arena_capacity = size > gpu->arena_capacity ? 2 * size : gpu->arena_capacity;
+    return true;
+}
+
+static bool launch_subject(struct gpu_engine *gpu, const struct sweep *sweep, const struct trial *trial,
+                           const struct layout *l, GError **error) {
+    struct device *device = gpu->engine.device;
+    const struct array_terms *terms = &sweep->check->array;
+    struct array_domain domain = array_domain_of(sweep->check, 0);
+    struct trial part = *trial;
+    part.m = sweep->takes_rows ? trial->m : 1;
+    part.blocks = grid_of(&domain) == GRID_ROWS ? part.m : trial->blocks;
+    for (uint64_t row = 0; row < trial->m; row += part.m) {
+        struct conform_arrays call = call_arguments(l, sweep->check, &part, gpu->arena, row);
+        if (row && terms->workspace && !device->fill(device, call.workspace, 0, terms->workspace, error))
+            return false;
+        for (; call.stage < MAX(terms->stages, 1); call.stage++)
+            if (!device->launch(device,
+                                &(struct launch){sweep->subject, (uint32_t)part.blocks,
+                                                 (uint32_t)part.threads, 0, &call,
+                                                 (uint32_t)terms->shared_bytes},
+                                error))
+                return false;
+    }
+    return true;
+}
+
+bool gpu_call_array(struct engine *engine, const struct sweep *sweep, const struct trial *trial,
+                    struct arena *arena, GError **error) {
+    struct gpu_engine *gpu = (struct gpu_engine *)engine;
+    struct device *device = engine->device;
+    const struct layout *l = &arena->layout;
+    size_t from = l->inputs_end > MOST_REFETCHED ? l->inputs_end : 0;
+    return make_room(gpu, l->end, error) && device->upload(device, gpu->arena, arena->bytes, l->end, error) &&
+           launch_subject(gpu, sweep, trial, l, error) &&
+           device->download(device, arena->bytes + from, gpu->arena + from, l->end - from, error);
+}
+
+// The kernel counts what is right, so one that never ran passes nothing.
+bool gpu_screen_fill(struct engine *engine, const struct sweep *sweep, const struct trial *trial, bool *exact,
+                     GError **error) {
+    struct gpu_engine *gpu = (struct gpu_engine *)engine;
+    struct device *device = engine->device;
+    struct layout l = layout_of(sweep->check, trial);
+    if (sweep->check->array.half_open || sweep->check->array.workspace)
+        return true;
+    void *kernel = make_room(gpu, l.end, error)
+                       ? own_kernel(gpu, source_for_fill_screen(), "conform_fill_screen", error)
+                       : NULL;
+    uint32_t bytes = element_bytes(sweep->check->format->encoding);
+    struct fill_job job = {fill_rule_of(sweep->check, trial->key),
+                           trial->offset,
+                           l.start[REGION_OUT] / bytes,
+                           trial->n,
+                           l.end / bytes,
+                           gpu->arena,
+                           gpu->tally};
+    atomic_word right = 0;
+    bool ran =
+        kernel && device->fill(device, gpu->arena, POISON_BYTE, l.end, error) &&
+        device->fill(device, gpu->tally, 0, sizeof right, error) &&
+        launch_subject(gpu, sweep, trial, &l, error) &&
+        device->launch(
+            device, &(struct launch){kernel, (uint32_t)(job.total / GPU_TILE + 1), GPU_THREADS, 0, &job, 0},
+            error) &&
+        device->download(device, &right, gpu->tally, sizeof right, error);
+    *exact = right == job.total;
+    return ran;
+}

@@ -1,0 +1,79 @@
+// Greedy descent: any smaller trial that still fails for the same cause takes the trial's place.
+#include "runner/array_trial.h"
+
+// A long trial is costly to try, so the budget is in elements, and each try counts for some at least.
+enum { BUDGET = 1 << 27, LEAST_COST = 1 << 18 };
+
+struct search {
+    struct array_sweep *sweep;
+    int bin;
+    struct trial *best;
+    struct finding *finding;
+    struct arena *arena;
+    int64_t budget;
+};
+
+static bool try(struct search *s, struct trial t) {
+    const struct array_domain *d = &s->sweep->trials->domain;
+    struct array_tally tally;
+    t.k = MIN(t.k, t.n);
+    t.blocks = grid_of(d) == GRID_ANY ? t.blocks : fewest_blocks(d, &t);
+    if (s->budget <= 0 || !trial_validate(d, &t, NULL))
+        return false;
+    s->budget -= MAX((int64_t)(t.m * t.n), LEAST_COST);
+    if (!trial_judge(s->sweep, &t, s->arena, &tally) || !tally.counts[s->bin])
+        return false;
+    *s->best = t;
+    *s->finding = tally.first[s->bin];
+    return true;
+}
+
+// Tries the least value, then steps down by halves of the way there.
+static bool lower(struct search *s, size_t member, uint64_t least, uint64_t unit) {
+    struct trial t = *s->best;
+    uint64_t *value = (uint64_t *)((char *)&t + member), start = *value, kept = start;
+    for (uint64_t step = start > least ? (start - least) / unit : 0; step; step /= 2) {
+        if (kept < least + step * unit)
+            continue;
+        *value = kept - step * unit;
+        // A spike near the end stays there.
+        t.position = s->best->position < t.n ? s->best->position : t.n - 1;
+        kept = try(s, t) ? *value : kept;
+        step += step > 1 && step & 1;
+    }
+    return kept < start;
+}
+
+// The element or row at fault, by itself.
+static void isolate(struct search *s) {
+    enum array_op op = s->sweep->trials->domain.op;
+    struct trial t = *s->best;
+    uint64_t place = s->finding->place;
+    if (family_of(op) != FAMILY_OF_FILLS) {
+        t.position += place / row_outputs(op, &t) /
+                      (s->finding->of_indices ? 1 : parts_of(s->sweep->trials->domain.element)) % t.m;
+        t.m = 1;
+        try(s, t);
+    } else if (place < t.n) {
+        struct trial alone = t;
+        alone.n = 1;
+        alone.offset += op == ARRAY_FILL ? place : 0;
+        t.n = place + 1;
+        if (!try(s, alone))
+            try(s, t);
+    }
+}
+
+void trial_shrink(struct array_sweep *sweep, int bin, struct trial *trial, struct finding *finding,
+                  struct arena *arena) {
+    struct search s = {sweep, bin, trial, finding, arena, BUDGET};
+    isolate(&s);
+    for (bool smaller = true; smaller;) {
+        smaller = lower(&s, offsetof(struct trial, blocks), 1, 1);
+        smaller |= lower(&s, offsetof(struct trial, threads), 32, 32);
+        smaller |= lower(&s, offsetof(struct trial, n), 1, 1);
+        smaller |= lower(&s, offsetof(struct trial, m), 1, 1);
+        smaller |= lower(&s, offsetof(struct trial, k), 1, 1);
+        smaller |= lower(&s, offsetof(struct trial, misalign), 0, 1);
+    }
+}
