@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Times each kind of array check at one length and at ten times it, then the whole family for each format.
-# Usage: bench/arrays.sh CONFORM [FORMAT..]
+# Times each kind of array check at one length and at ten times it, then the whole family for bf16 and f16.
+# Usage: bench/arrays.sh CONFORM
 # Times are the subjects' own, without compiling. n log n would make the ratio 11.6.
 set -euo pipefail
 conform=${1:?the conform program}
@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 seconds() { # ARGUMENTS..
-    "$conform" --device cpu --out "$work" "$@" >/dev/null 2>&1
+    "$conform" --device cpu --out "$work" "$@" >"$work/log" 2>&1 || { cat "$work/log" >&2 && exit 1; }
     grep -oE ',pass,[0-9.]+' "$work/results.csv" | awk -F, '{ total += $3 } END { print total }'
 }
 
@@ -24,6 +24,6 @@ vector argmax|argmax|pattern=bits
 heap top-k largest|topk|pattern=bits k=100
 radix sort ascending|sort|pattern=bits
 CASES
-for format in "${@:2}"; do
+for format in bf16 f16; do
     echo "$format: $(seconds --format "$format" --op 'fill_random,iota,sum,dot,arg*,topk,sort') s"
 done

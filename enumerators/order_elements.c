@@ -63,7 +63,8 @@ static uint64_t special(const struct recipe *r, uint64_t i, uint64_t random) {
 }
 
 PORTABLE uint64_t part_at(const struct recipe *r, enum pattern pattern, uint64_t i) {
-    uint64_t random = pattern == PATTERN_close ? 0 : draw(r, i), level = r->level;
+    // A spike's background needs no better than a Weyl sequence, and its rows are the longest.
+    uint64_t random = pattern <= PATTERN_close ? (i + r->seed) * 0x9e3779b97f4a7c15u : draw(r, i), level = r->level;
     switch (pattern) {
     case PATTERN_spike: return of_rank(r, i == r->place ? level : below(random, level));
     case PATTERN_close: return of_rank(r, level + (i == r->place));
@@ -94,7 +95,7 @@ PORTABLE void make_parts(struct recipe r, enum pattern pattern, uint32_t parts, 
 void order_row(const struct array_domain *domain, const struct trial *trial, uint64_t row, void *x) {
     struct recipe r = recipe_for(domain, trial, row);
     uint32_t parts = parts_of(domain->element);
-    if (r.pattern == PATTERN_spike) // the longest rows, with a loop of their own
+    if (r.pattern == PATTERN_spike)
         make_parts(r, PATTERN_spike, parts, x);
     else
         make_parts(r, r.pattern, parts, x);

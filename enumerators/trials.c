@@ -74,7 +74,7 @@ static uint64_t anywhere(const struct trials *trials, uint64_t n) {
 // Between them, the rows of marks put one in every place of a row of up to 2^11.
 static void add_sums(struct trials *trials, uint64_t n) {
     add(trials, (struct trial){PATTERN_marks, .m = n <= 2049 ? n / 60 + 1 : 1, .n = n});
-    if (n == LONGEST)
+    if (n == (1 << 20) + 1)
         add(trials, (struct trial){PATTERN_uniform, .m = 1, .n = n});
     for (enum pattern p = PATTERN_signed; p < PATTERN_spike; p++)
         if (takes_pattern(n, p) && (trials->domain.element.kind == KIND_FLOAT || p <= PATTERN_positive))

@@ -69,15 +69,29 @@ static void judge_element(struct encoding e, struct ends ends, struct finding f,
                     false, f);
 }
 
+// Rounding is monotonic, so where both ends of a run have one answer, all of it has.
+static void judge_iota(const struct check *check, uint64_t n, const void *out, struct array_tally *tally) {
+    struct encoding e = check->format->encoding;
+    for (uint64_t start = 0; start < n; start += 255) {
+        uint64_t end = MIN(start + 255, n), first = iota_answer(check, start), exact = 0;
+        bool level = first == iota_answer(check, end - 1);
+        for (uint64_t i = start; i < end; i++) {
+            uint64_t got = load_bits(out, element_bytes(e), i), want = level ? first : iota_answer(check, i);
+            exact += got == want;
+            if (got != want)
+                judge_element(e, (struct ends){0}, (struct finding){i, got, .want = want}, tally);
+        }
+        tally->exact += exact;
+    }
+}
+
 bool judge_fill(const struct check *check, const struct block_screens *screens, const struct trial *trial,
                 const void *out, struct array_tally *tally, GError **error) {
     struct encoding e = check->format->encoding;
     struct ends ends = ends_of(check);
     uint32_t bytes = element_bytes(e);
     if (check->op->array == ARRAY_IOTA) {
-        for (uint64_t i = 0; i < trial->n; i++)
-            judge_element(
-                e, ends, (struct finding){i, load_bits(out, bytes, i), .want = iota_answer(check, i)}, tally);
+        judge_iota(check, trial->n, out, tally);
         return true;
     }
     struct fill_rule rule = fill_rule_of(check, trial->key);

@@ -22,8 +22,8 @@ static uint32_t visited(const struct ranking *r, uint64_t n, uint64_t i) {
     return (uint32_t)(r->last_tie_first ? n - 1 - i : i);
 }
 
-static uint32_t *by_insertion(const struct ranking *ranking, const void *x, uint64_t n, uint64_t k) {
-    const struct ranking copy = *ranking, *r = &copy; // which no store can alias
+PORTABLE uint32_t *by_insertion(struct ranking ranking, const void *x, uint64_t n, uint64_t k) {
+    const struct ranking *r = &ranking;
     uint32_t *kept = g_new0(uint32_t, k + 1);
     uint64_t last_key = UINT64_MAX;
     for (uint64_t i = 0; i < n; i++) {
@@ -76,5 +76,11 @@ static uint32_t *by_digits(const struct ranking *r, const void *x, uint64_t n, u
 }
 
 uint32_t *ranked_indices(const struct ranking *r, const void *x, uint64_t n, uint64_t k) {
-    return (k <= MOST_INSERTED ? by_insertion : by_digits)(r, x, n, k);
+    if (k > MOST_INSERTED)
+        return by_digits(r, x, n, k);
+    // With these constant, the commonest loop loses most of its branches.
+    struct ranking narrow = *r;
+    narrow.part = (struct encoding){KIND_FLOAT, 16, r->part.fraction_bits};
+    narrow.parts = 1;
+    return r->part.kind == KIND_FLOAT && r->part.width == 16 ? by_insertion(narrow, x, n, k) : by_insertion(*r, x, n, k);
 }

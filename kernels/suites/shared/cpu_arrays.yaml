@@ -58,10 +58,14 @@ subjects:
         subjects:
           - {op: argmax, code: "first_of_rows($order, x, m, n, indices, 1)"}
           - {op: argmin, code: "first_of_rows($order, x, m, n, indices, 0)"}
-      - let: [{way: ascending, flip: "0", end: smallest}, {way: descending, flip: "1", end: largest}]
-        format: [bf16, f16, f32, f64, i8, i16, i32, i64, u8, u16, u32, u64, c64, c128]
-        order: $way
+      - format: [bf16, f16, f32, f64, i8, i16, i32, i64, u8, u16, u32, u64, c64, c128]
         subjects:
-          - {name: heap top-k $end, op: topk, code: "heap_topk($order, x, n, k, out, indices, $flip)"}
-          - {name: radix sort $way, op: sort, slow: true, code: "radix_sort($order, x, n, out, $flip)"}
-          - {name: radix argsort $way, op: argsort, code: "radix_argsort($order, x, n, indices, $flip)"}
+          - {name: heap top-k largest, op: topk, code: "heap_topk($order, x, n, k, out, indices, 1)"}
+          - {name: heap top-k smallest, op: topk, order: ascending, code: "heap_topk($order, x, n, k, out, indices, 0)"}
+          - {name: radix argsort ascending, op: argsort, code: "radix_argsort($order, x, n, indices, 0)"}
+          # The same kernel, so these leave the longest rows to --full.
+          - slow: true
+            subjects:
+              - {name: radix argsort descending, op: argsort, order: descending, code: "radix_argsort($order, x, n, indices, 1)"}
+              - {name: radix sort ascending, op: sort, code: "radix_sort($order, x, n, out, 0)"}
+              - {name: radix sort descending, op: sort, order: descending, code: "radix_sort($order, x, n, out, 1)"}
