@@ -41,8 +41,9 @@ endfunction()
 
 # The enumerators and screens are built once for each instruction set, and one is chosen at run time.
 function(build_blocks_for isa)
-  add_library(blocks_${isa} OBJECT enumerators/block.c checks/screen/block.c)
-  target_compile_definitions(blocks_${isa} PRIVATE BLOCK_FILL=block_fill_${isa} BLOCK_SCREENS=block_screens_${isa})
+  add_library(blocks_${isa} OBJECT enumerators/block.c checks/screen/block.c checks/screen/survey_block.c)
+  target_compile_definitions(blocks_${isa} PRIVATE BLOCK_FILL=block_fill_${isa} BLOCK_SCREENS=block_screens_${isa}
+                             BLOCK_SURVEY=block_survey_${isa})
   target_compile_options(blocks_${isa} PRIVATE -fno-math-errno -fno-trapping-math ${ARGN}
     # These passes turn selects back into branches, and gcc then gives up on vectorising the loop.
     $<$<C_COMPILER_ID:GNU>:-fno-thread-jumps -fno-tree-pre -fno-split-paths -funroll-loops --param=max-unrolled-insns=60>)
@@ -51,7 +52,7 @@ endfunction()
 
 file(GLOB core_sources CONFIGURE_DEPENDS
      support/*.c formats/*.c enumerators/*.c checks/*.c checks/array/*.c
-     kernels/*.c devices/*.c runner/*.c reports/*.c)
+     kernels/*.c devices/*.c runner/*.c reports/*.c reports/repro/*.c)
 list(FILTER core_sources EXCLUDE REGEX "enumerators/block.c$")
 add_library(conform_core STATIC ${core_sources})
 
@@ -64,6 +65,8 @@ endif()
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/suites/*)
 embed(embedded_suites "kernels/suites/|.yaml" ${suites})
+file(GLOB page CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} reports/page/*)
+embed(embedded_page "reports/page/" ${page})
 file(GLOB_RECURSE gpu_text CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/gpu/* checks/screen/*.h)
 embed(embedded_gpu_text "kernels/gpu/libc/" ${gpu_text} checks/verdict.h formats/portable.h formats/encoding.h
       enumerators/families.h enumerators/lanes.h enumerators/squares32.h kernels/call.h)

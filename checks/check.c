@@ -45,7 +45,7 @@ bool check_rounds(const struct check *check) {
 
 struct space check_space(const struct check *check, enum depth depth, uint64_t seed) {
     struct domain domain = {seed, operation_arity(check->op), check_operand(check)->encoding,
-                            check->format->encoding, check_lanes(check) == 2};
+                            check->format->encoding, .packed = check_lanes(check) == 2};
     return (check_rules(check).screen == SCREEN_NONE ? space_plan_unscreened : space_plan)(domain, depth);
 }
 

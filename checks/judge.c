@@ -3,12 +3,6 @@
 #include "formats/real.h"
 #include <math.h>
 
-static bool is_same(const struct check *check, uint64_t got, uint64_t want) {
-    struct encoding e = check_result(check);
-    bool any_nan = !check->contract.fixed_nan && check->op->kind != OPERATION_BITCAST;
-    return got == want || (any_nan && is_nan(e, got) && is_nan(e, want));
-}
-
 static bool is_zero(struct encoding e, uint64_t bits) {
     return !(bits & ~sign_bit(e));
 }
@@ -18,7 +12,7 @@ static bool follows_from_flushing(const struct check *check, struct operands x, 
     if (!is_subnormal(e, x.a) && !is_subnormal(e, x.b) && !is_subnormal(e, x.c))
         return false;
     uint64_t want = oracle_answer(check, flush_operands(e, x));
-    return is_same(check, got, want) ||
+    return oracle_same(check, got, want) ||
            (check_flushes_twice(check) && got == flush_subnormal(check_result(check), want));
 }
 
@@ -52,7 +46,8 @@ static bool is_excused(const struct check *check, struct operands x, uint64_t go
         if (got == (c.must_flush_results ? flush_subnormal(e, unclamped) : unclamped))
             return true;
     }
-    return c.via_f32 && is_same(check, got, oracle_via_f32(check, oracle_value(check, x)));
+    return c.via_f32 &&
+           oracle_same(check, got, oracle_via(check, format_find("f32"), oracle_value(check, x)));
 }
 
 static bool is_beyond(struct encoding e, struct real truth) {
@@ -143,7 +138,7 @@ static uint16_t evidence_of(const struct check *check, struct operands x, uint64
 
 struct judgement judge(const struct check *check, struct operands x, uint64_t got) {
     struct judgement j = {.want = oracle_answer(check, x)};
-    if (is_same(check, got, j.want))
+    if (oracle_same(check, got, j.want))
         return j;
     x = oracle_operands(check, x);
     uint16_t flushed = bits_if(follows_from_flushing(check, x, got), CAUSE_BIT(INPUT_FLUSHED));

@@ -68,3 +68,10 @@ bool parse_bound(const char *text, double *bound, GError **error) {
     return (end != number && !*end) ||
            fail(error, FAULT_INPUT, "the bound '%s' is not a number such as 1, 0.6 or 2^-8", text);
 }
+
+bool has_any_format(char **names, const struct check *check) {
+    for (char **name = names; name && *name; name++)
+        if (format_find(*name) == check->format || format_find(*name) == check_operand(check))
+            return true;
+    return !names;
+}

@@ -8,6 +8,9 @@ bool parse_operation(const char *name, const struct operation **op, GError **err
 bool parse_rounding(const char *name, enum rounding *round, GError **error);
 bool parse_bound(const char *text, double *bound, GError **error);
 
+// Whether the check's operands or result have one of a null-ended list of formats. NULL matches all.
+bool has_any_format(char **names, const struct check *check);
+
 // The yes-or-no terms of a contract and its bounds, as suite files and records spell them.
 struct contract_term {
     const char *name;

@@ -166,10 +166,15 @@ void oracle_answer_block(const struct check *check, const struct block *block, u
         answer_lanes(*check->op, from, to, check->contract.round, block, answers);
 }
 
-uint64_t oracle_via_f32(const struct check *check, struct real truth) {
-    struct encoding f32 = format_find("f32")->encoding;
-    struct real on_the_way = real_decode(f32, real_round(f32, truth, ROUND_EVEN));
+uint64_t oracle_via(const struct check *check, const struct format *wider, struct real truth) {
+    struct real on_the_way = real_decode(wider->encoding, real_round(wider->encoding, truth, ROUND_EVEN));
     return oracle_clamp(check, real_round(check->format->encoding, on_the_way, check->contract.round));
+}
+
+bool oracle_same(const struct check *check, uint64_t got, uint64_t want) {
+    struct encoding e = check_result(check);
+    bool any_nan = !check->contract.fixed_nan && check->op->kind != OPERATION_BITCAST;
+    return got == want || (any_nan && is_nan(e, got) && is_nan(e, want));
 }
 
 // Wide enough for any bf16 fma to be exact: its terms span 2^256 down to 2^-266.
@@ -208,4 +213,9 @@ double oracle_distance(struct encoding e, uint64_t want, uint64_t got) {
     number_set(&value, real_decode(e, want));
     mpfr_set(truth, value.value, MPFR_RNDN);
     return oracle_ulps(truth, e, got);
+}
+
+bool oracle_evaluate(mpfr_ptr result, const struct check *check, struct operands x) {
+    return evaluate(result, check->op, check_operand(check)->encoding, x,
+                    check->contract.round == ROUND_DOWN ? MPFR_RNDD : MPFR_RNDN);
 }

@@ -25,8 +25,11 @@ uint64_t oracle_integer(const struct check *check, uint64_t a, enum rounding rou
 // relation.
 void oracle_answer_block(const struct check *check, const struct block *block, uint16_t *answers);
 
-// The bits of a true result rounded to nearest binary32, and then as the contract says.
-uint64_t oracle_via_f32(const struct check *check, struct real truth);
+// The bits of a true result rounded to nearest in a wider format, and then as the contract says.
+uint64_t oracle_via(const struct check *check, const struct format *wider, struct real truth);
+
+// Any NaN stands for any other, unless the contract fixes it.
+bool oracle_same(const struct check *check, uint64_t got, uint64_t want);
 
 // The distance of a finite `got` from a finite true result, in units of that result's last place. It is
 // rounded up, so it is at most a bound exactly when the true distance is.
@@ -40,3 +43,6 @@ double oracle_ulps(mpfr_ptr truth, struct encoding e, uint64_t got);
 
 // Rounded to odd in 64 bits.
 struct real oracle_real(mpfr_srcptr value);
+
+// The true result in any precision. Returns whether it was rounded.
+bool oracle_evaluate(mpfr_ptr result, const struct check *check, struct operands x);

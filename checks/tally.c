@@ -51,16 +51,19 @@ uint64_t tally_total(const struct tally *tally) {
     return total;
 }
 
-void tally_judge(struct tally *tally, const struct check *check, const struct space *space,
-                 struct sighting sighting) {
+struct judgement tally_judge(struct tally *tally, const struct check *check, const struct space *space,
+                             struct sighting sighting) {
     struct judgement j = judge_input(check, space, sighting.index, sighting.got);
     tally_count(tally, j.verdict, sighting);
     tally_worst(tally, j.error, sighting);
+    return j;
 }
 
-void tally_settle(struct tally *tally, const struct check *check, struct operands x,
-                  struct sighting sighting) {
-    tally_count(tally, judge(check, x, sighting.got).verdict, sighting);
+uint16_t tally_settle(struct tally *tally, const struct check *check, struct operands x,
+                      struct sighting sighting) {
+    uint16_t verdict = judge(check, x, sighting.got).verdict;
+    tally_count(tally, verdict, sighting);
+    return verdict;
 }
 
 static struct sighting sighting_at(const struct block *block, uint64_t start, int i) {
@@ -90,9 +93,23 @@ static void find_worst(struct tally *tally, struct encoding format, uint64_t sta
     tally_worst(tally, error_of_key(format, worst), sighting_at(block, start, i));
 }
 
+static void settle_block(const struct check *check, const struct block *block,
+                         struct block_verdicts *verdicts) {
+    for (int i = 0; i < BLOCK; i++) {
+        if (!(verdicts->verdict[i] & VERDICT_UNSETTLED))
+            continue;
+        struct operands x =
+            block_operands(block, operation_arity(check->op), check_operand(check)->encoding, i);
+        verdicts->present |= verdicts->verdict[i] = judge(check, x, block->result.u16[i]).verdict;
+        *(verdicts->verdict[i] ? &verdicts->counts[bin_of(verdicts->verdict[i])] : &verdicts->exact) += 1;
+    }
+}
+
 void tally_block(struct tally *tally, const struct check *check, uint64_t start, const struct block *block,
-                 const struct block_verdicts *verdicts) {
+                 struct block_verdicts *verdicts) {
     struct encoding format = check->format->encoding;
+    if (verdicts->present & VERDICT_UNSETTLED)
+        settle_block(check, block, verdicts);
     tally->exact += verdicts->exact;
     for (int bin = 0; bin < BIN_COUNT; bin++)
         if (verdicts->counts[bin]) {
@@ -101,9 +118,4 @@ void tally_block(struct tally *tally, const struct check *check, uint64_t start,
         }
     if (verdicts->exact < BLOCK && error_of_key(format, verdicts->worst_key) > tally->worst_error)
         find_worst(tally, format, start, block, verdicts);
-    for (int i = 0; i < BLOCK && verdicts->present & VERDICT_UNSETTLED; i++)
-        if (verdicts->verdict[i] & VERDICT_UNSETTLED)
-            tally_settle(tally, check,
-                         block_operands(block, operation_arity(check->op), check_operand(check)->encoding, i),
-                         sighting_at(block, start, i));
 }

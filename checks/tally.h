@@ -1,6 +1,6 @@
 // Counts and witnesses. Adding and merging are order-independent, so threads and chunks leave no trace.
 #pragma once
-#include "checks/check.h"
+#include "checks/judge.h"
 #include "checks/screen/block.h"
 
 struct sighting {
@@ -23,11 +23,12 @@ void tally_merge(struct tally *into, const struct tally *from, uint64_t offset);
 uint64_t tally_total(const struct tally *tally);
 
 // Has MPFR judge a result, and counts it. tally_settle is for one that a screen has measured already.
-void tally_judge(struct tally *tally, const struct check *check, const struct space *space,
-                 struct sighting sighting);
-void tally_settle(struct tally *tally, const struct check *check, struct operands x,
-                  struct sighting sighting);
+struct judgement tally_judge(struct tally *tally, const struct check *check, const struct space *space,
+                             struct sighting sighting);
+uint16_t tally_settle(struct tally *tally, const struct check *check, struct operands x,
+                      struct sighting sighting);
 
-// Adds a screened block whose first index is `start`. A tally takes its blocks in rising order.
+// Adds a screened block whose first index is `start`, after MPFR has settled what the screen could not. A
+// tally takes its blocks in rising order.
 void tally_block(struct tally *tally, const struct check *check, uint64_t start, const struct block *block,
-                 const struct block_verdicts *verdicts);
+                 struct block_verdicts *verdicts);

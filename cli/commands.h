@@ -1,6 +1,7 @@
 // Each returns the exit status. With an error set, the error's fault decides it instead.
 #pragma once
 #include "cli/options.h"
+#include "reports/record.h"
 
 enum { EXIT_PASSED, EXIT_FAILED, EXIT_BAD_INPUT, EXIT_BROKEN };
 
@@ -8,3 +9,12 @@ int command_run(const struct options *options, GError **error);
 int command_list(const struct options *options, GError **error);
 int command_devices(const struct options *options, GError **error);
 int command_selftest(const struct options *options, GError **error);
+int command_explain(const struct options *options, GError **error);
+int command_diff(const struct options *options, GError **error);
+int command_report(const struct options *options, GError **error);
+int command_repro(const struct options *options, GError **error);
+
+// Finds the device, opens the suite, and hands their plan to `use`.
+int with_plan(const struct options *options, int (*use)(const struct options *, struct plan *, GError **),
+              GError **error);
+bool run_with_progress(const struct plan *plan, struct record *record, GError **error);

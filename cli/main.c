@@ -8,6 +8,10 @@ static int dispatch(const struct options *options, GError **error) {
     case COMMAND_LIST: return command_list(options, error);
     case COMMAND_DEVICES: return command_devices(options, error);
     case COMMAND_SELFTEST: return command_selftest(options, error);
+    case COMMAND_EXPLAIN: return command_explain(options, error);
+    case COMMAND_DIFF: return command_diff(options, error);
+    case COMMAND_REPORT: return command_report(options, error);
+    case COMMAND_REPRO: return command_repro(options, error);
     case COMMAND_HELP: fputs(usage, stdout); break;
     case COMMAND_VERSION: printf("conform %s (MPFR %s)\n", CONFORM_VERSION, mpfr_get_version()); break;
     }

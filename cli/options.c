@@ -1,71 +1,27 @@
 #include "cli/options.h"
+#include "checks/names.h"
 #include "support/parallel.h"
 #include <getopt.h>
-
-const char usage[] =
-    "Usage: conform [OPTION..]            check a suite of subjects on a device\n"
-    "       conform --op OP --format F --expr CODE [OPTION..]\n"
-    "                                     check one expression\n"
-    "       conform devices               number the GPUs and the CPU\n"
-    "       conform list [OPTION..]       show the subjects that a run would take\n"
-    "       conform selftest [OPTION..]   hold the screens against MPFR\n"
-    "\n"
-    "Walks every input of bf16 and f16 operations, and classes each result as exact,\n"
-    "within-ulp or failing.\n"
-    "\n"
-    "What to check:\n"
-    "  --format F,..      bf16, f16, f32, ..: subjects whose operands or result have it\n"
-    "  --device D         a number from conform devices (default 0), cpu, cuda:N or hip:N\n"
-    "  --suite NAME|FILE  cpu, cuda, ptx, hip or a file (default: the device's own)\n"
-    "  --op GLOB,..       convert, add, fma, min, lt, exp, ..; conform list shows a suite's\n"
-    "  --subject GLOB,..  subjects by name\n"
-    "  --quick            sample, and end in seconds\n"
-    "  --full             walk slow subjects whole; for selftest, all 2^32 inputs\n"
-    "  --seed N           choose the sampled inputs and the audit (default 0)\n"
-    "\n"
-    "Fills and reductions:\n"
-    "  --key N, --offset N, --count N\n"
-    "                     the squares32 range that fill_random walks (default 2^32 counters)\n"
-    "  --case TEXT        run one case again, as a report prints it\n"
-    "\n"
-    "One expression (--format is then the result's format):\n"
-    "  --expr CODE        C on the operands' bits a, b and c, giving the result's bits\n"
-    "  --from F           a conversion's source format\n"
-    "  --round M          rn (default), rz, rd, ru, ra or ro; also a filter for selftest\n"
-    "  --ulp X            allow an error of up to X ulps from the true result\n"
-    "  --include FILE     a header for the code; may be repeated\n"
-    "\n"
-    "How to run:\n"
-    "  --cc PROGRAM       the CPU's compiler (default cc, c++ or ROCm's clang++)\n"
-    "  --cflags FLAGS     added to the subjects' flags; they never reach the screens\n"
-    "  --jobs N           threads (default: every core)\n"
-    "  --timeout SECONDS  stop a subject that makes no progress for so long (default 60)\n"
-    "  --out DIR          write run.json, results.csv and failures.csv\n"
-    "  --help, --version\n"
-    "\n"
-    "Exit status: 0 nothing failed; 1 something failed; 2 bad arguments or input;\n"
-    "3 the device, the toolchain, a subject's process or conform itself went wrong.\n"
-    "\n"
-    "Examples:\n"
-    "  conform --format bf16 --device 0\n"
-    "  conform --op convert --from f32 --format bf16 --expr 'a >> 16'\n";
 
 enum {
     MOST_JOBS = 1024,
     RUN = 1 << COMMAND_RUN,
     LIST = 1 << COMMAND_LIST,
     SELFTEST = 1 << COMMAND_SELFTEST,
+    EXPLAIN = 1 << COMMAND_EXPLAIN,
+    REPORT = 1 << COMMAND_REPORT,
+    REPRO = 1 << COMMAND_REPRO,
     ANY = -1
 };
 
 // Each option: its name, whether it takes a value, and the commands that it goes with.
 // clang-format off
 #define OPTIONS(X) \
-    X(format, true, RUN | LIST | SELFTEST) \
-    X(device, true, RUN | LIST | SELFTEST) \
-    X(suite, true, RUN | LIST) \
-    X(op, true, RUN | LIST | SELFTEST) \
-    X(subject, true, RUN | LIST) \
+    X(format, true, RUN | LIST | SELFTEST | EXPLAIN | REPRO) \
+    X(device, true, RUN | LIST | SELFTEST | EXPLAIN) \
+    X(suite, true, RUN | LIST | EXPLAIN) \
+    X(op, true, RUN | LIST | SELFTEST | EXPLAIN | REPRO) \
+    X(subject, true, RUN | LIST | EXPLAIN) \
     X(quick, false, RUN | LIST | SELFTEST) \
     X(full, false, RUN | LIST | SELFTEST) \
     X(seed, true, RUN | SELFTEST) \
@@ -73,16 +29,19 @@ enum {
     X(offset, true, RUN) \
     X(count, true, RUN) \
     X(case, true, RUN) \
-    X(expr, true, RUN) \
-    X(from, true, RUN) \
-    X(round, true, RUN | SELFTEST) \
-    X(ulp, true, RUN) \
-    X(include, true, RUN) \
-    X(cc, true, RUN) \
-    X(cflags, true, RUN) \
+    X(expr, true, RUN | EXPLAIN) \
+    X(from, true, RUN | EXPLAIN) \
+    X(round, true, RUN | SELFTEST | EXPLAIN) \
+    X(ulp, true, RUN | EXPLAIN) \
+    X(include, true, RUN | EXPLAIN) \
+    X(cc, true, RUN | EXPLAIN) \
+    X(cflags, true, RUN | EXPLAIN) \
     X(jobs, true, RUN | SELFTEST) \
-    X(timeout, true, RUN) \
-    X(out, true, RUN) \
+    X(timeout, true, RUN | EXPLAIN) \
+    X(got, true, EXPLAIN) \
+    X(baseline, true, RUN) \
+    X(waivers, true, RUN) \
+    X(out, true, RUN | REPORT | REPRO) \
     X(help, false, ANY) \
     X(version, false, ANY)
 // clang-format on
@@ -97,7 +56,19 @@ enum { FIRST_CODE = 256 };
 static const struct option table[] = {OPTIONS(AS_GETOPT){0}};
 static const char *const flags[] = {OPTIONS(AS_FLAG) NULL};
 static const int goes_with[] = {OPTIONS(AS_COMMANDS)};
-static const char *const commands[] = {"run", "devices", "list", "selftest", "help", NULL};
+static const char *const commands[] = {"run",  "devices", "list",  "selftest", "explain",
+                                       "diff", "report",  "repro", "help",     NULL};
+
+// What each command takes beside its options. The others take nothing.
+static const struct {
+    guint least, most;
+    const char *text;
+} arguments_of[COMMAND_VERSION] = {
+    [COMMAND_EXPLAIN] = {0, G_MAXUINT, ""},
+    [COMMAND_DIFF] = {2, 2, "two runs' folders, the old one first"},
+    [COMMAND_REPORT] = {1, G_MAXUINT, "one run's folder, or more"},
+    [COMMAND_REPRO] = {2, 2, "a run's folder and a subject's name"},
+};
 
 static void append(char ***list, const char *item) {
     guint count = *list ? g_strv_length(*list) : 0;
@@ -165,6 +136,9 @@ static bool apply(struct options *o, enum option_id id, const char *value, GErro
     case OPTION_from: o->from = value; break;
     case OPTION_round: o->round = value; break;
     case OPTION_ulp: o->ulp = value; break;
+    case OPTION_got: o->got = value; break;
+    case OPTION_baseline: o->baseline = value; break;
+    case OPTION_waivers: o->waivers = value; break;
     case OPTION_out: o->out = value; break;
     default: break;
     }
@@ -172,6 +146,10 @@ static bool apply(struct options *o, enum option_id id, const char *value, GErro
 }
 
 static bool parse_command(struct options *o, const char *word, bool *named, GError **error) {
+    if (*named && arguments_of[o->command].most) {
+        append(&o->arguments, word);
+        return true;
+    }
     if (*named)
         return fail(error, FAULT_INPUT,
                     "unexpected argument '%s'; options start with --, and lists take commas", word);
@@ -192,6 +170,16 @@ static bool check_combination(const struct options *o, const bool *given, GError
         if (given[id] && !(goes_with[id] >> o->command & 1))
             return fail(error, FAULT_INPUT, "%s does not go with conform %s; see conform --help", flags[id],
                         commands[o->command]);
+    guint count = o->arguments ? g_strv_length(o->arguments) : 0;
+    if (count < arguments_of[o->command].least || count > arguments_of[o->command].most)
+        return fail(error, FAULT_INPUT, "conform %s takes %s", commands[o->command],
+                    arguments_of[o->command].text);
+    if (o->command == COMMAND_EXPLAIN &&
+        (o->filters.subjects ? o->got || o->ulp : given[OPTION_suite] || (o->expression && o->got)))
+        return fail(error, FAULT_INPUT, "%s",
+                    o->filters.subjects || o->expression
+                        ? "a subject gives its own result and contract; leave out --got and --ulp"
+                        : "--suite needs --subject");
     if (given[OPTION_quick] && given[OPTION_full])
         return fail(error, FAULT_INPUT, "give --quick or --full, not both");
     static const enum option_id for_expressions[] = {OPTION_from, OPTION_round, OPTION_ulp, OPTION_include};
@@ -207,6 +195,15 @@ static bool check_combination(const struct options *o, const bool *given, GError
     return true;
 }
 
+// A negative number is a value, where getopt would see options.
+static int next_option(int argc, char *const *argv) {
+    if (optind >= argc ||
+        !g_regex_match_simple("^-(\\.?[0-9]|inf|nan)", argv[optind], G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return getopt_long(argc, argv, "-:h", table, NULL);
+    optarg = argv[optind++];
+    return 1;
+}
+
 bool options_parse(struct options *o, int argc, char *const *argv, GError **error) {
     *o = (struct options){.argv = argv,
                           .settings = {.device = "0",
@@ -216,7 +213,7 @@ bool options_parse(struct options *o, int argc, char *const *argv, GError **erro
                                        .range = usual_fill_range}};
     bool given[OPTION_COUNT] = {0}, named = false;
     // The leading '-' returns other words in place, so that the recorded command keeps its order.
-    for (int code, word = 1; (code = getopt_long(argc, argv, "-:h", table, NULL)) != -1; word = optind) {
+    for (int code, word = 1; (code = next_option(argc, argv)) != -1; word = optind) {
         if (code == ':')
             return fail(error, FAULT_INPUT, "%s needs a value; see conform --help", argv[word]);
         if (code == '?') {
@@ -240,8 +237,11 @@ bool options_parse(struct options *o, int argc, char *const *argv, GError **erro
         if (!apply(o, id, optarg, error))
             return false;
     }
-    if (optind < argc)
-        return fail(error, FAULT_INPUT, "unexpected argument '%s'", argv[optind]);
+    for (; optind < argc; optind++)
+        if (!parse_command(o, argv[optind], &named, error))
+            return false;
+    o->filters.from = o->expression ? NULL : o->from;
+    o->filters.round = o->expression ? NULL : o->round;
     if (given[OPTION_help] || given[OPTION_version] || o->command == COMMAND_HELP) {
         o->command = given[OPTION_version] ? COMMAND_VERSION : COMMAND_HELP;
         return true;
@@ -255,4 +255,18 @@ void options_clear(struct options *o) {
     g_strfreev(o->filters.subjects);
     g_strfreev(o->settings.cflags);
     g_strfreev(o->includes);
+    g_strfreev(o->arguments);
+}
+
+bool check_of_options(const struct options *o, const char *who, struct check *check, GError **error) {
+    struct filters f = o->filters;
+    *check = (struct check){0};
+    if (!f.ops || f.ops[1] || !f.formats || f.formats[1])
+        return fail(error, FAULT_INPUT, "%s needs one --op and one --format, as in --op add --format bf16",
+                    who);
+    return parse_operation(f.ops[0], &check->op, error) &&
+           parse_format(f.formats[0], &check->format, error) &&
+           (!o->from || parse_format(o->from, &check->from, error)) &&
+           (!o->round || parse_rounding(o->round, &check->contract.round, error)) &&
+           (!o->ulp || parse_bound(o->ulp, &check->contract.ulp, error)) && check_validate(check, error);
 }

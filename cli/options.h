@@ -1,18 +1,32 @@
 #pragma once
 #include "runner/plan.h"
 
-enum command { COMMAND_RUN, COMMAND_DEVICES, COMMAND_LIST, COMMAND_SELFTEST, COMMAND_HELP, COMMAND_VERSION };
+enum command {
+    COMMAND_RUN,
+    COMMAND_DEVICES,
+    COMMAND_LIST,
+    COMMAND_SELFTEST,
+    COMMAND_EXPLAIN,
+    COMMAND_DIFF,
+    COMMAND_REPORT,
+    COMMAND_REPRO,
+    COMMAND_HELP,
+    COMMAND_VERSION
+};
 
 struct options {
     enum command command;
     char *const *argv;
     struct settings settings;
     struct filters filters;
-    const char *suite, *out, *expression, *from, *round, *ulp;
-    char **includes;
+    const char *suite, *out, *expression, *from, *round, *ulp, *got, *baseline, *waivers;
+    char **includes, **arguments;
 };
 
 extern const char usage[];
 
 bool options_parse(struct options *options, int argc, char *const *argv, GError **error);
 void options_clear(struct options *options);
+
+// The check that --op, --format, --from, --round and --ulp name. `who` needs it.
+bool check_of_options(const struct options *options, const char *who, struct check *check, GError **error);

@@ -1,26 +1,17 @@
 // The commands that take a suite: a run, and the list of what it would take.
-#include "checks/names.h"
 #include "cli/commands.h"
-#include "reports/files.h"
+#include "cli/conclude.h"
 #include "reports/progress.h"
 #include "reports/terminal.h"
 #include "runner/supervisor.h"
 
 static struct suite *expression_suite(const struct options *o, GError **error) {
-    struct check check = {0};
-    struct filters f = o->filters;
-    if (!f.ops || f.ops[1] || !f.formats || f.formats[1]) {
-        fail(error, FAULT_INPUT, "--expr needs one --op and one --format, as in --op add --format bf16");
-        return NULL;
-    }
-    bool valid =
-        parse_operation(f.ops[0], &check.op, error) && parse_format(f.formats[0], &check.format, error) &&
-        (!o->from || parse_format(o->from, &check.from, error)) &&
-        (!o->round || parse_rounding(o->round, &check.contract.round, error)) &&
-        (!o->ulp || parse_bound(o->ulp, &check.contract.ulp, error)) && check_validate(&check, error);
+    struct check check;
     const char *const *includes =
         o->includes ? (const char *const *)o->includes : (const char *const[]){NULL};
-    return valid ? suite_of_expression(o->expression, &check, includes, error) : NULL;
+    return check_of_options(o, "--expr", &check, error)
+               ? suite_of_expression(o->expression, &check, includes, error)
+               : NULL;
 }
 
 static struct suite *chosen_suite(const struct options *o, const struct device_info *device, GError **error) {
@@ -38,27 +29,23 @@ static void on_progress(void *progress, uint64_t done, uint64_t total, const cha
     progress_draw(progress, done, total, doing);
 }
 
-static int run_plan(const struct options *o, const struct plan *plan, GError **error) {
-    static const int statuses[] = {
-        [STATUS_ERROR] = EXIT_BROKEN, [STATUS_FAIL] = EXIT_FAILED, [STATUS_PASS] = EXIT_PASSED};
+bool run_with_progress(const struct plan *plan, struct record *record, GError **error) {
     struct progress progress = {.out = stderr};
-    struct record record;
-    bool ran = (!o->out || files_prepare(o->out, error)) &&
-               supervisor_run(plan, (struct observer){on_start, on_progress, &progress}, &record, error);
+    bool ran = supervisor_run(plan, (struct observer){on_start, on_progress, &progress}, record, error);
     progress_clear(&progress);
-    if (!ran)
-        return EXIT_BROKEN;
-    record.command = o->argv;
-    // The files come first: a reader that has closed standard output ends this process.
-    if (o->out)
-        files_write(o->out, &record, error);
-    print_summary(stdout, &record);
-    int status = statuses[record_status(&record)];
-    g_free(record.rows);
-    return status;
+    return ran;
 }
 
-int command_run(const struct options *o, GError **error) {
+static int run_plan(const struct options *o, struct plan *plan, GError **error) {
+    g_auto(Record) record = {0};
+    g_auto(Conclusion) conclusion = {0};
+    if (!conclusion_prepare(&conclusion, o, error) || !run_with_progress(plan, &record, error))
+        return EXIT_BROKEN;
+    return conclude(&conclusion, o, &record, error);
+}
+
+int with_plan(const struct options *o, int (*use)(const struct options *, struct plan *, GError **),
+              GError **error) {
     struct device_info device;
     if (!supervisor_find_device(o->settings.device, o->settings.timeout, &device, error))
         return EXIT_BROKEN;
@@ -67,11 +54,15 @@ int command_run(const struct options *o, GError **error) {
     // By its own name from here on: if the GPU is lost midway, its number would come to mean the CPU.
     struct settings settings = o->settings;
     settings.device = device.id;
-    int status = suite && plan_make(&plan, suite, o->filters, settings, &device, error)
-                     ? run_plan(o, &plan, error)
-                     : EXIT_BAD_INPUT;
+    settings.detailed = o->out || o->baseline;
+    int status = suite && plan_make(&plan, suite, o->filters, settings, &device, error) ? use(o, &plan, error)
+                                                                                        : EXIT_BAD_INPUT;
     plan_clear(&plan);
     return status;
+}
+
+int command_run(const struct options *o, GError **error) {
+    return with_plan(o, run_plan, error);
 }
 
 int command_list(const struct options *o, GError **error) {

@@ -4,6 +4,7 @@
 #include "reports/progress.h"
 #include "reports/terminal.h"
 #include "support/parallel.h"
+#include "support/patterns.h"
 
 struct session {
     struct selftest test;

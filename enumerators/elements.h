@@ -15,6 +15,12 @@ static inline struct encoding part_of(struct encoding e) {
     return e.kind == KIND_COMPLEX ? (struct encoding){KIND_FLOAT, e.width / 2, e.fraction_bits} : e;
 }
 
+// Bytes from a 256-byte boundary. `which` counts from 1, so that a trial's arrays are off by different
+// amounts.
+static inline uint32_t array_skew(uint64_t element_size, uint64_t misalign, uint32_t which) {
+    return (uint32_t)(element_size * misalign * which % 256);
+}
+
 // What a sum is scaled by, and what its output holds beforehand.
 float sum_scale(const struct array_domain *domain, const struct trial *trial);
 uint64_t sum_old_value(const struct array_domain *domain, const struct trial *trial);

@@ -64,7 +64,8 @@ static uint64_t special(const struct recipe *r, uint64_t i, uint64_t random) {
 
 PORTABLE uint64_t part_at(const struct recipe *r, enum pattern pattern, uint64_t i) {
     // A spike's background needs no better than a Weyl sequence, and its rows are the longest.
-    uint64_t random = pattern <= PATTERN_close ? (i + r->seed) * 0x9e3779b97f4a7c15u : draw(r, i), level = r->level;
+    uint64_t random = pattern <= PATTERN_close ? (i + r->seed) * 0x9e3779b97f4a7c15u : draw(r, i),
+             level = r->level;
     switch (pattern) {
     case PATTERN_spike: return of_rank(r, i == r->place ? level : below(random, level));
     case PATTERN_close: return of_rank(r, level + (i == r->place));

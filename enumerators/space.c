@@ -68,6 +68,14 @@ struct space space_plan_unscreened(struct domain domain, enum depth depth) {
     return finished(space);
 }
 
+struct space space_of_one(struct domain domain, struct operands input) {
+    struct space space = {.domain = domain};
+    space.domain.given = input;
+    append(&space, FAMILY_GIVEN, 1);
+    space.count = 1 << domain.packed;
+    return space;
+}
+
 bool space_is_exhaustive(const struct space *space) {
     return space->segments[0].family == FAMILY_ALL && !space->domain.packed;
 }

@@ -2,8 +2,7 @@
 #include "checks/array/judge.h"
 #include "kernels/wrapper.h"
 
-// With no type of its own, a 16-bit float is its bits, and a complex number two parts side by side.
-static char *element_type(const char *named, struct encoding e) {
+char *element_type(const char *named, struct encoding e) {
     e = part_of(e);
     if (named || (e.kind == KIND_FLOAT && e.width >= 32))
         return g_strdup(named ? named : e.width == 32 ? "float" : "double");

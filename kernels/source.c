@@ -1,4 +1,5 @@
 #include "kernels/source.h"
+#include "checks/rival.h"
 #include "enumerators/block.h"
 #include "kernels/embedded.h"
 #include "kernels/wrapper.h"
@@ -88,15 +89,15 @@ char *source_for_subjects(const char *preamble, const struct subject *const *sub
     return g_string_free(text, false);
 }
 
-char *source_for_screen(const struct check *check) {
-    struct rules r = check_rules(check);
+char *source_for_screen(const struct check *check, uint32_t rival) {
+    struct rules r = rival_rules(check, rival);
     return g_strdup_printf(
         "#define SCREEN %u\n#define FORMAT {%u, %u, %u}\n#define OPERAND {%u, %u, %u}\n"
         "#define NEAREST_EVEN %d\n#define LANES %u\n#define CLAMPS %d\n#define FLUSHES %d\n"
-        "#include \"kernels/gpu/screen.cu\"\n",
+        "#include \"kernels/gpu/%s.cu\"\n",
         r.screen, r.format.kind, r.format.width, r.format.fraction_bits, r.operand.kind, r.operand.width,
         r.operand.fraction_bits, r.round == ROUND_EVEN, check_lanes(check), r.clamp.active,
-        r.flushed_operands);
+        r.flushed_operands, rival ? "rival" : "screen");
 }
 
 char *source_for_operands(void) {

@@ -26,7 +26,8 @@ struct suite {
     const char *name;
     enum language language;
     const char *flags, *x86_flags, *gpu_flags;
-    bool portable;      // its C or C++ is fit for GPUs too
+    bool portable; // its C or C++ is fit for GPUs too
+    bool built_in;
     bool is_expression; // from --expr: a compile error is bad input
     GArray *subjects;
     GStringChunk *strings;

@@ -240,6 +240,7 @@ struct suite *suite_parse(const char *path, const char *folder, const char *text
     g_autofree char *name = g_path_get_basename(path);
     name[strcspn(name, ".")] = '\0';
     g_autoptr(Suite) suite = suite_new(name);
+    suite->built_in = !folder;
     g_autoptr(GHashTable) identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) amended = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) trees = g_ptr_array_new_with_free_func((GDestroyNotify)tree_free);

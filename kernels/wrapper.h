@@ -23,3 +23,6 @@ const char *array_arguments(enum array_op op);
 
 // Code that does not mention m is called once for each row.
 bool takes_rows(const char *code);
+
+// With no type of its own, a 16-bit float is its bits, and a complex number two parts. The caller frees it.
+char *element_type(const char *named, struct encoding e);

@@ -1,4 +1,5 @@
 #include "reports/files.h"
+#include "reports/words.h"
 #include <inttypes.h>
 
 // Ends with a comma. A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text.
@@ -27,7 +28,7 @@ static void name_cells(GString *out, const struct record *record, const struct r
 char *results_csv(const struct record *record) {
     GString *out =
         g_string_new("suite,subject,op,format,from,round,coverage,inputs,exact,within_ulp,failing,max_ulp,"
-                     "status,seconds,note,lanes,source,across_runs,across_launches\r\n");
+                     "status,seconds,note,lanes,source,across_runs,across_launches,diagnosis\r\n");
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
         const struct outcome *o = &row->outcome;
         name_cells(out, record, row);
@@ -39,6 +40,8 @@ char *results_csv(const struct record *record) {
         cell(out, row->source);
         cell(out, sameness_names[o->across_runs]);
         cell(out, sameness_names[o->across_launches]);
+        g_autofree char *diagnosis = diagnosis_text(row);
+        cell(out, diagnosis);
         end_line(out);
     }
     return g_string_free(out, false);

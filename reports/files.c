@@ -6,7 +6,11 @@
 static const struct {
     const char *name;
     char *(*draw)(const struct record *);
-} files[] = {{"results.csv", results_csv}, {"failures.csv", failures_csv}, {"run.json", record_json}};
+} files[] = {{"results.csv", results_csv},
+             {"failures.csv", failures_csv},
+             {"report.html", report_html},
+             {"junit.xml", junit_xml},
+             {"run.json", record_json}};
 
 bool files_prepare(const char *folder, GError **error) {
     g_autofree char *probe = g_build_filename(folder, ".conform-XXXXXX", NULL);
@@ -26,12 +30,21 @@ bool files_prepare(const char *folder, GError **error) {
     return true;
 }
 
-bool files_write(const char *folder, const struct record *record, GError **error) {
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-        g_autofree char *path = g_build_filename(folder, files[i].name, NULL);
-        g_autofree char *text = files[i].draw(record);
-        if (!g_file_set_contents(path, text, -1, error))
+bool file_write(const char *folder, const char *name, char *text, GError **error) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    bool written = g_file_set_contents(path, text, -1, error);
+    g_free(text);
+    return written;
+}
+
+bool files_write_reports(const char *folder, const struct record *record, GError **error) {
+    for (size_t i = 0; files[i].draw != record_json; i++)
+        if (!file_write(folder, files[i].name, files[i].draw(record), error))
             return false;
-    }
     return true;
+}
+
+bool files_write(const char *folder, const struct record *record, GError **error) {
+    return files_write_reports(folder, record, error) &&
+           file_write(folder, "run.json", record_json(record), error);
 }

@@ -1,13 +1,28 @@
 // What --out holds. docs/files.md describes each file.
 #pragma once
 #include "reports/record.h"
+#include <jansson.h>
+
+enum { RECORD_VERSION = 1 };
+
+// Arguments and compilers' messages can hold any bytes, and JSON cannot.
+json_t *json_text(const char *raw);
+
+// `place` is a run's folder, or its run.json.
+bool record_read(const char *place, struct record *record, GError **error);
 
 char *record_json(const struct record *record);
+char *report_html(const struct record *record);
+char *junit_xml(const struct record *record);
 char *results_csv(const struct record *record);
 char *failures_csv(const struct record *record);
 
 // Creates the folder and proves it writable, so that a long run is not lost at its end.
 bool files_prepare(const char *folder, GError **error);
 
-// Each file appears whole or not at all.
+// Each file appears whole or not at all. The reports are all but run.json.
+bool files_write_reports(const char *folder, const struct record *record, GError **error);
 bool files_write(const char *folder, const struct record *record, GError **error);
+
+// Takes the text.
+bool file_write(const char *folder, const char *name, char *text, GError **error);

@@ -1,11 +1,9 @@
 #include "checks/names.h"
+#include "checks/rival.h"
 #include "reports/files.h"
-#include <jansson.h>
+#include "reports/words.h"
 
-enum { RECORD_VERSION = 1 };
-
-// Arguments and compilers' messages can hold any bytes, and JSON cannot.
-static json_t *text(const char *raw) {
+json_t *json_text(const char *raw) {
     g_autofree char *valid = g_utf8_make_valid(raw, -1);
     return json_string(valid);
 }
@@ -13,7 +11,7 @@ static json_t *text(const char *raw) {
 static json_t *words(char *const *list) {
     json_t *array = json_array();
     for (; *list; list++)
-        json_array_append_new(array, text(*list));
+        json_array_append_new(array, json_text(*list));
     return array;
 }
 
@@ -26,7 +24,7 @@ static void add_fields(json_t *object, const struct field *table, const void *wh
 
 static json_t *contract_json(const struct row *row) {
     struct contract contract = row->check.contract;
-    json_t *object = json_pack("{s:o}", "source", text(row->source));
+    json_t *object = json_pack("{s:o}", "source", json_text(row->source));
     for (const struct contract_term *term = contract_bounds; term->name; term++)
         json_object_set_new(object, term->name, json_real(*contract_bound(&contract, term)));
     for (const struct contract_term *term = contract_terms; term->name; term++)
@@ -38,15 +36,67 @@ static json_t *contract_json(const struct row *row) {
     return object;
 }
 
+static json_t *cause_json(const struct outcome *o, enum cause cause) {
+    json_t *binades = json_array();
+    for (const struct reach *r = o->reaches[cause]; r < o->reaches[cause] + REACHES && r->above; r++)
+        json_array_append_new(binades, json_pack("[ii]", BINADES - r->below, r->above - 1));
+    return json_pack("{s:I, s:I, s:o}", "within_ulp", (json_int_t)o->within[cause], "failing",
+                     (json_int_t)o->failing[cause], "binades", binades);
+}
+
 static json_t *causes_json(const struct row *row) {
-    const struct outcome *o = &row->outcome;
     json_t *object = json_object();
     for (int cause = 0; cause < CAUSE_COUNT; cause++)
-        if (o->within[cause] || o->failing[cause])
+        if (row->outcome.within[cause] || row->outcome.failing[cause])
             json_object_set_new(object, check_cause_name(&row->check, cause),
-                                json_pack("{s:I, s:I}", "within_ulp", (json_int_t)o->within[cause], "failing",
-                                          (json_int_t)o->failing[cause]));
+                                cause_json(&row->outcome, cause));
     return object;
+}
+
+// "0*12 5 7*3"
+static json_t *runs_json(const uint64_t *values, size_t count) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0, end = 0; i < count; i = end) {
+        while (end < count && values[end] == values[i])
+            end++;
+        g_string_append_printf(text, end - i > 1 ? "%s%ju*%zu" : "%s%ju", i ? " " : "", (uintmax_t)values[i],
+                               end - i);
+    }
+    return json_string(text->str);
+}
+
+static void add_survey(json_t *object, const struct outcome *o) {
+    json_object_set_new(object, "digest", json_sprintf("0x%016jx", (uintmax_t)o->digest));
+    if (o->exact != outcome_inputs(o))
+        json_object_update_new(object, json_pack("{s:o, s:o, s:o}", "histogram",
+                                                 runs_json(o->histogram, ERROR_BUCKETS), "map",
+                                                 runs_json(o->map, MAP_CELLS), "worst_sizes",
+                                                 runs_json(o->worst_sizes, G_N_ELEMENTS(o->worst_sizes))));
+}
+
+static json_t *diagnosis_json(const struct row *row) {
+    g_autofree char *text = diagnosis_text(row);
+    json_t *traits = json_array();
+    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
+        if (row->outcome.diagnosis.model >> trait & 1)
+            json_array_append_new(traits, json_string(trait_names[trait]));
+    return json_pack("{s:o, s:I, s:s}", "model", traits, "matches",
+                     (json_int_t)row->outcome.diagnosis.matches, "text", text);
+}
+
+// Many subjects share one preamble, so each is written once and named by its place.
+static void add_build(json_t *object, const struct row *row, json_t *preambles) {
+    json_auto_t *preamble = json_text(row->preamble);
+    size_t place = json_array_size(preambles);
+    while (place && !json_equal(json_array_get(preambles, place - 1), preamble))
+        place--;
+    if (!place && !json_array_append(preambles, preamble))
+        place = json_array_size(preambles);
+    json_object_update_new(object,
+                           json_pack("{s:s, s:I, s:o*, s:o*}", "language", language_names[row->language],
+                                     "preamble", (json_int_t)place - 1, "operand_type",
+                                     row->operand_type ? json_text(row->operand_type) : NULL, "result_type",
+                                     row->result_type ? json_text(row->result_type) : NULL));
 }
 
 static json_t *witnesses_json(const struct row *row) {
@@ -74,24 +124,28 @@ static json_t *witnesses_json(const struct row *row) {
     return array;
 }
 
-static json_t *row_json(const struct row *row) {
+static json_t *row_json(const struct row *row, json_t *preambles) {
     const struct check *check = &row->check;
     const struct outcome *o = &row->outcome;
     json_t *object =
-        json_pack("{s:o, s:o, s:s, s:s, s:s?, s:s, s:o, s:s}", "subject", text(row->subject), "code",
-                  text(row->code), "op", check->op->name, "format", check->format->name, "from",
+        json_pack("{s:o, s:o, s:s, s:s, s:s?, s:s, s:o, s:s}", "subject", json_text(row->subject), "code",
+                  json_text(row->code), "op", check->op->name, "format", check->format->name, "from",
                   check->from ? check->from->name : NULL, "round", rounding_names[check->contract.round],
                   "contract", contract_json(row), "coverage", coverage_name(row));
     json_object_update_new(object, json_pack("{s:i, s:s, s:b}", "lanes", check->packed ? 2 : 1, "answer",
                                              answer_names[check->answer], "widened", check->widened));
     json_object_update_new(object, json_pack("{s:s, s:o, s:I, s:I, s:I, s:I}", "status",
-                                             status_names[o->status], "note", text(o->message), "inputs",
+                                             status_names[o->status], "note", json_text(o->message), "inputs",
                                              (json_int_t)outcome_inputs(o), "exact", (json_int_t)o->exact,
                                              "within_ulp", (json_int_t)sum_of_causes(o->within), "failing",
                                              (json_int_t)sum_of_causes(o->failing)));
     json_object_update_new(object, json_pack("{s:f, s:i, s:f, s:o, s:o}", "max_ulp", o->max_ulp, "audited",
                                              (int)o->audited, "seconds", o->seconds, "causes",
                                              causes_json(row), "witnesses", witnesses_json(row)));
+    add_build(object, row, preambles);
+    add_survey(object, o);
+    if (o->diagnosis.sought)
+        json_object_set_new(object, "diagnosis", diagnosis_json(row));
     if (o->across_runs)
         json_object_update_new(object, json_pack("{s:s, s:s}", "across_runs", sameness_names[o->across_runs],
                                                  "across_launches", sameness_names[o->across_launches]));
@@ -100,24 +154,29 @@ static json_t *row_json(const struct row *row) {
 
 static json_t *environment_json(const struct record *record) {
     const struct device_info *d = &record->device;
-    return json_pack("{s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:s, s:s}", "device", text(d->id),
-                     "device_name", text(d->name), "path", d->gpu ? "gpu" : "host", "target", text(d->target),
-                     "driver", text(d->driver), "toolkit", text(d->toolkit), "compiler", text(d->compiler),
-                     "flags", words(record->flags), "screens", record->screens, "mpfr", mpfr_get_version());
+    return json_pack("{s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:s, s:o, s:o*}", "device", json_text(d->id),
+                     "device_name", json_text(d->name), "path", d->gpu ? "gpu" : "host", "target",
+                     json_text(d->target), "driver", json_text(d->driver), "toolkit", json_text(d->toolkit),
+                     "compiler", json_text(d->compiler), "flags", words(record->flags), "screens",
+                     record->screens, "mpfr", json_text(record->mpfr), "cc",
+                     record->cc ? json_text(record->cc) : NULL);
 }
 
 char *record_json(const struct record *record) {
-    g_autoptr(GDateTime) started = g_date_time_new_from_unix_utc(record->started);
-    g_autofree char *date = g_date_time_format_iso8601(started);
-    json_t *rows = json_array();
+    g_autofree char *date = date_text(record->started);
+    json_t *rows = json_array(), *preambles = json_array(), *notices = json_array();
+    for (guint i = 0; record->notices && i < record->notices->len; i++)
+        json_array_append_new(notices, json_text(record->notices->pdata[i]));
     for (size_t i = 0; i < record->row_count; i++)
-        json_array_append_new(rows, row_json(&record->rows[i]));
+        json_array_append_new(rows, row_json(&record->rows[i], preambles));
     json_auto_t *root = json_pack(
         "{s:i, s:s, s:s, s:o, s:s, s:f, s:I, s:s, s:i, s:o, s:o, s:o}", "format_version", RECORD_VERSION,
         "conform_version", CONFORM_VERSION, "status", status_names[record_status(record)], "command",
         words(record->command), "started", date, "seconds", record->seconds, "seed", (json_int_t)record->seed,
-        "depth", record->depth, "jobs", record->jobs, "suite", text(record->suite), "environment",
+        "depth", record->depth, "jobs", record->jobs, "suite", json_text(record->suite), "environment",
         environment_json(record), "subjects", rows);
+    json_object_update_new(root, json_pack("{s:b, s:o, s:o}", "built_in", record->built_in, "preambles",
+                                           preambles, "notices", notices));
     g_autofree char *json = json_dumps(root, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
     return g_strconcat(json, "\n", NULL);
 }

@@ -2,8 +2,7 @@
 #include "enumerators/elements.h"
 #include <inttypes.h>
 
-const char *const status_names[STATUS_COUNT] = {
-    [STATUS_ERROR] = "error", [STATUS_FAIL] = "fail", [STATUS_PASS] = "pass", [STATUS_SKIPPED] = "skipped"};
+const char *const status_names[] = {"error", "fail", "waived", "pass", "skipped", NULL};
 
 const char *const sameness_names[] = {"", "same", "different", NULL};
 
@@ -18,6 +17,13 @@ uint64_t sum_of_causes(const uint64_t counts[CAUSE_COUNT]) {
 
 uint64_t outcome_inputs(const struct outcome *outcome) {
     return outcome->exact + sum_of_causes(outcome->within) + sum_of_causes(outcome->failing);
+}
+
+uint64_t record_inputs(const struct record *record) {
+    uint64_t inputs = 0;
+    for (size_t i = 0; i < record->row_count; i++)
+        inputs += outcome_inputs(&record->rows[i].outcome);
+    return inputs;
 }
 
 size_t record_count(const struct record *record, enum status status) {
@@ -60,4 +66,51 @@ void witness_fields(const struct check *check, const struct witness *w,
     }
     bits_text(result_shape(check, w), w->got, fields[3]);
     bits_text(result_shape(check, w), w->want, fields[4]);
+}
+
+void record_clear(struct record *record) {
+    g_clear_pointer(&record->rows, g_free);
+    g_clear_pointer(&record->notices, g_ptr_array_unref);
+    g_clear_pointer(&record->owned, g_ptr_array_unref);
+}
+
+void record_notice(struct record *record, char *text) {
+    record->notices = record->notices ? record->notices : g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(record->notices, text);
+}
+
+char *row_identity(const struct row *row) {
+    const struct check *c = &row->check;
+    g_autofree char *name = g_utf8_make_valid(row->subject, -1);
+    return g_strjoin("\n", name, c->op->name, c->format->name, check_operand(c)->name,
+                     rounding_names[c->contract.round], NULL);
+}
+
+void outcome_take_survey(struct outcome *outcome, const struct survey *survey) {
+    outcome->digest = survey->digest;
+    memcpy(outcome->reaches, survey->reaches, sizeof outcome->reaches);
+    memcpy(outcome->histogram, survey->histogram, sizeof outcome->histogram);
+    memcpy(outcome->map, survey->cells[!sum_of_causes(outcome->failing)], sizeof outcome->map);
+    for (int i = 0; i < 2 * BINADES; i++)
+        outcome->worst_sizes[i] = survey->worst[i];
+}
+
+const struct witness *first_witness(const struct outcome *outcome, enum cause cause) {
+    for (const struct witness *w = outcome->witnesses; w < outcome->witnesses + outcome->witness_count; w++)
+        if (!w->within && w->cause == cause)
+            return w;
+    return NULL;
+}
+
+int causes_by_count(const struct outcome *outcome, enum cause causes[CAUSE_COUNT]) {
+    int count = 0;
+    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++) {
+        if (!outcome->failing[cause])
+            continue;
+        int place = count++;
+        for (; place && outcome->failing[causes[place - 1]] < outcome->failing[cause]; place--)
+            causes[place] = causes[place - 1];
+        causes[place] = cause;
+    }
+    return count;
 }

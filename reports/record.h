@@ -1,11 +1,11 @@
 // The record of a run. Every report is drawn from this and nothing else.
 #pragma once
-#include "checks/check.h"
+#include "checks/survey.h"
 #include "devices/device.h"
 
-enum status { STATUS_ERROR, STATUS_FAIL, STATUS_PASS, STATUS_SKIPPED, STATUS_COUNT };
+enum status { STATUS_ERROR, STATUS_FAIL, STATUS_WAIVED, STATUS_PASS, STATUS_SKIPPED, STATUS_COUNT };
 
-extern const char *const status_names[STATUS_COUNT];
+extern const char *const status_names[STATUS_COUNT + 1];
 
 // Operands and results are those of a whole call: both lanes of a packed one, and the f32 of a widened one.
 struct witness {
@@ -25,26 +25,40 @@ struct witness {
 enum sameness { NOT_PROBED, SAME_BITS, OTHER_BITS };
 extern const char *const sameness_names[];
 
+struct diagnosis {
+    bool sought;
+    uint32_t model; // a set of enum trait; 0 if none fits
+    uint64_t matches;
+};
+
 // Plain data, so that it can cross from the worker process.
 struct outcome {
     enum status status;
-    char message[4096]; // why a subject was skipped, or what went wrong
+    char message[4096]; // why a subject was skipped or waived, or what went wrong
     uint64_t exact, within[CAUSE_COUNT], failing[CAUSE_COUNT];
     double max_ulp, seconds;
     uint32_t audited;                           // results that MPFR judged
     enum sameness across_runs, across_launches; // of an array subject's results
+    struct diagnosis diagnosis;
+
+    // From the survey. The map is of the failing results or, if there are none, of those within-ulp.
+    struct reach reaches[CAUSE_COUNT][REACHES];
+    uint64_t digest, histogram[ERROR_BUCKETS], map[MAP_CELLS], worst_sizes[2 * BINADES];
+
     int witness_count;
     struct witness witnesses[BIN_COUNT * WITNESSES_PER_BIN + 1]; // in enumeration order
 };
 
-// Strings belong to the suite.
 struct row {
     const char *subject, *code, *source;
+    const char *preamble, *operand_type, *result_type; // for a reproducer; a type may be NULL
+    enum language language;
     struct check check;
     bool exhaustive;
     struct outcome outcome;
 };
 
+// Strings belong to the suite or, in a record that was read from a file, to `owned`.
 struct record {
     char *const *command;
     const char *suite, *depth;
@@ -57,10 +71,38 @@ struct record {
     double seconds;
     size_t row_count;
     struct row *rows;
+    bool built_in; // the suite is conform's own
+    const char *version, *mpfr;
+    const char *cc;         // from --cc, or NULL
+    char *const *preambles; // of a record that was read
+    GPtrArray *notices;     // what the reader should know that belongs to no row; may be NULL
+    GPtrArray *owned;       // may be NULL
 };
+
+void record_clear(struct record *record);
+typedef struct record Record;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Record, record_clear)
+
+// Takes the text.
+void record_notice(struct record *record, char *text);
+
+// What tells a row from the others of its record, and finds it in another. The caller frees it.
+char *row_identity(const struct row *row);
+
+void outcome_take_survey(struct outcome *outcome, const struct survey *survey);
+
+// The first failing witness of a cause, and the failing causes with the commonest first. The second returns
+// how many.
+const struct witness *first_witness(const struct outcome *outcome, enum cause cause);
+int causes_by_count(const struct outcome *outcome, enum cause causes[CAUSE_COUNT]);
+
+static inline bool has_run(const struct outcome *outcome) {
+    return outcome->status != STATUS_ERROR && outcome->status != STATUS_SKIPPED;
+}
 
 uint64_t sum_of_causes(const uint64_t counts[CAUSE_COUNT]);
 uint64_t outcome_inputs(const struct outcome *outcome);
+uint64_t record_inputs(const struct record *record);
 size_t record_count(const struct record *record, enum status status);
 
 // The worst of the rows' statuses, and an error if nothing ran.

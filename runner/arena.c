@@ -18,8 +18,7 @@ struct layout layout_of(const struct check *check, const struct trial *trial) {
     for (enum region r = 0; r < REGIONS; r++) {
         l.row_size[r] = units[r] * counts[r];
         l.size[r] = r == REGION_WORKSPACE ? check->array.workspace : l.row_size[r] * trial->m;
-        // The arrays are off their boundaries by different amounts.
-        l.start[r] = l.end + (l.size[r] ? GUARD + units[r] * trial->misalign * (r + 1) % BOUNDARY : 0);
+        l.start[r] = l.end + (l.size[r] ? GUARD + array_skew(units[r], trial->misalign, r + 1) : 0);
         l.end = l.size[r] ? aligned_up(l.start[r] + l.size[r] + GUARD) : l.end;
         l.inputs_end = r <= REGION_Y ? l.end : l.inputs_end;
     }

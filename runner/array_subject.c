@@ -15,9 +15,13 @@ struct team {
     struct share *shares;
 };
 
+// `from` is one trial's, with a stride of 0, or another share's, with a stride of 1.
 static void merge(struct share *into, const struct array_tally *from, const uint64_t *first_trials,
                   size_t stride) {
     into->tally.exact += from->exact;
+    into->tally.digest += from->digest * (stride ? 1 : run_weight(*first_trials * DIGEST_RUN));
+    for (int i = 0; i < ERROR_BUCKETS; i++)
+        into->tally.histogram[i] += from->histogram[i];
     into->tally.worst_error = MAX(into->tally.worst_error, from->worst_error);
     for (int bin = 0; bin < BIN_COUNT; bin++) {
         uint64_t trial = first_trials[(size_t)bin * stride];
@@ -121,6 +125,8 @@ enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, co
         g_propagate_error(error, s.error);
         return s.unsound ? SWEEP_UNSOUND : SWEEP_DEVICE_FAILED;
     }
+    judged.digest = total.tally.digest;
+    memcpy(judged.histogram, total.tally.histogram, sizeof judged.histogram);
     judged.max_ulp = total.tally.worst_error;
     outcome_conclude(&judged, total.tally.exact, total.tally.counts, began);
     if (outcome_inputs(&judged) != trials_results(trials)) {

@@ -44,7 +44,7 @@ bool trial_judge(struct array_sweep *s, const struct trial *trial, struct arena 
     struct finding damage;
     if (arena_find_damage(arena, check, &cause, &damage)) {
         array_count(tally, cause, false, damage);
-        tally->counts[cause] = trial_results(op, trial);
+        tally->counts[cause] = tally->histogram[0] = trial_results(op, trial);
         return true;
     }
     if (family_of(op) == FAMILY_OF_FILLS)

@@ -1,6 +1,7 @@
 // An engine drives enumerate -> apply -> screen over a range of inputs, on one kind of device.
 #pragma once
 #include "checks/audit.h"
+#include "checks/survey.h"
 #include "devices/device.h"
 #include "runner/arena.h"
 #include <stdatomic.h>
@@ -16,9 +17,13 @@ struct sweep {
     bool takes_rows;        // an array subject is given all rows at once
     const uint16_t *replay; // if set, these are the results and there is no subject
 
-    bool thorough;                 // classify even what the quick screen passes
-    struct audit *audit;           // may be NULL
-    atomic_uint_fast64_t *checked; // grows as results are checked; may be NULL
+    bool thorough;                   // classify even what the quick screen passes
+    uint32_t rival;                  // if set, `screen` only counts this model's matches, as exact
+    struct survey *survey;           // may be NULL
+    bool detailed;                   // the survey is wanted whole
+    struct audit *audit;             // may be NULL
+    atomic_uint_fast64_t *checked;   // grows as results are checked; may be NULL
+    atomic_uint_fast64_t *rechecked; // the same, for a diagnosis
 };
 
 enum { MOST_COLLECTED = 1 << 18 };
@@ -46,6 +51,10 @@ struct engine *gpu_engine_open(struct device *device, int jobs, GError **error);
 
 static inline struct engine *engine_open(struct device *device, int jobs, GError **error) {
     return (device->info.gpu ? gpu_engine_open : host_engine_open)(device, jobs, error);
+}
+
+static inline bool is_screened(const struct sweep *sweep) {
+    return check_rules(sweep->check).screen != SCREEN_NONE && sweep->space->count >= TILE;
 }
 
 static inline void sweep_advance(const struct sweep *sweep, uint64_t count) {

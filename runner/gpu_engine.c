@@ -1,6 +1,7 @@
 // Chunks go round the streams, each with its own buffers: subject's kernel, then screen's kernel, with the
 // results still in the GPU's cache. The host waits once a batch, and fetches only the tally.
 #include "runner/gpu_engine.h"
+#include "checks/rival.h"
 #include "kernels/source.h"
 
 _Static_assert((int)GPU_TILE == (int)TILE, "a thread block takes one tile");
@@ -18,7 +19,7 @@ static void prepare(struct engine *engine, const struct check *check, const stru
         return;
     if (!space_is_exhaustive(space))
         own_kernel_prepare(gpu, source_for_operands());
-    own_kernel_prepare(gpu, source_for_screen(check));
+    own_kernel_prepare(gpu, source_for_screen(check, 0));
 }
 
 static bool launch(struct gpu_engine *gpu, void *kernel, uint64_t count, int stream, void *job,
@@ -68,7 +69,8 @@ struct batch {
 static bool launch_batch(struct gpu_engine *gpu, struct batch b, GError **error) {
     struct device *device = gpu->engine.device;
     const struct sweep *sweep = b.sweep;
-    struct screen_job job = {.rules = check_rules(sweep->check),
+    struct screen_job job = {.rules = rival_rules(sweep->check, sweep->rival),
+                             .detailed = sweep->detailed,
                              .thorough = sweep->thorough,
                              .tally = gpu->tally,
                              .stratum_bits = sweep->audit ? sweep->audit->stratum_bits : 0,
@@ -131,8 +133,23 @@ static bool add_worst_and_unsettled(struct gpu_engine *gpu, struct batch b, uint
         struct sighting s = unpack(b, queue[i]);
         if (s.index >= b.start + b.count)
             return fail(error, FAULT_SYSTEM, "the GPU's tally was overwritten");
-        tally_settle(tally, check, space_operands(b.sweep->space, s.index), s);
+        struct operands x = space_operands(b.sweep->space, s.index);
+        uint16_t verdict = tally_settle(tally, check, x, s);
+        if (b.sweep->survey && verdict)
+            survey_place(b.sweep->survey, check_operand(check)->encoding, operation_arity(check->op), verdict,
+                         x);
     }
+    return true;
+}
+
+static bool add_survey(struct gpu_engine *gpu, struct survey *survey, GError **error) {
+    struct device *device = gpu->engine.device;
+    g_autofree struct survey *fetched = g_new(struct survey, 1);
+    if (survey && !device->download(device, fetched, gpu->tally + offsetof(struct batch_tally, survey),
+                                    sizeof *fetched, error))
+        return false;
+    if (survey)
+        survey_merge(survey, fetched, 1);
     return true;
 }
 
@@ -155,8 +172,9 @@ static bool screen_batch(struct gpu_engine *gpu, struct batch b, struct tally *t
     uint64_t exact_before = tally->exact;
     add_counts(b, &counts, tally);
     sweep_advance(b.sweep, b.count);
-    return tally->exact - exact_before == b.count ||
-           add_worst_and_unsettled(gpu, b, counts.unsettled, tally, error);
+    return tally->exact - exact_before == b.count || b.sweep->rival ||
+           (add_worst_and_unsettled(gpu, b, counts.unsettled, tally, error) &&
+            add_survey(gpu, b.sweep->survey, error));
 }
 
 static bool screen(struct engine *engine, const struct sweep *sweep, struct tally *tally, GError **error) {
@@ -164,7 +182,7 @@ static bool screen(struct engine *engine, const struct sweep *sweep, struct tall
     struct device *device = engine->device;
     struct audit *audit = sweep->audit;
     struct batch b = {.sweep = sweep};
-    b.screen_kernel = own_kernel(gpu, source_for_screen(sweep->check), "conform_screen", error);
+    b.screen_kernel = own_kernel(gpu, source_for_screen(sweep->check, sweep->rival), "conform_screen", error);
     if (!b.screen_kernel)
         return false;
     size_t sample_bytes = audit ? audit->count * sizeof *audit->samples : 0;

@@ -1,3 +1,4 @@
+#include "checks/rival.h"
 #include "kernels/source.h"
 #include "runner/engine.h"
 #include "runner/isa.h"
@@ -15,6 +16,7 @@ struct workspace {
     struct block block;
     struct block_verdicts verdicts;
     struct tally tally;
+    struct survey survey;
     bool dirty; // the last block was not all exact, so this one probably is not either
 };
 
@@ -53,6 +55,10 @@ static void screen_block(const struct host_sweep *h, uint64_t start, struct work
         apply(sweep, &w->block);
     if (h->rules.flushed_operands)
         h->isa.screens->flush_operands(&h->rules, &w->block);
+    if (sweep->rival) {
+        w->tally.exact += h->isa.screens->count_matches(&h->rules, &w->block);
+        return;
+    }
     // A replay is a test of the screens, so there the quick one is never skipped.
     bool referred = (w->dirty && !sweep->replay) || !h->isa.screens->all_exact(&h->rules, &w->block);
     w->tally.referrals += referred;
@@ -60,6 +66,10 @@ static void screen_block(const struct host_sweep *h, uint64_t start, struct work
         h->isa.screens->classify(&h->rules, &w->block, w->tally.worst_error, &w->verdicts);
         tally_block(&w->tally, sweep->check, start, &w->block, &w->verdicts);
         w->dirty = w->verdicts.exact < BLOCK;
+        if (w->dirty && sweep->survey)
+            h->isa.survey(&(struct surveyed){&h->rules, &w->block, &w->verdicts, start,
+                                             space_is_exhaustive(sweep->space), sweep->detailed},
+                          &w->survey);
     } else {
         w->tally.exact += BLOCK;
         w->dirty = false;
@@ -81,11 +91,14 @@ static bool screen(struct engine *engine, const struct sweep *sweep, struct tall
     uint64_t claims = (sweep->count + CLAIM - 1) / CLAIM;
     int threads = (int)MIN((uint64_t)engine->jobs, claims);
     struct host_sweep h = {
-        sweep, ((struct host_engine *)engine)->isa, check_rules(sweep->check),
+        sweep, ((struct host_engine *)engine)->isa, rival_rules(sweep->check, sweep->rival),
         g_aligned_alloc0((gsize)threads, sizeof *h.workspaces, _Alignof(struct workspace))};
     parallel_for(threads, claims, screen_claim, &h);
-    for (int i = 0; i < threads; i++)
+    for (int i = 0; i < threads; i++) {
         tally_merge(tally, &h.workspaces[i].tally, 0);
+        if (sweep->survey)
+            survey_merge(sweep->survey, &h.workspaces[i].survey, 1);
+    }
     g_aligned_free(h.workspaces);
     return true;
 }

@@ -9,10 +9,10 @@ bool choose_instruction_set(struct instruction_set *chosen, GError **error) {
 #endif
     const struct instruction_set sets[] = {
 #ifdef __x86_64__
-        {"avx512", avx512, block_fill_avx512, &block_screens_avx512},
-        {"avx2", avx2, block_fill_avx2, &block_screens_avx2},
+        {"avx512", avx512, block_fill_avx512, &block_screens_avx512, block_survey_avx512},
+        {"avx2", avx2, block_fill_avx2, &block_screens_avx2, block_survey_avx2},
 #endif
-        {"plain", true, block_fill_plain, &block_screens_plain},
+        {"plain", true, block_fill_plain, &block_screens_plain, block_survey_plain},
     };
     const char *wanted = g_getenv("CONFORM_ISA"), *usable[G_N_ELEMENTS(sets) + 1] = {0};
     for (size_t i = 0, n = 0; i < G_N_ELEMENTS(sets); i++) {

@@ -8,6 +8,7 @@ struct instruction_set {
     bool available;
     block_fill_function *fill;
     const struct block_screens *screens;
+    block_survey_function *survey;
 };
 
 // The widest that the CPU has, or the one that CONFORM_ISA names.

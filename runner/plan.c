@@ -1,25 +1,12 @@
 #include "runner/plan.h"
 #include "checks/array/judge.h"
 #include "checks/names.h"
-#include <fnmatch.h>
-
-bool matches_any(char **patterns, const char *name) {
-    for (char **pattern = patterns; pattern && *pattern; pattern++)
-        if (!strcmp(*pattern, name) || !fnmatch(*pattern, name, FNM_CASEFOLD))
-            return true;
-    return !patterns;
-}
-
-bool has_any_format(char **names, const struct check *check) {
-    for (char **name = names; name && *name; name++)
-        if (format_find(*name) == check->format || format_find(*name) == check_operand(check))
-            return true;
-    return !names;
-}
+#include "support/patterns.h"
 
 static bool passes(struct filters f, const struct subject *s) {
     return has_any_format(f.formats, &s->check) && matches_any(f.ops, s->check.op->name) &&
-           matches_any(f.subjects, s->name);
+           matches_any(f.subjects, s->name) && (!f.from || format_find(f.from) == check_operand(&s->check)) &&
+           (!f.round || !g_ascii_strcasecmp(f.round, rounding_names[s->check.contract.round]));
 }
 
 enum filter { FILTER_FORMAT, FILTER_OP, FILTER_SUBJECT, FILTERS };
@@ -30,9 +17,9 @@ static bool check_pattern(const struct suite *suite, struct filters filters, enu
     static const char *const options[] = {"--format", "--op", "--subject"};
     char *only[] = {pattern, NULL};
     struct filters earlier = {filter > FILTER_FORMAT ? filters.formats : NULL,
-                              filter > FILTER_OP ? filters.ops : NULL, NULL};
+                              filter > FILTER_OP ? filters.ops : NULL, .subjects = NULL};
     struct filters alone = {filter == FILTER_FORMAT ? only : NULL, filter == FILTER_OP ? only : NULL,
-                            filter == FILTER_SUBJECT ? only : NULL};
+                            .subjects = filter == FILTER_SUBJECT ? only : NULL};
     const struct format *format = NULL;
     if (filter == FILTER_FORMAT && !parse_format(pattern, &format, error))
         return false;
@@ -63,7 +50,11 @@ GPtrArray *select_subjects(const struct suite *suite, struct filters filters, GE
     for (guint i = 0; i < suite->subjects->len; i++)
         if (passes(filters, &g_array_index(suite->subjects, struct subject, i)))
             g_ptr_array_add(selected, &g_array_index(suite->subjects, struct subject, i));
-    return selected;
+    if (selected->len)
+        return selected;
+    g_ptr_array_unref(selected);
+    fail(error, FAULT_INPUT, "no subject of that name has that --from and --round; see conform list");
+    return NULL;
 }
 
 // Split as a shell would, with no shell and no expansion.
@@ -134,8 +125,10 @@ static enum depth depth_of(const struct plan *plan, const struct subject *subjec
 
 struct space plan_space(const struct plan *plan, size_t i) {
     const struct subject *s = plan_subject(plan, i);
-    return s->check.op->array ? (struct space){0}
-                              : check_space(&s->check, depth_of(plan, s), plan->settings.seed);
+    if (s->check.op->array)
+        return (struct space){0};
+    struct space space = check_space(&s->check, depth_of(plan, s), plan->settings.seed);
+    return plan->settings.has_only_input ? space_of_one(space.domain, plan->settings.only_input) : space;
 }
 
 struct trials plan_trials(const struct plan *plan, size_t i) {

@@ -8,6 +8,7 @@ enum effort { EFFORT_QUICK, EFFORT_STANDARD, EFFORT_FULL };
 // Each is a null-ended list, or NULL for everything. Operations and subjects are globs.
 struct filters {
     char **formats, **ops, **subjects;
+    const char *from, *round; // for explain, which must single a subject out
 };
 
 struct settings {
@@ -16,6 +17,9 @@ struct settings {
     enum effort effort;
     uint64_t seed;
     int jobs, timeout;
+    bool detailed;       // gather what a record's plots and digests need
+    bool has_only_input; // for explain
+    struct operands only_input;
     struct fill_range range;
     struct trial only_trial; // --case; its n is 0 if there is none
 };
@@ -31,10 +35,6 @@ struct plan {
 // A filter that matches nothing is an error, even beside one that does: it is a subject that the user thinks
 // ran.
 GPtrArray *select_subjects(const struct suite *suite, struct filters filters, GError **error);
-
-// Whether a name is, or matches, one of the patterns. Letter case is ignored.
-bool matches_any(char **patterns, const char *name);
-bool has_any_format(char **names, const struct check *check);
 
 bool plan_make(struct plan *plan, const struct suite *suite, struct filters filters, struct settings settings,
                const struct device_info *device, GError **error);

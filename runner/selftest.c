@@ -97,7 +97,7 @@ static uint16_t spoil(const struct check *check, struct operands x, uint16_t rig
     case 5: return (uint16_t)(random >> 16);
     case 6: return (uint16_t)(right + (random >> 24) % 9 - 4);
     case 7: return (uint16_t)oracle_answer(check, flush_operands(from, x));
-    case 8: return (uint16_t)oracle_via_f32(check, oracle_value(check, x));
+    case 8: return (uint16_t)oracle_via(check, format_find("f32"), oracle_value(check, x));
     case 9: return (uint16_t)oracle_unclamped(check, x);
     default: return (uint16_t)oracle_answer(&other, x);
     }

@@ -1,54 +1,82 @@
 #include "runner/subject.h"
+#include "runner/diagnosis.h"
 #include "runner/passes.h"
 #include "runner/witnesses.h"
 #include "support/parallel.h"
 
-struct judging {
+struct collected {
     const struct sweep *sweep;
     const void *results;
-    struct tally *tallies;
+    results_task *task;
+    void *context;
 };
 
-static void judge_block(void *context, int thread, uint64_t block) {
-    const struct judging *j = context;
-    const struct sweep *sweep = j->sweep;
-    uint32_t bytes = storage_bytes(check_result(sweep->check));
-    uint64_t first = block * BLOCK, end = MIN(first + BLOCK, sweep->space->count - sweep->start);
-    for (uint64_t i = first; i < end; i++)
-        tally_judge(&j->tallies[thread], sweep->check, sweep->space,
-                    (struct sighting){sweep->start + i, load_bits(j->results, bytes, i)});
+static void visit_block(void *context, int thread, uint64_t block) {
+    const struct collected *c = context;
+    uint64_t first = block * BLOCK, end = MIN(first + BLOCK, c->sweep->space->count - c->sweep->start);
+    c->task(c->context, thread, c->sweep, first, end, c->results);
     // MPFR keeps constants such as pi for each thread.
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
-    sweep_advance(sweep, end > first ? end - first : 0);
+    sweep_advance(c->sweep, end > first ? end - first : 0);
 }
 
-static bool judge_each(struct engine *engine, const struct sweep *whole, struct tally *tally,
-                       GError **error) {
+bool for_each_result(struct engine *engine, const struct sweep *whole, results_task *task, void *context,
+                     GError **error) {
     g_autofree uint64_t *results = g_new(uint64_t, MOST_COLLECTED);
-    g_autofree struct tally *tallies = g_new0(struct tally, (gsize)engine->jobs);
     struct sweep part = *whole;
-    for (; part.start < whole->count; part.start += part.count) {
-        part.count = CLAMP(whole->count - part.start, TILE, MOST_COLLECTED);
+    for (uint64_t end = whole->start + whole->count; part.start < end; part.start += part.count) {
+        part.count = CLAMP(end - part.start, TILE, MOST_COLLECTED);
         if (!engine->collect(engine, &part, results, error))
             return false;
-        uint64_t blocks = part.count / BLOCK;
-        parallel_for((int)MIN((uint64_t)engine->jobs, blocks), blocks, judge_block,
-                     &(struct judging){&part, results, tallies});
+        parallel_for(engine->jobs, part.count / BLOCK, visit_block,
+                     &(struct collected){&part, results, task, context});
     }
-    for (int i = 0; i < engine->jobs; i++)
-        tally_merge(tally, &tallies[i], 0);
+    return true;
+}
+
+struct share {
+    struct tally tally;
+    struct survey survey;
+};
+
+static void judge_block(void *shares, int thread, const struct sweep *sweep, uint64_t first, uint64_t end,
+                        const void *results) {
+    struct share *share = (struct share *)shares + thread;
+    struct domain d = sweep->space->domain;
+    for (uint64_t i = first; i < end; i++) {
+        struct sighting s = {sweep->start + i,
+                             load_bits(results, storage_bytes(check_result(sweep->check)), i)};
+        struct judgement j = tally_judge(&share->tally, sweep->check, sweep->space, s);
+        if (j.verdict)
+            survey_add(&share->survey, d.operand, d.arity,
+                       (struct inexact){s.index, s.got, space_operands(sweep->space, s.index), j.verdict,
+                                        size_of_error(j.error)});
+    }
+}
+
+static bool judge_each(struct engine *engine, const struct sweep *sweep, struct tally *tally,
+                       GError **error) {
+    g_autofree struct share *shares = g_new0(struct share, (gsize)engine->jobs);
+    if (!for_each_result(engine, sweep, judge_block, shares, error))
+        return false;
+    for (int i = 0; i < engine->jobs; i++) {
+        tally_merge(tally, &shares[i].tally, 0);
+        if (tally_total(&shares[i].tally) > shares[i].tally.exact)
+            survey_merge(sweep->survey, &shares[i].survey, 1);
+    }
     return true;
 }
 
 static enum sweep_end run_pass(struct engine *engine, struct sweep sweep, uint32_t number,
                                struct tally *total, uint32_t *audited, GError **error) {
-    bool screened = check_rules(sweep.check).screen != SCREEN_NONE;
+    bool screened = is_screened(&sweep);
+    struct survey *whole_survey = sweep.survey;
+    g_autofree struct survey *survey = sweep.survey = g_new0(struct survey, 1);
     g_autofree struct audit *audit = g_new0(struct audit, 1);
     struct pass pass = pass_of(sweep.check, number);
     struct tally tally = {0};
     sweep.check = &pass.check;
     sweep.view = pass.view;
-    sweep.count = sweep.space->count;
     sweep.audit = audit;
     if (screened)
         audit_plan(audit, sweep.space);
@@ -57,6 +85,7 @@ static enum sweep_end run_pass(struct engine *engine, struct sweep sweep, uint32
     if (!audit_samples(audit, sweep.check, sweep.space, error) ||
         !audit_tally(&tally, sweep.check, sweep.space, error))
         return SWEEP_UNSOUND;
+    survey_merge(whole_survey, survey, 2 * number + 1);
     tally_merge(total, &tally, number * sweep.count);
     *audited += screened ? audit->count : (uint32_t)sweep.count;
     return SWEEP_JUDGED;
@@ -76,6 +105,8 @@ enum sweep_end subject_judge(struct engine *engine, struct sweep sweep, struct o
     int64_t began = g_get_monotonic_time();
     struct tally tally = {0};
     struct outcome judged = {0};
+    g_autofree struct survey *survey = sweep.survey = g_new0(struct survey, 1);
+    sweep.count = sweep.space->count;
     for (uint32_t number = 0; number < check_passes(sweep.check); number++) {
         enum sweep_end end = run_pass(engine, sweep, number, &tally, &judged.audited, error);
         if (end != SWEEP_JUDGED)
@@ -84,6 +115,11 @@ enum sweep_end subject_judge(struct engine *engine, struct sweep sweep, struct o
     if (!witnesses_describe(engine, &sweep, &tally, &judged, error))
         return SWEEP_DEVICE_FAILED;
     outcome_conclude(&judged, tally.exact, tally.counts, began);
+    outcome_take_survey(&judged, survey);
+    sweep.survey = NULL;
+    sweep.checked = sweep.rechecked;
+    if (judged.status == STATUS_FAIL && !diagnose(engine, sweep, &judged, error))
+        return SWEEP_DEVICE_FAILED;
     *outcome = judged;
     return SWEEP_JUDGED;
 }

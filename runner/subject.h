@@ -21,3 +21,10 @@ enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, co
 // Sets the counts, the status and the time since `began`.
 void outcome_conclude(struct outcome *outcome, uint64_t exact, const uint64_t counts[BIN_COUNT],
                       int64_t began);
+
+// Runs the subject over the sweep's range, and hands its results to all threads. `first` and `end` count from
+// the start of the sweep that the task is given.
+typedef void results_task(void *context, int thread, const struct sweep *sweep, uint64_t first, uint64_t end,
+                          const void *results);
+bool for_each_result(struct engine *engine, const struct sweep *sweep, results_task *task, void *context,
+                     GError **error);

@@ -61,7 +61,7 @@ static enum receipt await(struct supervisor *s, const struct child *child, bool 
                                     compiling ? "compiling" : plan_subject(s->job.plan, s->job.first)->name);
         enum receipt receipt = child_receive(child, message, sizeof *message, TICK_MS);
         // Counted in ticks and not by the clock, so that time spent suspended is not held against a subject.
-        uint64_t this_beat = beat->checked + beat->compiled + compiling;
+        uint64_t this_beat = beat->checked + beat->other_work + compiling;
         silence = this_beat == last_beat ? silence + TICK_MS / 1e3 : 0;
         last_beat = this_beat;
         if (receipt != NOTHING_YET ||
@@ -125,6 +125,10 @@ bool supervisor_run(const struct plan *plan, struct observer observer, struct re
     *record = (struct record){.suite = plan->suite->name,
                               .depth = efforts[plan->settings.effort],
                               .flags = plan->flags,
+                              .cc = plan->settings.compiler,
+                              .built_in = plan->suite->built_in,
+                              .version = CONFORM_VERSION,
+                              .mpfr = mpfr_get_version(),
                               .seed = plan->settings.seed,
                               .jobs = plan->settings.jobs,
                               .started = g_get_real_time() / 1000000,
@@ -135,6 +139,10 @@ bool supervisor_run(const struct plan *plan, struct observer observer, struct re
         record->rows[i] = (struct row){.subject = subject->name,
                                        .code = subject->code,
                                        .source = subject->source,
+                                       .preamble = subject->preamble,
+                                       .operand_type = subject->operand_type,
+                                       .result_type = subject->result_type,
+                                       .language = subject->language,
                                        .check = subject->check,
                                        .exhaustive = plan_is_exhaustive(plan, i)};
         s.total += plan_inputs(plan, i);

@@ -28,7 +28,11 @@ static bool run_subject(const struct assignment *job, struct engine *engine, str
                         size_t index, int pipe) {
     const struct subject *subject = plan_subject(job->plan, index);
     struct space space = plan_space(job->plan, index);
-    struct sweep sweep = {.check = &subject->check, .space = &space, .checked = &job->heartbeat->checked};
+    struct sweep sweep = {.check = &subject->check,
+                          .space = &space,
+                          .checked = &job->heartbeat->checked,
+                          .rechecked = &job->heartbeat->other_work,
+                          .detailed = job->plan->settings.detailed};
     struct message message = {.news = NEWS_OUTCOME, .outcome.status = STATUS_ERROR};
     g_autoptr(GError) error = NULL;
     job->heartbeat->compiling = true;
@@ -70,7 +74,7 @@ static bool run_subjects(const struct assignment *job, struct engine *engine, in
     struct builder *builder = builder_new(job->plan, engine, job->first, job->singly);
     // A later worker finds the units in the cache, or compiles them as it goes.
     if (!job->first && !job->singly)
-        builder_compile_all(builder, &job->heartbeat->compiled);
+        builder_compile_all(builder, &job->heartbeat->other_work);
     bool usable = builder_check_settings(builder, error);
     if (usable) {
         send_message(pipe, &(struct message){.news = NEWS_COMPILED}, NULL);

@@ -22,7 +22,7 @@ struct message {
 
 // In memory shared with the supervisor.
 struct heartbeat {
-    atomic_uint_fast64_t checked, compiled;
+    atomic_uint_fast64_t checked, other_work; // the second counts what is compiled, and checked again
     atomic_bool compiling;
 };
 

@@ -1,4 +1,5 @@
 // With a vendor's toolkit and no GPU: every kernel compiles to that vendor's machine code.
+#include "checks/rival.h"
 #include "kernels/source.h"
 #include "runner/selftest.h"
 #include "tests/toolkit.h"
@@ -23,7 +24,9 @@ ParameterizedTest(struct target *target, machine_code, screens_and_enumerators) 
         const struct check *check = &g_array_index(checks, struct check, i);
         // The modes after these two share the second one's kernel.
         if (check->contract.round <= ROUND_ZERO)
-            expect_kernel(source_for_screen(check), "conform_screen");
+            expect_kernel(source_for_screen(check, 0), "conform_screen");
+        if (check->op->screen == SCREEN_FMA && !check->contract.round)
+            expect_kernel(source_for_screen(check, 1 << TRAIT_UNFUSED), "conform_screen");
     }
     expect_kernel(source_for_operands(), "conform_operands");
     expect_kernel(source_for_fill_screen(), "conform_fill_screen");

@@ -45,6 +45,8 @@ Test(vendors, hip_6_4s_faults_are_found) {
     for (size_t i = 0; i < G_N_ELEMENTS(findings); i++)
         cr_expect_gt(failing_by(row(findings[i][0], findings[i][1]), findings[i][2]), 0, "%s",
                      findings[i][0]);
+    g_autofree char *page = file_text("out/report.html");
+    cr_expect_lt(strlen(page), 5000000);
     // As many as programs without conform confirm.
     cr_expect_eq(count_with_status("fail"), 68);
     expect_in(text(json_object_get(row("__hgt2", "bf16"), "contract"), "source"), "AMD's own promise");

@@ -12,6 +12,8 @@ void array_count(struct array_tally *tally, int cause, bool within, struct findi
     int bin = cause + (within ? CAUSE_COUNT : 0);
     if (!tally->counts[bin]++)
         tally->first[bin] = finding;
+    tally->digest += run_weight(finding.place * DIGEST_RUN) * (finding.got + 1);
+    tally->histogram[bucket_of(size_of_error(finding.error))]++;
     tally->worst_error = MAX(tally->worst_error, finding.error);
 }
 

@@ -1,6 +1,6 @@
 // Judges what an array subject left in memory.
 #pragma once
-#include "checks/check.h"
+#include "checks/survey.h"
 #include "enumerators/elements.h"
 
 // Each family of operations has causes of its own, in the slots of enum cause. The first three are shared.
@@ -21,6 +21,7 @@ struct array_tally {
     uint64_t exact, counts[BIN_COUNT];
     struct finding first[BIN_COUNT];
     double worst_error;
+    uint64_t digest, histogram[ERROR_BUCKETS];
 };
 
 void array_count(struct array_tally *tally, int cause, bool within, struct finding finding);

@@ -82,5 +82,6 @@ uint32_t *ranked_indices(const struct ranking *r, const void *x, uint64_t n, uin
     struct ranking narrow = *r;
     narrow.part = (struct encoding){KIND_FLOAT, 16, r->part.fraction_bits};
     narrow.parts = 1;
-    return r->part.kind == KIND_FLOAT && r->part.width == 16 ? by_insertion(narrow, x, n, k) : by_insertion(*r, x, n, k);
+    return r->part.kind == KIND_FLOAT && r->part.width == 16 ? by_insertion(narrow, x, n, k)
+                                                             : by_insertion(*r, x, n, k);
 }

@@ -3,6 +3,7 @@
 #include "checks/screen/block.h"
 #include "checks/check.h"
 #include "checks/screen/ordinary.h"
+#include "checks/screen/rival.h"
 
 #define EACH_LANE for (int i = 0; i < BLOCK; i++)
 
@@ -40,15 +41,26 @@ PORTABLE void locate_lanes(struct rules r, uint32_t bytes, const struct block *b
     EACH_LANE position[i] = true_position(r.format, evaluate(r, lane(block, bytes, i)));
 }
 
-PORTABLE void route_lanes(struct rules r, uint32_t bytes, const struct block *block,
-                          uint16_t *restrict seen) {
+PORTABLE void fixed_route_lanes(struct rules r, enum route route, uint32_t bytes, const struct block *block,
+                                uint16_t *restrict want) {
     r.round = ROUNDING_COUNT;
-    EACH_LANE seen[i] |= route_evidence(r, evaluate(r, lane(block, bytes, i)), block->result.u16[i]);
+    r.route = route;
+    EACH_LANE want[i] = routed_answer(r, lane(block, bytes, i));
+}
+
+PORTABLE void route_lanes(struct rules r, uint32_t bytes, const struct block *block,
+                          uint16_t *restrict want) {
+    if (r.route == ROUTE_UNFUSED && r.screen == SCREEN_FMA)
+        fixed_route_lanes(r, ROUTE_UNFUSED, bytes, block, want);
+    else if (r.route == ROUTE_F64 && (r.screen == SCREEN_FMA || bytes == 8))
+        fixed_route_lanes(r, ROUTE_F64, bytes, block, want);
+    else
+        fixed_route_lanes(r, ROUTE_F32, bytes, block, want);
 }
 
 // Returns a key that no result's error exceeds.
 PORTABLE uint32_t ordinary_lanes(struct rules r, uint32_t bytes, const struct block *block,
-                                 uint16_t *restrict code, uint16_t *restrict rest) {
+                                 uint16_t *restrict code, uint16_t *restrict rest, uint16_t *restrict size) {
     r.format = TRUNCATED_F32;
     r = with_rounding(r, ROUND_EVEN);
     int32_t farthest = 0, worst = -ORDINARY_KEY_BIAS;
@@ -57,6 +69,8 @@ PORTABLE uint32_t ordinary_lanes(struct rules r, uint32_t bytes, const struct bl
         int32_t distance = ordinary_distance(truth, block->result.u16[i]);
         farthest = larger(farthest, distance);
         worst = larger(worst, ordinary_ratio(truth, distance));
+        size[i] = size_of_key(r.format,
+                              distance ? (uint32_t)ordinary_ratio(truth, distance) + ORDINARY_KEY_BIAS : 0);
         code[i] = position_code(r.format, truth);
         rest[i] = position_rest(r.format, truth);
     }
@@ -73,9 +87,9 @@ PORTABLE uint32_t ordinary_lanes(struct rules r, uint32_t bytes, const struct bl
     DEFINE_STEP(locate, uint32_t, name, bytes)                                                               \
     DEFINE_STEP(route, uint16_t, name, bytes)                                                                \
     static uint32_t ordinary_##name(struct rules r, const struct block *block, uint16_t *restrict code,      \
-                                    uint16_t *restrict rest) {                                               \
+                                    uint16_t *restrict rest, uint16_t *restrict size) {                      \
         r.screen = SCREEN_##name;                                                                            \
-        return ordinary_lanes(r, bytes, block, code, rest);                                                  \
+        return ordinary_lanes(r, bytes, block, code, rest, size);                                            \
     }
 SCREENS(DEFINE_STEPS)
 
@@ -85,7 +99,8 @@ static const struct {
     void (*answer)(struct rules, const struct block *, uint16_t *restrict);
     void (*locate)(struct rules, const struct block *, uint32_t *restrict);
     void (*route)(struct rules, const struct block *, uint16_t *restrict);
-    uint32_t (*ordinary)(struct rules, const struct block *, uint16_t *restrict, uint16_t *restrict);
+    uint32_t (*ordinary)(struct rules, const struct block *, uint16_t *restrict, uint16_t *restrict,
+                         uint16_t *restrict);
 } steps[SCREEN_COUNT] = {SCREENS(LIST_STEPS)};
 
 static void right_answers(struct rules r, const struct block *block, uint16_t *restrict want) {
@@ -132,6 +147,27 @@ static uint32_t gather_rounding(struct rules r, const struct block *block, uint1
     if (r.clamp.active)
         EACH_LANE seen[i] |= clamp_evidence(r, unclamped[i], got[i]);
     return worst;
+}
+
+static void gather_route(struct rules r, const struct block *block, uint16_t *restrict seen) {
+    _Alignas(64) uint16_t routed[BLOCK];
+    r.route = ROUTE_F32;
+    steps[r.screen].route(r, block, routed);
+    EACH_LANE seen[i] |= bits_if(mismatch(r, block->result.u16[i], routed[i]) == 0, SEEN_EXCUSE);
+}
+
+static uint32_t count_matches(const struct rules *rival, const struct block *block) {
+    struct rules r = *rival;
+    _Alignas(64) uint16_t want[BLOCK];
+    uint16_t matches = 0;
+    (r.route ? steps[r.screen].route : right_answers)(r, block, want);
+    for (int i = 0; i < BLOCK && r.swapped_lanes; i += 2) {
+        uint16_t low = want[i];
+        want[i] = want[i + 1];
+        want[i + 1] = low;
+    }
+    EACH_LANE matches += mismatch(r, block->result.u16[i], want[i]) == 0;
+    return matches;
 }
 
 static void gather_compares(struct rules r, const struct block *block, uint16_t *restrict seen) {
@@ -215,12 +251,14 @@ static void classify_any(struct rules r, const struct block *block, int found,
     out->worst_key = 0;
     if (r.screen == SCREEN_COMPARE) {
         gather_compares(r, block, seen);
+        memset(out->error_size, 0, sizeof out->error_size);
     } else {
         out->worst_key = gather_rounding(r, block, seen, out->error_key);
+        EACH_LANE out->error_size[i] = size_of_key(r.format, out->error_key[i]);
         if (has_bound(r))
             EACH_LANE seen[i] |= bound_evidence(r, out->error_key[i]);
         if (r.via_f32)
-            steps[r.screen].route(r, block, seen);
+            gather_route(r, block, seen);
         if (r.loose_order)
             EACH_LANE seen[i] |= order_evidence(r, block->a.u16[i], block->b.u16[i], block->result.u16[i]);
     }
@@ -242,7 +280,7 @@ static bool classify_ordinary(struct rules r, const struct block *block, double 
         r.via_f32 || r.clamp.active)
         return false;
     _Alignas(64) uint16_t code[BLOCK], rest[BLOCK];
-    uint32_t worst = steps[r.screen].ordinary(r, block, code, rest);
+    uint32_t worst = steps[r.screen].ordinary(r, block, code, rest, out->error_size);
     uint16_t highest = 0, present = 0;
     EACH_LANE {
         uint16_t height = (uint16_t)(magnitude_of(TRUNCATED_F32, code[i]) - ORDINARY_FROM);
@@ -303,4 +341,5 @@ static bool fill_reaches(struct encoding e, const union lanes *want, int64_t upp
     return highest >= upper;
 }
 
-const struct block_screens BLOCK_SCREENS = {flush_in_place, all_exact, classify, fill_answers, fill_reaches};
+const struct block_screens BLOCK_SCREENS = {flush_in_place, all_exact,    classify,
+                                            count_matches,  fill_answers, fill_reaches};

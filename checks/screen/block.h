@@ -1,13 +1,15 @@
 // The screens for a CPU, a block at a time. block.c is built once for each instruction set.
 #pragma once
 #include "checks/screen/fill.h"
+#include "checks/screen/survey.h"
 #include "enumerators/block.h"
 
 struct block_verdicts {
     _Alignas(64) uint16_t verdict[BLOCK];
-    uint32_t error_key[BLOCK]; // meaningless where the verdict is exact, or if worst_key is 0
-    uint32_t worst_key;        // no key is larger; it may be 0 if no error exceeds the worst so far
-    uint16_t present;          // every bit that any verdict has
+    uint32_t error_key[BLOCK];  // meaningless where the verdict is exact, or if worst_key is 0
+    uint16_t error_size[BLOCK]; // meaningless where the verdict is exact
+    uint32_t worst_key;         // no key is larger; it may be 0 if no error exceeds the worst so far
+    uint16_t present;           // every bit that any verdict has
     uint16_t exact, counts[BIN_COUNT];
 };
 
@@ -16,8 +18,21 @@ struct block_screens {
     bool (*all_exact)(const struct rules *rules, const struct block *block);
     void (*classify)(const struct rules *rules, const struct block *block, double worst_so_far,
                      struct block_verdicts *verdicts);
+    uint32_t (*count_matches)(const struct rules *rival, const struct block *block);
     void (*fill_answers)(const struct fill_rule *rule, uint64_t counter, union lanes *want);
     bool (*fill_reaches)(struct encoding e, const union lanes *want, int64_t steps);
 };
 
 extern const struct block_screens block_screens_plain, block_screens_avx2, block_screens_avx512;
+
+struct surveyed {
+    const struct rules *rules;
+    const struct block *block;
+    const struct block_verdicts *verdicts; // none is unsettled
+    uint64_t start;
+    bool counted; // the last operand counts up through the block
+    bool detailed;
+};
+
+typedef void block_survey_function(const struct surveyed *block, struct survey *survey);
+block_survey_function block_survey_plain, block_survey_avx2, block_survey_avx512;

@@ -48,6 +48,8 @@ struct clamp {
     uint16_t for_nan;
 };
 
+enum route { ROUTE_NONE, ROUTE_F32, ROUTE_F64, ROUTE_UNFUSED };
+
 struct rules {
     uint32_t screen;
     struct encoding format, operand; // for a compare, both are the operands'
@@ -58,12 +60,13 @@ struct rules {
     struct clamp clamp;
     uint16_t
         flushed_operands; // subnormal operands must count as zero; they are zeroed before a screen sees them
-    uint16_t true_for, true_bits; // a compare's relations, and its answer for them
-    uint16_t keeps_nan;           // min and max give NaN for any NaN operand
-    uint16_t fixed_nan;           // only nan_code() is a right NaN
-    uint16_t via_f32;             // rounding to nearest binary32 first is excused
-    uint16_t loose_order;         // min and max may give either zero, and NaN for a signalling operand
-    uint16_t flush_twice;         // a result that follows from flushed operands may be flushed in turn
+    uint16_t true_for, true_bits;  // a compare's relations, and its answer for them
+    uint16_t keeps_nan;            // min and max give NaN for any NaN operand
+    uint16_t fixed_nan;            // only nan_code() is a right NaN
+    uint16_t via_f32;              // rounding to nearest binary32 first is excused
+    uint16_t loose_order;          // min and max may give either zero, and NaN for a signalling operand
+    uint16_t flush_twice;          // a result that follows from flushed operands may be flushed in turn
+    uint16_t route, swapped_lanes; // of a rival model
 };
 
 // binary32 holds 23 fraction bits, so this many lie below the format's last place.

@@ -1,6 +1,7 @@
 // What the host and the GPU kernels agree on: the shape of a launch, its argument, and where counts go.
 #pragma once
 #include "checks/screen/fill.h"
+#include "checks/screen/survey.h"
 #include "enumerators/lanes.h"
 #include "kernels/call.h"
 
@@ -43,6 +44,7 @@ struct batch_counts {
 
 struct batch_tally {
     struct batch_counts counts;
+    struct survey survey;
     atomic_word worst[WORST_SLOTS]; // for each span: error key, complemented offset in the span, result
     atomic_word unsettled[UNSETTLED_CAPACITY];
 };
@@ -52,7 +54,7 @@ struct screen_job {
     struct rules rules;
     uint64_t index;  // of the chunk's first input, in the space
     uint32_t offset; // and in the batch
-    uint32_t stratum_bits, thorough;
+    uint32_t stratum_bits, thorough, detailed;
     uint64_t tally, samples; // `samples` is 0 if there is no audit
 };
 

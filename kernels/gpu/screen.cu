@@ -1,25 +1,6 @@
-// Screens a tile of results and poisons it for the next launch. The host defines SCREEN, FORMAT, OPERAND,
-// NEAREST_EVEN, LANES, CLAMPS and FLUSHES before this text; the rest of the rules arrive with the launch.
+// Screens a tile of results and poisons it for the next launch.
 #include "checks/screen/one.h"
-#include "kernels/gpu/tile.cuh"
-#include "kernels/gpu/warp.cuh"
-
-PORTABLE struct rules specialised(struct rules r) {
-    const struct encoding format = FORMAT, operand = OPERAND;
-    r.screen = SCREEN;
-    r.format = format;
-    r.operand = operand;
-    r.clamp.active = CLAMPS;
-    r.round = ROUNDING_COUNT; // any mode: the rounder says which
-    return NEAREST_EVEN ? with_rounding(r, ROUND_EVEN) : r;
-}
-
-// Every thread of the warp must call this.
-PORTABLE void count(struct batch_tally *tally, int counter, uint32_t n) {
-    n = warp_sum(n);
-    if (n && threadIdx.x % warpSize == 0)
-        atomicAdd(&tally->counts.counters[blockIdx.x % COUNTER_COPIES][counter], (atomic_word)n);
-}
+#include "kernels/gpu/survey.cuh"
 
 // Each slot keeps the larger value and passes the smaller on, so the slots end with the largest few in any
 // order of arrival. Reading the last one first is only a filter: a stale value is a smaller one.
@@ -31,13 +12,6 @@ PORTABLE void keep_earliest(atomic_word *slots, atomic_word sighting) {
         atomic_word old = atomicMax(&slots[i], moving);
         moving = old < moving ? old : moving;
     }
-}
-
-PORTABLE struct operands operands_at(struct chunk chunk, struct rules r, bool stored, uint32_t place) {
-    uint32_t arity = screen_arity(r), bytes = storage_bytes(r.operand);
-    struct operands x = stored ? stored_operands(chunk, arity, bytes, tile_start() + place)
-                               : counted_operands(chunk, arity, bytes, LANES, place);
-    return FLUSHES ? flush_all(r.operand, x) : x;
 }
 
 // Whether this thread's results are the right answers to the bit. Some other NaN is left for examine().
@@ -64,6 +38,7 @@ PORTABLE bool all_identical(struct chunk chunk, struct rules r) {
 struct findings {
     uint32_t exact, referrals, bins;
     uint8_t counts[BIN_COUNT];
+    struct surveyor surveyor;
 };
 
 PORTABLE void examine(const struct screen_job &job, struct rules r, struct sample *sample,
@@ -85,6 +60,8 @@ PORTABLE void examine(const struct screen_job &job, struct rules r, struct sampl
             continue;
         if (sample && sample->index == job.index + tile_start() + place)
             sample->verdict = s.verdict;
+        survey_result(found.surveyor, job, r, job.index + tile_start() + place, x, got, s.verdict,
+                      size_of_key(r.format, s.error_key));
         atomic_word sighting = (atomic_word)offset << 16 | got,
                     rank = (atomic_word)s.error_key << 32 | ~offset << 16 | got;
         worst = s.error_key && rank > worst ? rank : worst;
@@ -129,19 +106,18 @@ extern "C" __global__ void __launch_bounds__(GPU_THREADS, 4) conform_screen(stru
     struct findings found;
     found.exact = clean ? GROUPS * GROUP : 0;
     found.referrals = found.bins = 0;
+    found.surveyor = {0, 0, 0, 0};
     if (!clean)
         examine(job, r, sample, found);
 
     count(tally, COUNTER_EXACT, found.exact);
     if (warp_sum(found.referrals | found.bins)) {
         count(tally, COUNTER_REFERRALS, found.referrals);
+        if (job.detailed)
+            finish_survey(found.surveyor, job);
 #pragma unroll 1
         for (int bin = 0; bin < BIN_COUNT; bin++)
             count(tally, bin, found.bins >> bin & 1 ? found.counts[bin] : 0);
     }
-    const uint32_t word = POISON_BYTE * 0x01010101u;
-    const uint4 poison = {word, word, word, word};
-#pragma unroll
-    for (uint32_t group = 0; group < GROUPS; group++)
-        *(uint4 *)((uint16_t *)job.chunk.results + tile_start() + place_in_tile(group, 0)) = poison;
+    poison_tile(job.chunk);
 }

@@ -51,8 +51,8 @@ template <class T> static inline T atomicAdd(T *word, T n) {
     return old;
 }
 
-static inline unsigned long long atomicMax(unsigned long long *word, unsigned long long n) {
-    unsigned long long old = *word;
+template <class T> static inline T atomicMax(T *word, T n) {
+    T old = *word;
     *word = old > n ? old : n;
     return old;
 }

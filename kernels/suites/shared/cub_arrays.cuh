@@ -1,5 +1,5 @@
 // CUB's and hipCUB's block primitives, for blocks of 128 threads.
-#if defined(__CUDACC_RTC__) && __has_include(<cub/block/block_reduce.cuh>)
+#if defined(__CUDA_ARCH__) && __has_include(<cub/block/block_reduce.cuh>)
 #include <cub/block/block_radix_sort.cuh>
 #include <cub/block/block_reduce.cuh>
 #define CUB_KERNELS 1

@@ -1,0 +1,129 @@
+#include "checks/rival.h"
+#include "checks/oracle.h"
+
+const char *const trait_names[] = {"rn",
+                                   "rz",
+                                   "rd",
+                                   "ru",
+                                   "ra",
+                                   "ro",
+                                   "flush_inputs",
+                                   "flush_results",
+                                   "saturate",
+                                   "via_f32",
+                                   "via_f64",
+                                   "unfused",
+                                   "twin",
+                                   "swapped_lanes",
+                                   NULL};
+
+enum { MODES = (1 << ROUNDING_COUNT) - 1, ROUTES = 7 << TRAIT_THROUGH_F32 };
+
+static bool has(uint32_t model, enum trait trait) {
+    return model >> trait & 1;
+}
+
+static const struct operation *twin_of(const struct operation *op) {
+    for (const struct operation *other = operations; other->name; other++)
+        if (other->kind == op->kind && other->screen == op->screen &&
+            (op->kind == OPERATION_COMPARE
+                 ? (other->true_for ^ op->true_for) == RELATION_UNORDERED
+                 : op->kind == OPERATION_EXTREME && other->keeps_nan != op->keeps_nan))
+            return other;
+    return op;
+}
+
+bool trait_applies(const struct check *check, uint32_t model, enum trait trait) {
+    struct contract c = check->contract;
+    struct encoding operand = check_operand(check)->encoding;
+    bool rounds = check_rounds(check) && check->op->kind != OPERATION_EXTREME,
+         fma = check->op->screen == SCREEN_FMA;
+    if (has(model, trait) || check->op->kind == OPERATION_COMPLEX)
+        return false;
+    switch (trait) {
+    case TRAIT_FLUSHES_INPUTS:
+        return operand.kind == KIND_FLOAT && !c.must_flush_inputs && check->op->kind != OPERATION_BITCAST;
+    case TRAIT_FLUSHES_RESULTS: return check_rounds(check) && !c.must_flush_results;
+    case TRAIT_SATURATES: return rounds && !c.saturate;
+    case TRAIT_THROUGH_F32: return rounds && !(model & ROUTES);
+    case TRAIT_THROUGH_F64:
+        return !(model & ROUTES) && (fma || (operand.width == 64 && operand.kind != KIND_FLOAT));
+    case TRAIT_UNFUSED: return fma && !(model & ROUTES);
+    case TRAIT_TWIN: return twin_of(check->op) != check->op;
+    case TRAIT_SWAPS_LANES: return check_lanes(check) == 2;
+    default:
+        return (rounds || check->op->kind == OPERATION_CONVERT) && !(model & MODES) &&
+               (int)trait != (int)c.round;
+    }
+}
+
+struct check rival_check(const struct check *check, uint32_t model) {
+    struct check rival = *check;
+    rival.contract.round = model & MODES ? (enum rounding)__builtin_ctz(model) : check->contract.round;
+    rival.contract.must_flush_inputs |= has(model, TRAIT_FLUSHES_INPUTS);
+    rival.contract.must_flush_results |= has(model, TRAIT_FLUSHES_RESULTS);
+    rival.contract.saturate |= has(model, TRAIT_SATURATES);
+    rival.op = has(model, TRAIT_TWIN) ? twin_of(check->op) : check->op;
+    return rival;
+}
+
+struct rules rival_rules(const struct check *check, uint32_t model) {
+    struct check rival = rival_check(check, model);
+    struct rules r = check_rules(&rival);
+    r.route = (uint16_t)(model & ROUTES ? ROUTE_F32 + __builtin_ctz(model & ROUTES) - TRAIT_THROUGH_F32
+                                        : ROUTE_NONE);
+    r.swapped_lanes = has(model, TRAIT_SWAPS_LANES);
+    return r;
+}
+
+static uint64_t answer_of(const struct check *rival, uint32_t model, struct operands x) {
+    if (!(model & ROUTES))
+        return oracle_answer(rival, x);
+    x = oracle_operands(rival, x);
+    if (!has(model, TRAIT_UNFUSED))
+        return oracle_via(rival, format_find(has(model, TRAIT_THROUGH_F32) ? "f32" : "f64"),
+                          oracle_value(rival, x));
+    struct check step = *rival;
+    step.op = operation_find("mul");
+    struct operands terms = {oracle_unclamped(&step, x), x.c, 0};
+    step.op = operation_find("add");
+    return oracle_clamp(rival, oracle_unclamped(&step, terms));
+}
+
+bool rival_matches(const struct check *check, uint32_t model, const struct space *space, uint64_t index,
+                   uint64_t got) {
+    struct check rival = rival_check(check, model);
+    return oracle_same(
+        check, got, answer_of(&rival, model, space_operands(space, index ^ has(model, TRAIT_SWAPS_LANES))));
+}
+
+char *rival_text(const struct check *check, uint32_t model) {
+    static const char *const phrases[TRAIT_COUNT] = {"rounding to nearest even",
+                                                     "rounding toward zero",
+                                                     "rounding down",
+                                                     "rounding up",
+                                                     "rounding ties away from zero",
+                                                     "rounding to odd",
+                                                     "flushing subnormal inputs",
+                                                     "flushing subnormal results",
+                                                     "saturating",
+                                                     "double rounding through f32",
+                                                     "double rounding through f64",
+                                                     "an unfused multiply-add",
+                                                     "its twin ",
+                                                     "swapped lanes"};
+    const struct operation *twin = twin_of(check->op);
+    GString *text = g_string_new(NULL);
+    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
+        if (has(model, trait))
+            g_string_append_printf(text, "%s%s", text->len ? " and " : "", phrases[trait]);
+    if (has(model, TRAIT_TWIN)) {
+        g_autofree char *named = g_strdup_printf("its %s twin %s",
+                                                 twin->kind != OPERATION_COMPARE       ? "NaN"
+                                                 : twin->true_for & RELATION_UNORDERED ? "unordered"
+                                                                                       : "ordered",
+                                                 twin->name);
+        g_string_replace(text, phrases[TRAIT_TWIN], named, 1);
+    }
+    return g_string_free(text, false);
+}

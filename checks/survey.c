@@ -1,0 +1,53 @@
+#include "checks/survey.h"
+#include <math.h>
+
+void reach_merge(struct reach *into, struct reach from) {
+    *into = (struct reach){MAX(into->below, from.below), MAX(into->above, from.above)};
+}
+
+void survey_reach(struct survey *survey, struct encoding operand, uint32_t arity, int cause,
+                  struct operands x) {
+    for (int i = 0; i < (arity == 1 ? 1 : REACHES); i++) {
+        uint32_t binade = reach_binade(operand, arity, x, i);
+        reach_merge(&survey->reaches[cause][i], (struct reach){BINADES - binade, binade + 1});
+    }
+}
+
+void survey_place(struct survey *survey, struct encoding operand, uint32_t arity, uint16_t verdict,
+                  struct operands x) {
+    bool within = verdict & VERDICT_WITHIN;
+    survey->cells[within][cell_of(operand, arity, x)]++;
+    if (!within)
+        survey_reach(survey, operand, arity, bin_of(verdict), x);
+}
+
+void survey_add(struct survey *survey, struct encoding operand, uint32_t arity, struct inexact r) {
+    uint32_t cell = cell_of(operand, arity, r.x);
+    survey_place(survey, operand, arity, r.verdict, r.x);
+    survey->histogram[bucket_of(r.error_size)]++;
+    if (arity == 1)
+        survey->worst[cell] = MAX(survey->worst[cell], r.error_size);
+    uint16_t term = digest_term(digest_salt(r.index % DIGEST_RUN), (uint16_t)r.got);
+    survey->digest += run_weight(r.index) * (term + DIGEST_PRESENCE + (r.got >> 16) * 0x9e3779b97f4a7c15u);
+}
+
+void survey_merge(struct survey *into, const struct survey *from, uint64_t weight) {
+    into->digest += from->digest * weight;
+    for (int i = 0; i < CAUSE_COUNT * REACHES; i++)
+        reach_merge(&into->reaches[i / REACHES][i % REACHES], from->reaches[i / REACHES][i % REACHES]);
+    for (int i = 0; i < ERROR_BUCKETS; i++)
+        into->histogram[i] += from->histogram[i];
+    for (int i = 0; i < 2 * MAP_CELLS; i++)
+        into->cells[i / MAP_CELLS][i % MAP_CELLS] += from->cells[i / MAP_CELLS][i % MAP_CELLS];
+    for (int i = 0; i < 2 * BINADES; i++)
+        into->worst[i] = MAX(into->worst[i], from->worst[i]);
+}
+
+uint16_t size_of_error(double ulps) {
+    int64_t size = (int64_t)(f64_bits(ulps) >> 45) - ((1023 - 127) << 7);
+    return ulps > 0 ? (uint16_t)CLAMP(size, 1, UINT16_MAX) : 0;
+}
+
+double error_of_size(uint32_t size) {
+    return size ? ldexp(128 + size % 128, (int)size / 128 - 127 - 7) : 0;
+}

@@ -1,0 +1,25 @@
+// Adding to a survey on the host.
+#pragma once
+#include "checks/check.h"
+#include "checks/screen/block.h"
+
+struct inexact {
+    uint64_t index, got;
+    struct operands x;
+    uint16_t verdict, error_size;
+};
+
+void survey_add(struct survey *survey, struct encoding operand, uint32_t arity, struct inexact result);
+
+// The parts of that which depend on the result's class.
+void survey_place(struct survey *survey, struct encoding operand, uint32_t arity, uint16_t verdict,
+                  struct operands x);
+void survey_reach(struct survey *survey, struct encoding operand, uint32_t arity, int cause,
+                  struct operands x);
+
+// The digest is taken `weight` times, which tells the passes over one space apart.
+void survey_merge(struct survey *into, const struct survey *from, uint64_t weight);
+void reach_merge(struct reach *into, struct reach from);
+
+uint16_t size_of_error(double ulps);
+double error_of_size(uint32_t size);

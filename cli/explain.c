@@ -1,0 +1,90 @@
+#include "reports/explain.h"
+#include "cli/commands.h"
+#include "reports/terminal.h"
+#include "runner/supervisor.h"
+
+static bool parse_operands(const struct options *o, const struct check *check, struct operands *x,
+                           GError **error) {
+    uint64_t bits[3] = {0};
+    guint given = o->arguments ? g_strv_length(o->arguments) : 0, arity = operation_arity(check->op);
+    if (check->op->array || check->op->kind == OPERATION_COMPLEX)
+        return fail(error, FAULT_INPUT, "explain takes operations on single values, and %s is not one%s",
+                    check->op->name, check->op->array ? "; use --case" : "");
+    if (given != arity)
+        return fail(error, FAULT_INPUT, "%s takes %u value%s, not %u", check->op->name, arity,
+                    arity == 1 ? "" : "s", given);
+    for (guint i = 0; i < MIN(arity, 3); i++) {
+        bool rounded = false;
+        if (!parse_value(o->arguments[i], check_operand(check)->encoding, &bits[i], &rounded, error))
+            return false;
+        if (rounded)
+            printf("%s is not a value of %s, and stands for the nearest one\n", o->arguments[i],
+                   check_operand(check)->name);
+    }
+    *x = operands_of(bits[0], bits[1], bits[2]);
+    return true;
+}
+
+static int explain_given(const struct options *o, GError **error) {
+    struct check check;
+    struct operands x;
+    uint64_t got = 0;
+    bool rounded = false;
+    if (!check_of_options(o, "explain", &check, error) || !parse_operands(o, &check, &x, error) ||
+        (o->got && !parse_value(o->got, check_result(&check), &got, &rounded, error)))
+        return EXIT_BAD_INPUT;
+    if (rounded)
+        printf("%s is not a value of %s, and stands for the nearest one\n", o->got, check.format->name);
+    explain_input(stdout, &check, x);
+    return !o->got || explain_result(stdout, &check, x, got) ? EXIT_PASSED : EXIT_FAILED;
+}
+
+// Both lanes of a packed subject get the input.
+static int explain_row(const struct row *row, struct operands x) {
+    const struct outcome *o = &row->outcome;
+    const struct witness *w = o->witnesses;
+    struct check lane = row->check;
+    lane.packed = lane.widened = false;
+    printf("\n%s, ", row->subject);
+    explain_input(stdout, &lane, x);
+    if (!has_run(o)) {
+        printf("%s: %s\n", status_names[o->status], o->message);
+        return EXIT_BROKEN;
+    }
+    if (!o->witness_count) {
+        puts("the subject gave that: exact");
+    } else if (check_joins_lanes(&row->check) || row->check.widened) {
+        g_autofree char *call = witness_text(&row->check, w);
+        printf("%s: %s\n", w->within ? "within-ulp" : "failing", call);
+    } else {
+        if (row->check.packed)
+            printf("in the %s lane:\n", w->lane ? "high" : "low");
+        explain_result(stdout, &lane, x,
+                       w->got >> w->lane * check_result(&lane).width &
+                           (row->check.packed ? all_bits(check_result(&lane)) : ~0ull));
+    }
+    return o->status == STATUS_FAIL ? EXIT_FAILED : EXIT_PASSED;
+}
+
+static int explain_subject(const struct options *o, struct plan *plan, GError **error) {
+    const struct subject *s = plan_subject(plan, 0);
+    if (plan->subjects->len > 1) {
+        g_autofree char *first = check_label(&s->check);
+        g_autofree char *second = check_label(&plan_subject(plan, 1)->check);
+        return fail(
+            error, FAULT_INPUT,
+            "%u subjects match, such as %s [%s] and %s [%s]; choose one with --format, --op, --from or --round",
+            plan->subjects->len, s->name, first, plan_subject(plan, 1)->name, second);
+    }
+    g_auto(Record) record = {0};
+    plan->settings.has_only_input = true;
+    if (!parse_operands(o, &s->check, &plan->settings.only_input, error) ||
+        !run_with_progress(plan, &record, error))
+        return EXIT_BAD_INPUT;
+    return explain_row(record.rows, plan->settings.only_input);
+}
+
+int command_explain(const struct options *o, GError **error) {
+    return o->filters.subjects || o->expression ? with_plan(o, explain_subject, error)
+                                                : explain_given(o, error);
+}

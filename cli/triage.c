@@ -1,0 +1,108 @@
+// The commands that read records. None of them compiles or runs anything.
+#include "checks/names.h"
+#include "cli/commands.h"
+#include "reports/files.h"
+#include "reports/history.h"
+#include "reports/repro/repro.h"
+#include "reports/terminal.h"
+#include "support/patterns.h"
+
+int command_diff(const struct options *o, GError **error) {
+    g_auto(Record) old = {0};
+    g_auto(Record) new = {0};
+    if (!record_read(o->arguments[0], &old, error) || !record_read(o->arguments[1], &new, error))
+        return EXIT_BAD_INPUT;
+    g_auto(Diff) diff = diff_records(&old, &new);
+    print_diff(stdout, &diff);
+    return diff.regressed ? EXIT_FAILED : EXIT_PASSED;
+}
+
+static char *folder_of(const char *place) {
+    return g_file_test(place, G_FILE_TEST_IS_DIR) ? g_strdup(place) : g_path_get_dirname(place);
+}
+
+// Takes the text.
+static bool write_and_name(const char *folder, const char *name, char *text, GError **error) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return file_write(folder, name, text, error) && printf("wrote %s\n", path) > 0;
+}
+
+static bool report_one(const struct options *o, GError **error) {
+    g_auto(Record) record = {0};
+    g_autofree char *folder = o->out ? g_strdup(o->out) : folder_of(o->arguments[0]);
+    if (!record_read(o->arguments[0], &record, error) || !files_prepare(folder, error) ||
+        !files_write_reports(folder, &record, error))
+        return false;
+    print_heading(stdout, &record);
+    print_summary(stdout, &record);
+    return true;
+}
+
+static bool report_many(const struct options *o, GError **error) {
+    g_autoptr(History) history = history_new();
+    const char *folder = o->out ? o->out : ".";
+    for (char **place = o->arguments; *place; place++) {
+        g_auto(Record) record = {0};
+        if (!record_read(*place, &record, error))
+            return false;
+        history_add(history, &record);
+    }
+    return files_prepare(folder, error) &&
+           write_and_name(folder, "report.html", history_html(history), error);
+}
+
+int command_report(const struct options *o, GError **error) {
+    return (o->arguments[1] ? report_many : report_one)(o, error) ? EXIT_PASSED : EXIT_BAD_INPUT;
+}
+
+static bool write_repro(const struct record *record, const struct row *row, const char *folder,
+                        GHashTable *stems, GError **error) {
+    for (int number = 0;; number++) {
+        g_auto(Repro) repro = {0};
+        if (!repro_make(&repro, record, row, number, error))
+            return false;
+        if (!g_hash_table_add(stems, g_strdup(repro.stem)))
+            continue;
+        g_autofree char *report = g_strconcat(repro.stem, ".md", NULL);
+        g_autofree char *inputs = g_strconcat(folder, "/", repro.stem, ".bin", NULL);
+        return write_and_name(folder, repro.source_name, g_strdup(repro.program), error) &&
+               write_and_name(folder, report, bug_report(&repro), error) &&
+               (!repro.inputs || g_file_set_contents(inputs, g_bytes_get_data(repro.inputs, NULL),
+                                                     (gssize)g_bytes_get_size(repro.inputs), error)) &&
+               printf("  %s\n", repro.command) > 0;
+    }
+}
+
+int command_repro(const struct options *o, GError **error) {
+    g_auto(Record) record = {0};
+    if (!record_read(o->arguments[0], &record, error))
+        return EXIT_BAD_INPUT;
+    g_autofree char *run = folder_of(o->arguments[0]);
+    g_autofree char *folder = o->out ? g_strdup(o->out) : g_build_filename(run, "repro", NULL);
+    g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) failing = g_ptr_array_new();
+    const struct row *named = NULL;
+    for (const struct row *row = record.rows; row < record.rows + record.row_count; row++) {
+        bool failed = sum_of_causes(row->outcome.failing);
+        if (failed)
+            g_ptr_array_add(failing, (char *)row->subject);
+        if (!matches_any(o->arguments + 1, row->subject) ||
+            !matches_any(o->filters.ops, row->check.op->name) ||
+            !has_any_format(o->filters.formats, &row->check))
+            continue;
+        named = row;
+        if (failed && !(files_prepare(folder, error) && write_repro(&record, row, folder, stems, error)))
+            return EXIT_BAD_INPUT;
+    }
+    g_ptr_array_add(failing, NULL);
+    const char *nearest = nearest_choice(o->arguments[1], (const char *const *)failing->pdata);
+    if (named && !g_hash_table_size(stems))
+        fail(error, FAULT_INPUT, "there is nothing to reproduce: the status of '%s' in this run is %s",
+             o->arguments[1], status_names[named->outcome.status]);
+    else if (!named)
+        fail(error, FAULT_INPUT,
+             nearest ? "this run has no subject '%s'; did you mean '%s'?"
+                     : "this run has no subject '%s', and none that failed%.0s",
+             o->arguments[1], nearest ? nearest : "");
+    return EXIT_PASSED;
+}

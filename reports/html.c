@@ -1,0 +1,196 @@
+// report.html. The verdict and the table are plain HTML. A subject's details are data, drawn when its row
+// opens.
+#include "checks/rival.h"
+#include "reports/files.h"
+#include "reports/markup.h"
+#include <inttypes.h>
+#include <jansson.h>
+#include <math.h>
+
+enum { WITNESSES_SHOWN = 2 };
+
+static json_t *taken(char *text) {
+    json_t *string = json_text(text);
+    g_free(text);
+    return string;
+}
+
+static json_t *value_json(const char *name, struct shape shape, uint64_t bits) {
+    return json_pack("[ssoo]", name, bits_text(shape, bits, (char[BITS_TEXT_SIZE]){0}),
+                     taken(decimal_text(shape, bits)), taken(fields_text(shape, bits)));
+}
+
+static json_t *witness_json(const struct check *check, const struct witness *w) {
+    const uint64_t operands[] = {w->operands.a, w->operands.b, w->operands.c};
+    json_t *values = json_array();
+    for (uint32_t i = 0; i < MIN(operation_arity(check->op), 3) && !check->op->array; i++)
+        json_array_append_new(values, value_json(witness_field_names[i], operand_shape(check), operands[i]));
+    json_array_append_new(values, value_json("got", result_shape(check, w), w->got));
+    json_array_append_new(values, value_json("want", result_shape(check, w), w->want));
+    g_autoptr(GString) title = g_string_new(check_cause_name(check, w->cause));
+    g_string_append_printf(title, "%s%s", w->within ? ", within-ulp" : "", w->worst ? ", the worst" : "");
+    if (w->error > 0)
+        g_string_append_printf(title, ", %.4g ulp", w->error);
+    if (check->packed)
+        g_string_append(title, w->lane ? ", high lane" : ", low lane");
+    return json_pack("{s:s, s:o, s:o}", "title", title->str, "values", values, "text",
+                     check->op->array ? taken(witness_text(check, w)) : json_null());
+}
+
+static json_t *witnesses_json(const struct row *row) {
+    json_t *list = json_array();
+    int shown[BIN_COUNT] = {0};
+    for (int within = 0; within < 2; within++)
+        for (const struct witness *w = row->outcome.witnesses;
+             w < row->outcome.witnesses + row->outcome.witness_count; w++)
+            if (w->within == within &&
+                (shown[w->cause + within * CAUSE_COUNT]++ < WITNESSES_SHOWN - within || w->worst))
+                json_array_append_new(list, witness_json(&row->check, w));
+    return list;
+}
+
+static json_t *causes_json(const struct row *row) {
+    const struct outcome *o = &row->outcome;
+    json_t *list = json_array();
+    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
+        if (o->failing[cause] || o->within[cause])
+            json_array_append_new(list, json_pack("[ssso]", check_cause_name(&row->check, cause),
+                                                  COUNT_TEXT(o->failing[cause]), COUNT_TEXT(o->within[cause]),
+                                                  taken(reach_text(row, cause))));
+    return list;
+}
+
+// A letter for each value, on a scale that is 0 only for 0.
+static json_t *levels_json(const uint64_t *values, size_t count, size_t stride, size_t row_length,
+                           double (*level)(uint64_t)) {
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t value = values[i / row_length * stride + i % row_length];
+        g_string_append_c(text, (char)('@' + (value ? (int)CLAMP(level(value), 1, 60) : 0)));
+    }
+    return taken(g_string_free(text, false));
+}
+
+static double count_level(uint64_t count) {
+    return 1 + floor(log2((double)count));
+}
+
+// Level 30 is an error of up to 1 ulp. There are two levels to a doubling up to 256 ulp, and one to 32
+// beyond.
+static double error_level(uint64_t size) {
+    double power = log2(error_of_size((uint16_t)size));
+    return 30 + ceil(power <= 8 ? 2 * power : 16 + (power - 8) / 5);
+}
+
+static json_t *plot_json(const struct row *row) {
+    const struct outcome *o = &row->outcome;
+    struct encoding e = check_operand(&row->check)->encoding;
+    bool floating = e.kind == KIND_FLOAT;
+    int bias = floating ? MIN(exponent_bias(e), 127) : 1;
+    size_t binades = floating ? 2 * (size_t)bias + 2 : e.width + 1, side = binades / binades_per_cell(e);
+    json_t *plot = json_pack("{s:i, s:b, s:s}", "bias", bias, "floating", floating, "of",
+                             sum_of_causes(o->failing) ? "failing" : "within-ulp");
+    json_object_update_new(
+        plot,
+        operation_arity(row->check.op) == 1
+            ? json_pack("{s:o, s:o}", "counts",
+                        levels_json(o->map, 2 * binades, BINADES, binades, count_level), "errors",
+                        levels_json(o->worst_sizes, 2 * binades, BINADES, binades, error_level))
+            : json_pack("{s:o, s:i}", "map", levels_json(o->map, side * side, MAP_SIDE, side, count_level),
+                        "step", (int)binades_per_cell(e)));
+    return plot;
+}
+
+static json_t *details_json(const struct row *row) {
+    const struct outcome *o = &row->outcome;
+    json_t *details = json_pack("{s:o, s:o, s:o}", "code", json_text(row->code), "contract",
+                                taken(contract_text(&row->check)), "source", json_text(row->source));
+    if (*o->message)
+        json_object_set_new(details, "note", json_text(o->message));
+    if (has_run(o))
+        json_object_set_new(details, "extent", taken(extent_text(row)));
+    if (o->exact == outcome_inputs(o))
+        return details;
+    json_t *histogram = json_pack("[f]", (double)o->exact);
+    for (int i = 1; i <= ERROR_BUCKETS; i++)
+        json_array_append_new(histogram, json_real((double)o->histogram[i % ERROR_BUCKETS]));
+    json_object_update_new(details, json_pack("{s:o, s:o, s:o, s:o, s:o}", "diagnosis",
+                                              taken(diagnosis_text(row)), "causes", causes_json(row),
+                                              "witnesses", witnesses_json(row), "histogram", histogram,
+                                              "plot", row->check.op->array ? json_null() : plot_json(row)));
+    return details;
+}
+
+static void append_details(GString *page, const struct record *record) {
+    json_auto_t *list = json_array();
+    for (size_t i = 0; i < record->row_count; i++)
+        json_array_append_new(list, details_json(&record->rows[i]));
+    g_autofree char *json = json_dumps(list, JSON_COMPACT);
+    g_string_append(page, "<script type=\"application/json\" id=\"details\">");
+    for (const char *c = json; *c; c++)
+        *c == '<' ? g_string_append(page, "\\u003c") : g_string_append_c(page, *c);
+    g_string_append(page, "</script>\n");
+}
+
+static void append_count(GString *page, uint64_t count) {
+    g_string_append_printf(page, "<td class=\"number\">%s</td>", COUNT_TEXT(count));
+}
+
+static void append_row(GString *page, const struct row *row, size_t index) {
+    const struct outcome *o = &row->outcome;
+    enum cause causes[CAUSE_COUNT];
+    g_autofree char *label = check_label(&row->check);
+    g_autofree char *why = o->diagnosis.model           ? rival_text(&row->check, o->diagnosis.model)
+                           : causes_by_count(o, causes) ? g_strdup(check_cause_name(&row->check, causes[0]))
+                                                        : printable(o->message, 70);
+    g_string_append_printf(page, "<tr data-index=\"%zu\" tabindex=\"0\"><td data-rank=\"%d\">", index,
+                           o->status);
+    append_status(page, o->status);
+    markup(page, "</td><td class=\"name\">%s</td><td>%s</td><td>%s</td>", row->subject, label,
+           has_run(o) ? coverage_name(row) : "");
+    append_count(page, outcome_inputs(o));
+    append_count(page, sum_of_causes(o->failing));
+    append_count(page, sum_of_causes(o->within));
+    markup(page, "<td class=\"number\">%.4g</td><td>%s</td></tr>\n", o->max_ulp, why);
+}
+
+static void append_heading(GString *page, const struct record *record) {
+    g_autofree char *tally = tally_text(record);
+    g_autofree char *date = date_text(record->started);
+    g_autofree char *command = g_strjoinv(" ", (char **)record->command);
+    g_auto(GStrv) environment = environment_of(record);
+    g_string_append(page, "<h1>");
+    append_status(page, record_status(record));
+    markup(
+        page,
+        " Suite %s on %s</h1>\n<p class=\"lead\">%s. %s results checked in %s, from %s.</p>\n<dl class=\"environment\">",
+        record->suite, record->device.name, tally, COUNT_TEXT(record_inputs(record)),
+        DURATION_TEXT(record->seconds), date);
+    for (char **pair = environment; *pair; pair += 2)
+        markup(page, "<div><dt>%s</dt><dd>%s</dd></div>", pair[0], pair[1]);
+    markup(page, "<div><dt>command</dt><dd><code>%s</code></dd></div></dl>\n", command);
+    for (guint i = 0; record->notices && i < record->notices->len; i++)
+        markup(page, i ? "<li>%s</li>\n" : "<ul class=\"notices\"><li>%s</li>\n",
+               (char *)record->notices->pdata[i]);
+    g_string_append(page, record->notices ? "</ul>\n" : "");
+}
+
+char *report_html(const struct record *record) {
+    g_autofree char *title =
+        g_strdup_printf("conform: %s, suite %s on %s", status_names[record_status(record)], record->suite,
+                        record->device.name);
+    GString *page = page_open(title);
+    append_heading(page, record);
+    append_filters(page);
+    g_string_append(
+        page,
+        "<table id=\"subjects\"><thead><tr><th>Status<th>Subject<th>Operation<th>Coverage<th class=\"number\">Inputs"
+        "<th class=\"number\">Failing<th class=\"number\">Within-ulp<th class=\"number\">Worst ulp<th>Why</thead><tbody>\n");
+    for (enum status status = 0; status < STATUS_COUNT; status++)
+        for (size_t i = 0; i < record->row_count; i++)
+            if (record->rows[i].outcome.status == status)
+                append_row(page, &record->rows[i], i);
+    g_string_append(page, "</tbody></table>\n");
+    append_details(page, record);
+    return page_close(page);
+}

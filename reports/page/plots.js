@@ -1,0 +1,82 @@
+"use strict";
+// Plots are drawn in one ink, by length, height or darkness. html.c sets out the letters that carry their data.
+
+function svg(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
+const label = (x, y, anchor, text) => svg("text", { x, y, "text-anchor": anchor }, text);
+const levels = (letters) => [...letters].map((letter) => letter.charCodeAt(0) - 64);
+const power = (k) => "2" + [...String(k)].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit] ?? "⁻").join("");
+
+function figure(caption, width, height, parts) {
+  const node = document.createElement("figure");
+  node.appendChild(document.createElement("figcaption")).textContent = caption;
+  node.append(svg("svg", { width, height, role: "img", "aria-label": caption }, ...parts));
+  return node;
+}
+
+function histogram(counts) {
+  const names = ["exact", "under ½", "½ to 1", "1 to 2", "2 to 4", "4 to 16", "16 to 256", "256 or more", "no distance"];
+  const longest = Math.log2(Math.max(...counts)) + 1;
+  const parts = counts.flatMap((count, i) => {
+    const width = count ? (170 * (Math.log2(count) + 1)) / longest : 0;
+    return [
+      label(78, 22 * i + 16, "end", names[i]),
+      svg("rect", { x: 84, y: 22 * i + 5, width, height: 14, class: "mark" }),
+      label(90 + width, 22 * i + 16, "start", count.toLocaleString("en")),
+    ];
+  });
+  return figure("Results by error in ulps (log scale)", 370, 205, parts);
+}
+
+function binadeName(plot, binade, binades) {
+  if (plot.floating && binade >= binades - 1) return "∞";
+  return binade ? power(binade - plot.bias) : "0";
+}
+
+// Negative inputs lie to the left, so the axis is the number line with its exponents evenly spaced.
+function errorPlot(plot) {
+  const [counts, errors] = [levels(plot.counts), levels(plot.errors)];
+  const binades = counts.length / 2, [left, width, height] = [56, 512, 160], cell = width / counts.length;
+  const measured = errors.filter(Boolean);
+  const [low, high] = [Math.min(26, ...measured) - 1, Math.max(31, ...measured) + 1];
+  const y = (level) => 8 + (height * (high - level)) / (high - low);
+  const x = (i) => left + cell * (i < binades ? binades + i : 2 * binades - 1 - i);
+  const parts = [svg("rect", { x: left, y: 8, width, height, class: "frame" }), label(left - 6, height + 23, "end", "found")];
+  for (const [level, name] of [[10, power(-10)], [20, power(-5)], [28, "½"], [30, "1"], [34, "4"], [38, "16"], [46, "256"], [52, power(38)], [60, power(78) + "+"]])
+    if (level > low && level < high)
+      parts.push(svg("path", { d: `M${left} ${y(level)}h${width}`, class: "frame" }), label(left - 6, y(level) + 4, "end", name));
+  counts.forEach((count, i) => {
+    const mark = { x: x(i), width: Math.max(cell, 2), class: "mark" };
+    if (errors[i]) parts.push(svg("rect", { ...mark, y: y(errors[i]) - 2, height: 4 }));
+    if (count) parts.push(svg("rect", { ...mark, y: height + 14, height: 10 }));
+  });
+  for (const binade of [0, binades >> 2, (binades >> 1) - 1, (3 * binades) >> 2, binades - 1])
+    for (const negative of binade ? [0, 1] : [0]) {
+      const name = (negative ? "−" : "") + binadeName(plot, binade, binades);
+      parts.push(label(x(binade + negative * binades) + negative * cell, height + 40, "middle", name));
+    }
+  return figure(`Worst error in ulps against the input, and where ${plot.of} results were found`, 590, 205, parts);
+}
+
+function heatMap(plot) {
+  const cells = levels(plot.map), side = Math.sqrt(cells.length), [left, size] = [56, 256], cell = size / side;
+  const most = Math.max(...cells), shade = (level) => 0.25 + (0.75 * level ** 2) / most ** 2;
+  const square = (x, y, width, level) => svg("rect", { x, y, width, height: width, class: "mark", opacity: shade(level) });
+  const parts = [svg("rect", { x: left, y: 8, width: size, height: size, class: "frame" })];
+  cells.forEach((level, i) => {
+    if (level) parts.push(square(left + cell * (i % side), 8 + size - cell * (Math.floor(i / side) + 1), cell, level));
+  });
+  for (let quarter = 0; quarter <= 4; quarter++) {
+    const name = binadeName(plot, (quarter * side * plot.step) / 4, side * plot.step), offset = (quarter * size) / 4;
+    parts.push(label(left + offset, size + 24, "middle", name), label(left - 6, size + 12 - offset, "end", name));
+  }
+  parts.push(label(left + size / 2, size + 40, "middle", "|b|"), label(0, size / 2 + 12, "start", "|a|"));
+  [...new Set([most, Math.ceil(most * 0.7), 1])].forEach((level, i) =>
+    parts.push(square(left + size + 14, 8 + 20 * i, 12, level), label(left + size + 32, 18 + 20 * i, "start", power(level - 1))));
+  return figure(`Count of ${plot.of} results by exponent`, 390, 305, parts);
+}

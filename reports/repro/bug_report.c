@@ -1,0 +1,77 @@
+#include "reports/repro/repro.h"
+
+static size_t longest_ticks(const char *text) {
+    size_t longest = 0;
+    for (; (text = strchr(text, '`')); text += strspn(text, "`"))
+        longest = MAX(longest, strspn(text, "`"));
+    return longest;
+}
+
+// Text inside more backticks than it holds stays text in Markdown. Frees the text.
+static void append_code(GString *out, const char *before, char *text, const char *after) {
+    g_autofree char *line = printable(text, G_MAXLONG);
+    g_autofree char *ticks = g_strnfill(longest_ticks(line) + 1, '`');
+    g_string_append_printf(out, "%1$s%2$s%3$s%4$s%3$s%2$s%5$s", before, ticks, ticks[1] ? " " : "", line,
+                           after);
+    g_free(text);
+}
+
+static void append_block(GString *out, const char *language, const char *text) {
+    g_autofree char *fence = g_strnfill(MAX(longest_ticks(text) + 1, 3), '`');
+    g_string_append_printf(out, "%1$s%2$s\n%3$s%4$s%1$s\n\n", fence, language, text,
+                           g_str_has_suffix(text, "\n") ? "" : "\n");
+}
+
+static void append_extent(GString *out, const struct row *row) {
+    enum cause causes[CAUSE_COUNT];
+    int count = causes_by_count(&row->outcome, causes);
+    g_autofree char *extent = extent_text(row);
+    g_autofree char *diagnosis = diagnosis_text(row);
+    g_string_append_printf(out, "## Extent\n\nChecked against MPFR on %s.\n\n", extent);
+    for (int i = 0; i < count; i++) {
+        g_autofree char *reach = reach_text(row, causes[i]);
+        g_string_append_printf(out, "- %s `%s`%s%s", COUNT_TEXT(row->outcome.failing[causes[i]]),
+                               check_cause_name(&row->check, causes[i]), *reach ? ", only for " : "", reach);
+        append_code(out, ". First: ", witness_text(&row->check, first_witness(&row->outcome, causes[i])),
+                    "\n");
+    }
+    g_string_append_printf(out, "\n## Diagnosis\n\n%s%s.\n\n",
+                           row->outcome.diagnosis.model ? "It " : "Its cause is as above: ",
+                           *diagnosis ? diagnosis : "rival models are for operations on single values");
+}
+
+static void append_example(GString *out, const struct check *check, const struct witness *w) {
+    const uint64_t operands[] = {w->operands.a, w->operands.b, w->operands.c};
+    g_string_append(out, "## Example\n\n");
+    if (check->op->array)
+        append_code(out, "- input: ", fields_print(trial_fields, &w->trial), "\n");
+    for (uint32_t i = 0; i < MIN(operation_arity(check->op), 3) && !check->op->array; i++) {
+        g_string_append_printf(out, "- input %s: ", witness_field_names[i]);
+        append_code(out, "", value_text(operand_shape(check), operands[i]), "\n");
+    }
+    append_code(out, "- got: ", value_text(result_shape(check, w), w->got), "\n");
+    append_code(out, "- want: ", value_text(result_shape(check, w), w->want), "\n\n");
+}
+
+char *bug_report(const struct repro *r) {
+    GString *out = g_string_new(NULL);
+    const struct row *row = r->row;
+    g_autofree char *label = check_label(&row->check);
+    g_auto(GStrv) environment = environment_of(r->record);
+    append_code(out, "# ", g_strdup(row->subject), " gives wrong results");
+    g_string_append_printf(out, " (%s)\n\n## Environment\n\n", label);
+    for (char **pair = environment; *pair; pair += 2) {
+        g_string_append_printf(out, "- %s: ", pair[0]);
+        append_code(out, "", g_strdup(pair[1]), "\n");
+    }
+    append_code(out, "\n## Promise\n\n- source: ", g_strdup(row->source), "\n");
+    append_code(out, "- terms: ", contract_text(&row->check), "\n\n");
+    append_example(out, &row->check, r->witness);
+    append_extent(out, row);
+    g_string_append_printf(
+        out, "## To reproduce\n\nSave the program as `%s`%s. It exits with 1 while the fault is there.\n\n",
+        r->source_name, r->inputs ? ", beside the attached `.bin` file" : "");
+    append_block(out, "sh", r->command);
+    append_block(out, "c++", r->program);
+    return g_string_free(g_string_truncate(out, out->len - 1), false);
+}

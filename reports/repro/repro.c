@@ -1,0 +1,138 @@
+#include "reports/repro/repro.h"
+
+const char *gpu_runtime(const struct record *record) {
+    return !record->device.gpu ? NULL : g_str_has_prefix(record->device.id, "hip") ? "hip" : "cuda";
+}
+
+static enum language language_of(const struct repro *r) {
+    const char *runtime = gpu_runtime(r->record);
+    return !runtime ? r->row->language : *runtime == 'h' ? LANGUAGE_HIP : LANGUAGE_CUDA;
+}
+
+// Letters, digits and underscores, so that no name is special to a shell or a compiler.
+static char *stem_of(const struct row *row, int number) {
+    g_autofree char *label = check_label(&row->check);
+    g_autofree char *both = g_strdup_printf("%.40s %s", row->subject, label);
+    GString *stem = g_string_new(NULL);
+    for (const char *c = both; *c; c++)
+        if (g_ascii_isalnum(*c) || (stem->len && stem->str[stem->len - 1] != '_'))
+            g_string_append_c(stem, g_ascii_isalnum(*c) ? *c : '_');
+    if (number)
+        g_string_append_printf(stem, "_%d", number + 1);
+    return g_string_free(stem, false);
+}
+
+static void append_word(GString *command, const char *before, const char *word) {
+    g_autofree char *line = printable(word, G_MAXLONG);
+    g_autofree char *quoted =
+        g_regex_match_simple("^[-\\w./=:+,]+$", line, 0, 0) ? g_strdup(line) : g_shell_quote(line);
+    g_string_append_printf(command, "%s%s", before, quoted);
+}
+
+#define ROCM "\"${ROCM_PATH:-/opt/rocm}\""
+
+// The same compiler and options as devices/cc.c, or on a GPU the vendor's own driver program.
+static char *command_of(const struct repro *r) {
+    static const char *const host_compilers[] = {"cc", "c++", "c++", ROCM "/llvm/bin/clang++"};
+    const struct device_info *d = &r->record->device;
+    enum language language = language_of(r);
+    GString *command = g_string_new(NULL);
+    if (d->gpu)
+        append_word(command,
+                    language == LANGUAGE_HIP ? "hipcc -std=c++17 -O3 --offload-arch="
+                                             : "nvcc -std=c++17 -arch=",
+                    d->target);
+    else if (r->record->cc)
+        append_word(command, "", r->record->cc);
+    else
+        g_string_append(command, host_compilers[language]);
+    if (!d->gpu && language == LANGUAGE_CUDA)
+        g_string_append(command, " -I\"${CUDA_HOME:-/usr/local/cuda}\"/include -x c++");
+    if (!d->gpu && language == LANGUAGE_HIP) {
+        const char *version = d->toolkit + strcspn(d->toolkit, "0123456789");
+        g_string_append_printf(command,
+                               " -std=c++17 --cuda-host-only -nogpulib -no-hip-rt --rocm-path=" ROCM
+                               " -I" ROCM "/include --hip-version=%.*s",
+                               (int)strspn(version, "0123456789."), version);
+    }
+    g_string_append_printf(command, " %s%s", r->source_name,
+                           !d->gpu && language == LANGUAGE_CUDA ? " -x none" : "");
+    for (char *const *flag = r->record->flags; *flag; flag++)
+        append_word(command, " ", *flag);
+    g_string_append_printf(command, "%s -o %s && ./%s", d->gpu ? "" : " -lm", r->stem, r->stem);
+    return g_string_free(command, false);
+}
+
+// A GPU's compiler reads the source for the host too, where device code is not declared.
+void append_run_opening(GString *text, const struct repro *r) {
+    g_string_append(text, r->record->device.gpu
+                              ? "__global__ void run(struct data *data"
+                              : "__attribute__((noinline)) void run(struct data *__restrict data");
+    g_string_append(text, r->row->check.op->array ? ", size_t row, size_t stage) {\n" : ") {\n");
+    g_string_append(
+        text, r->record->device.gpu ? "#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)\n" : "");
+}
+
+void append_run_closing(GString *text, const struct repro *r) {
+    g_string_append(text, r->record->device.gpu ? "#endif\n}\n" : "}\n");
+}
+
+void append_main_opening(GString *text, const struct repro *r) {
+    const char *runtime = gpu_runtime(r->record);
+    if (runtime)
+        g_string_append_printf(
+            text,
+            "\nint main(void) {\n    struct data *data;\n    if (%sMallocManaged(&data, sizeof *data))\n"
+            "        return puts(\"no GPU\"), 2;\n    memset(data, 0, sizeof *data);\n",
+            runtime);
+    else
+        g_string_append(text, "\nint main(void) {\n    static struct data memory, *data = &memory;\n");
+}
+
+void append_call(GString *text, const struct repro *r, uint64_t blocks, uint64_t threads,
+                 const char *arguments) {
+    const char *runtime = gpu_runtime(r->record);
+    if (runtime)
+        g_string_append_printf(
+            text,
+            "    run<<<%1$ju, %2$ju, %3$ju>>>(%4$s);\n    if (%5$sGetLastError() || %5$sDeviceSynchronize())\n"
+            "        return puts(\"the kernel failed\"), 2;\n",
+            (uintmax_t)blocks, (uintmax_t)threads, (uintmax_t)r->row->check.array.shared_bytes, arguments,
+            runtime);
+    else
+        g_string_append_printf(text, "    run(%s);\n", arguments);
+}
+
+bool repro_make(struct repro *r, const struct record *record, const struct row *row, int number,
+                GError **error) {
+    static const char *const extensions[] = {".c", ".cpp", ".cu", ".hip"};
+    enum cause causes[CAUSE_COUNT];
+    causes_by_count(&row->outcome, causes);
+    *r = (struct repro){record, row, first_witness(&row->outcome, causes[0]), .stem = stem_of(row, number)};
+    r->source_name = g_strconcat(r->stem, extensions[language_of(r)], NULL);
+    r->command = command_of(r);
+    g_autofree char *name = printable(row->subject, 80);
+    g_autofree char *witness = witness_text(&row->check, r->witness);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_append_printf(
+        text,
+        "// %s: %s\n// Exits with 1 while the fault is there. To build and run:\n//   %s\n%s"
+        "#include <math.h>\n#include <stdint.h>\n#include <stdio.h>\n#include <string.h>\n",
+        name, witness, r->command,
+        !g_strcmp0(gpu_runtime(record), "hip") ? "#include <hip/hip_runtime.h>\n" : "");
+    append_preamble(text, r);
+    if (!row->check.op->array)
+        append_scalar_program(text, r);
+    else if (!append_array_program(text, r, error))
+        return false;
+    r->program = g_strdup(text->str);
+    return true;
+}
+
+void repro_clear(struct repro *r) {
+    g_free(r->stem);
+    g_free(r->source_name);
+    g_free(r->command);
+    g_free(r->program);
+    g_clear_pointer(&r->inputs, g_bytes_unref);
+}

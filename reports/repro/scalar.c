@@ -1,0 +1,123 @@
+// The reproducer of a subject on single values. It runs the witness many times over, as the sweep ran its
+// inputs, since a compiler may get only the vectorised form wrong.
+#include "checks/judge.h"
+#include "formats/real.h"
+#include "reports/repro/repro.h"
+
+enum { COPIES = 256 };
+
+static uint32_t storage_bits(struct shape shape) {
+    return 8 * storage_bytes(shape.lane) * shape.lanes;
+}
+
+static bool mentions(const char *code, const char *name) {
+    return strstr(code, name);
+}
+
+static void append_run(GString *text, const struct repro *r) {
+    const struct row *row = r->row;
+    uint32_t in = storage_bits(operand_shape(&row->check)),
+             out = storage_bits(result_shape(&row->check, r->witness));
+    const char *type = row->operand_type ? row->operand_type : in > 32 ? "uint64_t" : "uint32_t";
+    g_string_append_printf(text, "\nstruct data { uint%u_t operands[3][%d]; uint%u_t results[%d];%s };\n\n",
+                           in, COPIES, out, COPIES,
+                           mentions(row->code, "scratch") ? " uint64_t scratch[256];" : "");
+    append_run_opening(text, r);
+    g_string_append_printf(text,
+                           r->record->device.gpu
+                               ? "    for (int i = threadIdx.x; i < %d; i += blockDim.x) {\n"
+                               : "    for (int i = 0; i < %d; i++) {\n",
+                           COPIES);
+    for (uint32_t i = 0; i < operation_arity(row->check.op); i++)
+        g_string_append_printf(
+            text,
+            row->operand_type
+                ? "        %1$s %2$c;\n        memcpy((void *)&%2$c, &data->operands[%3$u][i], sizeof %2$c);\n"
+                : "        %1$s %2$c = data->operands[%3$u][i];\n",
+            type, 'a' + (char)i, i);
+    if (mentions(row->code, "a_address"))
+        g_string_append_printf(text, "        const %1$s *a_address = (const %1$s *)&data->operands[0][i];\n",
+                               type);
+    if (mentions(row->code, "scratch"))
+        g_string_append_printf(text, "        %1$s *scratch = (%1$s *)&data->scratch[i];\n", type);
+    // The code may end in a comment.
+    const char *ending = strstr(row->code, "//") ? "\n        " : "";
+    if (row->result_type)
+        g_string_append_printf(
+            text,
+            "        %s result = (%s%s);\n        memcpy(&data->results[i], (void *)&result, sizeof result);\n",
+            row->result_type, row->code, ending);
+    else
+        g_string_append_printf(text, "        data->results[i] = (%s%s);\n", row->code, ending);
+    g_string_append(text, "    }\n");
+    append_run_closing(text, r);
+}
+
+static uint64_t lane_of(struct shape shape, uint64_t bits, int lane) {
+    return shape.lanes == 1 ? bits : bits >> lane * shape.lane.width & all_bits(shape.lane);
+}
+
+static void append_range(GString *condition, uint64_t low, uint64_t high) {
+    g_string_append(condition, condition->len ? " || " : "");
+    if (low == high)
+        g_string_append_printf(condition, "got == 0x%jx", (uintmax_t)low);
+    else if (!low)
+        g_string_append_printf(condition, "got <= 0x%jx", (uintmax_t)high);
+    else
+        g_string_append_printf(condition, "(got >= 0x%jx && got <= 0x%jx)", (uintmax_t)low, (uintmax_t)high);
+}
+
+// Every result that the contract allows, as a condition on the bits of the lane at fault.
+static char *allowed_results(const struct check *check, const struct witness *w) {
+    struct shape in = operand_shape(check), out = result_shape(check, w);
+    struct operands x = {lane_of(in, w->operands.a, w->lane), lane_of(in, w->operands.b, w->lane),
+                         lane_of(in, w->operands.c, w->lane)};
+    uint64_t want = lane_of(out, w->want, w->lane), sign = sign_bit(out.lane);
+    GString *condition = g_string_new(NULL);
+    if (out.lane.width > 16 || out.lane.kind != KIND_FLOAT || check->op->kind == OPERATION_COMPLEX) {
+        for (uint64_t negative = 0; negative <= sign && is_nan(out.lane, want);
+             negative = negative ? sign + 1 : sign)
+            append_range(condition, negative | (infinity_code(out.lane) + 1), negative | nan_code(out.lane));
+        if (!condition->len)
+            append_range(condition, want, want);
+        return g_string_free(condition, false);
+    }
+    for (uint64_t got = 0, start = 0; got <= 2 * sign; got++) {
+        uint16_t verdict = got < 2 * sign ? judge(check, x, got).verdict : 1;
+        if (!verdict || verdict & VERDICT_WITHIN)
+            continue;
+        if (start < got)
+            append_range(condition, start, got - 1);
+        start = got + 1;
+    }
+    return g_string_free(condition, false);
+}
+
+void append_scalar_program(GString *text, const struct repro *r) {
+    const struct check *check = &r->row->check;
+    const struct witness *w = r->witness;
+    struct shape out = result_shape(check, w);
+    char fields[WITNESS_FIELDS][BITS_TEXT_SIZE];
+    witness_fields(check, w, fields);
+    append_run(text, r);
+    append_main_opening(text, r);
+    g_string_append_printf(text, "    for (int i = 0; i < %d; i++) {\n", COPIES);
+    for (uint32_t i = 0; i < operation_arity(check->op); i++)
+        g_string_append_printf(text, "        data->operands[%u][i] = %s;\n", i, fields[i]);
+    g_string_append(text, "    }\n");
+    append_call(text, r, 1, COPIES, "data");
+    g_autofree char *allowed = allowed_results(check, w);
+    g_string_append_printf(
+        text, "    for (int i = 0; i < %d; i++) {\n        unsigned long long got = data->results[i]",
+        COPIES);
+    if (out.lanes == 2)
+        g_string_append_printf(text, " >> %u & 0x%jx; // the %s lane\n", (uint32_t)w->lane * out.lane.width,
+                               (uintmax_t)all_bits(out.lane), w->lane ? "high" : "low");
+    else
+        g_string_append(text, out.lane.width == 8 ? " & 0xff;\n" : ";\n");
+    g_string_append_printf(
+        text,
+        "        if (!(%s))\n            return printf(\"got 0x%%llx, want 0x%jx\\n\", got), 1;\n    }\n"
+        "    return puts(\"right\"), 0;\n}\n",
+        allowed, (uintmax_t)lane_of(out, w->want, w->lane));
+}

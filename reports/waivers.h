@@ -1,0 +1,11 @@
+// Known faults, which a run reports as waived. docs/triage.md describes the file.
+#pragma once
+#include "reports/record.h"
+
+struct waivers *waivers_read(const char *path, GError **error);
+void waivers_free(struct waivers *waivers);
+typedef struct waivers Waivers;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Waivers, waivers_free)
+
+// Changes the status and note of failing rows, and adds a notice for each waiver that is no longer needed.
+void waivers_apply(const struct waivers *waivers, struct record *record);

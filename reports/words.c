@@ -1,0 +1,230 @@
+#include "reports/words.h"
+#include "checks/array/judge.h"
+#include "checks/names.h"
+#include "checks/rival.h"
+#include "formats/real.h"
+#include <inttypes.h>
+#include <math.h>
+
+const char *count_text(uint64_t count, char text[COUNT_TEXT_SIZE]) {
+    char *end = text + COUNT_TEXT_SIZE - 1;
+    *end = '\0';
+    for (int digits = 0; !digits || count; digits++, count /= 10) {
+        if (digits && digits % 3 == 0)
+            *--end = ',';
+        *--end = (char)('0' + count % 10);
+    }
+    return end;
+}
+
+const char *duration_text(double seconds, char text[COUNT_TEXT_SIZE]) {
+    long whole = (long)seconds;
+    if (seconds < 1)
+        g_snprintf(text, COUNT_TEXT_SIZE, "%.0f ms", seconds * 1e3);
+    else if (seconds < 60)
+        g_snprintf(text, COUNT_TEXT_SIZE, "%.1f s", seconds);
+    else if (seconds < 3600)
+        g_snprintf(text, COUNT_TEXT_SIZE, "%ld min %02ld s", whole / 60, whole % 60);
+    else
+        g_snprintf(text, COUNT_TEXT_SIZE, "%ld h %02ld min", whole / 3600, whole / 60 % 60);
+    return text;
+}
+
+char *check_label(const struct check *check) {
+    enum rounding round = check->contract.round;
+    return g_strconcat(check->op->name, " ", check->from ? check->from->name : "",
+                       check->from && check->packed ? "x2>"
+                       : check->from                ? ">"
+                                                    : "",
+                       check->format->name, check->packed ? "x2" : "", check->widened ? ">f32" : "",
+                       round ? " " : "", round ? rounding_names[round] : "", NULL);
+}
+
+char *printable(const char *raw, glong widest) {
+    g_autofree char *valid = g_utf8_make_valid(raw, -1);
+    for (char *c = valid; *c; c++)
+        *c = g_ascii_iscntrl(*c) ? ' ' : *c;
+    if (g_utf8_strlen(valid, -1) <= widest)
+        return g_steal_pointer(&valid);
+    g_autofree char *start = g_utf8_substring(valid, 0, widest - 3);
+    return g_strconcat(start, "...", NULL);
+}
+
+char *date_text(int64_t seconds) {
+    g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc(seconds);
+    return g_date_time_format_iso8601(date);
+}
+
+static uint64_t lane_of(struct shape shape, uint64_t bits, uint32_t lane) {
+    return bits >> lane * shape.lane.width & all_bits(shape.lane);
+}
+
+char *decimal_text(struct shape shape, uint64_t bits) {
+    char low[REAL_TEXT_SIZE], high[REAL_TEXT_SIZE];
+    real_print(shape.lane, shape.lanes == 1 ? bits : lane_of(shape, bits, 0), low);
+    real_print(shape.lane, lane_of(shape, bits, shape.lanes - 1), high);
+    return shape.lanes == 1 ? g_strdup(low) : g_strconcat(high, ", ", low, NULL);
+}
+
+char *value_text(struct shape shape, uint64_t bits) {
+    g_autofree char *decimal = decimal_text(shape, bits);
+    return shape.lane.width == 1
+               ? g_strdup_printf("%" PRIu64, bits)
+               : g_strdup_printf("%s (%s)", bits_text(shape, bits, (char[BITS_TEXT_SIZE]){0}), decimal);
+}
+
+char *fields_text(struct shape shape, uint64_t bits) {
+    GString *text = g_string_new(NULL);
+    for (uint32_t bit = shape.lanes * shape.lane.width; shape.lane.kind == KIND_FLOAT && bit--;) {
+        uint32_t place = bit % shape.lane.width;
+        g_string_append_c(text, bits >> bit & 1 ? '1' : '0');
+        g_string_append(text, place == shape.lane.width - 1 || place == shape.lane.fraction_bits ? " "
+                              : bit && !place                                                    ? ", "
+                                                                                                 : "");
+    }
+    return g_string_free(text, false);
+}
+
+static void append_value(GString *text, const char *before, struct shape shape, uint64_t bits) {
+    g_autofree char *value = value_text(shape, bits);
+    g_string_append_printf(text, "%s%s", before, value);
+}
+
+static char *array_witness_text(const struct check *check, const struct witness *w) {
+    GString *text = g_string_new(NULL);
+    g_autofree char *trial = fields_print(trial_fields, &w->trial);
+    if ((int)w->cause != ARRAY_CHANGED_INPUT) {
+        g_string_append_printf(text, "%s[%" PRId64 "]", w->of_indices ? "indices" : "out", (int64_t)w->index);
+        append_value(text, " is ", result_shape(check, w), w->got);
+        if ((int)w->cause != ARRAY_WROTE_OUTSIDE)
+            append_value(text, ", want ", result_shape(check, w), w->want);
+        g_string_append(text, ", ");
+    }
+    g_string_append_printf(text, "with --case '%s'", trial);
+    return g_string_free(text, false);
+}
+
+char *witness_text(const struct check *check, const struct witness *w) {
+    if (check->op->array)
+        return array_witness_text(check, w);
+    GString *text = g_string_new(NULL);
+    const uint64_t operands[] = {w->operands.a, w->operands.b, w->operands.c};
+    for (uint32_t i = 0; i < MIN(operation_arity(check->op), G_N_ELEMENTS(operands)); i++)
+        append_value(text, i ? ", " : "", operand_shape(check), operands[i]);
+    append_value(text, " gave ", result_shape(check, w), w->got);
+    append_value(text, ", want ", result_shape(check, w), w->want);
+    g_string_append(text, check_lanes(check) == 1 ? "" : w->lane ? " in the high lane" : " in the low lane");
+    return g_string_free(text, false);
+}
+
+char *extent_text(const struct row *row) {
+    const struct outcome *o = &row->outcome;
+    uint64_t failing = sum_of_causes(o->failing), within = sum_of_causes(o->within);
+    GString *text = g_string_new(NULL);
+    g_string_append_printf(
+        text, "%s %s %s: %s", row->exhaustive ? "all" : "a sample of", COUNT_TEXT(outcome_inputs(o)),
+        row->check.op->array >= ARRAY_SUM ? "rows" : "inputs", failing || within ? "" : "exact");
+    if (failing)
+        g_string_append_printf(text, "%s failing%s", COUNT_TEXT(failing), within ? ", " : "");
+    if (within)
+        g_string_append_printf(text, "%s within-ulp", COUNT_TEXT(within));
+    if (o->max_ulp > 0)
+        g_string_append_printf(text, ", worst %.6g ulp", o->max_ulp);
+    g_string_append(text, o->across_runs == OTHER_BITS ? "; its bits differ from run to run"
+                          : o->across_launches == OTHER_BITS
+                              ? "; its bits depend on the launch or the alignment"
+                          : o->across_runs && within ? "; the same bits in every run and launch"
+                                                     : "");
+    return g_string_free(text, false);
+}
+
+// Binade k > 0 starts at 2^(k - bias). The last of a float's holds infinity and NaN.
+static void append_reach(GString *text, const char *name, struct encoding e, struct reach reach) {
+    bool floating = e.kind == KIND_FLOAT;
+    int low = BINADES - (int)reach.below, end = (int)reach.above,
+        bias = floating ? MIN(exponent_bias(e), 127) : 1;
+    int special = floating ? 2 * bias + 1 : (int)e.width + 1;
+    if (!end || (low <= 1 && end >= special))
+        return;
+    g_string_append_printf(text, "%s%s ", text->len ? "; " : "", name);
+    if (low == special)
+        g_string_append(text, "infinite or NaN");
+    else if (end > special)
+        g_string_append_printf(text, "from 2^%d up", low - bias);
+    else if (!low)
+        g_string_append_printf(text, "below 2^%d", end - bias);
+    else
+        g_string_append_printf(text, "in [2^%d, 2^%d)", low - bias, end - bias);
+}
+
+char *reach_text(const struct row *row, enum cause cause) {
+    const struct reach *reaches = row->outcome.reaches[cause];
+    struct encoding e = check_operand(&row->check)->encoding;
+    GString *text = g_string_new(NULL);
+    append_reach(text, "|a|", e, reaches[0]);
+    append_reach(text, "|b|", e, reaches[1]);
+    if (operation_arity(row->check.op) == 3 || !text->len)
+        append_reach(text, operation_arity(row->check.op) == 3 ? "|c|" : "the smaller of |a| and |b|", e,
+                     reaches[2]);
+    return g_string_free(text, false);
+}
+
+char *diagnosis_text(const struct row *row) {
+    struct diagnosis d = row->outcome.diagnosis;
+    uint64_t inputs = outcome_inputs(&row->outcome);
+    if (!d.model)
+        return g_strdup(d.sought ? "no rival model fits" : "");
+    g_autofree char *model = rival_text(&row->check, d.model);
+    const char *noun = row->exhaustive ? "inputs" : "sampled inputs";
+    if (d.matches == inputs)
+        return g_strdup_printf("behaves as %s on all %s %s", model, COUNT_TEXT(inputs), noun);
+    // Rounded down, so that it never reads as all.
+    return g_strdup_printf("behaves as %s on %s of %s %s (%.4f%%)", model, COUNT_TEXT(d.matches),
+                           COUNT_TEXT(inputs), noun, floor(1e6 * (double)d.matches / (double)inputs) / 1e4);
+}
+
+char *contract_text(const struct check *check) {
+    struct contract contract = check->contract;
+    GString *text = g_string_new(NULL);
+    g_string_append_printf(text, "round %s", rounding_names[contract.round]);
+    for (const struct contract_term *term = contract_bounds; term->name; term++)
+        if (*contract_bound(&contract, term) > 0)
+            g_string_append_printf(text, "; %s %g", term->name, *contract_bound(&contract, term));
+    for (const struct contract_term *term = contract_terms; term->name; term++)
+        if (*contract_flag(&contract, term))
+            g_string_append_printf(text, "; %s", term->name);
+    for (const struct field *field = array_term_tables[family_of(check->op->array)];
+         check->op->array && field->name; field++) {
+        g_autofree char *value = field_print(field, &check->array);
+        if (strcmp(value, "usual") != 0 && strcmp(value, "false") != 0)
+            g_string_append_printf(text, strcmp(value, "true") ? "; %s %s" : "; %s%.0s", field->name, value);
+    }
+    return g_string_free(strchr(text->str, ';') ? text : g_string_append(text, "; no latitude"), false);
+}
+
+char *tally_text(const struct record *record) {
+    size_t errors = record_count(record, STATUS_ERROR), waived = record_count(record, STATUS_WAIVED);
+    g_autofree char *waivers = waived ? g_strdup_printf("%zu waived, ", waived) : g_strdup("");
+    return g_strdup_printf("%zu failed, %zu error%s, %s%zu passed, %zu skipped",
+                           record_count(record, STATUS_FAIL), errors, errors == 1 ? "" : "s", waivers,
+                           record_count(record, STATUS_PASS), record_count(record, STATUS_SKIPPED));
+}
+
+GStrv environment_of(const struct record *record) {
+    const struct device_info *d = &record->device;
+    g_autofree char *flags = g_strjoinv(" ", (char **)record->flags);
+    g_autofree char *seed = g_strdup_printf("%" PRIu64, record->seed);
+    const char *const pairs[] = {
+        "device",   d->id,         "device name", d->name,   "path",    d->gpu ? "gpu" : "host",
+        "target",   d->target,     "driver",      d->driver, "toolkit", d->toolkit,
+        "compiler", d->compiler,   "flags",       flags,     "suite",   record->suite,
+        "depth",    record->depth, "seed",        seed,      "conform", record->version,
+        "MPFR",     record->mpfr};
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i += 2) {
+        g_autofree char *value = printable(pairs[i + 1], G_MAXLONG);
+        if (*value)
+            g_strv_builder_add_many(words, pairs[i], value, NULL);
+    }
+    return g_strv_builder_end(words);
+}
