@@ -54,6 +54,15 @@ Test(repro, it_fails_until_the_subject_is_mended) {
     expect_in(last.err, "did you mean 'NEGATED(a)'");
 }
 
+Test(repro, so_does_a_reductions) {
+    put_file("mine.h", "#define END (n - (n > 200))\n");
+    conform("--op sum --format f32 --quick --include mine.h --out run --expr '*out = 0; for (size_t i = 0; i < END; i++) *out += x[i]'");
+    conform("repro run '*'");
+    cr_expect_eq(expect_reproducers("run/repro", 1, 50, "\n"), 1);
+    put_file("mine.h", "#define END n\n");
+    expect_reproducers("run/repro", 0, 50, "\n");
+}
+
 Test(sweeps, every_kind_of_fault_has_a_reproducer_that_fails) {
     static const char *const suites[] = {"faults", "packed", "arrays"};
     for (size_t i = 0; i < G_N_ELEMENTS(suites); i++) {

@@ -67,7 +67,7 @@ static char *command_of(const struct repro *r) {
 void append_run_opening(GString *text, const struct repro *r) {
     g_string_append(text, r->record->device.gpu
                               ? "__global__ void run(struct data *data"
-                              : "__attribute__((noinline)) void run(struct data *__restrict data");
+                              : "// Weak, so that nothing is assumed across the call.\n__attribute__((noinline, weak)) void run(struct data *__restrict data");
     g_string_append(text, r->row->check.op->array ? ", size_t row, size_t stage) {\n" : ") {\n");
     g_string_append(
         text, r->record->device.gpu ? "#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)\n" : "");

@@ -1,5 +1,5 @@
 // Array kernels as a GPU library writes them, for CUDA and HIP, in waves of any size.
-#if defined(__CUDACC_RTC__) || defined(__CUDA_ARCH__) || defined(__HIPCC_RTC__) ||                           \
+#if defined(__CUDACC_RTC__) || defined(__CUDACC__) || defined(__HIPCC_RTC__) ||                           \
     defined(__HIP_DEVICE_COMPILE__)
 #define ARRAY_KERNELS 1
 
@@ -30,7 +30,7 @@ __device__ inline float for_narrowing(uint32_t i) {
 template <class T> __device__ T across(T value, int distance) {
     int bits = 0;
     memcpy(&bits, (void *)&value, sizeof value);
-#if defined(__CUDACC_RTC__) || defined(__CUDA_ARCH__)
+#if defined(__CUDACC_RTC__) || defined(__CUDACC__)
     bits = __shfl_xor_sync(~0u, bits, distance);
 #else
     bits = __shfl_xor(bits, distance);
