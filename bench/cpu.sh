@@ -11,10 +11,10 @@ export XDG_CACHE_HOME=$work LC_ALL=C
 cc -O3 -march=native -mprefer-vector-width=512 "$ceiling" -lmpfr -o "$work/ceiling"
 
 add='narrow(wide(a) + wide(b))'
-sweep() { # NAME JOBS EXPECTED_STATUS CODE
+sweep() { # NAME JOBS EXPECTED_STATUS CODE [OPTION..]
     local status=0
     command time -q -a -o "$work/times" -f "$1 %e %M" "$conform" --device cpu --op add --format bf16 \
-        --include "$here/subjects.h" --jobs "$2" --expr "$4" >"$work/$1.log" || status=$?
+        --include "$here/subjects.h" --jobs "$2" --expr "$4" "${@:5}" >"$work/$1.log" || status=$?
     [ "$status" = "$3" ] || { cat "$work/$1.log" && exit 1; }
 }
 
@@ -23,6 +23,8 @@ for ((round = 0; round < rounds; round++)); do
     sweep clean 1 0 "$add"
     sweep last_bit 1 1 "$add ^ (b & 1)"
     sweep sign 1 1 "$add ^ b << 15"
+    sweep recorded 1 0 "$add" --out "$work/out"
+    sweep recorded_wrong 1 1 "$add ^ (b & 1)" --out "$work/out"
     sweep two_cores 2 0 "$add"
 done
 
@@ -37,6 +39,8 @@ awk '
         row("conform, one core", "clean", best["clean"] / best["ceiling"], "x the ceiling (target: at most 1.5)")
         row("half the results wrong in the last bit", "last_bit", best["last_bit"] / best["clean"], "x clean (target: at most 3)")
         row("half the results wrong in sign", "sign", best["sign"] / best["clean"], "x clean (target: at most 3)")
+        row("clean, with --out", "recorded", best["recorded"] / best["clean"], "x clean (target: at most 1.1)")
+        row("wrong in the last bit, with --out", "recorded_wrong", best["recorded_wrong"] / best["clean"], "x clean")
         row("conform, two cores", "two_cores", best["clean"] / best["two_cores"], "x as fast as one (target: at least 1.8)")
         printf "largest process, compilers included: %.0f MiB (target: under 256)\n", memory / 1024
     }' "$work/times"

@@ -24,7 +24,7 @@ function detailsOf(subject) {
   if (subject.plot) plots.push((subject.plot.map ? heatMap : errorPlot)(subject.plot));
   return parts.concat(
     element("table", "", tableRow("th", ["Cause", "Failing", "Within-ulp", "Where it fails"], classes),
-      ...subject.causes.map((cause) => tableRow("td", cause, classes))),
+      ...subject.causes.map((cause) => tableRow("td", [...cause.slice(0, 3), cause[3] || (subject.plot && cause[1] !== "0" ? "at any exponent" : "")], classes))),
     element("div", "side-by-side", ...plots),
     element("div", "side-by-side", ...subject.witnesses.map(witnessBlock)));
 }

@@ -36,7 +36,7 @@ static void append_extent(GString *out, const struct row *row) {
                     "\n");
     }
     g_string_append_printf(out, "\n## Diagnosis\n\n%s%s.\n\n",
-                           row->outcome.diagnosis.model ? "It " : "Its cause is as above: ",
+                           row->outcome.diagnosis.model ? "It " : "None: ",
                            *diagnosis ? diagnosis : "rival models are for operations on single values");
 }
 
