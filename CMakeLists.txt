@@ -9,6 +9,9 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_C_STANDARD 17)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+include(GNUInstallDirs)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(Threads REQUIRED)
@@ -52,7 +55,7 @@ endfunction()
 
 file(GLOB core_sources CONFIGURE_DEPENDS
      support/*.c formats/*.c enumerators/*.c checks/*.c checks/array/*.c
-     kernels/*.c devices/*.c runner/*.c reports/*.c reports/repro/*.c)
+     kernels/*.c devices/*.c runner/*.c reports/*.c reports/repro/*.c streams/*.c)
 list(FILTER core_sources EXCLUDE REGEX "enumerators/block.c$")
 add_library(conform_core STATIC ${core_sources})
 
@@ -86,6 +89,16 @@ target_link_libraries(conform_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(conform ${cli_sources})
 target_link_libraries(conform PRIVATE conform_core)
+
+if(NOT CONFORM_STATIC)
+  add_subdirectory(library)
+endif()
+if(SKBUILD)
+  install(TARGETS conform DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  return()
+endif()
+install(TARGETS conform)
+install(PROGRAMS nightly/conform-nightly TYPE BIN)
 
 pkg_check_modules(CRITERION IMPORTED_TARGET criterion)
 if(CRITERION_FOUND AND NOT CONFORM_STATIC)

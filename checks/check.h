@@ -44,8 +44,9 @@ struct check {
     struct contract contract;
     struct array_terms array;
     enum answer answer;
-    bool packed;  // a call takes two lanes, the low one first
-    bool widened; // a conversion's result comes back as the f32 of the same value
+    bool packed;      // a call takes two lanes, the low one first
+    bool whole_array; // a call takes any number of inputs
+    bool widened;     // a conversion's result comes back as the f32 of the same value
 };
 
 extern const char *const answer_names[];
@@ -65,9 +66,10 @@ static inline bool check_joins_lanes(const struct check *check) {
     return check->packed && operation_is_predicate(check->op) && check->answer == ANSWER_FLAG;
 }
 
-// Such a predicate walks its space in each lane, with the other lane true and again with it false.
+// Such a predicate walks its space in each lane, with the other lane true and again with it false. A
+// whole-array subject walks it in long calls, in short ones, and in odd ones.
 static inline uint32_t check_passes(const struct check *check) {
-    return check_joins_lanes(check) ? 4 : 1;
+    return check_joins_lanes(check) ? 4 : check->whole_array ? 3 : 1;
 }
 
 // How many inputs of the space one call takes.

@@ -59,6 +59,8 @@ static bool validate_call(const struct check *check, GError **error) {
         problem = "a lane holds 16 or 32 bits";
     else if (check_joins_lanes(check) && check->op->kind != OPERATION_COMPARE)
         problem = "only a compare joins two lanes into one flag; give 'answer: number' or 'answer: mask'";
+    else if (check->whole_array && (check->packed || check->widened))
+        problem = "a whole-array subject has no 'lanes' and is not 'widened'";
     else if (check->widened &&
              (check->op->kind != OPERATION_CONVERT || check->from != format_find("f32") || check->packed))
         problem = "'widened' goes with a convert from f32, in one lane";

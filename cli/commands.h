@@ -12,6 +12,8 @@ int command_selftest(const struct options *options, GError **error);
 int command_explain(const struct options *options, GError **error);
 int command_diff(const struct options *options, GError **error);
 int command_report(const struct options *options, GError **error);
+int command_gen(const struct options *options, GError **error);
+int command_verify(const struct options *options, GError **error);
 int command_repro(const struct options *options, GError **error);
 
 // Finds the device, opens the suite, and hands their plan to `use`.

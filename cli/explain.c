@@ -27,7 +27,7 @@ static bool parse_operands(const struct options *o, const struct check *check, s
 
 static int explain_given(const struct options *o, GError **error) {
     struct check check;
-    struct operands x;
+    struct operands x = {0};
     uint64_t got = 0;
     bool rounded = false;
     if (!check_of_options(o, "explain", &check, error) || !parse_operands(o, &check, &x, error) ||
@@ -53,7 +53,7 @@ static int explain_row(const struct row *row, struct operands x) {
     }
     if (!o->witness_count) {
         puts("the subject gave that: exact");
-    } else if (check_joins_lanes(&row->check) || row->check.widened) {
+    } else if (check_joins_lanes(&row->check) || row->check.whole_array || row->check.widened) {
         g_autofree char *call = witness_text(&row->check, w);
         printf("%s: %s\n", w->within ? "within-ulp" : "failing", call);
     } else {

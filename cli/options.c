@@ -1,5 +1,5 @@
 #include "cli/options.h"
-#include "checks/names.h"
+#include "checks/terms.h"
 #include "support/parallel.h"
 #include <getopt.h>
 
@@ -10,6 +10,8 @@ enum {
     SELFTEST = 1 << COMMAND_SELFTEST,
     EXPLAIN = 1 << COMMAND_EXPLAIN,
     REPORT = 1 << COMMAND_REPORT,
+    GEN = 1 << COMMAND_GEN,
+    VERIFY = 1 << COMMAND_VERIFY,
     REPRO = 1 << COMMAND_REPRO,
     ANY = -1
 };
@@ -17,31 +19,35 @@ enum {
 // Each option: its name, whether it takes a value, and the commands that it goes with.
 // clang-format off
 #define OPTIONS(X) \
-    X(format, true, RUN | LIST | SELFTEST | EXPLAIN | REPRO) \
+    X(format, true, RUN | LIST | SELFTEST | EXPLAIN | REPRO | GEN | VERIFY) \
     X(device, true, RUN | LIST | SELFTEST | EXPLAIN) \
     X(suite, true, RUN | LIST | EXPLAIN) \
-    X(op, true, RUN | LIST | SELFTEST | EXPLAIN | REPRO) \
-    X(subject, true, RUN | LIST | EXPLAIN) \
-    X(quick, false, RUN | LIST | SELFTEST) \
-    X(full, false, RUN | LIST | SELFTEST) \
-    X(seed, true, RUN | SELFTEST) \
+    X(op, true, RUN | LIST | SELFTEST | EXPLAIN | REPRO | GEN | VERIFY) \
+    X(subject, true, RUN | LIST | EXPLAIN | VERIFY) \
+    X(quick, false, RUN | LIST | SELFTEST | GEN | VERIFY) \
+    X(full, false, RUN | LIST | SELFTEST | GEN | VERIFY) \
+    X(seed, true, RUN | SELFTEST | GEN | VERIFY) \
     X(key, true, RUN) \
     X(offset, true, RUN) \
     X(count, true, RUN) \
     X(case, true, RUN) \
     X(expr, true, RUN | EXPLAIN) \
-    X(from, true, RUN | EXPLAIN) \
-    X(round, true, RUN | SELFTEST | EXPLAIN) \
-    X(ulp, true, RUN | EXPLAIN) \
+    X(from, true, RUN | EXPLAIN | GEN | VERIFY) \
+    X(round, true, RUN | SELFTEST | EXPLAIN | GEN | VERIFY) \
+    X(ulp, true, RUN | EXPLAIN | VERIFY) \
     X(include, true, RUN | EXPLAIN) \
     X(cc, true, RUN | EXPLAIN) \
     X(cflags, true, RUN | EXPLAIN) \
-    X(jobs, true, RUN | SELFTEST) \
+    X(jobs, true, RUN | SELFTEST | VERIFY) \
     X(timeout, true, RUN | EXPLAIN) \
+    X(contract, true, RUN | EXPLAIN | GEN | VERIFY) \
+    X(binary, false, GEN | VERIFY) \
+    X(csv, false, GEN) \
+    X(answers, false, GEN) \
     X(got, true, EXPLAIN) \
-    X(baseline, true, RUN) \
-    X(waivers, true, RUN) \
-    X(out, true, RUN | REPORT | REPRO) \
+    X(baseline, true, RUN | VERIFY) \
+    X(waivers, true, RUN | VERIFY) \
+    X(out, true, RUN | REPORT | REPRO | VERIFY) \
     X(help, false, ANY) \
     X(version, false, ANY)
 // clang-format on
@@ -56,8 +62,8 @@ enum { FIRST_CODE = 256 };
 static const struct option table[] = {OPTIONS(AS_GETOPT){0}};
 static const char *const flags[] = {OPTIONS(AS_FLAG) NULL};
 static const int goes_with[] = {OPTIONS(AS_COMMANDS)};
-static const char *const commands[] = {"run",  "devices", "list",  "selftest", "explain",
-                                       "diff", "report",  "repro", "help",     NULL};
+static const char *const commands[] = {"run",    "devices", "list", "selftest", "explain", "diff",
+                                       "report", "repro",   "gen",  "verify",   "help",    NULL};
 
 // What each command takes beside its options. The others take nothing.
 static const struct {
@@ -67,6 +73,7 @@ static const struct {
     [COMMAND_EXPLAIN] = {0, G_MAXUINT, ""},
     [COMMAND_DIFF] = {2, 2, "two runs' folders, the old one first"},
     [COMMAND_REPORT] = {1, G_MAXUINT, "one run's folder, or more"},
+    [COMMAND_VERIFY] = {1, 1, "one file of results, or - for standard input"},
     [COMMAND_REPRO] = {2, 2, "a run's folder and a subject's name"},
 };
 
@@ -136,6 +143,10 @@ static bool apply(struct options *o, enum option_id id, const char *value, GErro
     case OPTION_from: o->from = value; break;
     case OPTION_round: o->round = value; break;
     case OPTION_ulp: o->ulp = value; break;
+    case OPTION_contract: o->contract = value; break;
+    case OPTION_binary: o->binary = true; break;
+    case OPTION_csv: o->csv = true; break;
+    case OPTION_answers: o->answers = true; break;
     case OPTION_got: o->got = value; break;
     case OPTION_baseline: o->baseline = value; break;
     case OPTION_waivers: o->waivers = value; break;
@@ -175,14 +186,16 @@ static bool check_combination(const struct options *o, const bool *given, GError
         return fail(error, FAULT_INPUT, "conform %s takes %s", commands[o->command],
                     arguments_of[o->command].text);
     if (o->command == COMMAND_EXPLAIN &&
-        (o->filters.subjects ? o->got || o->ulp : given[OPTION_suite] || (o->expression && o->got)))
+        (o->filters.subjects ? o->got || o->ulp || o->contract
+                             : given[OPTION_suite] || (o->expression && o->got)))
         return fail(error, FAULT_INPUT, "%s",
                     o->filters.subjects || o->expression
-                        ? "a subject gives its own result and contract; leave out --got and --ulp"
+                        ? "a subject gives its own result and contract; leave out --got, --ulp and --contract"
                         : "--suite needs --subject");
     if (given[OPTION_quick] && given[OPTION_full])
         return fail(error, FAULT_INPUT, "give --quick or --full, not both");
-    static const enum option_id for_expressions[] = {OPTION_from, OPTION_round, OPTION_ulp, OPTION_include};
+    static const enum option_id for_expressions[] = {OPTION_from, OPTION_round, OPTION_ulp, OPTION_contract,
+                                                     OPTION_include};
     for (size_t i = 0; i < G_N_ELEMENTS(for_expressions); i++)
         if (o->command == COMMAND_RUN && !o->expression && given[for_expressions[i]])
             return fail(
@@ -268,5 +281,6 @@ bool check_of_options(const struct options *o, const char *who, struct check *ch
            parse_format(f.formats[0], &check->format, error) &&
            (!o->from || parse_format(o->from, &check->from, error)) &&
            (!o->round || parse_rounding(o->round, &check->contract.round, error)) &&
-           (!o->ulp || parse_bound(o->ulp, &check->contract.ulp, error)) && check_validate(check, error);
+           (!o->ulp || parse_bound(o->ulp, &check->contract.ulp, error)) &&
+           (!o->contract || check_set_terms(check, o->contract, error)) && check_validate(check, error);
 }

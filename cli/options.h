@@ -10,6 +10,8 @@ enum command {
     COMMAND_DIFF,
     COMMAND_REPORT,
     COMMAND_REPRO,
+    COMMAND_GEN,
+    COMMAND_VERIFY,
     COMMAND_HELP,
     COMMAND_VERSION
 };
@@ -19,7 +21,8 @@ struct options {
     char *const *argv;
     struct settings settings;
     struct filters filters;
-    const char *suite, *out, *expression, *from, *round, *ulp, *got, *baseline, *waivers;
+    const char *suite, *out, *expression, *from, *round, *ulp, *contract, *got, *baseline, *waivers;
+    bool binary, csv, answers;
     char **includes, **arguments;
 };
 

@@ -68,6 +68,8 @@ static void close_device(struct device *device) {
     struct gpu *gpu = (struct gpu *)device;
     for (guint i = 0; i < gpu->allocations->len; i++)
         driver_of(device)->release(g_array_index(gpu->allocations, device_address, i));
+    for (int i = 0; i < STREAMS && gpu->streams[i]; i++)
+        driver_of(device)->destroy_stream(gpu->streams[i]);
     g_array_unref(gpu->allocations);
     g_clear_pointer(&gpu->rtc, rtc_close);
     g_free(gpu);

@@ -12,6 +12,7 @@
     X(get, "cuDeviceGet", "hipDeviceGet", (int *device, int ordinal)) \
     X(name, "cuDeviceGetName", "hipDeviceGetName", (char *, int size, int device)) \
     X(create_stream, "cuStreamCreate", "hipStreamCreateWithFlags", (void **, unsigned flags)) \
+    X(destroy_stream, "cuStreamDestroy_v2", "hipStreamDestroy", (void *)) \
     X(load, "cuModuleLoadData", "hipModuleLoadData", (void **, const void *image)) \
     X(unload, "cuModuleUnload", "hipModuleUnload", (void *)) \
     X(function, "cuModuleGetFunction", "hipModuleGetFunction", (void **, void *module, const char *)) \

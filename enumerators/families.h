@@ -15,7 +15,7 @@ enum family {
     FAMILY_CANCELLATION,  // fma: a c that takes away the product's leading bits
     FAMILY_MODERATE,      // operands near 1, where pow and its like neither overflow nor vanish
     FAMILY_LANE_SPECIALS, // packed calls: special values in both lanes at once
-    FAMILY_GIVEN,         // the domain's one input
+    FAMILY_LISTED,        // the domain's list
     FAMILY_RANDOM,        // a squares32 range
 };
 
@@ -28,7 +28,8 @@ struct domain {
     uint32_t arity;
     struct encoding operand, result;
     uint32_t packed; // inputs 2k and 2k + 1 are the low and high lanes of one call
-    struct operands given;
+    uint32_t listed_count;
+    const struct operands *listed; // on the host
 };
 
 enum { SPECIAL_BITS = 6 };
@@ -228,7 +229,7 @@ PORTABLE struct operands family_operands(struct domain d, uint32_t family, uint6
     case FAMILY_PRODUCT_TIES: return product_ties(d, i);
     case FAMILY_CANCELLATION: return cancellation(d, i);
     case FAMILY_MODERATE: return moderate(d, i);
-    case FAMILY_GIVEN: return d.given;
+    case FAMILY_LISTED: return d.listed[i < d.listed_count ? i : 0];
     default: return random_operands(d, i);
     }
 }

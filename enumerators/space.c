@@ -68,11 +68,12 @@ struct space space_plan_unscreened(struct domain domain, enum depth depth) {
     return finished(space);
 }
 
-struct space space_of_one(struct domain domain, struct operands input) {
+struct space space_of_list(struct domain domain, const struct operands *inputs, uint64_t count) {
     struct space space = {.domain = domain};
-    space.domain.given = input;
-    append(&space, FAMILY_GIVEN, 1);
-    space.count = 1 << domain.packed;
+    space.domain.listed = inputs;
+    space.domain.listed_count = (uint32_t)count;
+    append(&space, FAMILY_LISTED, count);
+    space.count = count << domain.packed;
     return space;
 }
 

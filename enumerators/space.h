@@ -3,7 +3,7 @@
 #include "enumerators/lanes.h"
 
 // Every segment is a whole number of tiles, so no block of work on any device spans two families. Only an
-// 8-bit operand's space, or one input's, ends before its tile does.
+// 8-bit operand's space, or a list, ends before its tile does.
 enum { TILE = LANE_RUN, MAX_SEGMENTS = 6 };
 
 // Spaces of up to 2^16 inputs are walked whole at every depth.
@@ -32,7 +32,8 @@ struct space space_plan(struct domain domain, enum depth depth);
 // For operations with no screen: beyond 2^16 inputs, a sample that MPFR can judge whole.
 struct space space_plan_unscreened(struct domain domain, enum depth depth);
 
-struct space space_of_one(struct domain domain, struct operands input);
+// The list stays the caller's. Both lanes of a packed call get a list of one.
+struct space space_of_list(struct domain domain, const struct operands *inputs, uint64_t count);
 
 // Both lanes of a packed call are a larger space than its segments walk.
 bool space_is_exhaustive(const struct space *space);

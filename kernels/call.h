@@ -12,7 +12,8 @@
 
 /* Given at run time, so that no compiler can fold a lane away. */
 struct conform_view {
-    uint32_t shift; /* 16 for the high lane of a joined compare, or the high half of a raw result */
+    uint32_t
+        shift; /* 16 for a joined compare's high lane or a raw result's high half; a whole array's pass */
     uint32_t other_a, other_b; /* a joined compare's other lane, in place */
     uint32_t raw;              /* give half of a widened result as it is */
 };

@@ -73,7 +73,9 @@ char *source_for_subjects(const char *preamble, const struct subject *const *sub
         const struct subject *s = subjects[k];
         append_line_mark(text, s->file, s->line);
         g_string_append_printf(text, "#if %s\n", s->needs ? s->needs : "1");
-        if (s->check.op->array) {
+        if (s->check.whole_array) {
+            append_whole_array(text, s, k, gpu);
+        } else if (s->check.op->array) {
             append_array_wrapper(text, s, k);
             append_array_entry(text, s, k, gpu);
         } else {

@@ -9,6 +9,8 @@ struct suite *suite_new(const char *name) {
     *suite = (struct suite){.flags = "-O3 -march=native",
                             .x86_flags = "-mprefer-vector-width=512",
                             .gpu_flags = "",
+                            .include_flags = g_ptr_array_new(),
+                            .link_flags = g_ptr_array_new(),
                             .subjects = g_array_new(false, false, sizeof(struct subject)),
                             .strings = g_string_chunk_new(4096)};
     suite->name = suite_keep(suite, name);
@@ -17,6 +19,8 @@ struct suite *suite_new(const char *name) {
 
 void suite_free(struct suite *suite) {
     g_array_unref(suite->subjects);
+    g_ptr_array_unref(suite->include_flags);
+    g_ptr_array_unref(suite->link_flags);
     g_string_chunk_free(suite->strings);
     g_free(suite);
 }
@@ -98,4 +102,17 @@ struct suite *suite_of_expression(const char *code, const struct check *check, c
                               .line = 1};
     g_array_append_val(suite->subjects, subject);
     return g_steal_pointer(&suite);
+}
+
+struct suite *suite_of_results(const char *suite_name, const char *name, const struct check *check) {
+    struct suite *suite = suite_new(suite_name);
+    struct subject subject = {.name = suite_keep(suite, name),
+                              .code = "",
+                              .source = "the user's own choice",
+                              .check = *check,
+                              .preamble = ""};
+    suite->flags = suite->x86_flags = "";
+    suite->portable = true;
+    g_array_append_val(suite->subjects, subject);
+    return suite;
 }

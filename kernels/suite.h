@@ -26,7 +26,8 @@ struct suite {
     const char *name;
     enum language language;
     const char *flags, *x86_flags, *gpu_flags;
-    bool portable; // its C or C++ is fit for GPUs too
+    GPtrArray *include_flags, *link_flags; // single words; the second are for a CPU alone
+    bool portable;                         // its C or C++ is fit for GPUs too
     bool built_in;
     bool is_expression; // from --expr: a compile error is bad input
     GArray *subjects;
@@ -46,6 +47,9 @@ struct suite *suite_open(const char *name, GError **error);
 // The one-subject suite that --expr stands for.
 struct suite *suite_of_expression(const char *code, const struct check *check, const char *const *includes,
                                   GError **error);
+
+// A one-subject suite with no code, for results that conform does not make itself.
+struct suite *suite_of_results(const char *suite_name, const char *name, const struct check *check);
 
 // Appends "#include" for a header: the file of that name in `folder` if there is one, else the compiler's.
 bool append_include(GString *preamble, const char *folder, const char *name, GError **error);

@@ -1,5 +1,6 @@
 #include "kernels/suite_file.h"
 #include "kernels/embedded.h"
+#include "kernels/suite_paths.h"
 #include "kernels/suite_scope.h"
 #include "kernels/wrapper.h"
 #include "support/files.h"
@@ -107,7 +108,8 @@ static bool take_call(struct keys keys, struct subject *s) {
                  keys_flag(keys, "optional", &s->optional) &&
                  keys_choice(keys, "lanes", (const char *const[]){"1", "2", NULL}, &packed) &&
                  keys_choice(keys, "answer", answer_names, &s->check.answer) &&
-                 keys_flag(keys, "widened", &s->check.widened);
+                 keys_flag(keys, "widened", &s->check.widened) &&
+                 keys_flag(keys, "whole_array", &s->check.whole_array);
     s->check.packed = packed;
     return taken;
 }
@@ -192,7 +194,8 @@ static bool read_round(struct reader *r, struct keys keys, struct origin origin,
         const struct node *values = keys_take(keys, axis_keys[axis]);
         scope.axes[axis] = values ? values : scope.axes[axis];
     }
-    if (!reader_step(r, keys.map) || (top && !take_suite_keys(r->suite, keys)) ||
+    if (!reader_step(r, keys.map) ||
+        (top && !(take_suite_keys(r->suite, keys) && take_paths(r->suite, keys, origin.folder))) ||
         !take_language(r->suite, keys, &scope.subject, top) || !take_array_terms(r, keys, &scope) ||
         !take_call(keys, &scope.subject) || !take_preamble(r, keys, origin, &scope) ||
         !take_contract(keys, &scope.subject) || !keys_refuse_others(keys) ||

@@ -130,17 +130,19 @@ static bool amend(struct reader *r, const struct scope *scope, struct subject *s
 }
 
 static bool add_subject(struct reader *r, const struct node *node, const struct scope *scope) {
-    static const char *const argument_lists[] = {"", "(a)", "(a, b)", "(a, b, c)"};
+    static const char *const argument_lists[][4] = {
+        {"", "(a)", "(a, b)", "(a, b, c)"}, {"", "(a, out, n)", "(a, b, out, n)", "(a, b, c, out, n)"}};
     struct subject s = scope->subject;
     if (!s.check.op || !s.check.format || !(s.name || s.code))
         return node_refuse(node, r->error, "this subject has no %s",
                            !s.check.op       ? "op"
                            : !s.check.format ? "format"
                                              : "name or code");
-    g_autofree char *call = g_strconcat(s.name ? s.name : "",
-                                        s.check.op->array ? array_arguments(s.check.op->array)
-                                                          : argument_lists[operation_arity(s.check.op)],
-                                        NULL);
+    g_autofree char *call =
+        g_strconcat(s.name ? s.name : "",
+                    s.check.op->array ? array_arguments(s.check.op->array)
+                                      : argument_lists[s.check.whole_array][operation_arity(s.check.op)],
+                    NULL);
     if (!s.code) {
         s.file = node->file;
         s.line = node->line;
@@ -160,7 +162,7 @@ static bool add_subject(struct reader *r, const struct node *node, const struct 
             "only C++ can ask whether a function exists; in C, use 'needs' in place of 'optional'");
     if (s.offline && !s.check.op->array)
         return node_refuse(node, r->error, "only an array subject can be 'offline'");
-    if (s.optional && s.check.op->array)
+    if (s.optional && (s.check.op->array || s.check.whole_array))
         return node_refuse(node, r->error, "an array subject cannot be 'optional'; use 'needs'");
     if (!find_types(r, scope, &s) || !reader_step(r, node))
         return false;

@@ -26,3 +26,6 @@ bool takes_rows(const char *code);
 
 // With no type of its own, a 16-bit float is its bits, and a complex number two parts. The caller frees it.
 char *element_type(const char *named, struct encoding e);
+
+// In whole_wrapper.c: the code and its entry point.
+void append_whole_array(GString *text, const struct subject *s, int k, bool gpu);

@@ -68,6 +68,8 @@ char *failures_csv(const struct record *record) {
             if (row->check.op->array)
                 g_string_append_printf(out, "%s,%s[%" PRId64 "]\r\n", trial,
                                        w->of_indices ? "indices" : "out", (int64_t)w->index);
+            else if (w->line)
+                g_string_append_printf(out, ",line %" PRIu64 "\r\n", w->line);
             else
                 g_string_append(out, ",\r\n");
         }

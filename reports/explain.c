@@ -94,7 +94,7 @@ bool explain_result(FILE *out, const struct check *check, struct operands x, uin
     fprintf(out, "%s: %s", allowed ? "within-ulp" : "failing",
             check_cause_name(check, bin_of(j.verdict) % CAUSE_COUNT));
     fprintf(out, j.error > 0 ? ", %.6g ulp from the true result\n" : "\n", j.error);
-    struct space one = space_of_one(check_space(check, DEPTH_QUICK, 0).domain, x);
+    struct space one = space_of_list(check_space(check, DEPTH_QUICK, 0).domain, &x, 1);
     for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
         if (trait_applies(check, 0, trait) && rival_matches(check, 1u << trait, &one, 0, got)) {
             g_autofree char *model = rival_text(check, 1u << trait);

@@ -48,3 +48,10 @@ bool files_write(const char *folder, const struct record *record, GError **error
     return files_write_reports(folder, record, error) &&
            file_write(folder, "run.json", record_json(record), error);
 }
+
+char *file_text_of(const char *name, const struct record *record) {
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        if (!strcmp(name, files[i].name))
+            return files[i].draw(record);
+    return NULL;
+}

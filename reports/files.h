@@ -24,5 +24,8 @@ bool files_prepare(const char *folder, GError **error);
 bool files_write_reports(const char *folder, const struct record *record, GError **error);
 bool files_write(const char *folder, const struct record *record, GError **error);
 
+// The text of one of those files, by its name; NULL if there is none such.
+char *file_text_of(const char *name, const struct record *record);
+
 // Takes the text.
 bool file_write(const char *folder, const char *name, char *text, GError **error);

@@ -94,7 +94,8 @@ static void append_matrix(GString *page, const struct history *h, const GPtrArra
     for (guint i = 0; i < nights->len; i++) {
         const struct night *night = nights->pdata[i];
         g_autofree char *date = date_text(night->started);
-        markup(page, "<th title=\"%s\">%.*s", date, by_night ? 5 : 200, by_night ? date + 5 : night->device);
+        markup(page, by_night ? "<th title=\"%s\">%.5s" : "<th title=\"%s\">%s", date,
+               by_night ? date + 5 : night->device);
     }
     g_string_append(page, "</thead><tbody>\n");
     for (guint place = 0; place < h->cells->len; place++) {

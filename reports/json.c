@@ -107,7 +107,9 @@ static json_t *witnesses_json(const struct row *row) {
             json_pack("{s:I, s:s, s:s, s:f, s:b}", "index", (json_int_t)w->index, "class",
                       w->within ? "within_ulp" : "failing", "cause", check_cause_name(&row->check, w->cause),
                       "ulp", w->error, "worst", w->worst);
-        if (row->check.packed)
+        if (w->line)
+            json_object_set_new(object, "line", json_integer((json_int_t)w->line));
+        if (row->check.packed || row->check.whole_array)
             json_object_set_new(object, "lane", json_integer(w->lane));
         if (row->check.op->array) {
             g_autofree char *trial = fields_print(trial_fields, &w->trial);
@@ -132,7 +134,8 @@ static json_t *row_json(const struct row *row, json_t *preambles) {
                   json_text(row->code), "op", check->op->name, "format", check->format->name, "from",
                   check->from ? check->from->name : NULL, "round", rounding_names[check->contract.round],
                   "contract", contract_json(row), "coverage", coverage_name(row));
-    json_object_update_new(object, json_pack("{s:i, s:s, s:b}", "lanes", check->packed ? 2 : 1, "answer",
+    json_object_update_new(object, json_pack("{s:b, s:i, s:s, s:b}", "whole_array", check->whole_array,
+                                             "lanes", check->packed ? 2 : 1, "answer",
                                              answer_names[check->answer], "widened", check->widened));
     json_object_update_new(object, json_pack("{s:s, s:o, s:I, s:I, s:I, s:I}", "status",
                                              status_names[o->status], "note", json_text(o->message), "inputs",

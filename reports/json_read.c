@@ -100,6 +100,7 @@ static bool read_check(struct reading *r, json_t *object, struct row *row) {
     const char *from = json_string_value(json_object_get(object, "from"));
     check->packed = lanes == 2;
     check->widened = widened;
+    check->whole_array = json_is_true(json_object_get(object, "whole_array"));
     return parse_operation(op, &check->op, r->error) && parse_format(format, &check->format, r->error) &&
            (!from || parse_format(from, &check->from, r->error)) &&
            parse_rounding(round, &check->contract.round, r->error) &&
@@ -148,7 +149,8 @@ static bool read_witness(struct reading *r, json_t *object, const struct check *
     w->index = (uint64_t)index;
     w->within = strcmp(class, "failing") != 0;
     w->worst = worst;
-    w->lane = w->lane && check->packed;
+    w->lane = check->whole_array ? CLAMP(w->lane, 0, 2) : w->lane && check->packed;
+    w->line = (uint64_t)json_integer_value(json_object_get(object, "line"));
     w->of_indices = !strcmp(array, "indices");
     return read_cause(r, check, cause, &w->cause) && fields_parse(trial_fields, trial, &w->trial, r->error) &&
            read_bits(r, a, &w->operands.a) && read_bits(r, b, &w->operands.b) &&

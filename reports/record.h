@@ -9,12 +9,12 @@ extern const char *const status_names[STATUS_COUNT + 1];
 
 // Operands and results are those of a whole call: both lanes of a packed one, and the f32 of a widened one.
 struct witness {
-    uint64_t index;
+    uint64_t index, line; // the line is of a file that was verified, or 0
     struct operands operands;
     uint64_t got, want;
     double error; // in ulps; 0 where there is no finite distance
     enum cause cause;
-    int lane; // of a packed call, the one that this is about: 0 for the low lane
+    int lane; // of a packed call, the one that this is about: 0 for the low lane; or a whole array's pass
     bool within, worst;
 
     // An array subject's has a trial and no operands. Its index is a place in `out`, or in `indices`.
@@ -89,6 +89,8 @@ void record_notice(struct record *record, char *text);
 // What tells a row from the others of its record, and finds it in another. The caller frees it.
 char *row_identity(const struct row *row);
 
+// The parts are of one space and do not overlap. The diagnosis is left alone.
+void outcome_add(struct outcome *total, const struct outcome *part);
 void outcome_take_survey(struct outcome *outcome, const struct survey *survey);
 
 // The first failing witness of a cause, and the failing causes with the commonest first. The second returns

@@ -46,13 +46,13 @@ static void print_fact(FILE *out, const char *name, char *text) {
     g_free(text);
 }
 
-static void print_counts(FILE *out, const struct row *row) {
+void print_row(FILE *out, const struct row *row) {
     const struct outcome *o = &row->outcome;
     g_autofree char *extent = extent_text(row);
     enum cause causes[CAUSE_COUNT];
     int count = causes_by_count(o, causes);
     print_name(out, row);
-    fprintf(out, "  %s\n", extent);
+    fprintf(out, "  %s\n", has_run(o) ? extent : "");
     print_fact(out, "diagnosis:", diagnosis_text(row));
     for (int i = 0; i < count && o->status == STATUS_FAIL; i++) {
         g_autofree char *witness = witness_text(&row->check, first_witness(o, causes[i]));
@@ -119,7 +119,7 @@ static void print_passes(FILE *out, const struct record *record) {
         if (row->outcome.status != STATUS_PASS)
             continue;
         if (!brief || sum_of_causes(row->outcome.within)) {
-            print_counts(out, row);
+            print_row(out, row);
         } else {
             folded++;
             sampled += !row->exhaustive;
@@ -137,7 +137,7 @@ void print_summary(FILE *out, const struct record *record) {
     for (enum status status = STATUS_FAIL; status <= STATUS_WAIVED; status++)
         for (const struct row *row = record->rows; row < record->rows + record->row_count; row++)
             if (row->outcome.status == status)
-                print_counts(out, row);
+                print_row(out, row);
     print_notes(out, record, STATUS_ERROR);
     print_passes(out, record);
     print_notes(out, record, STATUS_SKIPPED);

@@ -7,5 +7,6 @@
 // The first line names the device.
 void print_device(FILE *out, const struct device_info *device);
 void print_heading(FILE *out, const struct record *record);
+void print_row(FILE *out, const struct row *row);
 void print_summary(FILE *out, const struct record *record);
 void print_diff(FILE *out, const struct diff *diff);

@@ -53,7 +53,9 @@ static bool check_cause(const char *name, GError **error) {
 
 static bool take_patterns(struct keys keys, enum narrowing by, char ***patterns) {
     const struct node *node = keys_take(keys, narrowing_keys[by]);
-    *patterns = node ? g_new0(char *, node_count(node) + 1) : NULL;
+    if (!node)
+        return true;
+    *patterns = g_new0(char *, node_count(node) + 1);
     for (guint i = 0; i < node_count(node); i++) {
         const char **text = (const char **)&(*patterns)[i];
         const struct format *format = NULL;
@@ -63,8 +65,7 @@ static bool take_patterns(struct keys keys, enum narrowing by, char ***patterns)
             (by == BY_FORMAT && !parse_format(*text, &format, keys.error)))
             return node_blame(node, keys.error);
     }
-    return !node || (node_count(node) && ***patterns) ||
-           node_refuse(node, keys.error, "'%s' is empty", narrowing_keys[by]);
+    return (**patterns && ***patterns) || node_refuse(node, keys.error, "'%s' is empty", narrowing_keys[by]);
 }
 
 // In this form, dates order as their texts do.

@@ -114,6 +114,11 @@ char *witness_text(const struct check *check, const struct witness *w) {
     append_value(text, " gave ", result_shape(check, w), w->got);
     append_value(text, ", want ", result_shape(check, w), w->want);
     g_string_append(text, check_lanes(check) == 1 ? "" : w->lane ? " in the high lane" : " in the low lane");
+    if (check->whole_array)
+        g_string_append(text, (const char *[]){" in a long call", " in a call of 1 to 3 elements",
+                                               " in a call of odd length"}[w->lane]);
+    if (w->line)
+        g_string_append_printf(text, " on line %" PRIu64, w->line);
     return g_string_free(text, false);
 }
 

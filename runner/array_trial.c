@@ -5,7 +5,7 @@ enum { LONG_FILL = 1 << 25 };
 
 bool trial_call(struct array_sweep *s, const struct trial *trial, struct arena *arena) {
     arena_fill(arena, s->sweep.check, trial, s->trials->domain.seed);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&s->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&s->lock);
     return !s->error && s->engine->call_array(s->engine, &s->sweep, trial, arena, &s->error);
 }
 
@@ -13,7 +13,7 @@ static bool is_exact_on_device(struct array_sweep *s, const struct trial *trial)
     bool exact = false;
     if (!s->engine->screen_fill || s->trials->domain.op != ARRAY_FILL || trial->n < LONG_FILL)
         return false;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&s->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&s->lock);
     return !s->error && s->engine->screen_fill(s->engine, &s->sweep, trial, &exact, &s->error) && exact;
 }
 
@@ -22,7 +22,7 @@ static bool judge_elements(struct array_sweep *s, const struct trial *trial, con
     g_autoptr(GError) error = NULL;
     if (judge_fill(s->sweep.check, s->isa.screens, trial, out, tally, &error))
         return true;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&s->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&s->lock);
     s->unsound = true;
     if (!s->error)
         s->error = g_steal_pointer(&error);

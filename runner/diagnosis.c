@@ -91,9 +91,9 @@ static bool count_matches(struct engine *engine, struct sweep sweep, uint32_t nu
     return counted;
 }
 
-bool diagnose(struct engine *engine, struct sweep sweep, struct outcome *outcome, GError **error) {
+bool diagnosis_choose(struct engine *engine, struct sweep sweep, struct outcome *outcome, GError **error) {
     g_autoptr(GArray) sample = g_array_new(false, false, sizeof(struct observation));
-    uint64_t span = sweep.space->count * check_passes(sweep.check), inputs = outcome_inputs(outcome);
+    uint64_t span = sweep.space->count * check_passes(sweep.check);
     for (int i = 0; i < outcome->witness_count; i++)
         if (!outcome->witnesses[i].within &&
             !observe(engine, sweep, outcome->witnesses[i].index, sample, error))
@@ -102,11 +102,27 @@ bool diagnose(struct engine *engine, struct sweep sweep, struct outcome *outcome
         if (!observe(engine, sweep, ((uint64_t)seeded_word(i, 0) << 32 | seeded_word(i, 1)) % span, sample,
                      error))
             return false;
-    struct matching m = {choose_model(&sweep, sample), 0};
+    outcome->diagnosis = (struct diagnosis){true, choose_model(&sweep, sample), 0};
+    return true;
+}
+
+bool diagnosis_count(struct engine *engine, struct sweep sweep, struct diagnosis *diagnosis, GError **error) {
+    struct matching m = {diagnosis->model, 0};
     for (uint32_t pass = 0; m.model && pass < check_passes(sweep.check); pass++)
         if (!count_matches(engine, sweep, pass, &m, error))
             return false;
-    bool fits = m.model && inputs - m.matches <= sum_of_causes(outcome->failing) / FAILURES_PER_MISS;
-    outcome->diagnosis = (struct diagnosis){true, fits ? m.model : 0, fits ? m.matches : 0};
+    diagnosis->matches += m.matches;
     return true;
+}
+
+void diagnosis_weigh(struct outcome *o) {
+    if (outcome_inputs(o) - o->diagnosis.matches > sum_of_causes(o->failing) / FAILURES_PER_MISS)
+        o->diagnosis = (struct diagnosis){.sought = o->diagnosis.sought};
+}
+
+bool diagnose(struct engine *engine, struct sweep sweep, struct outcome *outcome, GError **error) {
+    bool counted = diagnosis_choose(engine, sweep, outcome, error) &&
+                   diagnosis_count(engine, sweep, &outcome->diagnosis, error);
+    diagnosis_weigh(outcome);
+    return counted;
 }

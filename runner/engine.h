@@ -4,6 +4,7 @@
 #include "checks/survey.h"
 #include "devices/device.h"
 #include "runner/arena.h"
+#include "runner/external.h"
 #include <stdatomic.h>
 
 struct sweep {
@@ -14,8 +15,10 @@ struct sweep {
     void *subject; // its entry point, in `module`
     const struct module *module;
     struct conform_view view;
-    bool takes_rows;        // an array subject is given all rows at once
-    const uint16_t *replay; // if set, these are the results and there is no subject
+    bool takes_rows;                 // an array subject is given all rows at once
+    const struct external *external; // if set, this is the subject
+    bool once;                       // its results cannot be had again, so there is no diagnosis
+    const uint16_t *replay;          // if set, these are the results and there is no subject
 
     bool thorough;                   // classify even what the quick screen passes
     uint32_t rival;                  // if set, `screen` only counts this model's matches, as exact

@@ -38,14 +38,37 @@ static bool launch_subject(struct gpu_engine *gpu, const struct sweep *sweep, co
     return true;
 }
 
+// Outputs that the function left in memory of its own come straight from there, and its own stream may not
+// wait for the upload, so the first copy does.
+static bool call_external(struct gpu_engine *gpu, const struct sweep *sweep, const struct trial *trial,
+                          struct arena *arena, GError **error) {
+    struct device *device = gpu->engine.device;
+    const struct layout *l = &arena->layout;
+    bool done = device->download(device, arena->bytes, gpu->arena, 1, error);
+    for (uint64_t row = 0; done && row < trial->m; row++) {
+        struct conform_batch batch = batch_of(call_arguments(l, sweep->check, trial, gpu->arena, row));
+        struct conform_batch host =
+            batch_of(call_arguments(l, sweep->check, trial, (uint64_t)arena->bytes, row));
+        done = external_call(sweep->external, &batch, error) &&
+               (!host.out ||
+                device->download(device, host.out, (uint64_t)batch.out, l->row_size[REGION_OUT], error)) &&
+               (!host.indices || device->download(device, host.indices, (uint64_t)batch.indices,
+                                                  l->row_size[REGION_INDICES], error));
+    }
+    return done;
+}
+
 bool gpu_call_array(struct engine *engine, const struct sweep *sweep, const struct trial *trial,
                     struct arena *arena, GError **error) {
     struct gpu_engine *gpu = (struct gpu_engine *)engine;
     struct device *device = engine->device;
     const struct layout *l = &arena->layout;
     size_t from = l->inputs_end > MOST_REFETCHED ? l->inputs_end : 0;
-    return make_room(gpu, l->end, error) && device->upload(device, gpu->arena, arena->bytes, l->end, error) &&
-           launch_subject(gpu, sweep, trial, l, error) &&
+    if (!make_room(gpu, l->end, error) || !device->upload(device, gpu->arena, arena->bytes, l->end, error))
+        return false;
+    if (sweep->external)
+        return call_external(gpu, sweep, trial, arena, error);
+    return launch_subject(gpu, sweep, trial, l, error) &&
            device->download(device, arena->bytes + from, gpu->arena + from, l->end - from, error);
 }
 
@@ -55,7 +78,7 @@ bool gpu_screen_fill(struct engine *engine, const struct sweep *sweep, const str
     struct gpu_engine *gpu = (struct gpu_engine *)engine;
     struct device *device = engine->device;
     struct layout l = layout_of(sweep->check, trial);
-    if (sweep->check->array.half_open || sweep->check->array.workspace)
+    if (sweep->external || sweep->check->array.half_open || sweep->check->array.workspace)
         return true;
     void *kernel = make_room(gpu, l.end, error)
                        ? own_kernel(gpu, source_for_fill_screen(), "conform_fill_screen", error)

@@ -17,7 +17,7 @@ static void prepare(struct engine *engine, const struct check *check, const stru
         own_kernel_prepare(gpu, source_for_fill_screen());
     if (check_rules(check).screen == SCREEN_NONE)
         return;
-    if (!space_is_exhaustive(space))
+    if (!space_is_exhaustive(space) || check->whole_array)
         own_kernel_prepare(gpu, source_for_operands());
     own_kernel_prepare(gpu, source_for_screen(check, 0));
 }
@@ -27,6 +27,31 @@ static bool launch(struct gpu_engine *gpu, void *kernel, uint64_t count, int str
     struct device *device = gpu->engine.device;
     return device->launch(
         device, &(struct launch){kernel, (uint32_t)(count / TILE), GPU_THREADS, stream, job, 0}, error);
+}
+
+// An external function may leave its results elsewhere, so this can change the chunk.
+static bool apply_subject(struct gpu_engine *gpu, const struct sweep *sweep, uint64_t count, int stream,
+                          struct chunk *chunk, GError **error) {
+    struct device *device = gpu->engine.device;
+    if (!sweep->external)
+        return launch(gpu, sweep->subject, count * (sweep->check->whole_array ? TILE / GPU_THREADS : 1),
+                      stream, chunk, error);
+    uint32_t arity = sweep->space->domain.arity;
+    struct conform_batch batch = batch_of((struct conform_arrays){
+        .x = chunk->a, .y = arity > 1 ? chunk->b : 0, .out = chunk->results, .n = count});
+    batch.c = batch_of((struct conform_arrays){.x = arity > 2 ? chunk->c : 0}).a;
+    uint64_t unused = 0;
+    // The copy waits for the operands, and for the screen of the function's last results.
+    bool called = device->download(device, &unused, gpu->tally, sizeof unused, error) &&
+                  external_call(sweep->external, &batch, error);
+    chunk->results = (uint64_t)batch.out;
+    return called &&
+           (chunk->results % 16 == 0 ||
+            fail(error, FAULT_SYSTEM, "on a GPU, the function's results must be aligned to 16 bytes"));
+}
+
+static bool needs_stored_operands(const struct sweep *sweep) {
+    return sweep->external || sweep->check->whole_array;
 }
 
 // The host makes these operands, so that a run with no screen compiles nothing but its subjects.
@@ -53,9 +78,9 @@ static bool collect(struct engine *engine, const struct sweep *sweep, void *resu
     chunk.view = sweep->view;
     size_t bytes = sweep->count * storage_bytes(check_result(sweep->check));
     return upload_operands(device, sweep, chunk, error) &&
-           launch(gpu, sweep->subject, sweep->count, 0, &chunk, error) &&
+           apply_subject(gpu, sweep, sweep->count, 0, &chunk, error) &&
            device->download(device, results, chunk.results, bytes, error) &&
-           device->fill(device, chunk.results, POISON_BYTE, bytes, error);
+           device->fill(device, gpu->buffers[0].results, POISON_BYTE, bytes, error);
 }
 
 // Part of one segment.
@@ -90,7 +115,7 @@ static bool launch_batch(struct gpu_engine *gpu, struct batch b, GError **error)
             (!b.operands_kernel || launch(gpu, b.operands_kernel, count, stream, &operands, error)) &&
             (sweep->replay ? device->upload(device, job.chunk.results,
                                             sweep->replay + (job.index - sweep->start), 2 * count, error)
-                           : launch(gpu, sweep->subject, count, stream, &job.chunk, error)) &&
+                           : apply_subject(gpu, sweep, count, stream, &job.chunk, error)) &&
             launch(gpu, b.screen_kernel, count, stream, &job, error);
         if (!launched)
             return false;
@@ -192,7 +217,7 @@ static bool screen(struct engine *engine, const struct sweep *sweep, struct tall
     for (b.start = sweep->start; b.start < end; b.start += b.count) {
         b.segment = space_segment(sweep->space, b.start);
         b.count = MIN(MIN(end, b.segment->start + b.segment->count) - b.start, LARGEST_BATCH);
-        bool stored = b.segment->family != FAMILY_ALL;
+        bool stored = b.segment->family != FAMILY_ALL || needs_stored_operands(sweep);
         b.operands_kernel = stored ? own_kernel(gpu, source_for_operands(), "conform_operands", error) : NULL;
         if ((stored && !b.operands_kernel) || !screen_batch(gpu, b, tally, error))
             return false;
@@ -202,6 +227,7 @@ static bool screen(struct engine *engine, const struct sweep *sweep, struct tall
 
 static void close_engine(struct engine *engine) {
     struct gpu_engine *gpu = (struct gpu_engine *)engine;
+    own_kernels_unload(gpu);
     g_hash_table_unref(gpu->kernels);
     g_mutex_clear(&gpu->lock);
     g_free(gpu);

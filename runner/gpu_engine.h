@@ -16,6 +16,7 @@ struct gpu_engine {
 // second.
 void own_kernel_prepare(struct gpu_engine *gpu, char *source);
 void *own_kernel(struct gpu_engine *gpu, char *source, const char *name, GError **error);
+void own_kernels_unload(struct gpu_engine *gpu);
 void own_kernel_free(void *kernel);
 
 // In gpu_arrays.c.

@@ -53,3 +53,10 @@ void *own_kernel(struct gpu_engine *gpu, char *source, const char *name, GError 
     }
     return kernel->function;
 }
+void own_kernels_unload(struct gpu_engine *gpu) {
+    GHashTableIter each;
+    struct own_kernel *kernel = NULL;
+    for (g_hash_table_iter_init(&each, gpu->kernels); g_hash_table_iter_next(&each, NULL, (void **)&kernel);)
+        if (kernel->function)
+            gpu->engine.device->unload(gpu->engine.device, &kernel->module);
+}

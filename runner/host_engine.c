@@ -17,7 +17,8 @@ struct workspace {
     struct block_verdicts verdicts;
     struct tally tally;
     struct survey survey;
-    bool dirty; // the last block was not all exact, so this one probably is not either
+    bool surveyed; // most sweeps are clean, and never clear or merge a survey
+    bool dirty;    // the last block was not all exact, so this one probably is not either
 };
 
 struct host_sweep {
@@ -59,13 +60,18 @@ static void screen_block(const struct host_sweep *h, uint64_t start, struct work
         w->tally.exact += h->isa.screens->count_matches(&h->rules, &w->block);
         return;
     }
-    // A replay is a test of the screens, so there the quick one is never skipped.
-    bool referred = (w->dirty && !sweep->replay) || !h->isa.screens->all_exact(&h->rules, &w->block);
+    // A replay with no survey is a test of the screens, so there the quick one is never skipped.
+    bool referred =
+        (w->dirty && (!sweep->replay || sweep->survey)) || !h->isa.screens->all_exact(&h->rules, &w->block);
     w->tally.referrals += referred;
     if (referred || sweep->thorough) {
         h->isa.screens->classify(&h->rules, &w->block, w->tally.worst_error, &w->verdicts);
         tally_block(&w->tally, sweep->check, start, &w->block, &w->verdicts);
         w->dirty = w->verdicts.exact < BLOCK;
+        if (w->dirty && sweep->survey && !w->surveyed) {
+            memset(&w->survey, 0, sizeof w->survey);
+            w->surveyed = true;
+        }
         if (w->dirty && sweep->survey)
             h->isa.survey(&(struct surveyed){&h->rules, &w->block, &w->verdicts, start,
                                              space_is_exhaustive(sweep->space), sweep->detailed},
@@ -90,13 +96,17 @@ static bool screen(struct engine *engine, const struct sweep *sweep, struct tall
     (void)error;
     uint64_t claims = (sweep->count + CLAIM - 1) / CLAIM;
     int threads = (int)MIN((uint64_t)engine->jobs, claims);
-    struct host_sweep h = {
-        sweep, ((struct host_engine *)engine)->isa, rival_rules(sweep->check, sweep->rival),
-        g_aligned_alloc0((gsize)threads, sizeof *h.workspaces, _Alignof(struct workspace))};
+    struct host_sweep h = {sweep, ((struct host_engine *)engine)->isa,
+                           rival_rules(sweep->check, sweep->rival),
+                           g_aligned_alloc((gsize)threads, sizeof *h.workspaces, _Alignof(struct workspace))};
+    for (struct workspace *w = h.workspaces; w < h.workspaces + threads; w++) {
+        w->tally = (struct tally){0};
+        w->dirty = w->surveyed = false;
+    }
     parallel_for(threads, claims, screen_claim, &h);
     for (int i = 0; i < threads; i++) {
         tally_merge(tally, &h.workspaces[i].tally, 0);
-        if (sweep->survey)
+        if (h.workspaces[i].surveyed)
             survey_merge(sweep->survey, &h.workspaces[i].survey, 1);
     }
     g_aligned_free(h.workspaces);

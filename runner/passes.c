@@ -2,7 +2,7 @@
 
 // Every compare is true for one ordered relation and false for another, so the other lane needs no NaN.
 struct pass pass_of(const struct check *check, uint32_t number) {
-    struct pass pass = {.check = *check};
+    struct pass pass = {.check = *check, .view.shift = number};
     if (!check_joins_lanes(check))
         return pass;
     bool high = number & 1, other_true = number < 2;

@@ -102,6 +102,15 @@ bool plan_make(struct plan *plan, const struct suite *suite, struct filters filt
     if (!add_flags(flags, device->gpu ? suite->gpu_flags : suite->flags, error) ||
         !add_flags(flags, strcmp(device->target, "x86_64") ? NULL : suite->x86_flags, error))
         return false;
+    if (device->gpu && suite->link_flags->len)
+        return fail(
+            error, FAULT_INPUT,
+            "suite %s has sources or libraries, and only a CPU's subjects are linked; for a GPU, include the code",
+            suite->name);
+    for (guint i = 0; i < suite->include_flags->len + suite->link_flags->len; i++)
+        g_strv_builder_add(flags, i < suite->include_flags->len
+                                      ? suite->include_flags->pdata[i]
+                                      : suite->link_flags->pdata[i - suite->include_flags->len]);
     for (char **text = settings.cflags; text && *text; text++)
         if (!add_flags(flags, *text, error))
             return false;
@@ -128,7 +137,7 @@ struct space plan_space(const struct plan *plan, size_t i) {
     if (s->check.op->array)
         return (struct space){0};
     struct space space = check_space(&s->check, depth_of(plan, s), plan->settings.seed);
-    return plan->settings.has_only_input ? space_of_one(space.domain, plan->settings.only_input) : space;
+    return plan->settings.has_only_input ? space_of_list(space.domain, &plan->settings.only_input, 1) : space;
 }
 
 struct trials plan_trials(const struct plan *plan, size_t i) {
@@ -150,4 +159,32 @@ uint64_t plan_inputs(const struct plan *plan, size_t i) {
 bool plan_is_exhaustive(const struct plan *plan, size_t i) {
     struct space space = plan_space(plan, i);
     return space.count && space_is_exhaustive(&space) && !plan_subject(plan, i)->check.packed;
+}
+
+void plan_begin_record(const struct plan *plan, struct record *record) {
+    static const char *const efforts[] = {"quick", "standard", "full"};
+    *record = (struct record){.suite = plan->suite->name,
+                              .depth = efforts[plan->settings.effort],
+                              .flags = plan->flags,
+                              .cc = plan->settings.compiler,
+                              .built_in = plan->suite->built_in,
+                              .version = CONFORM_VERSION,
+                              .mpfr = mpfr_get_version(),
+                              .seed = plan->settings.seed,
+                              .jobs = plan->settings.jobs,
+                              .started = g_get_real_time() / 1000000,
+                              .row_count = plan->subjects->len,
+                              .rows = g_new0(struct row, plan->subjects->len)};
+    for (size_t i = 0; i < record->row_count; i++) {
+        const struct subject *subject = plan_subject(plan, i);
+        record->rows[i] = (struct row){.subject = subject->name,
+                                       .code = subject->code,
+                                       .source = subject->source,
+                                       .preamble = subject->preamble,
+                                       .operand_type = subject->operand_type,
+                                       .result_type = subject->result_type,
+                                       .language = subject->language,
+                                       .check = subject->check,
+                                       .exhaustive = plan_is_exhaustive(plan, i)};
+    }
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "enumerators/trials.h"
 #include "kernels/suite.h"
+#include "reports/record.h"
 
 enum effort { EFFORT_QUICK, EFFORT_STANDARD, EFFORT_FULL };
 
@@ -39,6 +40,11 @@ GPtrArray *select_subjects(const struct suite *suite, struct filters filters, GE
 bool plan_make(struct plan *plan, const struct suite *suite, struct filters filters, struct settings settings,
                const struct device_info *device, GError **error);
 void plan_clear(struct plan *plan);
+typedef struct plan Plan;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
+
+// A row for each subject, with no outcome yet.
+void plan_begin_record(const struct plan *plan, struct record *record);
 
 static inline const struct subject *plan_subject(const struct plan *plan, size_t i) {
     return plan->subjects->pdata[i];

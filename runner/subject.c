@@ -118,7 +118,7 @@ enum sweep_end subject_judge(struct engine *engine, struct sweep sweep, struct o
     outcome_take_survey(&judged, survey);
     sweep.survey = NULL;
     sweep.checked = sweep.rechecked;
-    if (judged.status == STATUS_FAIL && !diagnose(engine, sweep, &judged, error))
+    if (judged.status == STATUS_FAIL && !sweep.once && !diagnose(engine, sweep, &judged, error))
         return SWEEP_DEVICE_FAILED;
     *outcome = judged;
     return SWEEP_JUDGED;

@@ -115,38 +115,15 @@ static bool supervise(struct supervisor *s, GError **error) {
 
 bool supervisor_run(const struct plan *plan, struct observer observer, struct record *record,
                     GError **error) {
-    static const char *const efforts[] = {"quick", "standard", "full"};
     struct heartbeat *beat =
         mmap(NULL, sizeof *beat, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (beat == MAP_FAILED)
         return fail(error, FAULT_SYSTEM, "cannot share memory with a worker: %s", g_strerror(errno));
     struct supervisor s = {.job = {.plan = plan, .heartbeat = beat}, .observer = observer, .record = record};
     int64_t began = g_get_monotonic_time();
-    *record = (struct record){.suite = plan->suite->name,
-                              .depth = efforts[plan->settings.effort],
-                              .flags = plan->flags,
-                              .cc = plan->settings.compiler,
-                              .built_in = plan->suite->built_in,
-                              .version = CONFORM_VERSION,
-                              .mpfr = mpfr_get_version(),
-                              .seed = plan->settings.seed,
-                              .jobs = plan->settings.jobs,
-                              .started = g_get_real_time() / 1000000,
-                              .row_count = plan->subjects->len,
-                              .rows = g_new0(struct row, plan->subjects->len)};
-    for (size_t i = 0; i < record->row_count; i++) {
-        const struct subject *subject = plan_subject(plan, i);
-        record->rows[i] = (struct row){.subject = subject->name,
-                                       .code = subject->code,
-                                       .source = subject->source,
-                                       .preamble = subject->preamble,
-                                       .operand_type = subject->operand_type,
-                                       .result_type = subject->result_type,
-                                       .language = subject->language,
-                                       .check = subject->check,
-                                       .exhaustive = plan_is_exhaustive(plan, i)};
+    plan_begin_record(plan, record);
+    for (size_t i = 0; i < record->row_count; i++)
         s.total += plan_inputs(plan, i);
-    }
 
     g_autoptr(GError) fatal = NULL;
     while (s.job.first < record->row_count && supervise(&s, &fatal)) {

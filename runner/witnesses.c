@@ -61,6 +61,7 @@ static bool describe(struct engine *engine, const struct sweep *sweep, struct si
                           .error = j.error,
                           .cause = bin_of(j.verdict) % CAUSE_COUNT,
                           .within = j.verdict & VERDICT_WITHIN};
+    w->lane = sweep->check->whole_array ? (int)pass.view.shift : 0;
     if (check_joins_lanes(sweep->check)) {
         w->lane = pass.view.shift != 0;
         w->operands.a = w->operands.a << pass.view.shift | pass.view.other_a;

@@ -18,7 +18,7 @@ Test(array_judges, the_true_sum_is_mpfr_sums) {
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     for (int round = 0; round < 200; round++) {
         struct encoding e = format_find(names[round % 5])->encoding;
-        uint32_t x[64], y[64];
+        uint64_t x[64] = {0}, y[64] = {0};
         mpfr_t terms[64];
         mpfr_ptr pointers[64];
         for (uint64_t i = 0; i < 64; i++) {
@@ -97,8 +97,8 @@ Test(array_judges, right_sums_pass_in_any_order) {
                           .n = g_rand_int_range(random, 1, round % 3 ? 12 : LONGEST),
                           .position = g_rand_int(random)};
         mpfr_rnd_t mode = modes[check.contract.round];
-        uint64_t x[LONGEST], y[LONGEST], out = 0;
-        double terms[LONGEST], early_scale = g_rand_boolean(random) ? sum_scale(&d, &t) : 1;
+        uint64_t x[LONGEST] = {0}, y[LONGEST] = {0}, out = 0;
+        double terms[LONGEST] = {0}, early_scale = g_rand_boolean(random) ? sum_scale(&d, &t) : 1;
         sum_row(&d, &t, 0, x, dot ? y : NULL);
         for (uint64_t i = 0; i < t.n; i++) {
             terms[i] = rounded(mpfr_mul_d, value_at(d.element, x, i), dot ? value_at(d.element, y, i) : 1,

@@ -46,5 +46,6 @@ Test(page, names_stay_text_in_xml_and_csv) {
     expect_in(results, ",\"'=1+1,\"\"q\"\"\n</script>");
     conform("report out out --out history");
     g_autofree char *history = file_text("history/report.html");
+    expect_in(history, "(cpu), suite s</thead>");
     cr_expect(strstr(history, "&lt;img src=x&gt;") && !strstr(history, "<img"));
 }

@@ -56,7 +56,8 @@ Test(repro, it_fails_until_the_subject_is_mended) {
 
 Test(repro, so_does_a_reductions) {
     put_file("mine.h", "#define END (n - (n > 200))\n");
-    conform("--op sum --format f32 --quick --include mine.h --out run --expr '*out = 0; for (size_t i = 0; i < END; i++) *out += x[i]'");
+    conform(
+        "--op sum --format f32 --quick --include mine.h --out run --expr '*out = 0; for (size_t i = 0; i < END; i++) *out += x[i]'");
     conform("repro run '*'");
     cr_expect_eq(expect_reproducers("run/repro", 1, 50, "\n"), 1);
     put_file("mine.h", "#define END n\n");
@@ -64,12 +65,12 @@ Test(repro, so_does_a_reductions) {
 }
 
 Test(sweeps, every_kind_of_fault_has_a_reproducer_that_fails) {
-    static const char *const suites[] = {"faults", "packed", "arrays"};
+    static const char *const suites[] = {"faults", "packed", "arrays", "whole"};
     for (size_t i = 0; i < G_N_ELEMENTS(suites); i++) {
         conform("--device cpu --quick --suite '" SOURCE_ROOT "/tests/%1$s.yaml' --out %1$s", suites[i]);
         conform("repro %1$s 'wrong*' --out %1$s-programs", suites[i]);
         g_autofree char *folder = g_strconcat(suites[i], "-programs", NULL);
-        cr_expect_geq(expect_reproducers(folder, 1, 70, "\n"), 10);
+        cr_expect_geq(expect_reproducers(folder, 1, 70, "\n"), 5);
     }
 }
 

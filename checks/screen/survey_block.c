@@ -34,7 +34,7 @@ static void add_reaches(const struct surveyed *s, struct survey *survey) {
             (is_reached(s, survey->reaches[cause], 0) && is_reached(s, survey->reaches[cause], BLOCK - 1)))
             continue;
         uint16_t verdict = verdict_of_bin(cause), last = 0, from_end = 0;
-        for (uint16_t i = 0; i < BLOCK; i++) {
+        for (int i = 0; i < BLOCK; i++) {
             uint16_t mask = bits_if(s->verdicts->verdict[i] == verdict, 0xffff);
             last = MAX(last, (uint16_t)(i & mask));
             from_end = MAX(from_end, (uint16_t)((BLOCK - 1 - i) & mask));

@@ -8,8 +8,8 @@ enum { MARGIN = 512, LONGEST_WRITTEN = 100 };
 struct array {
     const char *name, *type;
     struct encoding e;
-    uint64_t row_length;
-    uint32_t skew; // bytes from a boundary, as in the run
+    uint32_t row_length;
+    uint64_t skew; // bytes from a boundary, as in the run
 };
 
 static void append_members(GString *text, const struct array *arrays, uint64_t rows, uint64_t workspace) {

@@ -65,9 +65,11 @@ static char *command_of(const struct repro *r) {
 
 // A GPU's compiler reads the source for the host too, where device code is not declared.
 void append_run_opening(GString *text, const struct repro *r) {
-    g_string_append(text, r->record->device.gpu
-                              ? "__global__ void run(struct data *data"
-                              : "// Weak, so that nothing is assumed across the call.\n__attribute__((noinline, weak)) void run(struct data *__restrict data");
+    g_string_append(
+        text,
+        r->record->device.gpu
+            ? "__global__ void run(struct data *data"
+            : "// Weak, so that nothing is assumed across the call.\n__attribute__((noinline, weak)) void run(struct data *__restrict data");
     g_string_append(text, r->row->check.op->array ? ", size_t row, size_t stage) {\n" : ") {\n");
     g_string_append(
         text, r->record->device.gpu ? "#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)\n" : "");
@@ -107,6 +109,9 @@ bool repro_make(struct repro *r, const struct record *record, const struct row *
                 GError **error) {
     static const char *const extensions[] = {".c", ".cpp", ".cu", ".hip"};
     enum cause causes[CAUSE_COUNT];
+    if (!*row->code)
+        return fail(error, FAULT_INPUT,
+                    "these results were made outside conform, so it has no code to put in a program");
     causes_by_count(&row->outcome, causes);
     *r = (struct repro){record, row, first_witness(&row->outcome, causes[0]), .stem = stem_of(row, number)};
     r->source_name = g_strconcat(r->stem, extensions[language_of(r)], NULL);

@@ -1,28 +1,53 @@
 // The reproducer of a subject on single values. It runs the witness many times over, as the sweep ran its
 // inputs, since a compiler may get only the vectorised form wrong.
 #include "checks/judge.h"
+#include "enumerators/elements.h"
 #include "formats/real.h"
+#include "kernels/wrapper.h"
 #include "reports/repro/repro.h"
 
 enum { COPIES = 256 };
 
-static uint32_t storage_bits(struct shape shape) {
-    return 8 * storage_bytes(shape.lane) * shape.lanes;
+static uint32_t storage_bits(const struct check *check, struct shape shape) {
+    return 8 * (check->whole_array ? element_bytes : storage_bytes)(shape.lane) * shape.lanes;
+}
+
+static int results_of(const struct repro *r) {
+    return r->row->check.whole_array && r->witness->lane ? r->witness->lane == 1 ? 3 : 127 : COPIES;
 }
 
 static bool mentions(const char *code, const char *name) {
     return strstr(code, name);
 }
 
+// The witness is every element, so the call has it in its vector body and in its tail.
+static void append_whole_array_call(GString *text, const struct repro *r) {
+    const struct row *row = r->row;
+    g_autofree char *in = element_type(row->operand_type, check_operand(&row->check)->encoding);
+    g_autofree char *out = element_type(row->result_type, check_result(&row->check));
+    for (uint32_t i = 0; i < operation_arity(row->check.op); i++)
+        g_string_append_printf(text, "    const %1$s *%2$c = (const %1$s *)data->operands[%3$u] + %4$d;\n",
+                               in, 'a' + (char)i, i, r->witness->lane > 0);
+    g_string_append_printf(
+        text,
+        "    %1$s *out = (%1$s *)data->results + %2$d;\n    volatile size_t length = %3$d;\n    size_t n = length;\n    { %4$s\n    ; }\n",
+        out, r->witness->lane > 0, results_of(r), row->code);
+    append_run_closing(text, r);
+}
+
 static void append_run(GString *text, const struct repro *r) {
     const struct row *row = r->row;
-    uint32_t in = storage_bits(operand_shape(&row->check)),
-             out = storage_bits(result_shape(&row->check, r->witness));
+    uint32_t in = storage_bits(&row->check, operand_shape(&row->check)),
+             out = storage_bits(&row->check, result_shape(&row->check, r->witness));
     const char *type = row->operand_type ? row->operand_type : in > 32 ? "uint64_t" : "uint32_t";
     g_string_append_printf(text, "\nstruct data { uint%u_t operands[3][%d]; uint%u_t results[%d];%s };\n\n",
                            in, COPIES, out, COPIES,
                            mentions(row->code, "scratch") ? " uint64_t scratch[256];" : "");
     append_run_opening(text, r);
+    if (row->check.whole_array) {
+        append_whole_array_call(text, r);
+        return;
+    }
     g_string_append_printf(text,
                            r->record->device.gpu
                                ? "    for (int i = threadIdx.x; i < %d; i += blockDim.x) {\n"
@@ -97,6 +122,7 @@ void append_scalar_program(GString *text, const struct repro *r) {
     const struct check *check = &r->row->check;
     const struct witness *w = r->witness;
     struct shape out = result_shape(check, w);
+    int first = results_of(r) < COPIES;
     char fields[WITNESS_FIELDS][BITS_TEXT_SIZE];
     witness_fields(check, w, fields);
     append_run(text, r);
@@ -108,13 +134,17 @@ void append_scalar_program(GString *text, const struct repro *r) {
     append_call(text, r, 1, COPIES, "data");
     g_autofree char *allowed = allowed_results(check, w);
     g_string_append_printf(
-        text, "    for (int i = 0; i < %d; i++) {\n        unsigned long long got = data->results[i]",
-        COPIES);
+        text, "    for (int i = %d; i < %d; i++) {\n        unsigned long long got = data->results[i]", first,
+        first + results_of(r));
     if (out.lanes == 2)
         g_string_append_printf(text, " >> %u & 0x%jx; // the %s lane\n", (uint32_t)w->lane * out.lane.width,
                                (uintmax_t)all_bits(out.lane), w->lane ? "high" : "low");
     else
         g_string_append(text, out.lane.width == 8 ? " & 0xff;\n" : ";\n");
+    if (first)
+        g_string_append_printf(
+            text, "        if (data->results[%d])\n            return puts(\"it wrote past the end\"), 1;\n",
+            first + results_of(r));
     g_string_append_printf(
         text,
         "        if (!(%s))\n            return printf(\"got 0x%%llx, want 0x%jx\\n\", got), 1;\n    }\n"

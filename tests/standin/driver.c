@@ -145,6 +145,12 @@ int cuStreamCreate(void **stream, unsigned flags) {
     return state(__func__);
 }
 
+int cuStreamDestroy_v2(void *stream) {
+    (void)stream;
+    drain();
+    return state(__func__);
+}
+
 int cuModuleLoadData(void **module, const void *image) {
     // The call has no size; an ELF file ends with its section headers.
     const Elf64_Ehdr *header = image;
@@ -252,3 +258,4 @@ FOR_HIP(hipMemsetD8, cuMemsetD8_v2);
 FOR_HIP(hipMemcpyHtoD, cuMemcpyHtoD_v2);
 FOR_HIP(hipMemcpyDtoH, cuMemcpyDtoH_v2);
 FOR_HIP(hipModuleLaunchKernel, cuLaunchKernel);
+FOR_HIP(hipStreamDestroy, cuStreamDestroy_v2);

@@ -1,5 +1,5 @@
 // Array kernels as a GPU library writes them, for CUDA and HIP, in waves of any size.
-#if defined(__CUDACC_RTC__) || defined(__CUDACC__) || defined(__HIPCC_RTC__) ||                           \
+#if defined(__CUDACC_RTC__) || defined(__CUDACC__) || defined(__HIPCC_RTC__) ||                              \
     defined(__HIP_DEVICE_COMPILE__)
 #define ARRAY_KERNELS 1
 

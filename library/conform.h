@@ -1,0 +1,47 @@
+/* libconform: checks a function of yours on every input. It never exits and never prints. */
+#ifndef CONFORM_H
+#define CONFORM_H
+#include <stddef.h>
+#include <stdint.h>
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* One call's work. Elements are packed, each in its format's own width, and a compare's answer is a byte,
+   or two on a GPU.
+   Later versions may add members at the end. */
+struct conform_batch {
+    const void *a, *b, *c; /* the operands, as many as the operation has; a reduction's row is `a` */
+    void *out, *indices;   /* fill them, or point them at memory of yours that lasts until the next call */
+    size_t n, k;           /* elements in each operand; how many topk wants */
+    uint64_t key, offset;  /* fill_random's */
+    float low, high, scale;
+};
+
+/* Always called on the thread that called conform_check. Anything but 0 ends the check with CONFORM_ERROR. */
+typedef int conform_function(void *context, struct conform_batch *batch);
+
+/* The same numbers as the program's exit statuses. */
+enum conform_status { CONFORM_PASS, CONFORM_FAIL, CONFORM_BAD_INPUT, CONFORM_ERROR };
+
+typedef struct conform_record conform_record;
+
+/* `options` is NULL, or text such as "from f32; round rz; ulp 1; quick". Never returns NULL. */
+conform_record *conform_check(const char *op, const char *format, const char *options, const char *name,
+                              conform_function *function, void *context);
+
+enum conform_status conform_status_of(const conform_record *record);
+
+/* "inputs", "exact", "within_ulp", "failing", or a cause's name for its failing results. 0 for any other. */
+uint64_t conform_count(const conform_record *record, const char *what);
+
+/* "summary", or one of the files of --out by name, such as "run.json". The text lasts as long as the record.
+   NULL for any other name, and for the files of a check that could not start; its summary says why. */
+const char *conform_text(conform_record *record, const char *what);
+
+void conform_free(conform_record *record);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

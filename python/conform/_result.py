@@ -1,0 +1,46 @@
+import json
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ._library import FILES
+
+
+class Result:
+    """What a check found. It is true if nothing failed."""
+
+    def __init__(self, texts: dict[str, str]) -> None:
+        self._texts = texts
+        self.record: dict[str, Any] = json.loads(texts["run.json"])
+        subject = self.record["subjects"][0]
+        self.passed: bool = subject["status"] == "pass"
+        self.exhaustive: bool = subject["coverage"] == "exhaustive"
+        self.inputs: int = subject["inputs"]
+        self.exact: int = subject["exact"]
+        self.within_ulp: int = subject["within_ulp"]
+        self.failing: int = subject["failing"]
+        self.max_ulp: float = subject["max_ulp"]
+        self.causes: dict[str, int] = {
+            name: n["failing"] for name, n in subject["causes"].items() if n["failing"]
+        }
+        self.witnesses: list[dict[str, Any]] = subject["witnesses"]
+        self.diagnosis: str | None = subject.get("diagnosis", {}).get("text")
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self._texts["summary"].rstrip()
+
+    def assert_passed(self) -> None:
+        __tracebackhide__ = True
+        if not self.passed:
+            raise AssertionError(f"\n{self}")
+
+    def write(self, folder: str | PathLike[str]) -> None:
+        """Writes the files of conform's --out, each whole or not at all."""
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        for name in FILES:
+            draft = Path(folder, f".{name}.part")
+            draft.write_bytes(self._texts[name].encode())
+            draft.replace(Path(folder, name))

@@ -1,0 +1,85 @@
+#include "runner/fed.h"
+#include "support/parallel.h"
+
+// A thread that feeds itself takes what its cache holds. A part that all threads share must pay for starting
+// them.
+enum { OWN_PART = 1 << 17, SHARED_PART = 1 << 20 };
+
+struct fed_engine {
+    struct engine engine;
+    struct feed *feed;
+    struct engine *host;
+};
+
+struct share {
+    struct tally tally;
+    struct survey survey;
+    GError *error;
+    _Alignas(64) uint16_t room[SHARED_PART];
+};
+
+struct feeding {
+    struct fed_engine *fed;
+    const struct sweep *sweep;
+    struct share *shares;
+    uint64_t step;
+};
+
+static void screen_part(void *context, int thread, uint64_t item) {
+    const struct feeding *f = context;
+    struct share *share = &f->shares[thread];
+    struct sweep part = *f->sweep;
+    part.start += item * f->step;
+    part.count = MIN(f->step, f->sweep->count - item * f->step);
+    part.survey = part.survey ? &share->survey : NULL;
+    part.replay =
+        share->error ? NULL : f->fed->feed->results(f->fed->feed, &part, share->room, &share->error);
+    if (part.replay)
+        f->fed->host->screen(f->fed->host, &part, &share->tally, &share->error);
+}
+
+static bool screen(struct engine *engine, const struct sweep *sweep, struct tally *tally, GError **error) {
+    struct fed_engine *fed = (struct fed_engine *)engine;
+    int threads = fed->feed->any_order ? engine->jobs : 1;
+    struct feeding f = {fed, sweep, g_aligned_alloc((gsize)threads, sizeof *f.shares, 64),
+                        fed->feed->any_order ? OWN_PART : SHARED_PART};
+    bool screened = true;
+    for (int i = 0; i < threads; i++)
+        memset(&f.shares[i], 0, offsetof(struct share, room));
+    parallel_for(threads, (sweep->count + f.step - 1) / f.step, screen_part, &f);
+    for (struct share *share = f.shares; share < f.shares + threads; share++) {
+        tally_merge(tally, &share->tally, 0);
+        if (sweep->survey)
+            survey_merge(sweep->survey, &share->survey, 1);
+        if (share->error)
+            g_propagate_error(screened ? error : NULL, share->error);
+        screened = screened && !share->error;
+    }
+    g_aligned_free(f.shares);
+    return screened;
+}
+
+static bool collect(struct engine *engine, const struct sweep *sweep, void *results, GError **error) {
+    struct feed *feed = ((struct fed_engine *)engine)->feed;
+    struct sweep part = *sweep;
+    part.count = MIN(part.count, part.space->count - part.start);
+    const void *given = feed->results(feed, &part, results, error);
+    if (given && given != results)
+        memcpy(results, given, part.count * storage_bytes(check_result(sweep->check)));
+    return given;
+}
+
+static void close_engine(struct engine *engine) {
+    struct engine *host = ((struct fed_engine *)engine)->host;
+    host->close(host);
+    g_free(engine);
+}
+
+struct engine *fed_engine_open(struct feed *feed, int jobs, GError **error) {
+    struct engine *host = host_engine_open(NULL, feed->any_order ? 1 : jobs, error);
+    if (!host)
+        return NULL;
+    struct fed_engine fed = {
+        {NULL, jobs, host->screens, .collect = collect, .screen = screen, .close = close_engine}, feed, host};
+    return g_memdup2(&fed, sizeof fed);
+}

@@ -1,0 +1,244 @@
+#include "streams/cases.h"
+#include <errno.h>
+
+enum { BUFFER = 1 << 18, LONGEST_LINE = 4096, MOST_FIELDS = 32, RESULT = 3, MOST_TITLE_LINES = 8 };
+
+struct field_text {
+    const char *start;
+    int length;
+    bool is_hex;
+    uint64_t value;
+};
+
+struct case_reader {
+    FILE *in;
+    const char *name;
+    const struct check *check;
+    uint32_t arity, result_bytes;
+    uint64_t most[4]; // of a, b, c and the result
+    int column[4];    // and where each is
+    int fields;       // in a line; 0 until a header or the first case has set it
+    bool has_header, ended, ragged;
+    uint64_t line, cases, title_line, titles;
+    size_t case_length; // of every case so far, unless ragged
+    char *at, *end;
+    uint8_t classes[256];
+    char buffer[BUFFER + 1];
+};
+
+// A hex digit's class is its value.
+enum { BLANK = 16, SEPARATOR, LINE_END, COMMENT, OTHER };
+
+struct case_reader *case_reader_new(FILE *in, const char *name, const struct check *check) {
+    struct case_reader *r = g_new0(struct case_reader, 1);
+    uint64_t operand = all_bits(check_operand(check)->encoding);
+    r->in = in;
+    r->name = name;
+    r->check = check;
+    r->arity = operation_arity(check->op);
+    r->result_bytes = storage_bytes(check_result(check));
+    r->at = r->end = r->buffer;
+    memcpy(r->most, (uint64_t[]){operand, operand, operand, all_bits(check_result(check))}, sizeof r->most);
+    memcpy(r->column, (int[]){0, 1, 2, (int)r->arity}, sizeof r->column);
+    for (int c = 0; c < 256; c++)
+        r->classes[c] = g_ascii_isxdigit(c) ? (uint8_t)g_ascii_xdigit_value((char)c)
+                        : c == ' ' || c == '\t' || c == '"' || c == '\'' || c == 0xc2 || c == 0xa0 ? BLANK
+                        : c == ',' || c == ';' || c == '|'                                         ? SEPARATOR
+                        : c == '\n' || c == '\r'                                                   ? LINE_END
+                        : c == '#'                                                                 ? COMMENT
+                                                                                                   : OTHER;
+    return r;
+}
+
+G_GNUC_PRINTF(3, 4) static bool refuse(const struct case_reader *r, GError **error, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    g_autofree char *problem = g_strdup_vprintf(format, values);
+    va_end(values);
+    for (char *c = problem; *c; c++)
+        *c = g_ascii_isprint(*c) ? *c : '?';
+    return fail(error, FAULT_INPUT, "%s:%ju: %s", r->name, (uintmax_t)MAX(r->line, 1), problem);
+}
+
+// Leaves at least one whole line in the buffer, or the rest of the text, with a line end after it.
+static bool refill(struct case_reader *r, GError **error) {
+    size_t kept = (size_t)(r->end - r->at);
+    memmove(r->buffer, r->at, kept);
+    r->at = r->buffer;
+    r->end = r->buffer + kept + fread(r->buffer + kept, 1, BUFFER - kept, r->in);
+    r->ended = r->end < r->buffer + BUFFER;
+    *r->end = '\n';
+    if (ferror(r->in))
+        return fail(error, FAULT_INPUT, "cannot read %s: %s", r->name, g_strerror(errno));
+    if (r->line)
+        return true;
+    r->at += strncmp(r->at, "\xef\xbb\xbf", 3) ? 0 : 3;
+    return !memchr(r->at, 0, MIN((size_t)(r->end - r->at), 64)) ||
+           refuse(r, error, "this is UTF-16 or binary data; save it as UTF-8 text, or give --binary");
+}
+
+// Returns how many fields the line has, not counting empty ones at its end, and leaves `at` on its line end.
+static int split_line(struct case_reader *r, struct field_text *fields) {
+    const uint8_t *classes = r->classes, *c = (const uint8_t *)r->at;
+    int count = 0, filled = 0;
+    for (bool open = true;;) {
+        uint8_t class = classes[*c];
+        if (class == BLANK) {
+            c++;
+            continue;
+        }
+        if (class == LINE_END || class == COMMENT || (*c == '/' && c[1] == '/') || count == MOST_FIELDS)
+            break;
+        if (class == SEPARATOR) {
+            if (open)
+                fields[count++] = (struct field_text){(const char *)c, .is_hex = false};
+            open = true;
+            c++;
+            continue;
+        }
+        const uint8_t *start = c, *digits = c += *c == '0' && (c[1] | 32) == 'x' ? 2 : 0;
+        uint64_t value = 0;
+        for (; (class = classes[*c]) < BLANK; c++)
+            value = value << 4 | class;
+        bool is_hex = c > digits && c - digits <= 16;
+        for (; ((class = classes[*c]) == OTHER && !(*c == '/' && c[1] == '/')) || class < BLANK; c++)
+            is_hex = false;
+        fields[count++] = (struct field_text){(const char *)start, (int)(c - start), is_hex, value};
+        filled = count;
+        open = false;
+    }
+    while (classes[*c] != LINE_END)
+        c++;
+    r->at = (char *)c;
+    return filled;
+}
+
+static bool is_named(struct field_text field, const char *const *names) {
+    for (; *names; names++)
+        if ((int)strlen(*names) == field.length &&
+            !g_ascii_strncasecmp(field.start, *names, (gsize)field.length))
+            return true;
+    return false;
+}
+
+// A header is a line that names the result's column.
+static bool take_header(struct case_reader *r, const struct field_text *fields, int count, GError **error) {
+    static const char *const names[4][5] = {{"a"}, {"b"}, {"c"}, {"result", "got", "out", "output"}};
+    int column[4] = {-1, -1, -1, -1};
+    bool twice = false;
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < 4; k++)
+            if (is_named(fields[i], names[k])) {
+                twice |= column[k] >= 0;
+                column[k] = i;
+            }
+    if (column[RESULT] < 0 || column[0] < 0) {
+        r->title_line = r->titles++ ? r->title_line : r->line;
+        return true;
+    }
+    for (uint32_t k = 0; k < r->arity && k < RESULT; k++)
+        if (column[k] < 0)
+            return refuse(r, error, "the header has no column '%s', and %s takes %u operands", names[k][0],
+                          r->check->op->name, r->arity);
+    memcpy(r->column, column, sizeof column);
+    r->fields = count;
+    r->has_header = true;
+    r->titles = 0;
+    return !twice || refuse(r, error, "the header has two columns for one operand, or for the result");
+}
+
+static bool refuse_title(struct case_reader *r, GError **error) {
+    r->line = r->title_line;
+    return refuse(r, error,
+                  "this is neither a case in hex nor a header such as '%.*s,result'; a comment starts with #",
+                  2 * (int)r->arity - 1, "a,b,c");
+}
+
+static bool check_shape(struct case_reader *r, const struct field_text *fields, int count, GError **error) {
+    int needed = (int)r->arity + 1;
+    if (r->has_header)
+        return count <= r->fields ||
+               refuse(r, error, "there are %d columns, and the header has %d", count, r->fields);
+    if (r->fields && count != r->fields)
+        return refuse(r, error, "there %s %d column%s, and the lines before have %d",
+                      count == 1 ? "is" : "are", count, count == 1 ? "" : "s", r->fields);
+    if (count < needed || count > needed + 1)
+        return refuse(
+            r, error,
+            "%s needs %u operand%s and a result, then TestFloat's flags or nothing; this line has %d column%s",
+            r->check->op->name, r->arity, r->arity == 1 ? "" : "s", count, count == 1 ? "" : "s");
+    r->fields = count;
+    return count == needed ||
+           (fields[needed].is_hex && fields[needed].length <= 4 && fields[needed].value < 32) ||
+           refuse(r, error, "the last column, '%.*s', is not TestFloat's flags; is --op %s right?",
+                  MIN(fields[needed].length, 40), fields[needed].start, r->check->op->name);
+}
+
+static bool refuse_value(const struct case_reader *r, struct field_text field, int k, GError **error) {
+    const char *what = (const char *[]){"a", "b", "c", "the result"}[k];
+    if (!field.length)
+        return refuse(r, error, "%s is missing", what);
+    return refuse(r, error,
+                  field.is_hex ? "%s, '%.*s', has more bits than its format"
+                               : "%s, '%.*s', is not a bit pattern in hex",
+                  what, MIN(field.length, 40), field.start);
+}
+
+static bool take_case(struct case_reader *r, const struct field_text *fields, int count, struct cases *cases,
+                      GError **error) {
+    uint64_t values[4] = {0};
+    if (!check_shape(r, fields, count, error))
+        return false;
+    for (int k = 0; k < 4; k = k + 1 == (int)r->arity ? RESULT : k + 1) {
+        struct field_text field = r->column[k] < count ? fields[r->column[k]] : (struct field_text){0};
+        if (!field.is_hex || field.value > r->most[k])
+            return refuse_value(r, field, k, error);
+        values[k] = field.value;
+    }
+    cases->operands[cases->count] = operands_of(values[0], values[1], values[2]);
+    cases->lines[cases->count] = r->line;
+    store_bits(cases->results, r->result_bytes, cases->count++, values[RESULT]);
+    r->cases++;
+    return true;
+}
+
+static bool read_line(struct case_reader *r, struct cases *cases, GError **error) {
+    struct field_text fields[MOST_FIELDS];
+    const char *start = r->at;
+    int count = split_line(r, fields);
+    size_t length = (size_t)(r->at - start);
+    bool unfinished = r->at == r->end;
+    r->at += unfinished ? 0 : 1 + (*r->at == '\r' && r->at[1] == '\n' && r->at + 1 < r->end);
+    r->line++;
+    if (length > LONGEST_LINE)
+        return refuse(r, error, "the line is over %d bytes long", LONGEST_LINE);
+    if (!count)
+        return true;
+    if (!r->fields) {
+        bool all_hex = true;
+        for (int i = 0; i < count; i++)
+            all_hex &= fields[i].is_hex;
+        if (!all_hex && r->titles < MOST_TITLE_LINES)
+            return take_header(r, fields, count, error);
+        if (r->titles)
+            return refuse_title(r, error);
+    }
+    if (unfinished && r->cases > 1 && !r->ragged && length < r->case_length)
+        return refuse(r, error, "the text ends in the middle of this line");
+    r->ragged |= r->cases && length != r->case_length;
+    r->case_length = length;
+    return take_case(r, fields, count, cases, error);
+}
+
+bool case_reader_next(struct case_reader *r, struct cases *cases, GError **error) {
+    for (cases->count = 0; cases->count < MOST_CASES;) {
+        if (!r->ended && r->end - r->at <= LONGEST_LINE + 2 && !refill(r, error))
+            return false;
+        if (r->at == r->end)
+            return r->cases ||
+                   (r->titles ? refuse_title(r, error) : refuse(r, error, "there are no cases in it"));
+        if (!read_line(r, cases, error))
+            return false;
+    }
+    return true;
+}
