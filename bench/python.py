@@ -21,9 +21,8 @@ def measure(label: str, function: Callable[..., Any], format: str, framework: An
 
     start = time.perf_counter()
     conform.check(timed, op="add", format=format, framework=framework).assert_passed()
-    print(
-        f"{label:20} {inside:6.1f} s inside, {time.perf_counter() - start:6.1f} s in all (target: {1.5 * inside + 3:.1f})"
-    )
+    whole = time.perf_counter() - start
+    print(f"{label:20} {inside:5.1f} s inside, {whole:5.1f} s in all (target: {1.5 * inside + 3:.1f})")
 
 
 measure("ml_dtypes bf16 add", np.add, "bf16", "numpy")

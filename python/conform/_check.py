@@ -131,9 +131,9 @@ def check(
 ) -> Result:
     """Calls `function` on batches of every input, and judges each result against MPFR.
 
-    `format` is the result's, and `from_` that of a conversion's or a sum's operands. `terms` are a contract's,
-    such as flush_inputs=True or accumulator="f32", or `seed`, `jobs`, `full` or `case`. The arrays that the
-    function is given are conform's own memory, and last only for the call.
+    `format` is the result's, and `from_` that of a conversion's or a sum's operands. `terms` are a
+    contract's, such as flush_inputs=True or accumulator="f32", or `seed`, `jobs`, `full` or `case`. The
+    arrays that the function is given are conform's own memory, and last only for the call.
     """
     if "scales" in terms or "adds" in terms or "index" in terms:
         raise ValueError("a Python reduction returns its result, so it takes no scales, adds or index")

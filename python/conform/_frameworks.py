@@ -25,9 +25,8 @@ class Answer:
 class NumPy:
     def borrow(self, loan: Loan) -> Any:
         dtype = np.dtype(loan.dtype)
-        return np.frombuffer(
-            (ctypes.c_char * (loan.length * dtype.itemsize)).from_address(loan.address), dtype
-        )
+        memory = (ctypes.c_char * (loan.length * dtype.itemsize)).from_address(loan.address)
+        return np.frombuffer(memoryview(memory), dtype)
 
     def locate(self, value: Any, cast: str | None) -> Answer:
         array = np.ascontiguousarray(value, dtype=cast)

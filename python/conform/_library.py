@@ -31,7 +31,7 @@ _library.conform_text.restype = ctypes.c_char_p
 
 @contextmanager
 def _interrupts_noted(raised: list[BaseException]) -> Iterator[None]:
-    """Ctrl-C would be raised on entry to the callback, where ctypes discards it and the batch would go unfilled."""
+    """Ctrl-C would be raised on entry to the callback, where ctypes discards it."""
     if (
         current_thread() is not main_thread()
         or signal.getsignal(signal.SIGINT) is not signal.default_int_handler

@@ -1,7 +1,7 @@
 """Runs the manual's examples, page by page, in a folder that starts as a copy of examples/.
 
-A block whose first line is a comment with a file's name is saved under it. A shell block is run line by line, and
-each line must exit with 0, or with N if it ends in "# exits with N". A Python block is run as a program.
+A block whose first line is a comment with a file's name is saved under it. A shell block is run line by
+line, and each must exit with 0, or with N if it ends in "# exits with N". A Python block is run whole.
 """
 
 import os
