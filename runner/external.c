@@ -7,7 +7,8 @@ struct external_engine {
     struct feed feed;
     struct instruction_set isa;
     char *arrays[4]; // the operands, and results of one byte
-    uint64_t capacity;
+    uint64_t capacity, poisoned_count;
+    const void *poisoned;
 };
 
 bool external_call(const struct external *external, struct conform_batch *batch, GError **error) {
@@ -66,9 +67,14 @@ static const void *call_function(struct feed *feed, const struct sweep *sweep, v
     struct conform_batch batch = {x->arrays[0], arity > 1 ? x->arrays[1] : NULL,
                                   arity > 2 ? x->arrays[2] : NULL, bytes == 1 ? x->arrays[3] : room,
                                   .n = sweep->count};
-    memset(batch.out, POISON_BYTE, sweep->count * bytes);
+    void *offered = batch.out;
+    // A function that answers in memory of its own leaves the poison as it was.
+    if (offered != x->poisoned || sweep->count > x->poisoned_count)
+        memset(offered, POISON_BYTE, sweep->count * bytes);
     if (!external_call(sweep->external, &batch, error))
         return NULL;
+    x->poisoned = batch.out != offered && sweep->audit && is_screened(sweep) ? offered : NULL;
+    x->poisoned_count = sweep->count;
     if (bytes == 1)
         copy_elements(room, 2, batch.out, 1, sweep->count);
     return bytes == 1 ? room : batch.out;
@@ -80,8 +86,10 @@ static bool collect(struct engine *engine, const struct sweep *sweep, void *resu
 }
 
 static bool screen(struct engine *engine, const struct sweep *sweep, struct tally *tally, GError **error) {
-    struct engine *fed = ((struct external_engine *)engine)->fed;
-    return fed->screen(fed, sweep, tally, error);
+    struct external_engine *x = (struct external_engine *)engine;
+    bool screened = x->fed->screen(x->fed, sweep, tally, error);
+    x->poisoned = NULL; // that room is gone
+    return screened;
 }
 
 static bool call_array(struct engine *engine, const struct sweep *sweep, const struct trial *trial,

@@ -1,9 +1,9 @@
 #include "runner/fed.h"
 #include "support/parallel.h"
 
-// A thread that feeds itself takes what its cache holds. A part that all threads share must pay for starting
-// them.
-enum { OWN_PART = 1 << 17, SHARED_PART = 1 << 20 };
+// A part stays in a core's cache. One thread screens it, since a framework's own threads spin between calls
+// and would starve any helpers.
+enum { PART = 1 << 17 };
 
 struct fed_engine {
     struct engine engine;
@@ -15,22 +15,21 @@ struct share {
     struct tally tally;
     struct survey survey;
     GError *error;
-    _Alignas(64) uint16_t room[SHARED_PART];
+    _Alignas(64) uint16_t room[PART];
 };
 
 struct feeding {
     struct fed_engine *fed;
     const struct sweep *sweep;
     struct share *shares;
-    uint64_t step;
 };
 
 static void screen_part(void *context, int thread, uint64_t item) {
     const struct feeding *f = context;
     struct share *share = &f->shares[thread];
     struct sweep part = *f->sweep;
-    part.start += item * f->step;
-    part.count = MIN(f->step, f->sweep->count - item * f->step);
+    part.start += item * PART;
+    part.count = MIN(PART, f->sweep->count - item * PART);
     part.survey = part.survey ? &share->survey : NULL;
     part.replay =
         share->error ? NULL : f->fed->feed->results(f->fed->feed, &part, share->room, &share->error);
@@ -41,12 +40,11 @@ static void screen_part(void *context, int thread, uint64_t item) {
 static bool screen(struct engine *engine, const struct sweep *sweep, struct tally *tally, GError **error) {
     struct fed_engine *fed = (struct fed_engine *)engine;
     int threads = fed->feed->any_order ? engine->jobs : 1;
-    struct feeding f = {fed, sweep, g_aligned_alloc((gsize)threads, sizeof *f.shares, 64),
-                        fed->feed->any_order ? OWN_PART : SHARED_PART};
+    struct feeding f = {fed, sweep, g_aligned_alloc((gsize)threads, sizeof *f.shares, 64)};
     bool screened = true;
     for (int i = 0; i < threads; i++)
         memset(&f.shares[i], 0, offsetof(struct share, room));
-    parallel_for(threads, (sweep->count + f.step - 1) / f.step, screen_part, &f);
+    parallel_for(threads, (sweep->count + PART - 1) / PART, screen_part, &f);
     for (struct share *share = f.shares; share < f.shares + threads; share++) {
         tally_merge(tally, &share->tally, 0);
         if (sweep->survey)
@@ -76,7 +74,7 @@ static void close_engine(struct engine *engine) {
 }
 
 struct engine *fed_engine_open(struct feed *feed, int jobs, GError **error) {
-    struct engine *host = host_engine_open(NULL, feed->any_order ? 1 : jobs, error);
+    struct engine *host = host_engine_open(NULL, 1, error);
     if (!host)
         return NULL;
     struct fed_engine fed = {

@@ -1,13 +1,32 @@
 #include "streams/cases.h"
 #include <errno.h>
 
-enum { BUFFER = 1 << 18, LONGEST_LINE = 4096, MOST_FIELDS = 32, RESULT = 3, MOST_TITLE_LINES = 8 };
+enum {
+    BUFFER = 1 << 18,
+    LONGEST_LINE = 4096,
+    MOST_FIELDS = 32,
+    RESULT = 3,
+    MOST_TITLE_LINES = 8,
+    LONGEST_TEMPLATE = 128
+};
 
 struct field_text {
     const char *start;
-    int length;
+    int length, digits;
     bool is_hex;
     uint64_t value;
+};
+
+// The last case's layout: where its hex digits lay, and what stood between them, line end included.
+struct template {
+    uint32_t length, span_count, literal_count; // a length of 0 is no template
+    struct {
+        uint8_t start, end;
+    } spans[MOST_FIELDS];
+    struct {
+        uint8_t place;
+        char text;
+    } literals[LONGEST_TEMPLATE];
 };
 
 struct case_reader {
@@ -22,6 +41,7 @@ struct case_reader {
     uint64_t line, cases, title_line, titles;
     size_t case_length; // of every case so far, unless ragged
     char *at, *end;
+    struct template template;
     uint8_t classes[256];
     char buffer[BUFFER + 1];
 };
@@ -103,7 +123,8 @@ static int split_line(struct case_reader *r, struct field_text *fields) {
         bool is_hex = c > digits && c - digits <= 16;
         for (; ((class = classes[*c]) == OTHER && !(*c == '/' && c[1] == '/')) || class < BLANK; c++)
             is_hex = false;
-        fields[count++] = (struct field_text){(const char *)start, (int)(c - start), is_hex, value};
+        fields[count++] =
+            (struct field_text){(const char *)start, (int)(c - start), (int)(c - digits), is_hex, value};
         filled = count;
         open = false;
     }
@@ -184,6 +205,13 @@ static bool refuse_value(const struct case_reader *r, struct field_text field, i
                   what, MIN(field.length, 40), field.start);
 }
 
+static void add_case(struct case_reader *r, struct cases *cases, struct operands x, uint64_t result) {
+    cases->operands[cases->count] = x;
+    cases->lines[cases->count] = r->line;
+    store_bits(cases->results, r->result_bytes, cases->count++, result);
+    r->cases++;
+}
+
 static bool take_case(struct case_reader *r, const struct field_text *fields, int count, struct cases *cases,
                       GError **error) {
     uint64_t values[4] = {0};
@@ -195,10 +223,62 @@ static bool take_case(struct case_reader *r, const struct field_text *fields, in
             return refuse_value(r, field, k, error);
         values[k] = field.value;
     }
-    cases->operands[cases->count] = operands_of(values[0], values[1], values[2]);
-    cases->lines[cases->count] = r->line;
-    store_bits(cases->results, r->result_bytes, cases->count++, values[RESULT]);
-    r->cases++;
+    add_case(r, cases, operands_of(values[0], values[1], values[2]), values[RESULT]);
+    return true;
+}
+
+static void make_template(struct case_reader *r, const char *start, const struct field_text *fields,
+                          int count) {
+    struct template *t = &r->template;
+    uint32_t length = (uint32_t)(r->at - start), place = 0;
+    t->length = t->literal_count = 0;
+    t->span_count = (uint32_t)count;
+    if (length > LONGEST_TEMPLATE || r->at[-1] != '\n')
+        return;
+    for (int i = 0; i <= count; i++) {
+        uint32_t end = i < count ? (uint32_t)(fields[i].start + fields[i].length - start) : length;
+        uint32_t digits = i < count && fields[i].is_hex ? (uint32_t)fields[i].digits : 0;
+        for (; place < end - digits; place++, t->literal_count++) {
+            t->literals[t->literal_count].place = (uint8_t)place;
+            t->literals[t->literal_count].text = start[place];
+        }
+        if (i < count) {
+            t->spans[i].start = (uint8_t)place;
+            t->spans[i].end = (uint8_t)end;
+        }
+        place = end;
+    }
+    t->length = length;
+}
+
+// Programs write every line alike, and such a line needs no search for its fields. Any other is left unread.
+static bool read_like_last(struct case_reader *r, struct cases *cases) {
+    const struct template *t = &r->template;
+    const uint8_t *line = (const uint8_t *)r->at;
+    uint64_t values[MOST_FIELDS], misfit = 0;
+    if (!t->length || r->end - r->at < (ptrdiff_t)t->length)
+        return false;
+    for (uint32_t i = 0; i < t->literal_count; i++)
+        misfit |= line[t->literals[i].place] ^ (uint8_t)t->literals[i].text;
+    uint32_t seen = 0;
+    for (uint32_t i = 0; i < t->span_count; i++) {
+        uint64_t value = 0;
+        for (const uint8_t *c = line + t->spans[i].start, *end = line + t->spans[i].end; c < end; c++) {
+            seen |= r->classes[*c];
+            value = value << 4 | r->classes[*c];
+        }
+        values[i] = value;
+    }
+    struct operands x = {values[r->column[0]], r->arity > 1 ? values[r->column[1]] : 0,
+                         r->arity > 2 ? values[r->column[2]] : 0};
+    uint64_t result = values[r->column[RESULT]];
+    bool has_flags = !r->has_header && t->span_count > r->arity + 1;
+    if (misfit || seen >= BLANK || (x.a | x.b | x.c) > r->most[0] || result > r->most[RESULT] ||
+        (has_flags && values[r->arity + 1] >= 32))
+        return false;
+    r->at += t->length;
+    r->line++;
+    add_case(r, cases, x, result);
     return true;
 }
 
@@ -227,6 +307,7 @@ static bool read_line(struct case_reader *r, struct cases *cases, GError **error
         return refuse(r, error, "the text ends in the middle of this line");
     r->ragged |= r->cases && length != r->case_length;
     r->case_length = length;
+    make_template(r, start, fields, count);
     return take_case(r, fields, count, cases, error);
 }
 
@@ -237,7 +318,7 @@ bool case_reader_next(struct case_reader *r, struct cases *cases, GError **error
         if (r->at == r->end)
             return r->cases ||
                    (r->titles ? refuse_title(r, error) : refuse(r, error, "there are no cases in it"));
-        if (!read_line(r, cases, error))
+        if (!read_like_last(r, cases) && !read_line(r, cases, error))
             return false;
     }
     return true;

@@ -43,17 +43,22 @@ class _Caller:
     device: str
     subject: dict[str, Any]  # as the record has it
     answers: list[Answer] = field(default_factory=list)  # conform reads them after the call
+    loans: list[tuple[int, int]] = field(default_factory=list)
+    arrays: list[Any] = field(default_factory=list)
 
     def _arguments(self, batch: _library.Batch) -> list[Any]:
         dtype = _dtype(self.subject["from"] or self.subject["format"])
         addresses = [address for address in (batch.a, batch.b, batch.c) if address]
-        arrays = [self.framework.borrow(Loan(address, batch.n, dtype, self.device)) for address in addresses]
+        loans = [(address, batch.n) for address in addresses]
+        if loans != self.loans or not self.framework.sees_changes:
+            self.loans = loans
+            self.arrays = [self.framework.borrow(Loan(*loan, dtype, self.device)) for loan in loans]
         others = {
             "topk": [batch.k],
             "iota": [batch.n],
             "fill_random": [batch.n, batch.key, batch.offset, batch.low, batch.high],
         }
-        return arrays + others.get(self.subject["op"], [])
+        return self.arrays + others.get(self.subject["op"], [])
 
     # Values are never cast: that could mend the very fault that is looked for.
     def _locate(self, value: Any, length: int, dtype: str, cast: bool) -> int:

@@ -23,6 +23,8 @@ class Answer:
 
 
 class NumPy:
+    sees_changes = True  # a borrowed array shows what conform writes to it later
+
     def borrow(self, loan: Loan) -> Any:
         dtype = np.dtype(loan.dtype)
         memory = (ctypes.c_char * (loan.length * dtype.itemsize)).from_address(loan.address)
@@ -34,6 +36,8 @@ class NumPy:
 
 
 class Torch:
+    sees_changes = True
+
     def borrow(self, loan: Loan) -> Any:
         import torch
 
@@ -55,6 +59,8 @@ class Torch:
 
 
 class Jax:
+    sees_changes = False
+
     def borrow(self, loan: Loan) -> Any:
         import jax
 
