@@ -38,8 +38,7 @@ Test(streams, files_as_people_save_them_give_the_clean_result) {
     static const char *const variants[] = {
         "3C00 3C00 4000\n3C00 4000 4201\n0001 0001 0002\n",
         "3c00 3c00 4000 00\r\n3c00 4000 4201 01\r\n0001 0001 0002 00",
-        "\xef\xbb\xbf"
-        "0x3C00\t0X3c00\t0x4000\n\n\n0x3c00\t0x4000\t0x4201 // wrong\n# so far\n0x1\t0x1\t0x2\n\n",
+        "\357\273\2770x3C00\t0X3c00\t0x4000\n\n\n0x3c00\t0x4000\t0x4201 // wrong\n# so far\n0x1\t0x1\t0x2\n\n",
         "3C00;3C00;4000\r3C00;4000;4201\r1;1;2\r;;\r",
         "a,b,result\n3C00,3C00,4000\n3C00, 4000, 4201\n0001,0001,0002\n",
         "Adder run 7,,,\n\n\"Got\",\"cycle\",\"B\",\"A\"\n\"4000\",t1,3C00,3C00\n4201,,4000,3C00\n0002,t3,0001,0001\n,,,\n"};

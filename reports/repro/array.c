@@ -39,7 +39,7 @@ static void append_run(GString *text, const struct repro *r, const struct array 
         g_string_append_printf(text, "    %s%s *%s = ", a < arrays + 2 ? "const " : "", type, a->name);
         if (a->row_length)
             g_string_append_printf(text, "(%s *)(data->%s + %u + row * %ju);\n", type, a->name, first_part(a),
-                                   (uintmax_t)(a->row_length * parts_of(a->e)));
+                                   (uintmax_t)a->row_length * parts_of(a->e));
         else
             g_string_append(text, "0;\n");
     }
