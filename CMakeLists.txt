@@ -22,7 +22,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${LIBRARIES_INCLUDE_DIRS})
 add_compile_definitions(_GNU_SOURCE CONFORM_VERSION="${PROJECT_VERSION}")
 # The screens' error-free sums need every operation rounded by itself.
-add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -ffp-contract=off
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wshadow -Wstrict-prototypes -Wmissing-prototypes -ffp-contract=off
                     $<$<BOOL:${CONFORM_WERROR}>:-Werror>)
 # Branch-free code joins conditions with & and | on purpose.
 add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>)

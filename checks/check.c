@@ -46,7 +46,14 @@ bool check_rounds(const struct check *check) {
 struct space check_space(const struct check *check, enum depth depth, uint64_t seed) {
     struct domain domain = {seed, operation_arity(check->op), check_operand(check)->encoding,
                             check->format->encoding, .packed = check_lanes(check) == 2};
-    return (check_rules(check).screen == SCREEN_NONE ? space_plan_unscreened : space_plan)(domain, depth);
+    // A scale's boundaries are those of the same format with a sign.
+    if (domain.result.specials == SPECIALS_SCALE)
+        domain.result = (struct encoding){KIND_FLOAT, 9, 0};
+    if (domain.result.padding)
+        domain.result = (struct encoding){KIND_FLOAT, domain.result.width - domain.result.padding,
+                                          domain.result.fraction_bits - domain.result.padding};
+    return (check_rules(check).screen == SCREEN_NONE && !check_is_tabled(check) ? space_plan_unscreened
+                                                                                : space_plan)(domain, depth);
 }
 
 // Vendors do not say whether a result is tiny before or after rounding, so one that must be flushed may be
@@ -67,7 +74,15 @@ bool check_flushes_twice(const struct check *check) {
     return check_rounds(check) && (check->contract.flush_results || !check->contract.flush_inputs);
 }
 
+bool check_is_tabled(const struct check *check) {
+    struct encoding to = check->format->encoding;
+    return check->op->kind == OPERATION_CONVERT && check->from == format_find("f32") &&
+           to.kind == KIND_FLOAT && (to.width < 16 || to.padding);
+}
+
 static enum screen screen_for(const struct check *check) {
+    if (check->format->encoding.width != 16 || !is_ieee(check_operand(check)->encoding))
+        return SCREEN_NONE;
     if (check->op->kind != OPERATION_CONVERT)
         return check->op->screen;
     struct encoding from = check->from->encoding;

@@ -90,7 +90,10 @@ struct allowance check_allowance(const struct check *check);
 // Whether operands that were flushed may give a result that is flushed too, and still count as that cause.
 bool check_flushes_twice(const struct check *check);
 
-// The screen is SCREEN_NONE where MPFR judges every result.
+// Whether its screen is a table of MPFR's answers: checks/table.h.
+bool check_is_tabled(const struct check *check);
+
+// The screen is SCREEN_NONE where a table or MPFR judges every result.
 struct rules check_rules(const struct check *check);
 
 // The error in ulps that a screen's key stands for.

@@ -4,7 +4,7 @@
 #include <math.h>
 
 static bool is_zero(struct encoding e, uint64_t bits) {
-    return !(bits & ~sign_bit(e));
+    return real_decode(e, bits).class == REAL_ZERO;
 }
 
 static bool follows_from_flushing(const struct check *check, struct operands x, uint64_t got) {
@@ -41,7 +41,7 @@ static bool is_excused(const struct check *check, struct operands x, uint64_t go
         (is_signalling(e, x.a) || is_signalling(e, x.b)))
         return true;
     // No vendor says whether a clamp at zero changes -0.
-    if ((c.unit_range || c.relu) && got == sign_bit(e)) {
+    if ((c.unit_range || c.relu) && got && got == sign_bit(e) && is_zero(e, got)) {
         uint64_t unclamped = oracle_unclamped(check, x);
         if (got == (c.must_flush_results ? flush_subnormal(e, unclamped) : unclamped))
             return true;
@@ -50,27 +50,42 @@ static bool is_excused(const struct check *check, struct operands x, uint64_t go
            oracle_same(check, got, oracle_via(check, format_find("f32"), oracle_value(check, x)));
 }
 
-static bool is_beyond(struct encoding e, struct real truth) {
-    return truth.class == REAL_FINITE && truth.exponent > exponent_bias(e);
-}
-
 // Neither is NaN, and they differ.
 static uint16_t number_evidence(struct encoding e, struct real truth, uint64_t got, uint64_t want) {
-    uint64_t infinity = infinity_code(e), g = got & ~sign_bit(e), w = want & ~sign_bit(e);
-    bool same_sign = !((got ^ want) & sign_bit(e));
+    uint64_t largest = largest_code(e), g = got & ~sign_bit(e), w = want & ~sign_bit(e);
+    // A format with one zero has no sign there to get wrong.
+    bool one_zero = e.specials == SPECIALS_SIGN_NAN,
+         negative = w || !one_zero ? want & sign_bit(e) : truth.negative;
+    bool same_sign = (one_zero && !g) || negative == !!(got & sign_bit(e));
     uint16_t seen = CAUSE_BIT(GROSS);
-    if (is_beyond(e, truth) || (same_sign && (g == infinity || (w == infinity && g == infinity - 1))))
+    if (is_beyond(e, truth) || (same_sign && (g > largest || (w > largest && g == largest))))
         seen |= CAUSE_BIT(OVERFLOW);
-    if (g == 0 && !same_sign)
+    if (is_zero(e, got) && !same_sign)
         seen |= SEEN_WRONG_ZERO | bits_if(w == 0, CAUSE_BIT(ZERO_SIGN));
     if (truth.class != REAL_FINITE)
         return seen;
     struct split s = real_split(e, truth);
-    if (g == 0 && w != 0 && s.code < min_normal_code(e))
+    if (is_zero(e, got) && w != 0 && s.code < min_normal_code(e))
         seen |= CAUSE_BIT(RESULT_FLUSHED);
-    if (same_sign && s.rest && (g == s.code || g == s.code + 1))
+    if (same_sign && s.rest && (g == s.code || g == s.code + code_unit(e)))
         seen |= s.rest == HALF_ULP ? CAUSE_BIT(TIE) : CAUSE_BIT(NEIGHBOUR);
     return seen;
+}
+
+// With no infinity, NaN is how a format says overflow. With no NaN either, vendors choose what NaN becomes.
+static uint16_t evidence_without_infinity(const struct check *check, struct real truth, uint64_t got,
+                                          uint64_t want) {
+    struct encoding e = check->format->encoding;
+    if (truth.class == REAL_NAN)
+        return e.specials == SPECIALS_NONE
+                   ? CAUSE_BIT(NAN_LOST) | bits_if(!check->contract.fixed_nan, SEEN_EXCUSE)
+                   : 0;
+    bool past = truth.class == REAL_INFINITE;
+    if (truth.class == REAL_FINITE) {
+        struct split s = real_split(e, truth);
+        past = s.code == largest_code(e) && s.rest;
+    }
+    return bits_if(past && is_nan(e, got) != is_nan(e, want), CAUSE_BIT(OVERFLOW));
 }
 
 // Vendors list the results for zeros and infinities apart from their approximations' bounds.
@@ -82,9 +97,8 @@ static bool is_in_bound(const struct check *check, struct operands x, struct rea
         return true;
     if (real_decode(check_operand(check)->encoding, x.a).class != REAL_FINITE)
         return false;
-    int lowest = 1 - exponent_bias(e),
-        binade = truth.class == REAL_ZERO ? lowest : MAX(truth.exponent, lowest);
-    double ulp = ldexp(1, binade - (int)e.fraction_bits),
+    int lowest = least_exponent(e), binade = truth.class == REAL_ZERO ? lowest : MAX(truth.exponent, lowest);
+    double ulp = ldexp(1, binade - kept_fraction(e)),
            size = ldexp((double)truth.significand, truth.exponent - 63);
     return (c.steps > 0 && fabs((double)code_steps(e, got) - (double)code_steps(e, j.want)) <= c.steps) ||
            (c.abs_error > 0 && j.error * ulp <= c.abs_error) ||
@@ -96,6 +110,10 @@ static uint16_t rounding_evidence(const struct check *check, struct operands x, 
                                   struct judgement *j) {
     struct encoding e = check->format->encoding;
     struct real truth = oracle_value(check, x);
+    uint16_t special =
+        e.specials == SPECIALS_IEEE ? 0 : evidence_without_infinity(check, truth, got, j->want);
+    if (special)
+        return special;
     bool clamped = j->want != real_round(e, truth, check->contract.round);
     truth = clamped ? real_decode(e, j->want) : truth;
     uint16_t excuse = bits_if(is_excused(check, x, got), SEEN_EXCUSE), nan = nan_evidence(e, got, j->want);
@@ -140,6 +158,12 @@ struct judgement judge(const struct check *check, struct operands x, uint64_t go
     struct judgement j = {.want = oracle_answer(check, x)};
     if (oracle_same(check, got, j.want))
         return j;
+    struct encoding e = check_result(check);
+    if (got > all_bits(e) && e.kind == KIND_FLOAT) {
+        j.verdict = CAUSE_BIT(GROSS);
+        return j;
+    }
+    got = got >> e.padding << e.padding;
     x = oracle_operands(check, x);
     uint16_t flushed = bits_if(follows_from_flushing(check, x, got), CAUSE_BIT(INPUT_FLUSHED));
     j.verdict = verdict_of(flushed | evidence_of(check, x, got, &j), check_allowance(check));

@@ -117,8 +117,10 @@ uint64_t oracle_unclamped(const struct check *check, struct operands x) {
     case OPERATION_INFINITY_SIGN:
         return real_decode(e, x.a).class != REAL_INFINITE ? 0 : x.a & sign_bit(e) ? UINT32_MAX : 1;
     default:
-        return e.kind == KIND_FLOAT ? real_round(e, oracle_value(check, x), check->contract.round)
-                                    : oracle_integer(check, x.a, check->contract.round);
+        return e.kind == KIND_FLOAT
+                   ? real_round_or_saturate(e, oracle_value(check, x), check->contract.round,
+                                            check->contract.saturate && e.specials != SPECIALS_IEEE)
+                   : oracle_integer(check, x.a, check->contract.round);
     }
 }
 
@@ -133,7 +135,7 @@ uint64_t oracle_clamp(const struct check *check, uint64_t bits) {
         return 0;
     if (c.unit_range)
         return MIN(bits, one_code(e));
-    return c.saturate && (bits & ~sign_bit(e)) == infinity_code(e) ? bits - 1 : bits;
+    return c.saturate && real_decode(e, bits).class == REAL_INFINITE ? bits - code_unit(e) : bits;
 }
 
 struct operands oracle_operands(const struct check *check, struct operands x) {
@@ -158,7 +160,7 @@ PORTABLE void answer_lanes(struct operation op, struct encoding from, struct enc
 
 void oracle_answer_block(const struct check *check, const struct block *block, uint16_t *answers) {
     struct encoding from = check_operand(check)->encoding, to = check->format->encoding;
-    to.width = 16;
+    to = (struct encoding){KIND_FLOAT, 16, to.fraction_bits};
     if (from.kind == KIND_FLOAT && from.width == 16)
         answer_lanes(*check->op, (struct encoding){KIND_FLOAT, 16, from.fraction_bits}, to,
                      check->contract.round, block, answers);
@@ -168,13 +170,14 @@ void oracle_answer_block(const struct check *check, const struct block *block, u
 
 uint64_t oracle_via(const struct check *check, const struct format *wider, struct real truth) {
     struct real on_the_way = real_decode(wider->encoding, real_round(wider->encoding, truth, ROUND_EVEN));
-    return oracle_clamp(check, real_round(check->format->encoding, on_the_way, check->contract.round));
+    return oracle_clamp(check, real_round_or_saturate(check->format->encoding, on_the_way,
+                                                      check->contract.round, check->contract.saturate));
 }
 
 bool oracle_same(const struct check *check, uint64_t got, uint64_t want) {
     struct encoding e = check_result(check);
     bool any_nan = !check->contract.fixed_nan && check->op->kind != OPERATION_BITCAST;
-    return got == want || (any_nan && is_nan(e, got) && is_nan(e, want));
+    return got >> e.padding == want >> e.padding || (any_nan && is_nan(e, got) && is_nan(e, want));
 }
 
 // Wide enough for any bf16 fma to be exact: its terms span 2^256 down to 2^-266.
@@ -185,10 +188,11 @@ double oracle_ulps(mpfr_ptr truth, struct encoding e, uint64_t got) {
     number_set(&value, real_decode(e, got));
     long last_place = 0;
     if (e.kind == KIND_FLOAT) {
-        long lowest = 1 - exponent_bias(e);
-        last_place =
-            (mpfr_zero_p(truth) ? lowest : MAX(mpfr_get_exp(truth) - 1, lowest)) - (long)e.fraction_bits;
+        long lowest = least_exponent(e);
+        last_place = (mpfr_zero_p(truth) ? lowest : MAX(mpfr_get_exp(truth) - 1, lowest)) - kept_fraction(e);
     }
+    if (e.specials == SPECIALS_SCALE)
+        mpfr_abs(truth, truth, MPFR_RNDN);
     mpfr_sub(truth, truth, value.value, MPFR_RNDA);
     mpfr_abs(truth, truth, MPFR_RNDN);
     mpfr_mul_2si(truth, truth, -last_place, MPFR_RNDN);

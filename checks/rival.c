@@ -44,7 +44,7 @@ bool trait_applies(const struct check *check, uint32_t model, enum trait trait) 
     case TRAIT_FLUSHES_INPUTS:
         return operand.kind == KIND_FLOAT && !c.must_flush_inputs && check->op->kind != OPERATION_BITCAST;
     case TRAIT_FLUSHES_RESULTS: return check_rounds(check) && !c.must_flush_results;
-    case TRAIT_SATURATES: return rounds && !c.saturate;
+    case TRAIT_SATURATES: return rounds && !c.saturate && check->format->encoding.specials != SPECIALS_NONE;
     case TRAIT_THROUGH_F32: return rounds && !(model & ROUTES);
     case TRAIT_THROUGH_F64:
         return !(model & ROUTES) && (fma || (operand.width == 64 && operand.kind != KIND_FLOAT));

@@ -10,16 +10,21 @@ static bool validate_formats(const struct check *check, GError **error) {
         if (check->from)
             return fail(error, FAULT_INPUT, "%s has no source format; 'from' goes with convert and bitcast",
                         op);
-        if (!format_is_narrow(check->format))
-            return fail(error, FAULT_INPUT, "%s is checked in bf16 and f16, not in %s", op, format);
+        if (!format_is_narrow(check->format) || check->format->encoding.padding)
+            return fail(error, FAULT_INPUT,
+                        "%s is checked in bf16 and f16, and in floats of 8 bits or fewer, not in %s", op,
+                        format);
         return true;
     }
     if (!check->from)
         return fail(error, FAULT_INPUT, "%s needs a source format, such as --from f32", op);
     if (!format_is_narrow(check->format) && !format_is_narrow(check->from))
-        return fail(error, FAULT_INPUT, "one side of a %s must be bf16 or f16, not %s and %s", op,
+        return fail(error, FAULT_INPUT,
+                    "one side of a %s must be bf16 or f16, tf32 or a smaller float, not %s and %s", op,
                     check->from->name, format);
-    if (check->op->kind == OPERATION_BITCAST && check->from->encoding.width != check->format->encoding.width)
+    if (check->op->kind == OPERATION_BITCAST &&
+        (check->from->encoding.width != check->format->encoding.width || check->from->encoding.padding ||
+         check->format->encoding.padding))
         return fail(error, FAULT_INPUT, "bitcast needs formats of one width; did you mean convert?");
     return true;
 }
@@ -42,7 +47,8 @@ static bool validate_bounds(const struct check *check, GError **error) {
     if (bounded && clamped)
         return fail(error, FAULT_INPUT,
                     "a clamped result takes no error bound: the bound would let it past the clamp");
-    if ((c.steps > 0 || c.abs_error > 0 || c.rel_error > 0) && check_rules(check).screen != SCREEN_NONE)
+    if ((c.steps > 0 || c.abs_error > 0 || c.rel_error > 0) &&
+        (check_rules(check).screen != SCREEN_NONE || check_is_tabled(check)))
         return fail(error, FAULT_INPUT, "%s is screened, and a screen knows only the bound 'ulp'",
                     check->op->name);
     return true;
@@ -55,15 +61,18 @@ static bool validate_call(const struct check *check, GError **error) {
         problem = "'answer' goes with compares, isnan, isinf and nonzero";
     else if (check->op->kind == OPERATION_COMPLEX && !check->packed)
         problem = "cmadd takes the real and imaginary parts as two lanes; give it 'lanes: 2' in a suite file";
-    else if (check->packed && (MIN(operand, result) < 16 || MAX(operand, result) > 32))
-        problem = "a lane holds 16 or 32 bits";
+    else if (check->packed && (MAX(operand, result) > 32 || check->format->encoding.padding ||
+                               check_operand(check)->encoding.padding))
+        problem = "a lane holds at most 32 bits, and no tf32";
+    else if (check->packed && MIN(operand, result) < 16 && check->op->kind != OPERATION_CONVERT)
+        problem = "with lanes of under 16 bits, only conversions are packed";
     else if (check_joins_lanes(check) && check->op->kind != OPERATION_COMPARE)
         problem = "only a compare joins two lanes into one flag; give 'answer: number' or 'answer: mask'";
     else if (check->whole_array && (check->packed || check->widened))
         problem = "a whole-array subject has no 'lanes' and is not 'widened'";
-    else if (check->widened &&
-             (check->op->kind != OPERATION_CONVERT || check->from != format_find("f32") || check->packed))
-        problem = "'widened' goes with a convert from f32, in one lane";
+    else if (check->widened && (check->op->kind != OPERATION_CONVERT || check->from != format_find("f32") ||
+                                check->packed || result != 16))
+        problem = "'widened' goes with a convert from f32 to 16 bits, in one lane";
     return !problem || fail(error, FAULT_INPUT, "%s", problem);
 }
 

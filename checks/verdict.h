@@ -67,6 +67,6 @@ enum { POISON_BYTE = 0x5a };
 // One result that the audit wants. The sweep fills in all but the index.
 struct sample {
     uint64_t index;
-    uint16_t got, verdict;
-    uint32_t taken;
+    uint32_t got;
+    uint16_t verdict, taken;
 };

@@ -59,9 +59,7 @@ static int explain_row(const struct row *row, struct operands x) {
     } else {
         if (row->check.packed)
             printf("in the %s lane:\n", w->lane ? "high" : "low");
-        explain_result(stdout, &lane, x,
-                       w->got >> w->lane * check_result(&lane).width &
-                           (row->check.packed ? all_bits(check_result(&lane)) : ~0ull));
+        explain_result(stdout, &lane, x, lane_of(result_shape(&row->check, w), w->got, (uint32_t)w->lane));
     }
     return o->status == STATUS_FAIL ? EXIT_FAILED : EXIT_PASSED;
 }

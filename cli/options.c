@@ -40,6 +40,7 @@ enum {
     X(cflags, true, RUN | EXPLAIN) \
     X(jobs, true, RUN | SELFTEST | VERIFY) \
     X(timeout, true, RUN | EXPLAIN) \
+    X(saturate, false, RUN | EXPLAIN | GEN | VERIFY) \
     X(contract, true, RUN | EXPLAIN | GEN | VERIFY) \
     X(binary, false, GEN | VERIFY) \
     X(csv, false, GEN) \
@@ -144,6 +145,7 @@ static bool apply(struct options *o, enum option_id id, const char *value, GErro
     case OPTION_round: o->round = value; break;
     case OPTION_ulp: o->ulp = value; break;
     case OPTION_contract: o->contract = value; break;
+    case OPTION_saturate: o->saturate = true; break;
     case OPTION_binary: o->binary = true; break;
     case OPTION_csv: o->csv = true; break;
     case OPTION_answers: o->answers = true; break;
@@ -186,16 +188,17 @@ static bool check_combination(const struct options *o, const bool *given, GError
         return fail(error, FAULT_INPUT, "conform %s takes %s", commands[o->command],
                     arguments_of[o->command].text);
     if (o->command == COMMAND_EXPLAIN &&
-        (o->filters.subjects ? o->got || o->ulp || o->contract
+        (o->filters.subjects ? o->got || o->ulp || o->saturate || o->contract
                              : given[OPTION_suite] || (o->expression && o->got)))
-        return fail(error, FAULT_INPUT, "%s",
-                    o->filters.subjects || o->expression
-                        ? "a subject gives its own result and contract; leave out --got, --ulp and --contract"
-                        : "--suite needs --subject");
+        return fail(
+            error, FAULT_INPUT, "%s",
+            o->filters.subjects || o->expression
+                ? "a subject gives its own result and contract; leave out --got, --ulp, --saturate and --contract"
+                : "--suite needs --subject");
     if (given[OPTION_quick] && given[OPTION_full])
         return fail(error, FAULT_INPUT, "give --quick or --full, not both");
-    static const enum option_id for_expressions[] = {OPTION_from, OPTION_round, OPTION_ulp, OPTION_contract,
-                                                     OPTION_include};
+    static const enum option_id for_expressions[] = {OPTION_from,     OPTION_round,    OPTION_ulp,
+                                                     OPTION_saturate, OPTION_contract, OPTION_include};
     for (size_t i = 0; i < G_N_ELEMENTS(for_expressions); i++)
         if (o->command == COMMAND_RUN && !o->expression && given[for_expressions[i]])
             return fail(
@@ -273,7 +276,7 @@ void options_clear(struct options *o) {
 
 bool check_of_options(const struct options *o, const char *who, struct check *check, GError **error) {
     struct filters f = o->filters;
-    *check = (struct check){0};
+    *check = (struct check){.contract.saturate = o->saturate};
     if (!f.ops || f.ops[1] || !f.formats || f.formats[1])
         return fail(error, FAULT_INPUT, "%s needs one --op and one --format, as in --op add --format bf16",
                     who);

@@ -22,7 +22,7 @@ struct options {
     struct settings settings;
     struct filters filters;
     const char *suite, *out, *expression, *from, *round, *ulp, *contract, *got, *baseline, *waivers;
-    bool binary, csv, answers;
+    bool saturate, binary, csv, answers;
     char **includes, **arguments;
 };
 

@@ -12,7 +12,13 @@ static struct suite *plan_results(const struct options *o, const char *who, cons
     struct check check;
     if (!check_of_options(o, who, &check, error))
         return NULL;
-    if (check.op->array) {
+    if (check.op->array == ARRAY_DOT && o->command == COMMAND_VERIFY && !o->binary) {
+        check.array.adds = true;
+        if (!check.array.kept_bits)
+            check.array.kept_bits = check_operand(&check)->encoding.width <= 8 ? 13 : 23;
+        if (!check_validate(&check, error))
+            return NULL;
+    } else if (check.op->array) {
         fail(error, FAULT_INPUT,
              "%s takes operations on single values, and %s is not one; use a suite file or the library", who,
              check.op->name);
@@ -50,7 +56,9 @@ static bool verify(const struct options *o, const struct plan *plan, struct reco
     bool binary = o->binary || g_regex_match_simple("\\.u16$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
     plan_begin_record(plan, record);
     record->device = (struct device_info){.id = "file", .name = "results made elsewhere"};
-    bool judged = binary ? verify_binary(stream, &space, record, error) : verify_text(stream, record, error);
+    bool judged = record->rows->check.op->array ? verify_dots(stream, record, error)
+                  : binary                      ? verify_binary(stream, &space, record, error)
+                                                : verify_text(stream, record, error);
     record->seconds = (double)(g_get_monotonic_time() - began) / 1e6;
     fclose(stream.in);
     return judged;

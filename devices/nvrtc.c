@@ -24,6 +24,10 @@ static bool check_target(const struct rtc *rtc, const struct device_info *info, 
         info->compiler, targets[0], targets[MAX(count - 1, 0)], info->target);
 }
 
+const char *nvrtc_suffix(const char *target) {
+    return g_str_has_prefix(target, "sm_") && strtol(target + strlen("sm_"), NULL, 10) >= 90 ? "a" : "";
+}
+
 struct rtc *nvrtc_open(struct device_info *info, GError **error) {
     g_autoptr(Rtc) rtc = rtc_open(LANGUAGE_CUDA, "NVRTC", "libnvrtc.so", bindings, info, error);
     if (!rtc)
@@ -31,7 +35,8 @@ struct rtc *nvrtc_open(struct device_info *info, GError **error) {
     int major = 0, minor = 0;
     rtc->version(&major, &minor);
     g_snprintf(info->compiler, sizeof info->compiler, "NVRTC %d.%d", major, minor);
-    g_ptr_array_add(rtc->options, g_strconcat("--gpu-architecture=", info->target, NULL));
+    g_ptr_array_add(rtc->options,
+                    g_strconcat("--gpu-architecture=", info->target, nvrtc_suffix(info->target), NULL));
     // Lets a plain C header's functions run on the GPU.
     g_ptr_array_add(rtc->options, g_strdup("-default-device"));
     // From 12.9 NVRTC keeps a cache of its own, and 13.0's hands back a cubin that was built without

@@ -31,6 +31,9 @@ struct rtc {
 struct rtc *nvrtc_open(struct device_info *info, GError **error);
 struct rtc *hiprtc_open(struct device_info *info, GError **error);
 
+// From sm_90 on, "a" opens the instructions that only that very chip has.
+const char *nvrtc_suffix(const char *target);
+
 // The part of opening that they share. The library comes from the toolkit whose headers it will read.
 struct rtc *rtc_open(enum language language, const char *name, const char *library,
                      const struct binding *bindings, struct device_info *info, GError **error);

@@ -87,7 +87,9 @@ void BLOCK_FILL(const struct space *space, uint64_t start, struct block *block) 
     const struct segment *segment = space_segment(space, start);
     struct domain d = space->domain;
     uint64_t first = start - segment->start;
-    if (!d.packed)
+    if (d.operand.width < 16 || d.operand.padding)
+        fill_any(d, segment->family, first, block);
+    else if (!d.packed)
         fill_scalar(d, segment->family, first, block);
     else if (segment->family == FAMILY_ALL)
         fill_all_packed(d, first, block);

@@ -23,7 +23,7 @@ static inline uint32_t array_skew(uint64_t element_size, uint64_t misalign, uint
 
 // What a sum is scaled by, and what its output holds beforehand.
 float sum_scale(const struct array_domain *domain, const struct trial *trial);
-uint64_t sum_old_value(const struct array_domain *domain, const struct trial *trial);
+uint64_t sum_old_value(const struct array_domain *domain, const struct trial *trial, uint64_t row);
 
 // `y` is NULL for a sum.
 void sum_row(const struct array_domain *domain, const struct trial *trial, uint64_t row, void *x, void *y);
@@ -31,3 +31,7 @@ void order_row(const struct array_domain *domain, const struct trial *trial, uin
 
 // A part that would spoil the result, for the zones beside the input.
 uint64_t hostile_part(const struct array_domain *domain);
+
+// PATTERN_probe, in unit_probes.c. These count rows from position 0.
+void probe_row(const struct array_domain *domain, const struct trial *trial, uint64_t row, void *x, void *y);
+uint64_t probe_old_value(const struct array_domain *domain, uint64_t row);

@@ -219,7 +219,7 @@ PORTABLE struct operands moderate(struct domain d, uint64_t i) {
 
 PORTABLE struct operands family_operands(struct domain d, uint32_t family, uint64_t i) {
     switch (family) {
-    case FAMILY_ALL: return digits_of(d.arity, d.operand.width, i);
+    case FAMILY_ALL: return digits_of(d.arity, d.operand.width, i << d.operand.padding);
     case FAMILY_SPECIALS: return specials(d, i);
     case FAMILY_SPECIAL_ROWS: return special_rows(d, i);
     case FAMILY_CLOSE_PAIRS: return close_pairs(d, i);

@@ -2,6 +2,7 @@
 // last, whichever way the subject orders, so one recipe serves every format and both directions.
 #include "enumerators/elements.h"
 #include "enumerators/families.h"
+#include "formats/real.h"
 
 struct recipe {
     struct encoding e;
@@ -109,6 +110,6 @@ void order_row(const struct array_domain *domain, const struct trial *trial, uin
 uint64_t hostile_part(const struct array_domain *domain) {
     struct recipe r = recipe_for(domain, &(struct trial){.n = 1}, 0);
     if (family_of(domain->op) == FAMILY_OF_SUMS)
-        return r.e.kind == KIND_FLOAT ? nan_code(r.e) : 0x5b;
+        return r.e.kind == KIND_FLOAT ? code_for_nan(r.e) : 0x5b;
     return of_rank(&r, r.top) + (r.e.kind == KIND_FLOAT);
 }

@@ -16,10 +16,12 @@ static void sample_conversions(struct space *space, enum depth depth) {
 
 static struct space finished(struct space space) {
     struct domain d = space.domain;
+    if (d.operand.width < 16) {
+        space.count = UINT64_C(1) << (d.arity * d.operand.width + d.packed);
+        return space;
+    }
     if (d.packed && d.operand.kind == KIND_FLOAT)
         append(&space, FAMILY_LANE_SPECIALS, d.arity == 1 ? 1 << 2 * SPECIAL_BITS : 1 << 16);
-    if (d.operand.width == 8)
-        space.count = 256;
     return space;
 }
 
@@ -30,8 +32,8 @@ struct space space_plan(struct domain domain, enum depth depth) {
                                       [DEPTH_STANDARD] = 26,
                                       [DEPTH_FULL] = 26};
     struct space space = {.domain = domain};
-    uint32_t input_bits = domain.arity * domain.operand.width;
-    if (input_bits <= (depth >= DEPTH_STANDARD ? 32 : 16)) {
+    uint32_t input_bits = input_bits_of(domain);
+    if (input_bits <= (depth >= DEPTH_STANDARD ? 32 : 24)) {
         append(&space, FAMILY_ALL, UINT64_C(1) << input_bits);
         return finished(space);
     }
@@ -55,8 +57,9 @@ struct space space_plan(struct domain domain, enum depth depth) {
 }
 
 struct space space_plan_unscreened(struct domain domain, enum depth depth) {
-    if (domain.arity == 1)
-        return space_plan(domain, depth);
+    if (domain.arity == 1 || domain.operand.width < 16)
+        return space_plan(domain,
+                          (enum depth)smaller(depth, domain.result.width > 16 ? DEPTH_QUICK : DEPTH_SAMPLE));
     struct space space = {.domain = domain};
     uint64_t sample = UINT64_C(1) << (depth <= DEPTH_QUICK ? 15 : depth == DEPTH_FULL ? 22 : 18);
     if (domain.arity == 2) {

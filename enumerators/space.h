@@ -2,11 +2,15 @@
 #pragma once
 #include "enumerators/lanes.h"
 
-// Every segment is a whole number of tiles, so no block of work on any device spans two families. Only an
-// 8-bit operand's space, or a list, ends before its tile does.
+// Every segment is a whole number of tiles, so no block of work on any device spans two families. Only a
+// small format's space, or a list, ends before its tile does.
 enum { TILE = LANE_RUN, MAX_SEGMENTS = 6 };
 
-// Spaces of up to 2^16 inputs are walked whole at every depth.
+static inline uint32_t input_bits_of(struct domain d) {
+    return d.arity * (d.operand.width - d.operand.padding);
+}
+
+// Spaces of up to 2^24 inputs are walked whole at every depth.
 enum depth {
     DEPTH_BRIEF,    // selftest's sample, which MPFR judges whole
     DEPTH_QUICK,    // --quick
@@ -29,7 +33,7 @@ struct space {
 
 struct space space_plan(struct domain domain, enum depth depth);
 
-// For operations with no screen: beyond 2^16 inputs, a sample that MPFR can judge whole.
+// For operations with no screen: beyond 2^24 inputs, a sample that MPFR can judge whole.
 struct space space_plan_unscreened(struct domain domain, enum depth depth);
 
 // The list stays the caller's. Both lanes of a packed call get a list of one.

@@ -16,7 +16,7 @@ struct recipe {
 };
 
 static uint32_t precision_of(struct encoding e) {
-    return e.kind == KIND_FLOAT ? MIN(e.fraction_bits + 1, 30) : 24;
+    return e.kind == KIND_FLOAT ? (uint32_t)MIN(kept_fraction(e) + 1, 30) : 24;
 }
 
 static struct recipe recipe_for(const struct array_domain *d, const struct trial *t, uint64_t row) {
@@ -24,6 +24,7 @@ static struct recipe recipe_for(const struct array_domain *d, const struct trial
     r.seed = d->seed + (r.position << 8) + t->pattern;
     // A lost term must show in the result too. The old value and a scale of -2 take their share.
     uint32_t precision = MIN(precision_of(d->accumulator), precision_of(d->result)) - d->scales;
+    precision = d->kept_bits ? MIN(precision, d->kept_bits) : precision;
     r.budget = (UINT64_C(1) << CLAMP(precision, 4, 20)) - 8;
     r.stride = t->n / (r.budget / 2) + 1;
     if (r.e.kind != KIND_FLOAT) {
@@ -38,7 +39,7 @@ static struct recipe recipe_for(const struct array_domain *d, const struct trial
     if (t->pattern == PATTERN_wide)
         r.unit = ldexp(1, MAX(top + 2 * d->scales + 1 - (int)precision_of(d->accumulator), 2 - bias));
     if (t->pattern == PATTERN_subnormal)
-        r.unit = ldexp(1, 1 - bias - (int)r.e.fraction_bits);
+        r.unit = ldexp(1, 1 - bias - kept_fraction(r.e));
     return r;
 }
 
@@ -140,14 +141,19 @@ static void chosen_row(const struct recipe *r, void *x, void *y) {
 
 void sum_row(const struct array_domain *domain, const struct trial *trial, uint64_t row, void *x, void *y) {
     struct recipe r = recipe_for(domain, trial, row);
-    (is_drawn(r.pattern) ? drawn_row : chosen_row)(&r, x, y);
+    if (r.pattern == PATTERN_probe)
+        probe_row(domain, trial, r.position, x, y);
+    else
+        (is_drawn(r.pattern) ? drawn_row : chosen_row)(&r, x, y);
 }
 
 float sum_scale(const struct array_domain *domain, const struct trial *trial) {
     return !domain->scales ? 1 : is_drawn(trial->pattern) ? 0.75f : trial->n & 1 ? 0.5f : -2;
 }
 
-uint64_t sum_old_value(const struct array_domain *domain, const struct trial *trial) {
+uint64_t sum_old_value(const struct array_domain *domain, const struct trial *trial, uint64_t row) {
+    if (trial->pattern == PATTERN_probe)
+        return probe_old_value(domain, trial->position + row);
     struct recipe r = recipe_for(domain, trial, 0);
     r.e = domain->result;
     r.pattern = PATTERN_marks;

@@ -44,7 +44,7 @@ bool trial_validate(const struct array_domain *d, const struct trial *t, GError 
                                : t->pattern < PATTERN_spike ? FAMILY_OF_SUMS
                                                             : FAMILY_OF_ORDERS;
     const char *problem = NULL;
-    if (family != family_of(d->op))
+    if (family != family_of(d->op) || (t->pattern == PATTERN_probe && !d->is_unit))
         problem = "its pattern is for another kind of operation";
     else if (!t->m || !t->n || t->m * t->n > MOST_ELEMENTS || (family == FAMILY_OF_FILLS && t->m > 1))
         problem = "m and n start at 1, their product is at most 2^26, and a fill has one row";

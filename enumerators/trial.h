@@ -28,7 +28,7 @@ static inline enum array_family family_of(enum array_op op) {
 #define PATTERNS(X) \
     X(none) \
     X(marks) X(signed) X(ones) X(wide) X(uniform) X(positive) X(spread) X(cancelling) X(subnormal) \
-    X(infinity) X(infinities) X(nan) X(minus_zeros) \
+    X(infinity) X(infinities) X(nan) X(minus_zeros) X(probe) \
     X(spike) X(close) X(ties) X(negative) X(zeros) X(nans) X(all_nan) X(all_last) X(bits) X(few) X(rising) \
     X(falling) X(rolled) X(shuffled)
 // clang-format on
@@ -61,6 +61,8 @@ struct array_domain {
     enum array_op op;
     struct encoding element, accumulator, result;
     bool descending, scales;
+    bool is_unit; // of a matrix unit
+    uint32_t kept_bits;
     struct array_limits limits;
     uint64_t seed;
 };

@@ -76,7 +76,9 @@ static void add_sums(struct trials *trials, uint64_t n) {
     add(trials, (struct trial){PATTERN_marks, .m = n <= 2049 ? n / 60 + 1 : 1, .n = n});
     if (n == (1 << 20) + 1)
         add(trials, (struct trial){PATTERN_uniform, .m = 1, .n = n});
-    for (enum pattern p = PATTERN_signed; p < PATTERN_spike; p++)
+    if (trials->domain.is_unit && n <= 64)
+        add(trials, (struct trial){PATTERN_probe, .m = 128, .n = n, .position = 128 * n});
+    for (enum pattern p = PATTERN_signed; p < PATTERN_probe; p++)
         if (takes_pattern(n, p) && (trials->domain.element.kind == KIND_FLOAT || p <= PATTERN_positive))
             add(trials, (struct trial){p, .m = 1, .n = n, .position = anywhere(trials, n)});
 }

@@ -9,25 +9,36 @@ double real_value(struct real x) {
     return x.negative ? -size : size;
 }
 
+bool is_beyond(struct encoding e, struct real x) {
+    struct real most = real_decode(e, largest_code(e));
+    uint64_t next = most.significand + (UINT64_C(1) << (63 - kept_fraction(e)));
+    return x.class == REAL_FINITE &&
+           (x.exponent > most.exponent || (x.exponent == most.exponent && next && x.significand >= next));
+}
+
 bool is_nan(struct encoding e, uint64_t bits) {
-    return e.kind == KIND_FLOAT && (bits & ~sign_bit(e)) > infinity_code(e);
+    return e.kind == KIND_FLOAT && bits <= all_bits(e) && real_decode(e, bits).class == REAL_NAN;
 }
 
 bool is_signalling(struct encoding e, uint64_t bits) {
-    return is_nan(e, bits) && !(bits & min_normal_code(e) >> 1);
+    return is_nan(e, bits) && e.specials == SPECIALS_IEEE && !(bits & min_normal_code(e) >> 1);
 }
 
 bool is_subnormal(struct encoding e, uint64_t bits) {
     uint64_t magnitude = bits & ~sign_bit(e);
-    return e.kind == KIND_FLOAT && magnitude && magnitude < min_normal_code(e);
+    return e.kind == KIND_FLOAT && magnitude >= code_unit(e) && magnitude < min_normal_code(e);
 }
 
 uint64_t flush_subnormal(struct encoding e, uint64_t bits) {
-    return is_subnormal(e, bits) ? bits & sign_bit(e) : bits;
+    return !is_subnormal(e, bits) ? bits : e.specials == SPECIALS_SIGN_NAN ? 0 : bits & sign_bit(e);
 }
 
 void real_print(struct encoding e, uint64_t bits, char text[REAL_TEXT_SIZE]) {
     struct real x = real_decode(e, bits);
+    if (bits > all_bits(e)) {
+        snprintf(text, REAL_TEXT_SIZE, "no code");
+        return;
+    }
     if (x.class == REAL_NAN) {
         snprintf(text, REAL_TEXT_SIZE, "%s", is_signalling(e, bits) ? "snan" : "nan");
         return;
@@ -37,6 +48,6 @@ void real_print(struct encoding e, uint64_t bits, char text[REAL_TEXT_SIZE]) {
                  (uintmax_t)((x.negative ? -bits : bits) & all_bits(e)));
         return;
     }
-    int digits = (int)ceil((e.fraction_bits + 1) * log10(2)) + 1;
+    int digits = e.width < 16 ? 5 : (int)ceil((kept_fraction(e) + 1) * log10(2)) + 1;
     snprintf(text, REAL_TEXT_SIZE, "%.*g", digits, real_value(x));
 }

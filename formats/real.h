@@ -13,18 +13,45 @@ struct real {
     bool negative;
 };
 
+// The step from one code to the next.
+PORTABLE uint64_t code_unit(struct encoding e) {
+    return (uint64_t)1 << e.padding;
+}
+
+PORTABLE uint64_t largest_code(struct encoding e) {
+    uint64_t ones = all_bits(e) & ~sign_bit(e);
+    return e.specials == SPECIALS_IEEE
+               ? infinity_code(e) - code_unit(e)
+               : ones - (e.specials == SPECIALS_TOP_NAN || e.specials == SPECIALS_SCALE);
+}
+
+// A format with no NaN takes its largest number for one.
+PORTABLE uint64_t code_for_nan(struct encoding e) {
+    return e.specials == SPECIALS_SIGN_NAN ? sign_bit(e)
+                                           : (all_bits(e) & ~sign_bit(e)) >> e.padding << e.padding;
+}
+
+// The exponent of the lowest normal binade, and the bits that follow the leading one.
+PORTABLE int32_t least_exponent(struct encoding e) {
+    return (e.specials != SPECIALS_SCALE) - exponent_bias(e);
+}
+
+PORTABLE int32_t kept_fraction(struct encoding e) {
+    return (int32_t)e.fraction_bits - e.padding;
+}
+
 // Inline because a full selftest calls these some 10^11 times.
 PORTABLE struct real real_decode(struct encoding e, uint64_t bits) {
     struct real x = {.negative = e.kind != KIND_UNSIGNED && (bits & sign_bit(e))};
     uint64_t integer = x.negative ? -bits & all_bits(e) : bits;
     int32_t scale = 0;
     if (e.kind == KIND_FLOAT) {
-        uint64_t magnitude = bits & ~sign_bit(e);
-        if (magnitude >= infinity_code(e)) {
-            x.class = magnitude == infinity_code(e) ? REAL_INFINITE : REAL_NAN;
+        uint64_t magnitude = (bits & ~sign_bit(e)) >> e.padding << e.padding;
+        if (magnitude > largest_code(e) || (e.specials == SPECIALS_SIGN_NAN && bits == sign_bit(e))) {
+            x.class = e.specials == SPECIALS_IEEE && magnitude == infinity_code(e) ? REAL_INFINITE : REAL_NAN;
             return x;
         }
-        int32_t field = larger((int32_t)(magnitude >> e.fraction_bits), 1);
+        int32_t field = larger((int32_t)(magnitude >> e.fraction_bits), e.specials != SPECIALS_SCALE);
         integer = magnitude - (uint64_t)(field - 1) * min_normal_code(e);
         scale = field - exponent_bias(e) - (int32_t)e.fraction_bits;
     }
@@ -46,36 +73,60 @@ struct split {
 static const uint64_t HALF_ULP = UINT64_C(1) << 63;
 
 PORTABLE struct split real_split(struct encoding e, struct real x) {
+    const struct split past = {largest_code(e), UINT64_MAX};
     int32_t field = x.exponent + exponent_bias(e);
-    if (x.exponent > exponent_bias(e))
-        return (struct split){infinity_code(e) - 1, UINT64_MAX};
-    int32_t dropped = 63 - (int32_t)e.fraction_bits + larger(1 - field, 0);
-    if (dropped >= 64)
-        return (struct split){0, dropped == 64 ? x.significand : 1};
-    uint64_t binades = (uint64_t)larger(field - 1, 0) * min_normal_code(e);
-    return (struct split){binades + (x.significand >> dropped), x.significand << (64 - dropped)};
+    if (field >= 1 << exponent_bits(e))
+        return past;
+    struct split s = {(uint64_t)larger(field, 0), field < 0 ? 0 : x.significand << 1};
+    if (e.specials != SPECIALS_SCALE) {
+        int32_t dropped = 63 - kept_fraction(e) + larger(1 - field, 0);
+        if (dropped >= 64)
+            return (struct split){0, dropped == 64 ? x.significand : 1};
+        uint64_t binades = (uint64_t)larger(field - 1, 0) * min_normal_code(e);
+        s = (struct split){binades + (x.significand >> dropped << e.padding),
+                           x.significand << (64 - dropped)};
+    }
+    return s.code > past.code ? past : s;
 }
 
-PORTABLE bool rounds_up(struct split s, bool negative, enum rounding mode) {
+PORTABLE bool rounds_up(struct encoding e, struct split s, bool negative, enum rounding mode) {
+    bool odd = s.code & code_unit(e);
     switch (mode) {
-    case ROUND_EVEN: return (s.rest > HALF_ULP) | ((s.rest == HALF_ULP) & (s.code & 1));
+    case ROUND_EVEN: return (s.rest > HALF_ULP) | ((s.rest == HALF_ULP) & odd);
     case ROUND_AWAY: return s.rest >= HALF_ULP;
     case ROUND_DOWN: return s.rest && negative;
     case ROUND_UP: return s.rest && !negative;
-    case ROUND_ODD: return s.rest && !(s.code & 1);
+    case ROUND_ODD: return s.rest && !odd && s.code < largest_code(e);
     default: return false;
     }
 }
 
-PORTABLE uint64_t real_round(struct encoding e, struct real x, enum rounding mode) {
-    uint64_t sign = x.negative ? sign_bit(e) : 0;
+// Overflow is judged after rounding. It gives infinity, or else NaN, or else the largest number. Saturation
+// gives the largest number, but SPECIALS_SIGN_NAN's formats still take an infinite input to NaN. A scale has
+// no sign, so it takes the size.
+PORTABLE uint64_t real_round_or_saturate(struct encoding e, struct real x, enum rounding mode,
+                                         bool saturate) {
+    uint64_t sign = x.negative ? sign_bit(e) : 0, code = x.class == REAL_INFINITE ? UINT64_MAX : 0;
+    bool sign_is_nan = e.specials == SPECIALS_SIGN_NAN;
     if (x.class == REAL_NAN)
-        return nan_code(e);
-    if (x.class != REAL_FINITE)
-        return sign | (x.class == REAL_INFINITE ? infinity_code(e) : 0);
-    struct split s = real_split(e, x);
-    return sign | (s.code + rounds_up(s, x.negative, mode));
+        return code_for_nan(e);
+    if (x.class == REAL_FINITE) {
+        struct split s = real_split(e, x);
+        code = s.code + rounds_up(e, s, sign, mode) * code_unit(e);
+    }
+    if (code <= largest_code(e))
+        return sign_is_nan && !code ? 0 : sign | code;
+    if (e.specials == SPECIALS_NONE || (saturate && !(sign_is_nan && x.class == REAL_INFINITE)))
+        return sign | largest_code(e);
+    return e.specials == SPECIALS_IEEE ? sign | infinity_code(e) : code_for_nan(e);
 }
+
+PORTABLE uint64_t real_round(struct encoding e, struct real x, enum rounding mode) {
+    return real_round_or_saturate(e, x, mode, false);
+}
+
+// Whether a size is above the format's largest number by a whole ulp or more.
+bool is_beyond(struct encoding e, struct real x);
 
 // Rounded, if it has more than 53 bits.
 double real_value(struct real x);

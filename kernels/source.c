@@ -49,7 +49,7 @@ static void append_gpu_entry(GString *text, const struct subject *s, int k) {
         "extern \"C\" __global__ void conform_subject_%1$d(struct conform::chunk chunk) {\n"
         "    conform::apply<uint%2$u_t, conform_code_%1$d, %3$u, %4$u, %5$u, %6$d>(chunk);\n}\n",
         k, wrapper_result_bits(&s->check), arity, bytes, check_lanes(&s->check),
-        arity * bytes == 4 && check_rules(&s->check).screen != SCREEN_NONE);
+        arity * bytes == 4 && (check_rules(&s->check).screen != SCREEN_NONE || check_is_tabled(&s->check)));
 }
 
 // The bound keeps a kernel's registers few enough for its largest block.
@@ -108,4 +108,8 @@ char *source_for_operands(void) {
 
 char *source_for_fill_screen(void) {
     return g_strdup("#include \"kernels/gpu/fill_screen.cu\"\n");
+}
+
+char *source_for_table_screen(void) {
+    return g_strdup("#include \"kernels/gpu/table_screen.cu\"\n");
 }

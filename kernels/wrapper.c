@@ -55,8 +55,17 @@ static void append_detection(GString *text, const struct subject *s, int k, cons
         k, operand);
 }
 
+// A call's lanes side by side, in at least a byte.
+static uint32_t call_bits(struct encoding e, uint32_t lanes) {
+    return e.width == 1 ? 1 : MAX(lane_bits(e) * lanes, 8);
+}
+
 static void append_operands(GString *text, const struct subject *s, const char *type) {
-    uint32_t bits = check_operand(&s->check)->encoding.width << s->check.packed;
+    struct encoding e = check_operand(&s->check)->encoding;
+    uint32_t bits = call_bits(e, 1 + s->check.packed);
+    if (s->check.packed && e.width < 16)
+        g_string_append_printf(text, "    conform_in.a = (conform_in.a & 0xff) | conform_in.a >> 16 << %u;\n",
+                               lane_bits(e));
     if (check_joins_lanes(&s->check))
         g_string_append(
             text,
@@ -87,7 +96,8 @@ static void append_operands(GString *text, const struct subject *s, const char *
 
 static void append_return(GString *text, const struct subject *s) {
     const struct check *check = &s->check;
-    uint32_t width = check->widened ? 32 : check_result(check).width * check_lanes(check);
+    uint32_t width = check->widened ? 32 : call_bits(check_result(check), check_lanes(check)),
+             lane = lane_bits(check_result(check));
     if (width == 1) {
         g_string_append(text, "    return (uint16_t)(conform_value > 0xffff ? 0xffff : conform_value);\n");
         return;
@@ -105,6 +115,9 @@ static void append_return(GString *text, const struct subject *s) {
             "    uint16_t conform_folded = conform_fold(conform_bits, (uint32_t)conform_in.a, %u);\n"
             "    return conform_in.view.raw ? (uint16_t)(conform_bits >> conform_in.view.shift) : conform_folded;\n",
             check->format->encoding.fraction_bits);
+    else if (check->packed && lane < 16)
+        g_string_append_printf(text, "    return (conform_bits & %u) | (uint32_t)conform_bits >> %u << 16;\n",
+                               (1u << lane) - 1, lane);
     else
         g_string_append(text, "    return conform_bits;\n");
 }

@@ -65,7 +65,7 @@ char *failures_csv(const struct record *record) {
                 g_string_append_printf(out, "%.9g", w->error);
             g_string_append(out, !row->check.packed ? ",," : w->lane ? ",1," : ",0,");
             g_autofree char *trial = fields_print(trial_fields, &w->trial);
-            if (row->check.op->array)
+            if (row->check.op->array && !w->line)
                 g_string_append_printf(out, "%s,%s[%" PRId64 "]\r\n", trial,
                                        w->of_indices ? "indices" : "out", (int64_t)w->index);
             else if (w->line)

@@ -49,6 +49,10 @@ static void compare_results(struct diff *diff, const struct row *old, const stru
         note(diff, CHANGED, new, both_states(old, new));
     else if (same_inputs && steady && a->digest != b->digest)
         note(diff, CHANGED, new, g_strdup("the counts are the same, but the result bits are not"));
+    g_autofree char *old_unit = identity_text(&a->identity);
+    g_autofree char *new_unit = identity_text(&b->identity);
+    if (strcmp(old_unit, new_unit) != 0)
+        note(diff, CHANGED, new, g_strconcat("its unit is now: ", new_unit, NULL));
     if (strcmp(old_terms, new_terms) != 0)
         note(diff, CHANGED, new,
              g_strdup_printf("its contract is now '%s' (was '%s')", new_terms, old_terms));

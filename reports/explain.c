@@ -64,8 +64,9 @@ static void print_truth(FILE *out, const struct check *check, struct operands x)
     uint64_t above = oracle_unclamped(&directed, x);
     // A result that the format holds lies between the codes on either side of it.
     if (below == above && e.kind == KIND_FLOAT) {
-        below += truth.negative ? 1 : -1;
-        above -= truth.negative ? 1 : -1;
+        uint64_t size = below & ~sign_bit(e);
+        *(truth.negative ? &above : &below) -= size ? code_unit(e) : 0;
+        *(truth.negative ? &below : &above) += size < largest_code(e) ? code_unit(e) : 0;
     }
     print_value(out, "below", e, below);
     print_value(out, "above", e, above);

@@ -107,6 +107,8 @@ static json_t *details_json(const struct row *row) {
                                 taken(contract_text(&row->check)), "source", json_text(row->source));
     if (*o->message)
         json_object_set_new(details, "note", json_text(o->message));
+    if (o->identity.sought)
+        json_object_set_new(details, "unit", taken(identity_text(&o->identity)));
     if (has_run(o))
         json_object_set_new(details, "extent", taken(extent_text(row)));
     if (o->exact == outcome_inputs(o))

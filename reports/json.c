@@ -84,6 +84,13 @@ static json_t *diagnosis_json(const struct row *row) {
                      (json_int_t)row->outcome.diagnosis.matches, "text", text);
 }
 
+static json_t *identity_json(const struct identity *identity) {
+    g_autofree char *model = fields_print(unit_fields, &identity->model);
+    g_autofree char *text = identity_text(identity);
+    return json_pack("{s:s, s:i, s:I, s:s}", "model", model, "open", (int)identity->open, "cases",
+                     (json_int_t)identity->cases, "text", text);
+}
+
 // Many subjects share one preamble, so each is written once and named by its place.
 static void add_build(json_t *object, const struct row *row, json_t *preambles) {
     json_auto_t *preamble = json_text(row->preamble);
@@ -147,6 +154,8 @@ static json_t *row_json(const struct row *row, json_t *preambles) {
                                              causes_json(row), "witnesses", witnesses_json(row)));
     add_build(object, row, preambles);
     add_survey(object, o);
+    if (o->identity.sought)
+        json_object_set_new(object, "unit", identity_json(&o->identity));
     if (o->diagnosis.sought)
         json_object_set_new(object, "diagnosis", diagnosis_json(row));
     if (o->across_runs)

@@ -175,6 +175,16 @@ static bool read_diagnosis(struct reading *r, json_t *object, struct diagnosis *
     return true;
 }
 
+static bool read_identity(struct reading *r, json_t *object, struct identity *identity) {
+    const char *model = "";
+    json_int_t cases = 0;
+    identity->sought = object;
+    return !object ||
+           (unpack(r, object, "{s:s, s:i, s:I}", "model", &model, "open", &identity->open, "cases", &cases) &&
+            read_count(r, cases, &identity->cases) &&
+            fields_parse(unit_fields, model, &identity->model, r->error));
+}
+
 static bool is_consistent(struct reading *r, const struct outcome *o, json_int_t inputs, json_int_t failing) {
     bool failed = o->status == STATUS_FAIL || o->status == STATUS_WAIVED;
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
@@ -212,6 +222,7 @@ static bool read_outcome(struct reading *r, json_t *object, struct row *row) {
            read_runs(r, map, o->map, MAP_CELLS) &&
            read_runs(r, worst, o->worst_sizes, G_N_ELEMENTS(o->worst_sizes)) &&
            read_diagnosis(r, json_object_get(object, "diagnosis"), &o->diagnosis) &&
+           read_identity(r, json_object_get(object, "unit"), &o->identity) &&
            is_consistent(r, o, inputs, failing);
 }
 

@@ -52,7 +52,8 @@ struct shape result_shape(const struct check *check, const struct witness *w) {
 }
 
 const char *bits_text(struct shape shape, uint64_t bits, char text[BITS_TEXT_SIZE]) {
-    g_snprintf(text, BITS_TEXT_SIZE, "0x%0*" PRIx64, (int)(shape.lane.width * shape.lanes + 3) / 4, bits);
+    g_snprintf(text, BITS_TEXT_SIZE, "0x%0*" PRIx64, (int)(lane_bits(shape.lane) * shape.lanes + 3) / 4,
+               bits);
     return text;
 }
 

@@ -1,5 +1,6 @@
 // The record of a run. Every report is drawn from this and nothing else.
 #pragma once
+#include "checks/array/identify.h"
 #include "checks/survey.h"
 #include "devices/device.h"
 
@@ -40,6 +41,7 @@ struct outcome {
     uint32_t audited;                           // results that MPFR judged
     enum sameness across_runs, across_launches; // of an array subject's results
     struct diagnosis diagnosis;
+    struct identity identity;
 
     // From the survey. The map is of the failing results or, if there are none, of those within-ulp.
     struct reach reaches[CAUSE_COUNT][REACHES];
@@ -115,6 +117,13 @@ struct shape {
     struct encoding lane;
     uint32_t lanes;
 };
+
+static inline uint64_t lane_of(struct shape shape, uint64_t bits, uint32_t lane) {
+    return shape.lanes == 1
+               ? bits
+               : bits >> lane * lane_bits(shape.lane) & ((UINT64_C(1) << lane_bits(shape.lane)) - 1);
+}
+
 struct shape operand_shape(const struct check *check);
 struct shape result_shape(const struct check *check, const struct witness *w);
 

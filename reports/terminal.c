@@ -53,6 +53,7 @@ void print_row(FILE *out, const struct row *row) {
     int count = causes_by_count(o, causes);
     print_name(out, row);
     fprintf(out, "  %s\n", has_run(o) ? extent : "");
+    print_fact(out, "unit:", identity_text(&o->identity));
     print_fact(out, "diagnosis:", diagnosis_text(row));
     for (int i = 0; i < count && o->status == STATUS_FAIL; i++) {
         g_autofree char *witness = witness_text(&row->check, first_witness(o, causes[i]));
@@ -118,7 +119,7 @@ static void print_passes(FILE *out, const struct record *record) {
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
         if (row->outcome.status != STATUS_PASS)
             continue;
-        if (!brief || sum_of_causes(row->outcome.within)) {
+        if (!brief || sum_of_causes(row->outcome.within) || row->outcome.identity.sought) {
             print_row(out, row);
         } else {
             folded++;

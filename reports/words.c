@@ -55,13 +55,9 @@ char *date_text(int64_t seconds) {
     return g_date_time_format_iso8601(date);
 }
 
-static uint64_t lane_of(struct shape shape, uint64_t bits, uint32_t lane) {
-    return bits >> lane * shape.lane.width & all_bits(shape.lane);
-}
-
 char *decimal_text(struct shape shape, uint64_t bits) {
     char low[REAL_TEXT_SIZE], high[REAL_TEXT_SIZE];
-    real_print(shape.lane, shape.lanes == 1 ? bits : lane_of(shape, bits, 0), low);
+    real_print(shape.lane, lane_of(shape, bits, 0), low);
     real_print(shape.lane, lane_of(shape, bits, shape.lanes - 1), high);
     return shape.lanes == 1 ? g_strdup(low) : g_strconcat(high, ", ", low, NULL);
 }
@@ -75,13 +71,13 @@ char *value_text(struct shape shape, uint64_t bits) {
 
 char *fields_text(struct shape shape, uint64_t bits) {
     GString *text = g_string_new(NULL);
-    for (uint32_t bit = shape.lanes * shape.lane.width; shape.lane.kind == KIND_FLOAT && bit--;) {
-        uint32_t place = bit % shape.lane.width;
-        g_string_append_c(text, bits >> bit & 1 ? '1' : '0');
-        g_string_append(text, place == shape.lane.width - 1 || place == shape.lane.fraction_bits ? " "
-                              : bit && !place                                                    ? ", "
-                                                                                                 : "");
-    }
+    struct encoding e = shape.lane;
+    for (uint32_t lane = shape.lanes; e.kind == KIND_FLOAT && lane--; g_string_append(text, lane ? ", " : ""))
+        for (uint32_t bit = e.width; bit-- > e.padding;) {
+            g_string_append_c(text, lane_of(shape, bits, lane) >> bit & 1 ? '1' : '0');
+            g_string_append(text,
+                            UINT64_C(1) << bit == sign_bit(e) || (bit && bit == e.fraction_bits) ? " " : "");
+        }
     return g_string_free(text, false);
 }
 
@@ -100,7 +96,10 @@ static char *array_witness_text(const struct check *check, const struct witness 
             append_value(text, ", want ", result_shape(check, w), w->want);
         g_string_append(text, ", ");
     }
-    g_string_append_printf(text, "with --case '%s'", trial);
+    if (w->line)
+        g_string_append_printf(text, "on line %" PRIu64, w->line);
+    else
+        g_string_append_printf(text, "with --case '%s'", trial);
     return g_string_free(text, false);
 }
 
@@ -148,7 +147,8 @@ static void append_reach(GString *text, const char *name, struct encoding e, str
     bool floating = e.kind == KIND_FLOAT;
     int low = BINADES - (int)reach.below, end = (int)reach.above,
         bias = floating ? MIN(exponent_bias(e), 127) : 1;
-    int special = floating ? 2 * bias + 1 : (int)e.width + 1;
+    int special =
+        floating ? (1 << MIN(exponent_bits(e), 8)) - (e.specials == SPECIALS_IEEE) : (int)e.width + 1;
     if (!end || (low <= 1 && end >= special))
         return;
     g_string_append_printf(text, "%s%s ", text->len ? "; " : "", name);
@@ -201,7 +201,7 @@ char *contract_text(const struct check *check) {
     for (const struct field *field = array_term_tables[family_of(check->op->array)];
          check->op->array && field->name; field++) {
         g_autofree char *value = field_print(field, &check->array);
-        if (strcmp(value, "usual") != 0 && strcmp(value, "false") != 0)
+        if (strcmp(value, "usual") != 0 && strcmp(value, "0") != 0 && strcmp(value, "false") != 0)
             g_string_append_printf(text, strcmp(value, "true") ? "; %s %s" : "; %s%.0s", field->name, value);
     }
     return g_string_free(strchr(text->str, ';') ? text : g_string_append(text, "; no latitude"), false);

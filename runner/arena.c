@@ -62,9 +62,9 @@ void arena_fill(struct arena *a, const struct check *check, const struct trial *
     a->inputs_hash = XXH3_64bits(a->bytes, l->inputs_end);
     memset(a->bytes + l->inputs_end, POISON_BYTE, l->end - l->inputs_end);
     memset(a->bytes + l->start[REGION_WORKSPACE], 0, l->size[REGION_WORKSPACE]);
-    if (check->array.adds && family_of(d.op) == FAMILY_OF_SUMS)
-        fill_span(a->bytes, l->start[REGION_OUT], l->start[REGION_OUT] + l->size[REGION_OUT],
-                  element_bytes(d.result), sum_old_value(&d, trial));
+    for (uint64_t row = 0; row < trial->m && check->array.adds && family_of(d.op) == FAMILY_OF_SUMS; row++)
+        store_bits(a->bytes + l->start[REGION_OUT], element_bytes(d.result), row,
+                   sum_old_value(&d, trial, row));
 }
 
 void arena_clear(struct arena *arena) {

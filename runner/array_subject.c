@@ -119,6 +119,8 @@ enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, co
     add_witnesses(&s, &total, &judged);
     if (trials->count > 1)
         probe_sameness(&s, &total.arena, &judged);
+    if (trials->count > 1 && trials->domain.is_unit && sweep.check->array.identify)
+        judged.identity = identify_subject(&s, &total.arena);
     arena_clear(&total.arena);
     g_mutex_clear(&s.lock);
     if (s.error) {

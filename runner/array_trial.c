@@ -49,6 +49,9 @@ bool trial_judge(struct array_sweep *s, const struct trial *trial, struct arena 
     }
     if (family_of(op) == FAMILY_OF_FILLS)
         return judge_elements(s, trial, arena_arrays(arena).out, tally);
-    (family_of(op) == FAMILY_OF_SUMS ? judge_sums : judge_orders)(check, trial, arena_arrays(arena), tally);
+    if (family_of(op) == FAMILY_OF_SUMS)
+        judge_sums(check, &s->trials->domain, trial, arena_arrays(arena), tally);
+    else
+        judge_orders(check, trial, arena_arrays(arena), tally);
     return true;
 }

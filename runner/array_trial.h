@@ -1,5 +1,6 @@
 // One trial of an array subject, from its inputs to its tally.
 #pragma once
+#include "checks/array/identify.h"
 #include "enumerators/trials.h"
 #include "runner/engine.h"
 #include "runner/isa.h"
@@ -23,3 +24,5 @@ bool trial_judge(struct array_sweep *s, const struct trial *trial, struct arena 
 // Makes the trial as small as it can while it still has a result in that bin.
 void trial_shrink(struct array_sweep *s, int bin, struct trial *trial, struct finding *finding,
                   struct arena *arena);
+
+struct identity identify_subject(struct array_sweep *s, struct arena *arena);

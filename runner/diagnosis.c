@@ -85,6 +85,9 @@ static bool count_matches(struct engine *engine, struct sweep sweep, uint32_t nu
     if (!is_screened(&sweep))
         return for_each_result(engine, &sweep, match_block, m, error);
     struct tally tally = {0};
+    struct check rival = rival_check(sweep.check, m->model);
+    g_autofree struct table *table = check_is_tabled(&rival) ? table_new(&rival) : NULL;
+    sweep.table = table;
     sweep.rival = m->model;
     bool counted = engine->screen(engine, &sweep, &tally, error);
     m->matches += tally.exact;

@@ -1,7 +1,7 @@
 // An engine drives enumerate -> apply -> screen over a range of inputs, on one kind of device.
 #pragma once
 #include "checks/audit.h"
-#include "checks/survey.h"
+#include "checks/table.h"
 #include "devices/device.h"
 #include "runner/arena.h"
 #include "runner/external.h"
@@ -18,7 +18,8 @@ struct sweep {
     bool takes_rows;                 // an array subject is given all rows at once
     const struct external *external; // if set, this is the subject
     bool once;                       // its results cannot be had again, so there is no diagnosis
-    const uint16_t *replay;          // if set, these are the results and there is no subject
+    const struct table *table;       // of the check or its rival, where check_is_tabled
+    const void *replay;              // if set, these are the results and there is no subject
 
     bool thorough;                   // classify even what the quick screen passes
     uint32_t rival;                  // if set, `screen` only counts this model's matches, as exact
@@ -57,7 +58,8 @@ static inline struct engine *engine_open(struct device *device, int jobs, GError
 }
 
 static inline bool is_screened(const struct sweep *sweep) {
-    return check_rules(sweep->check).screen != SCREEN_NONE && sweep->space->count >= TILE;
+    return (check_rules(sweep->check).screen != SCREEN_NONE || check_is_tabled(sweep->check)) &&
+           sweep->space->count >= TILE;
 }
 
 static inline void sweep_advance(const struct sweep *sweep, uint64_t count) {

@@ -15,7 +15,7 @@ struct share {
     struct tally tally;
     struct survey survey;
     GError *error;
-    _Alignas(64) uint16_t room[PART];
+    _Alignas(64) uint32_t room[PART];
 };
 
 struct feeding {

@@ -6,15 +6,14 @@
 
 _Static_assert((int)GPU_TILE == (int)TILE, "a thread block takes one tile");
 
-// Two chunks of 2^23 results, 32 MiB in all, are the most that stay in an H100's second-level cache. Sampled
-// inputs bring their operands along, so fewer fit.
-enum { CHUNK = 1 << 23, STORED_CHUNK = 1 << 21 };
 static const uint64_t LARGEST_BATCH = UINT64_C(1) << 32;
 
 static void prepare(struct engine *engine, const struct check *check, const struct space *space) {
     struct gpu_engine *gpu = (struct gpu_engine *)engine;
     if (check->op->array == ARRAY_FILL)
         own_kernel_prepare(gpu, source_for_fill_screen());
+    if (check_is_tabled(check))
+        own_kernel_prepare(gpu, source_for_table_screen());
     if (check_rules(check).screen == SCREEN_NONE)
         return;
     if (!space_is_exhaustive(space) || check->whole_array)
@@ -22,20 +21,20 @@ static void prepare(struct engine *engine, const struct check *check, const stru
     own_kernel_prepare(gpu, source_for_screen(check, 0));
 }
 
-static bool launch(struct gpu_engine *gpu, void *kernel, uint64_t count, int stream, void *job,
-                   GError **error) {
+bool launch_tiles(struct gpu_engine *gpu, void *kernel, uint64_t count, int stream, void *job,
+                  GError **error) {
     struct device *device = gpu->engine.device;
     return device->launch(
         device, &(struct launch){kernel, (uint32_t)(count / TILE), GPU_THREADS, stream, job, 0}, error);
 }
 
 // An external function may leave its results elsewhere, so this can change the chunk.
-static bool apply_subject(struct gpu_engine *gpu, const struct sweep *sweep, uint64_t count, int stream,
-                          struct chunk *chunk, GError **error) {
+bool apply_subject(struct gpu_engine *gpu, const struct sweep *sweep, uint64_t count, int stream,
+                   struct chunk *chunk, GError **error) {
     struct device *device = gpu->engine.device;
     if (!sweep->external)
-        return launch(gpu, sweep->subject, count * (sweep->check->whole_array ? TILE / GPU_THREADS : 1),
-                      stream, chunk, error);
+        return launch_tiles(gpu, sweep->subject, count * (sweep->check->whole_array ? TILE / GPU_THREADS : 1),
+                            stream, chunk, error);
     uint32_t arity = sweep->space->domain.arity;
     struct conform_batch batch = batch_of((struct conform_arrays){
         .x = chunk->a, .y = arity > 1 ? chunk->b : 0, .out = chunk->results, .n = count});
@@ -50,7 +49,7 @@ static bool apply_subject(struct gpu_engine *gpu, const struct sweep *sweep, uin
             fail(error, FAULT_SYSTEM, "on a GPU, the function's results must be aligned to 16 bytes"));
 }
 
-static bool needs_stored_operands(const struct sweep *sweep) {
+bool needs_stored_operands(const struct sweep *sweep) {
     return sweep->external || sweep->check->whole_array;
 }
 
@@ -112,11 +111,12 @@ static bool launch_batch(struct gpu_engine *gpu, struct batch b, GError **error)
         job.chunk.first = job.index - b.segment->start;
         struct operands_job operands = {job.chunk, sweep->space->domain, b.segment->family};
         bool launched =
-            (!b.operands_kernel || launch(gpu, b.operands_kernel, count, stream, &operands, error)) &&
+            (!b.operands_kernel || launch_tiles(gpu, b.operands_kernel, count, stream, &operands, error)) &&
             (sweep->replay ? device->upload(device, job.chunk.results,
-                                            sweep->replay + (job.index - sweep->start), 2 * count, error)
+                                            (const uint16_t *)sweep->replay + (job.index - sweep->start),
+                                            2 * count, error)
                            : apply_subject(gpu, sweep, count, stream, &job.chunk, error)) &&
-            launch(gpu, b.screen_kernel, count, stream, &job, error);
+            launch_tiles(gpu, b.screen_kernel, count, stream, &job, error);
         if (!launched)
             return false;
     }
@@ -207,6 +207,8 @@ static bool screen(struct engine *engine, const struct sweep *sweep, struct tall
     struct device *device = engine->device;
     struct audit *audit = sweep->audit;
     struct batch b = {.sweep = sweep};
+    if (sweep->table)
+        return gpu_screen_by_table(gpu, sweep, tally, error);
     b.screen_kernel = own_kernel(gpu, source_for_screen(sweep->check, sweep->rival), "conform_screen", error);
     if (!b.screen_kernel)
         return false;

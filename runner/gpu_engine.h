@@ -3,14 +3,28 @@
 #include "kernels/gpu/jobs.h"
 #include "runner/engine.h"
 
+// Two chunks of 2^23 results, 32 MiB in all, are the most that stay in an H100's second-level cache. Sampled
+// inputs bring their operands along, so fewer fit.
+enum { CHUNK = 1 << 23, STORED_CHUNK = 1 << 21 };
+
 struct gpu_engine {
     struct engine engine;
     struct chunk buffers[STREAMS];
-    device_address tally, samples, arena;
+    device_address tally, samples, table, arena;
     size_t arena_capacity;
     GMutex lock;
     GHashTable *kernels; // conform's own, by their source
 };
+
+bool launch_tiles(struct gpu_engine *gpu, void *kernel, uint64_t count, int stream, void *job,
+                  GError **error);
+bool apply_subject(struct gpu_engine *gpu, const struct sweep *sweep, uint64_t count, int stream,
+                   struct chunk *chunk, GError **error);
+bool needs_stored_operands(const struct sweep *sweep);
+
+// In gpu_table.c.
+bool gpu_screen_by_table(struct gpu_engine *gpu, const struct sweep *sweep, struct tally *tally,
+                         GError **error);
 
 // In gpu_kernels.c. Both free the source. The first is safe on any thread, and keeps its errors for the
 // second.

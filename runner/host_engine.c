@@ -17,6 +17,7 @@ struct workspace {
     struct block_verdicts verdicts;
     struct tally tally;
     struct survey survey;
+    struct verdict_memo memo;
     bool surveyed; // most sweeps are clean, and never clear or merge a survey
     bool dirty;    // the last block was not all exact, so this one probably is not either
 };
@@ -47,13 +48,48 @@ static void take_sample(struct audit *audit, uint64_t start, const struct worksp
     }
 }
 
+static struct survey *survey_of(struct workspace *w) {
+    if (!w->surveyed) {
+        memset(&w->survey, 0, sizeof w->survey);
+        memset(&w->memo, 0, sizeof w->memo);
+    }
+    w->surveyed = true;
+    return &w->survey;
+}
+
+static void screen_by_table(const struct host_sweep *h, uint64_t start, struct workspace *w) {
+    const struct sweep *sweep = h->sweep;
+    uint32_t matches = table_matches(sweep->table, sweep->check, &w->block, space_is_exhaustive(sweep->space),
+                                     h->rules.swapped_lanes);
+    if (matches == BLOCK || sweep->rival)
+        w->tally.exact += matches;
+    else
+        table_judge_block(sweep->table, sweep->check, &w->block, start,
+                          (struct table_share){&w->tally, survey_of(w), &w->memo});
+    struct sample *sample = sweep->audit ? &sweep->audit->samples[start >> sweep->audit->stratum_bits] : NULL;
+    if (sample && sample->index - start < BLOCK) {
+        sample->got = (uint32_t)load_bits(&w->block.result, storage_bytes(check_result(sweep->check)),
+                                          sample->index - start);
+        sample->verdict = matches == BLOCK
+                              ? 0
+                              : table_verdict(sweep->table, sweep->check, &w->memo,
+                                              w->block.a.u32[sample->index - start], sample->got);
+        sample->taken = true;
+    }
+}
+
 static void screen_block(const struct host_sweep *h, uint64_t start, struct workspace *w) {
     const struct sweep *sweep = h->sweep;
+    size_t bytes = storage_bytes(check_result(sweep->check));
     h->isa.fill(sweep->space, start, &w->block);
     if (sweep->replay)
-        memcpy(w->block.result.u16, sweep->replay + (start - sweep->start), sizeof w->block.result.u16);
+        memcpy(&w->block.result, (const char *)sweep->replay + (start - sweep->start) * bytes, BLOCK * bytes);
     else
         apply(sweep, &w->block);
+    if (sweep->table) {
+        screen_by_table(h, start, w);
+        return;
+    }
     if (h->rules.flushed_operands)
         h->isa.screens->flush_operands(&h->rules, &w->block);
     if (sweep->rival) {
@@ -68,14 +104,10 @@ static void screen_block(const struct host_sweep *h, uint64_t start, struct work
         h->isa.screens->classify(&h->rules, &w->block, w->tally.worst_error, &w->verdicts);
         tally_block(&w->tally, sweep->check, start, &w->block, &w->verdicts);
         w->dirty = w->verdicts.exact < BLOCK;
-        if (w->dirty && sweep->survey && !w->surveyed) {
-            memset(&w->survey, 0, sizeof w->survey);
-            w->surveyed = true;
-        }
         if (w->dirty && sweep->survey)
             h->isa.survey(&(struct surveyed){&h->rules, &w->block, &w->verdicts, start,
                                              space_is_exhaustive(sweep->space), sweep->detailed},
-                          &w->survey);
+                          survey_of(w));
     } else {
         w->tally.exact += BLOCK;
         w->dirty = false;
@@ -106,7 +138,7 @@ static bool screen(struct engine *engine, const struct sweep *sweep, struct tall
     parallel_for(threads, claims, screen_claim, &h);
     for (int i = 0; i < threads; i++) {
         tally_merge(tally, &h.workspaces[i].tally, 0);
-        if (h.workspaces[i].surveyed)
+        if (h.workspaces[i].surveyed && sweep->survey)
             survey_merge(sweep->survey, &h.workspaces[i].survey, 1);
     }
     g_aligned_free(h.workspaces);

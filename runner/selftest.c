@@ -31,7 +31,7 @@ static void append_check(GArray *checks, struct check check) {
 GArray *selftest_checks(void) {
     GArray *checks = g_array_new(false, false, sizeof(struct check));
     for (const struct format *format = formats; format->name; format++) {
-        if (!format_is_narrow(format))
+        if (!(format_is_narrow(format) && format->encoding.width == 16))
             continue;
         for (const struct format *from = formats; from->name && from->encoding.kind != KIND_COMPLEX; from++)
             append_check(checks,

@@ -78,6 +78,8 @@ static enum sweep_end run_pass(struct engine *engine, struct sweep sweep, uint32
     sweep.check = &pass.check;
     sweep.view = pass.view;
     sweep.audit = audit;
+    g_autofree struct table *table = screened && check_is_tabled(sweep.check) ? table_new(sweep.check) : NULL;
+    sweep.table = table;
     if (screened)
         audit_plan(audit, sweep.space);
     if (!(screened ? engine->screen : judge_each)(engine, &sweep, &tally, error))

@@ -26,7 +26,7 @@ static bool add_other_lane(struct engine *engine, const struct sweep *sweep, str
         return false;
     struct operands x = space_operands(sweep->space, w->index ^ 1);
     struct judgement j = judge_input(sweep->check, sweep->space, w->index ^ 1, got);
-    uint32_t in = sweep->space->domain.operand.width, out = check_result(sweep->check).width;
+    uint32_t in = lane_bits(sweep->space->domain.operand), out = lane_bits(check_result(sweep->check));
     int lane = w->lane = (int)(w->index & 1);
     w->operands = operands_of(both(lane, in, w->operands.a, x.a), both(lane, in, w->operands.b, x.b),
                               both(lane, in, w->operands.c, x.c));

@@ -1,10 +1,11 @@
 #include "streams/cases.h"
+#include "enumerators/elements.h"
 #include <errno.h>
 
 enum {
     BUFFER = 1 << 18,
     LONGEST_LINE = 4096,
-    MOST_FIELDS = 32,
+    MOST_FIELDS = 2 * LONGEST_DOT + 3,
     RESULT = 3,
     MOST_TITLE_LINES = 8,
     LONGEST_TEMPLATE = 128
@@ -282,8 +283,8 @@ static bool read_like_last(struct case_reader *r, struct cases *cases) {
     return true;
 }
 
-static bool read_line(struct case_reader *r, struct cases *cases, GError **error) {
-    struct field_text fields[MOST_FIELDS];
+// Returns how many fields the next line has, or -1 on an error.
+static int take_line(struct case_reader *r, struct field_text *fields, GError **error) {
     const char *start = r->at;
     int count = split_line(r, fields);
     size_t length = (size_t)(r->at - start);
@@ -291,9 +292,20 @@ static bool read_line(struct case_reader *r, struct cases *cases, GError **error
     r->at += unfinished ? 0 : 1 + (*r->at == '\r' && r->at[1] == '\n' && r->at + 1 < r->end);
     r->line++;
     if (length > LONGEST_LINE)
-        return refuse(r, error, "the line is over %d bytes long", LONGEST_LINE);
-    if (!count)
-        return true;
+        return refuse(r, error, "the line is over %d bytes long", LONGEST_LINE) - 1;
+    if (count && unfinished && r->cases > 1 && !r->ragged && length < r->case_length)
+        return refuse(r, error, "the text ends in the middle of this line") - 1;
+    r->ragged |= count && r->cases && length != r->case_length;
+    r->case_length = count ? length : r->case_length;
+    return count;
+}
+
+static bool read_line(struct case_reader *r, struct cases *cases, GError **error) {
+    struct field_text fields[MOST_FIELDS];
+    const char *start = r->at;
+    int count = take_line(r, fields, error);
+    if (count <= 0)
+        return !count;
     if (!r->fields) {
         bool all_hex = true;
         for (int i = 0; i < count; i++)
@@ -303,10 +315,6 @@ static bool read_line(struct case_reader *r, struct cases *cases, GError **error
         if (r->titles)
             return refuse_title(r, error);
     }
-    if (unfinished && r->cases > 1 && !r->ragged && length < r->case_length)
-        return refuse(r, error, "the text ends in the middle of this line");
-    r->ragged |= r->cases && length != r->case_length;
-    r->case_length = length;
     make_template(r, start, fields, count);
     return take_case(r, fields, count, cases, error);
 }
@@ -322,4 +330,40 @@ bool case_reader_next(struct case_reader *r, struct cases *cases, GError **error
             return false;
     }
     return true;
+}
+
+static bool take_dot(struct case_reader *r, const struct field_text *fields, int count,
+                     struct recorded_dot *dot, GError **error) {
+    uint32_t bytes = element_bytes(check_operand(r->check)->encoding);
+    if (count % 2 || count < 4 || (r->fields && count != r->fields))
+        return refuse(
+            r, error,
+            "a dot product is k values of a, k of b, c and the result, with one k from 1 to %d; this line has %d columns",
+            LONGEST_DOT, count);
+    int n = (r->fields = count) / 2 - 1;
+    for (int i = 0; i < count; i++) {
+        if (!fields[i].is_hex || fields[i].value > r->most[i < 2 * n ? 0 : RESULT])
+            return refuse_value(r, fields[i], i < 2 * n ? i / n : i - 2 * n + 2, error);
+        if (i < 2 * n)
+            store_bits(i < n ? dot->x : dot->y, bytes, (uint64_t)(i % n), fields[i].value);
+    }
+    dot->c = (uint32_t)fields[count - 2].value;
+    dot->d = (uint32_t)fields[count - 1].value;
+    dot->n = (uint64_t)n;
+    dot->line = r->line;
+    r->cases++;
+    return true;
+}
+
+bool case_reader_next_dot(struct case_reader *r, struct recorded_dot *dot, GError **error) {
+    struct field_text fields[MOST_FIELDS];
+    int count = 0;
+    while (!count) {
+        if (!r->ended && r->end - r->at <= LONGEST_LINE + 2 && !refill(r, error))
+            return false;
+        if (r->at == r->end)
+            return !r->cases && refuse(r, error, "there are no cases in it");
+        count = take_line(r, fields, error);
+    }
+    return count > 0 && take_dot(r, fields, count, dot, error);
 }

@@ -17,3 +17,14 @@ struct case_reader *case_reader_new(FILE *in, const char *name, const struct che
 
 // Fewer than MOST_CASES means that the text has ended. Text with no case at all is an error.
 bool case_reader_next(struct case_reader *reader, struct cases *cases, GError **error);
+
+enum { LONGEST_DOT = 128 };
+
+// The arrays hold elements in their own width.
+struct recorded_dot {
+    uint32_t x[LONGEST_DOT], y[LONGEST_DOT], c, d;
+    uint64_t n, line;
+};
+
+// Returns false at the end of the text, and on an error.
+bool case_reader_next_dot(struct case_reader *reader, struct recorded_dot *dot, GError **error);

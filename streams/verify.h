@@ -14,3 +14,6 @@ bool verify_text(struct stream stream, struct record *record, GError **error);
 
 // Little-endian results for the whole space, in its order.
 bool verify_binary(struct stream stream, const struct space *space, struct record *record, GError **error);
+
+// Recorded dot products, which also identify the unit that made them.
+bool verify_dots(struct stream stream, struct record *record, GError **error);

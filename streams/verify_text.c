@@ -48,13 +48,13 @@ static bool judge_batch(struct engine *engine, struct text_feed *feed, uint64_t 
 
 // Whether the cases go on counting through every input, as gen writes them.
 static bool counts_on(const struct cases *cases, const struct check *check, uint64_t before) {
-    uint32_t arity = operation_arity(check->op), width = check_operand(check)->encoding.width;
-    for (uint64_t i = 0; i < cases->count && arity * width < 64; i++) {
-        struct operands x = digits_of(arity, width, before + i);
+    struct domain d = check_space(check, DEPTH_QUICK, 0).domain;
+    for (uint64_t i = 0; i < cases->count && input_bits_of(d) < 64; i++) {
+        struct operands x = family_operands(d, FAMILY_ALL, before + i);
         if (memcmp(&x, &cases->operands[i], sizeof x) != 0)
             return false;
     }
-    return arity * width < 64;
+    return input_bits_of(d) < 64;
 }
 
 bool verify_text(struct stream stream, struct record *record, GError **error) {
@@ -78,8 +78,7 @@ bool verify_text(struct stream stream, struct record *record, GError **error) {
     } while (judged && cases->count == MOST_CASES);
     engine->close(engine);
     diagnosis_weigh(&row->outcome);
-    row->exhaustive =
-        in_order && outcome_inputs(&row->outcome) >>
-                        operation_arity(row->check.op) * check_operand(&row->check)->encoding.width;
+    row->exhaustive = in_order && outcome_inputs(&row->outcome) >>
+                                      input_bits_of(check_space(&row->check, DEPTH_QUICK, 0).domain);
     return judged;
 }

@@ -77,7 +77,7 @@ char *fields_print(const struct field *table, const void *whole) {
     GString *text = g_string_new(NULL);
     for (const struct field *field = table; field->name; field++) {
         g_autofree char *value = field_print(field, whole);
-        if (strcmp(value, "0") != 0)
+        if (strcmp(value, "0") != 0 && strcmp(value, "false") != 0)
             g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", field->name, value);
     }
     return g_string_free(text, false);

@@ -93,7 +93,7 @@ Test(array_judges, right_sums_pass_in_any_order) {
                               .array = {format_find(route[1]), .depth.logarithm = balanced,
                                         .scales = g_rand_boolean(random), .adds = g_rand_boolean(random)}};
         struct array_domain d = array_domain_of(&check, (uint64_t)round);
-        struct trial t = {g_rand_int_range(random, PATTERN_marks, PATTERN_spike), .m = 1,
+        struct trial t = {g_rand_int_range(random, PATTERN_marks, PATTERN_probe), .m = 1,
                           .n = g_rand_int_range(random, 1, round % 3 ? 12 : LONGEST),
                           .position = g_rand_int(random)};
         mpfr_rnd_t mode = modes[check.contract.round];
@@ -108,13 +108,13 @@ Test(array_judges, right_sums_pass_in_any_order) {
         double total = in_some_order(terms, (int)t.n, balanced, d.accumulator, mode, random);
         total = rounded(mpfr_mul_d, total, sum_scale(&d, &t) / early_scale, d.accumulator, mode);
         if (check.array.adds)
-            total = rounded(mpfr_add_d, total, real_value(real_decode(d.result, sum_old_value(&d, &t))),
+            total = rounded(mpfr_add_d, total, real_value(real_decode(d.result, sum_old_value(&d, &t, 0))),
                             d.accumulator, mode);
         store_bits(&out, element_bytes(d.result), 0,
                    real_round(d.result, real_decode(format_find("f64")->encoding, f64_bits(total)),
                               check.contract.round));
         struct array_tally tally = {0};
-        judge_sums(&check, &t, (struct arrays){x, dot ? y : NULL, &out, NULL}, &tally);
+        judge_sums(&check, &d, &t, (struct arrays){x, dot ? y : NULL, &out, NULL}, &tally);
         for (int cause = 0; cause < CAUSE_COUNT; cause++) {
             g_autofree char *text = tally.counts[cause] ? fields_print(trial_fields, &t) : NULL;
             cr_assert(!text, "round %d: %s, %s in %s, mode %d, %s: got %jx, want %jx", round,

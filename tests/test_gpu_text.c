@@ -29,6 +29,7 @@ ParameterizedTest(struct target *target, machine_code, screens_and_enumerators) 
             expect_kernel(source_for_screen(check, 1 << TRAIT_UNFUSED), "conform_screen");
     }
     expect_kernel(source_for_operands(), "conform_operands");
+    expect_kernel(source_for_table_screen(), "conform_table_screen");
     expect_kernel(source_for_fill_screen(), "conform_fill_screen");
 }
 
@@ -39,8 +40,8 @@ static guint compile_named(const char *name) {
     return suite->subjects->len - present->len;
 }
 
-Test(machine_code, hopper_has_all_of_ptx) {
-    open_toolkit("sm_90");
+Test(machine_code, blackwell_has_all_of_ptx) {
+    open_toolkit("sm_100");
     cr_expect_eq(compile_named("ptx"), 0);
 }
 
@@ -53,7 +54,7 @@ ParameterizedTestParameters(machine_code, the_vendors_suite) {
 
 ParameterizedTest(struct target *target, machine_code, the_vendors_suite) {
     open_toolkit(target->name);
-    cr_expect_lt(compile_named(target->name[0] == 'g' ? "hip" : "cuda"), 250);
+    cr_expect_lt(compile_named(target->name[0] == 'g' ? "hip" : "cuda"), 550);
 }
 
 Test(machine_code, turing_skips_what_it_lacks_of_ptx) {

@@ -65,12 +65,12 @@ Test(repro, so_does_a_reductions) {
 }
 
 Test(sweeps, every_kind_of_fault_has_a_reproducer_that_fails) {
-    static const char *const suites[] = {"faults", "packed", "arrays", "whole"};
+    static const char *const suites[] = {"faults", "packed", "arrays", "whole", "small"};
     for (size_t i = 0; i < G_N_ELEMENTS(suites); i++) {
         conform("--device cpu --quick --suite '" SOURCE_ROOT "/tests/%1$s.yaml' --out %1$s", suites[i]);
         conform("repro %1$s 'wrong*' --out %1$s-programs", suites[i]);
         g_autofree char *folder = g_strconcat(suites[i], "-programs", NULL);
-        cr_expect_geq(expect_reproducers(folder, 1, 70, "\n"), 5);
+        cr_expect_geq(expect_reproducers(folder, 1, 80, "\n"), 5);
     }
 }
 

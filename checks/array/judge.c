@@ -1,10 +1,11 @@
 #include "checks/array/judge.h"
+#include "formats/real.h"
 
 #define SHARED_CAUSES "wrote_outside_output", "changed_input", "not_written"
 const char *const array_cause_names[][CAUSE_COUNT] = {
     {SHARED_CAUSES, "upper_bound_reached", "wrong_neighbour", "gross_error"},
     {SHARED_CAUSES, "nan_lost", "nan_invented", "sign_of_zero", "overflow", "exact_sum_missed",
-     "rounding_error"},
+     "rounding_error", "unlike_the_model"},
     {SHARED_CAUSES, "bad_index", "value_not_in_input", "nan_order", "wrong_order", "tie_order"},
 };
 
@@ -29,6 +30,8 @@ struct array_domain array_domain_of(const struct check *check, uint64_t seed) {
                       (op == ARRAY_TOPK ? terms->order != DIRECTION_ASCENDING
                                         : op > ARRAY_TOPK && terms->order == DIRECTION_DESCENDING),
         .scales = terms->scales,
+        .is_unit = op == ARRAY_DOT && (terms->kept_bits || terms->identify || terms->model.block),
+        .kept_bits = (uint32_t)terms->kept_bits,
         .limits = terms->limits,
         .seed = seed};
     struct encoding index = index_format(terms)->encoding;
@@ -40,6 +43,11 @@ struct array_domain array_domain_of(const struct check *check, uint64_t seed) {
 }
 
 static const char *problem_of_sum(const struct check *check, struct array_domain d) {
+    if ((d.is_unit || d.kept_bits) &&
+        (!d.is_unit || d.scales || !d.element.fraction_bits || check->format != format_find("f32")))
+        return "a matrix unit is an unscaled dot product of floats, into f32";
+    if (!is_ieee(d.accumulator) || !is_ieee(d.result) || d.element.specials == SPECIALS_SCALE)
+        return "a sum's accumulator and result have infinities, and its elements have a sign";
     if (d.element.kind == KIND_SIGNED || d.element.kind == KIND_UNSIGNED)
         return d.element.width > 16 || d.result.width < 32 || d.result.fraction_bits ||
                        d.accumulator.width < 32 || d.accumulator.fraction_bits || check->array.scales
@@ -47,7 +55,7 @@ static const char *problem_of_sum(const struct check *check, struct array_domain
                    : NULL;
     if (d.element.width > 32 || d.accumulator.kind != KIND_FLOAT || d.result.kind != KIND_FLOAT)
         return "real numbers of up to 32 bits are summed, into a floating-point format";
-    if (d.accumulator.fraction_bits < d.element.fraction_bits ||
+    if (kept_fraction(d.accumulator) < kept_fraction(d.element) ||
         exponent_bias(d.accumulator) < exponent_bias(d.element))
         return "the accumulator must hold every element; name a wider 'accumulator'";
     return NULL;
@@ -64,6 +72,8 @@ static const char *problem_of(const struct check *check) {
         return "'lanes', 'widened', 'whole_array' and 'answer' are for operations on single values";
     if (family_of(d.op) == FAMILY_OF_SUMS)
         return problem_of_sum(check, d);
+    if (!is_ieee(d.result))
+        return "it is not defined for tf32, or for formats with no infinity";
     if (check->from)
         return "it has one format, and no 'from'";
     if (d.op == ARRAY_FILL && !(d.result.width == 32 ? d.result.kind != KIND_SIGNED

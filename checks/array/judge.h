@@ -6,7 +6,15 @@
 // Each family of operations has causes of its own, in the slots of enum cause. The first three are shared.
 enum { ARRAY_WROTE_OUTSIDE, ARRAY_CHANGED_INPUT, ARRAY_NOT_WRITTEN };
 enum { FILL_UPPER_BOUND = 3, FILL_NEIGHBOUR, FILL_WRONG };
-enum { SUM_NAN_LOST = 3, SUM_NAN_INVENTED, SUM_ZERO_SIGN, SUM_OVERFLOW, SUM_EXACT_MISSED, SUM_ROUNDING };
+enum {
+    SUM_NAN_LOST = 3,
+    SUM_NAN_INVENTED,
+    SUM_ZERO_SIGN,
+    SUM_OVERFLOW,
+    SUM_EXACT_MISSED,
+    SUM_ROUNDING,
+    SUM_UNLIKE_MODEL
+};
 enum { ORDER_BAD_INDEX = 3, ORDER_NOT_IN_INPUT, ORDER_NANS, ORDER_WRONG, ORDER_TIES };
 extern const char *const array_cause_names[][CAUSE_COUNT]; // by family
 
@@ -46,8 +54,13 @@ static inline uint64_t poison_of(struct encoding e) {
     return 0x0101010101010101u * POISON_BYTE & all_bits(e);
 }
 
-void judge_sums(const struct check *check, const struct trial *trial, struct arrays arrays,
-                struct array_tally *tally);
+void judge_sums(const struct check *check, const struct array_domain *domain, const struct trial *trial,
+                struct arrays arrays, struct array_tally *tally);
+// One row as a matrix unit's case, and the judgement of a case that was recorded.
+struct dot_case dot_case_of(const struct check *check, const struct array_domain *domain,
+                            const struct trial *trial, struct arrays arrays, uint64_t row);
+void judge_dot(const struct check *check, const struct dot_case *dot, struct array_tally *tally);
+
 void judge_orders(const struct check *check, const struct trial *trial, struct arrays arrays,
                   struct array_tally *tally);
 

@@ -34,8 +34,8 @@ static int grain_of(struct real x) {
 
 static struct terms scaled_and_joined(struct terms t, float scale, double old) {
     static const struct encoding F64 = {KIND_FLOAT, 64, 52};
-    return (struct terms){fabsf(scale) * (scale > 0 ? t.positive : t.negative) + old,
-                          fabsf(scale) * (scale > 0 ? t.negative : t.positive),
+    return (struct terms){fabsf(scale) * (scale > 0 ? t.positive : t.negative) + fmax(old, 0),
+                          fabsf(scale) * (scale > 0 ? t.negative : t.positive) - fmin(old, 0),
                           MIN(t.grain + grain_of(real_decode(F64, f64_bits(scale))),
                               grain_of(real_decode(F64, f64_bits(old))))};
 }
@@ -58,6 +58,15 @@ static double relative_bound(const struct check *check, struct encoding accumula
     return bound + (1 + bound) * expm1(((check->op->array == ARRAY_DOT) + check->array.scales) * log1p(u));
 }
 
+// A unit aligns to an exponent that is at most a product's or a partial sum's, and may not go below
+// binary32's least. Each of n terms loses less than one kept bit there, as do the sum carried into each block
+// and its result.
+static double loss_in_a_unit(struct terms t, int top, int kept_bits, uint64_t n) {
+    double size = fmax(t.positive, t.negative);
+    int last_kept = MAX(MAX(top, ilogb(size)), -126) - MIN(kept_bits, 23);
+    return size == 0 || t.grain >= last_kept ? 0 : ldexp(3 * (double)n + 1, last_kept + 1);
+}
+
 static struct latitude latitude_of(const struct check *check, const struct true_sum *sum, uint64_t n,
                                    float scale, double old) {
     struct encoding accumulator = array_domain_of(check, 0).accumulator;
@@ -67,7 +76,11 @@ static struct latitude latitude_of(const struct check *check, const struct true_
     struct terms whole = scaled_and_joined(plain, scale, old);
     bool flushes = c.flush_inputs || c.flush_results;
     double flushed = c.flush_inputs ? fabsf(scale) * mpfr_get_d(sum->flushable, MPFR_RNDU) : 0;
-    if (always_exact(plain, accumulator, flushes) && always_exact(whole, accumulator, flushes))
+    flushed += c.flush_inputs && fabs(old) < ldexp(1, least_exponent(accumulator)) ? fabs(old) : 0;
+    double unit_loss =
+        check->array.kept_bits ? loss_in_a_unit(whole, sum->top, (int)check->array.kept_bits, n) : 0;
+    if (always_exact(plain, accumulator, flushes) && always_exact(whole, accumulator, flushes) &&
+        unit_loss == 0)
         return (struct latitude){.distance = flushed};
     // Additions lose nothing to gradual underflow, but multiplications and flushes do.
     double relative = relative_bound(check, accumulator, n) * (1 + 0x1p-40),
@@ -76,7 +89,7 @@ static struct latitude latitude_of(const struct check *check, const struct true_
     double underflows =
         (double)(n + 1) * ((check->op->array == ARRAY_DOT) + check->array.scales + 2 * flushes);
     double reach = largest_of(accumulator) * fminf(fabsf(scale), 1) / (1 + relative);
-    return (struct latitude){flushed + relative * size +
+    return (struct latitude){flushed + unit_loss + relative * size +
                                  (1 + relative) * underflows * tiny * fmaxf(fabsf(scale), 1),
                              whole.positive > reach, whole.negative > reach};
 }
@@ -132,14 +145,12 @@ static int weigh(const struct check *check, struct latitude allowed, mpfr_ptr tr
                                            : SUM_EXACT_MISSED;
 }
 
-static void judge_row(const struct check *check, const struct trial *trial, const struct true_sum *sum,
-                      struct finding f, struct array_tally *tally) {
+// `before` is what the output held.
+static void judge_row(const struct check *check, const struct true_sum *sum, uint64_t n, float scale,
+                      uint64_t before, struct finding f, struct array_tally *tally) {
     MPFR_DECL_INIT(truth, SUM_PRECISION);
-    struct array_domain domain = array_domain_of(check, 0);
-    struct encoding e = domain.result;
-    uint64_t before = check->array.adds ? sum_old_value(&domain, trial) : poison_of(e);
+    struct encoding e = check->format->encoding;
     double old = check->array.adds ? real_value(real_decode(e, before)) : 0;
-    float scale = sum_scale(&domain, trial);
     set_truth(truth, sum, scale, old, check->contract.round);
     f.want = e.kind == KIND_FLOAT ? real_round(e, oracle_real(truth), check->contract.round)
                                   : (uint64_t)mpfr_get_sj(truth, MPFR_RNDN) & all_bits(e);
@@ -149,7 +160,7 @@ static void judge_row(const struct check *check, const struct trial *trial, cons
     }
     bool within = false;
     int cause = e.kind == KIND_FLOAT
-                    ? weigh(check, latitude_of(check, sum, trial->n, scale, old), truth, &f, &within)
+                    ? weigh(check, latitude_of(check, sum, n, scale, old), truth, &f, &within)
                     : SUM_EXACT_MISSED;
     within = within || (cause == SUM_NAN_INVENTED && sum->flushed_infinity && check->contract.flush_inputs);
     bool untouched = !within && !check->array.adds && f.got == before;
@@ -157,18 +168,46 @@ static void judge_row(const struct check *check, const struct trial *trial, cons
     array_count(tally, untouched ? ARRAY_NOT_WRITTEN : cause, within, f);
 }
 
-void judge_sums(const struct check *check, const struct trial *trial, struct arrays arrays,
-                struct array_tally *tally) {
-    struct encoding e = check_operand(check)->encoding;
+static bool departs_from_model(const struct check *check, const struct dot_case *dot, uint64_t place,
+                               struct array_tally *tally) {
+    if (!check->array.model.block || unit_matches(&check->array.model, dot))
+        return false;
+    array_count(tally, SUM_UNLIKE_MODEL, false,
+                (struct finding){place, dot->got, .want = unit_answer(&check->array.model, dot)});
+    return true;
+}
+
+void judge_dot(const struct check *check, const struct dot_case *dot, struct array_tally *tally) {
+    struct true_sum sum;
+    if (departs_from_model(check, dot, 0, tally))
+        return;
+    true_sum_init(&sum, dot->e, dot->x, dot->y, dot->n);
+    judge_row(check, &sum, dot->n, 1, dot->c, (struct finding){.got = dot->got}, tally);
+    true_sum_clear(&sum);
+}
+
+struct dot_case dot_case_of(const struct check *check, const struct array_domain *d,
+                            const struct trial *trial, struct arrays arrays, uint64_t row) {
+    size_t start = row * trial->n * element_bytes(d->element);
+    return (struct dot_case){d->element,
+                             (const char *)arrays.x + start,
+                             arrays.y ? (const char *)arrays.y + start : NULL,
+                             trial->n,
+                             check->array.adds ? (uint32_t)sum_old_value(d, trial, row) : 0,
+                             (uint32_t)load_bits(arrays.out, element_bytes(d->result), row)};
+}
+
+void judge_sums(const struct check *check, const struct array_domain *d, const struct trial *trial,
+                struct arrays arrays, struct array_tally *tally) {
     for (uint64_t row = 0; row < trial->m; row++) {
-        size_t start = row * trial->n * element_bytes(e);
+        struct dot_case dot = dot_case_of(check, d, trial, arrays, row);
         struct true_sum sum;
-        true_sum_init(&sum, e, (const char *)arrays.x + start,
-                      arrays.y ? (const char *)arrays.y + start : NULL, trial->n);
-        judge_row(
-            check, trial, &sum,
-            (struct finding){row, .got = load_bits(arrays.out, element_bytes(check->format->encoding), row)},
-            tally);
+        if (d->is_unit && departs_from_model(check, &dot, row, tally))
+            continue;
+        true_sum_init(&sum, d->element, dot.x, dot.y, trial->n);
+        judge_row(check, &sum, trial->n, sum_scale(d, trial),
+                  check->array.adds ? sum_old_value(d, trial, row) : poison_of(d->result),
+                  (struct finding){row, .got = load_bits(arrays.out, element_bytes(d->result), row)}, tally);
         true_sum_clear(&sum);
     }
 }

@@ -92,7 +92,21 @@ static char *print_threads(const struct field *field, const void *member) {
     return g_string_free(text->len ? text : g_string_append(text, "usual"), false);
 }
 
-static const struct field_type format_field = {read_format, print_format},
+static bool read_model(const struct field *field, const char *text, void *member, GError **error) {
+    struct unit_model *model = memset(member, 0, sizeof *model);
+    return !strcmp(text, "usual") ||
+           (fields_parse(unit_fields, text, model, error) &&
+            (model->block ||
+             fail(error, FAULT_INPUT, "a %s has a block, as in 'block=16 bits=25'", field->name)));
+}
+
+static char *print_model(const struct field *field, const void *member) {
+    (void)field;
+    return ((const struct unit_model *)member)->block ? fields_print(unit_fields, member) : g_strdup("usual");
+}
+
+static const struct field_type model_field = {read_model, print_model},
+                               format_field = {read_format, print_format},
                                height_field = {read_height, print_height},
                                interval_field = {read_interval, print_interval},
                                threads_field = {read_threads, print_threads};
@@ -112,6 +126,9 @@ const struct field sum_terms[] = {
     {TERM(depth), .type = &height_field},
     {TERM(scales), .type = &flag_field},
     {TERM(adds), .type = &flag_field},
+    {TERM(kept_bits), &count_field, .most = MOST_KEPT_BITS},
+    {TERM(model), .type = &model_field},
+    {TERM(identify), .type = &flag_field},
     {0},
 };
 

@@ -1,5 +1,6 @@
 // What an array subject promises, and how it is called. All zero is the default.
 #pragma once
+#include "checks/array/unit.h"
 #include "enumerators/trial.h"
 #include "formats/format.h"
 
@@ -22,7 +23,9 @@ enum zeros { ZEROS_EQUAL, ZEROS_ORDERED };
 struct array_terms {
     const struct format *accumulator, *index;
     struct height depth;
-    bool scales, adds;
+    bool scales, adds, identify;
+    uint64_t kept_bits; // a matrix unit truncates its aligned terms to so many fraction bits, at the least
+    struct unit_model model;
     struct interval interval;
     bool half_open;
     uint32_t order, ties, nans, zeros;

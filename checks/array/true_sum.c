@@ -25,11 +25,12 @@ static void note_special(struct true_sum *sum, struct real a, struct real b, boo
 
 PORTABLE void gather(struct true_sum *sum, struct buckets *buckets, struct encoding e, const void *x,
                      const void *y, uint64_t n) {
-    int lowest = e.kind == KIND_FLOAT ? 1 - exponent_bias(e) : 0;
+    int lowest = e.kind == KIND_FLOAT ? least_exponent(e) : 0;
     bool all_negative = true;
     for (uint64_t i = 0; i < n; i++) {
         uint64_t p = load_bits(x, element_bytes(e), i), q = y ? load_bits(y, element_bytes(e), i) : 0;
-        if (!p && !all_negative && (e.kind != KIND_FLOAT || (q & ~sign_bit(e)) < infinity_code(e)))
+        if (!p && !all_negative &&
+            (e.kind != KIND_FLOAT || (is_ieee(e) && (q & ~sign_bit(e)) < infinity_code(e))))
             continue;
         struct real a = real_decode(e, p),
                     b = y ? real_decode(e, q) : (struct real){HALF_ULP, 0, REAL_FINITE, false};
@@ -40,6 +41,7 @@ PORTABLE void gather(struct true_sum *sum, struct buckets *buckets, struct encod
         uint64_t product = (a.significand >> 32) * (b.significand >> 32);
         if (!product)
             continue;
+        sum->top = MAX(sum->top, MAX(a.exponent, lowest) + MAX(b.exponent, lowest));
         int scale = a.exponent + b.exponent - 62 - LEAST_SCALE;
         buckets->sums[a.negative != b.negative][scale] += product;
         buckets->bits[scale] |= product;
@@ -69,7 +71,7 @@ static void add_up(mpfr_ptr total, const unsigned __int128 *sums) {
 
 void true_sum_init(struct true_sum *sum, struct encoding e, const void *x, const void *y, uint64_t n) {
     struct buckets buckets = {0};
-    *sum = (struct true_sum){.grain = INT16_MAX};
+    *sum = (struct true_sum){.grain = INT16_MAX, .top = INT16_MIN};
     // With the width a constant, the commonest loops lose most of their branches.
     struct encoding narrow = {KIND_FLOAT, 16, e.fraction_bits};
     if (e.kind != KIND_FLOAT || e.width != 16)

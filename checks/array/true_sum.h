@@ -9,6 +9,7 @@ struct true_sum {
     mpfr_t positive, negative; // the sizes of the finite terms of each sign, added up
     mpfr_t flushable;          // and of those that have a subnormal factor
     int grain;                 // every term is a multiple of 2^grain
+    int top; // the largest exponent that a matrix unit sees: a subnormal factor has the format's least
     bool nan, plus_infinity, minus_infinity, only_minus_zeros;
     bool flushed_infinity; // an infinity meets a subnormal factor
 };

@@ -13,6 +13,7 @@ static const struct encoding TRUNCATED_F32 = {KIND_FLOAT, 16, 7};
 #define FOR_FORMAT(r, step)                                                                                  \
     if (rebias((r).format)) {                                                                                \
         (r).format.width = 16;                                                                               \
+        (r).format.specials = SPECIALS_IEEE;                                                                 \
         step;                                                                                                \
     } else {                                                                                                 \
         (r).format = TRUNCATED_F32;                                                                          \

@@ -39,7 +39,7 @@ PORTABLE uint32_t reach_binade(struct encoding e, uint32_t arity, struct operand
 }
 
 PORTABLE uint32_t binades_per_cell(struct encoding e) {
-    return e.width - 1 - e.fraction_bits > 6 ? BINADES / MAP_SIDE : 1;
+    return exponent_bits(e) > 6 ? BINADES / MAP_SIDE : 1;
 }
 
 PORTABLE uint32_t cell_of(struct encoding e, uint32_t arity, struct operands x) {

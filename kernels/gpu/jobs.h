@@ -64,3 +64,11 @@ struct fill_job {
     uint64_t first, count, total; // in elements: where the fill lies in the arena, and the arena's size
     uint64_t arena, right;
 };
+
+struct table_job {
+    struct chunk chunk;
+    uint64_t index; // of the chunk's first input, in the space
+    uint64_t table, matches, samples;
+    uint32_t shift, bytes, lanes, stratum_bits;
+    uint32_t nan, nan_sign; // where the answer is `nan`, this bit of the result is free
+};

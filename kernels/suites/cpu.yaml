@@ -81,7 +81,7 @@ subjects:
               - {op: [copysign, fmod], code: "narrow_$format($opf(widen_$format(a), widen_$format(b)))"}
           - {format: bf16, ulp: 0.500245, import: shared/libm}
           - {format: f16, ulp: 0.501954, import: shared/libm}
-      - import: shared/cpu_arrays
+      - import: [shared/cpu_small, shared/cpu_arrays]
 
   - source: C with IEEE 754 arithmetic; for __bf16, the suite's own choice
     types: {f16: _Float16, bf16: __bf16, f32: float, f64: double, i32: int32_t, u32: uint32_t}
@@ -165,6 +165,28 @@ subjects:
         format: bf16
         flush_inputs: true
         code: _mm_extract_epi16((__m128i)_mm_cvtneps_pbh(_mm_set_ss(a)), 0)
+
+  - name: _mm_dpbf16_ps
+    source: Intel SDM, VDPBF16PS, which is two flushing fmas with the high pair first
+    needs: defined(__AVX512BF16__) && defined(__AVX512VL__)
+    lacks: the CPU or the flags give no AVX512-BF16
+    op: dot
+    from: bf16
+    format: f32
+    adds: true
+    longest: 4097
+    flush_inputs: true
+    flush_results: true
+    identify: true
+    model: block=1 nearest=true flush_inputs=true flush_results=true high_first=true
+    prelude: |
+      #if defined(__AVX512BF16__) && defined(__AVX512VL__)
+      #include <immintrin.h>
+      static inline __m128bh pair_at(const uint16_t *row, size_t i, size_t n) {
+          return (__m128bh)_mm_cvtsi32_si128((int)(row[i] | (i + 1 < n ? (uint32_t)row[i + 1] << 16 : 0)));
+      }
+      #endif
+    code: for (size_t i = 0; i < n; i += 2) *out = _mm_cvtss_f32(_mm_dpbf16_ps(_mm_set_ss(*out), pair_at(x, i, n), pair_at(y, i, n)))
 
   - language: c++
     source: Eigen 3.4's documentation; it states no order and no wider accumulator

@@ -26,3 +26,4 @@ subjects:
       - {name: __half(__nv_bfloat16), from: bf16, format: f16, code: __half(a), source: cuda_fp16.h (CUDA 13.0)}
 
   - {let: {Bfloat: __nv_bfloat16, cub: CUB}, include: [cuda_fp16.h, cuda_bf16.h], import: shared/gpu_arrays}
+  - import: [shared/cuda_small, shared/cuda_units]

@@ -55,3 +55,4 @@ subjects:
               - {let: {x2: "2"}, lanes: 2, import: shared/shuffles}
 
   - {let: {Bfloat: __hip_bfloat16, cub: hipCUB}, include: [hip/hip_fp16.h, hip/hip_bf16.h], import: shared/gpu_arrays}
+  - import: [shared/hip_small, shared/hip_units]

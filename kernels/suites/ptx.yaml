@@ -1,4 +1,4 @@
-# PTX's f16 and bf16 instructions, on bits. A subject's name is its instruction.
+# PTX's instructions for f16, bf16 and the smaller formats, on bits. A subject's name is its instruction.
 # Left out, since the oracle has no such operation: .xorsign.abs, .oob, .rs, and the compares num and nan.
 suite: ptx
 language: cuda
@@ -16,6 +16,9 @@ prelude: |
   #define PTX_2(out, in, name) PTX(out, name " %0, %1, %2;", IN(in, a), IN(in, b))
   #define PTX_3(out, in, name) PTX(out, name " %0, %1, %2, %3;", IN(in, a), IN(in, b), IN(in, c))
   #define PTX_pair(out, in, name) PTX(out, name " %0, %1, %2;", IN(in, a >> 32), IN(in, a))
+  #define PTX_to_byte(out, in, name) \
+      PTX(out, "{ .reg .b8 t; " name " t, %1, %2; cvt.u16.u8 %0, t; }", IN(in, a >> 32), IN(in, a))
+  #define PTX_from_byte(out, in, name) PTX(out, "{ .reg .b8 t; cvt.u8.u16 t, %1; " name " %0, t; }", IN(in, a))
   #define PTX_flag(out, in, name) \
       PTX(out, "{ .reg .pred p; " name " p, %1, %2; selp.b16 %0, -1, 0, p; }", IN(in, a), IN(in, b))
   #define PTX_flags(out, in, name) \
@@ -59,3 +62,5 @@ subjects:
         subjects:
           - {let: {ptx: cvt.$r.f16.bf16}, from: bf16, format: f16}
           - {let: {ptx: cvt.$r.bf16.f16}, from: f16, format: bf16}
+
+  - import: shared/ptx_small

@@ -31,7 +31,22 @@ _PREDICATES = {
 _ONE_PER_ROW = {"sum", "dot", "argmax", "argmin"}
 
 
+_OTHER_DTYPES = {
+    "tf32": "float32",
+    "e4m3": "float8_e4m3fn",
+    "e5m2": "float8_e5m2",
+    "e4m3fnuz": "float8_e4m3fnuz",
+    "e5m2fnuz": "float8_e5m2fnuz",
+    "e8m0": "float8_e8m0fnu",
+    "e2m3": "float6_e2m3fn",
+    "e3m2": "float6_e3m2fn",
+    "e2m1": "float4_e2m1fn",
+}
+
+
 def _dtype(format: str) -> str:
+    if format in _OTHER_DTYPES:
+        return _OTHER_DTYPES[format]
     kind = format.rstrip("0123456789")
     return _KINDS[kind] + format.removeprefix(kind)
 

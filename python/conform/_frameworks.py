@@ -3,11 +3,11 @@
 import ctypes
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import ml_dtypes  # noqa: F401  (gives NumPy the name bfloat16)
+import ml_dtypes  # noqa: F401  (gives NumPy the narrow floats' names)
 import numpy as np
 
 from ._dlpack import Loan
@@ -41,6 +41,9 @@ class Torch:
     def borrow(self, loan: Loan) -> Any:
         import torch
 
+        # Older releases have no DLPack codes for the small floats.
+        if "_" in loan.dtype:
+            return torch.from_dlpack(replace(loan, dtype="uint8")).view(getattr(torch, loan.dtype))
         return torch.from_dlpack(loan)
 
     def locate(self, value: Any, cast: str | None) -> Answer:
@@ -65,7 +68,7 @@ class Jax:
         import jax
 
         # XLA's CPU client borrows only aligned memory, and copies what NumPy hands it otherwise.
-        if loan.device == "cpu" and loan.address % 64:
+        if loan.device == "cpu" and (loan.address % 64 or "_" in loan.dtype):
             return jax.device_put(NumPy().borrow(loan), jax.devices("cpu")[0])
         return jax.dlpack.from_dlpack(loan)
 

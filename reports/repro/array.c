@@ -115,7 +115,8 @@ static void append_verdict(GString *text, const struct repro *r, const struct ar
         return;
     }
     bool has_latitude = family_of(check->op->array) == FAMILY_OF_SUMS
-                            ? (int)w->cause > SUM_NAN_LOST - 1 && (int)w->cause != SUM_EXACT_MISSED
+                            ? (int)w->cause > SUM_NAN_LOST - 1 && (int)w->cause != SUM_EXACT_MISSED &&
+                                  (int)w->cause != SUM_UNLIKE_MODEL
                             : check->array.ties == TIES_ANY || check->array.half_open;
     g_string_append_printf(
         text,
@@ -153,11 +154,10 @@ bool append_array_program(GString *text, struct repro *r, GError **error) {
         if (a->row_length)
             g_string_append_printf(text, "    memset(data->%1$s, 0x%2$x, sizeof data->%1$s);\n", a->name,
                                    POISON_BYTE);
-    if (check->array.adds && family_of(d.op) == FAMILY_OF_SUMS)
-        g_string_append_printf(
-            text,
-            "    for (size_t i = 0; i < %ju; i++)\n        data->out[%u + i] = 0x%jx; // the old value\n",
-            (uintmax_t)t->m, first_part(&arrays[3]), (uintmax_t)sum_old_value(&d, t));
+    for (uint64_t row = 0; row < t->m && check->array.adds && family_of(d.op) == FAMILY_OF_SUMS; row++)
+        g_string_append_printf(text, "    data->out[%ju] = 0x%jx; // the old value\n",
+                               (uintmax_t)(first_part(&arrays[3]) + row),
+                               (uintmax_t)sum_old_value(&d, t, row));
     g_string_append(text, (int)r->witness->cause == ARRAY_CHANGED_INPUT
                               ? "    static struct data before;\n    before = *data;\n"
                               : "");

@@ -1,4 +1,5 @@
 #include "reports/repro/repro.h"
+#include "devices/rtc.h"
 
 const char *gpu_runtime(const struct record *record) {
     return !record->device.gpu ? NULL : g_str_has_prefix(record->device.id, "hip") ? "hip" : "cuda";
@@ -46,6 +47,7 @@ static char *command_of(const struct repro *r) {
         append_word(command, "", r->record->cc);
     else
         g_string_append(command, host_compilers[language]);
+    g_string_append(command, nvrtc_suffix(d->target));
     if (!d->gpu && language == LANGUAGE_CUDA)
         g_string_append(command, " -I\"${CUDA_HOME:-/usr/local/cuda}\"/include -x c++");
     if (!d->gpu && language == LANGUAGE_HIP) {

@@ -9,7 +9,11 @@
 enum { COPIES = 256 };
 
 static uint32_t storage_bits(const struct check *check, struct shape shape) {
-    return 8 * (check->whole_array ? element_bytes : storage_bytes)(shape.lane) * shape.lanes;
+    return 8 *
+           (shape.lanes == 2 && shape.lane.width < 16
+                ? 1
+                : (check->whole_array ? element_bytes : storage_bytes)(shape.lane)) *
+           shape.lanes;
 }
 
 static int results_of(const struct repro *r) {
@@ -78,10 +82,6 @@ static void append_run(GString *text, const struct repro *r) {
     append_run_closing(text, r);
 }
 
-static uint64_t lane_of(struct shape shape, uint64_t bits, int lane) {
-    return shape.lanes == 1 ? bits : bits >> lane * shape.lane.width & all_bits(shape.lane);
-}
-
 static void append_range(GString *condition, uint64_t low, uint64_t high) {
     g_string_append(condition, condition->len ? " || " : "");
     if (low == high)
@@ -104,11 +104,11 @@ static char *allowed_results(const struct check *check, const struct witness *w)
              negative = negative ? sign + 1 : sign)
             append_range(condition, negative | (infinity_code(out.lane) + 1), negative | nan_code(out.lane));
         if (!condition->len)
-            append_range(condition, want, want);
+            append_range(condition, want, want + code_unit(out.lane) - 1);
         return g_string_free(condition, false);
     }
-    for (uint64_t got = 0, start = 0; got <= 2 * sign; got++) {
-        uint16_t verdict = got < 2 * sign ? judge(check, x, got).verdict : 1;
+    for (uint64_t got = 0, start = 0; got <= all_bits(out.lane) + 1; got++) {
+        uint16_t verdict = got <= all_bits(out.lane) ? judge(check, x, got).verdict : 1;
         if (!verdict || verdict & VERDICT_WITHIN)
             continue;
         if (start < got)
@@ -137,8 +137,9 @@ void append_scalar_program(GString *text, const struct repro *r) {
         text, "    for (int i = %d; i < %d; i++) {\n        unsigned long long got = data->results[i]", first,
         first + results_of(r));
     if (out.lanes == 2)
-        g_string_append_printf(text, " >> %u & 0x%jx; // the %s lane\n", (uint32_t)w->lane * out.lane.width,
-                               (uintmax_t)all_bits(out.lane), w->lane ? "high" : "low");
+        g_string_append_printf(text, " >> %u & 0x%jx; // the %s lane\n",
+                               (uint32_t)w->lane * lane_bits(out.lane),
+                               ((uintmax_t)1 << lane_bits(out.lane)) - 1, w->lane ? "high" : "low");
     else
         g_string_append(text, out.lane.width == 8 ? " & 0xff;\n" : ";\n");
     if (first)

@@ -1,0 +1,31 @@
+// A model of a matrix unit. It takes a block of exact products and the sum so far, aligns them to the largest
+// exponent, truncates each to so many fraction bits, adds them, and rounds. A longer row is a chain of
+// blocks.
+#pragma once
+#include "formats/encoding.h"
+#include "support/fields.h"
+
+struct unit_model {
+    uint64_t block; // 0 is no model
+    uint64_t bits;  // 0 keeps them all. Fewer than 23 also limit the result
+    uint64_t floor; // the alignment exponent is at least minus this; 0 for no limit
+    bool nearest;   // the result is rounded to nearest even, and not truncated
+    bool flush_inputs, flush_results;
+    bool high_first; // the elements of each pair come in reverse order
+};
+
+enum { LARGEST_BLOCK = 64, MOST_KEPT_BITS = 40 };
+extern const struct field unit_fields[];
+
+// c and the result are binary32.
+struct dot_case {
+    struct encoding e;
+    const void *x, *y;
+    uint64_t n;
+    uint32_t c, got;
+};
+
+uint32_t unit_answer(const struct unit_model *model, const struct dot_case *dot);
+
+// Either zero stands for the other, and any NaN for any other.
+bool unit_matches(const struct unit_model *model, const struct dot_case *dot);
