@@ -12,8 +12,10 @@ cc -O3 -march=native -mprefer-vector-width=512 "$ceiling" -lmpfr -o "$work/ceili
 
 add='narrow(wide(a) + wide(b))'
 sweep() { # NAME JOBS EXPECTED_STATUS CODE [OPTION..]
-    local status=0
-    command time -q -a -o "$work/times" -f "$1 %e %M" "$conform" --device cpu --op add --format bf16 \
+    local status=0 op=add format=bf16
+    [[ $1 != to_* ]] || op=convert
+    [ "$1" != to_fp8 ] || format=e8m0
+    command time -q -a -o "$work/times" -f "$1 %e %M" "$conform" --device cpu --op $op --format $format \
         --include "$here/subjects.h" --jobs "$2" --expr "$4" "${@:5}" >"$work/$1.log" || status=$?
     [ "$status" = "$3" ] || { cat "$work/$1.log" && exit 1; }
 }
@@ -25,6 +27,8 @@ for ((round = 0; round < rounds; round++)); do
     sweep sign 1 1 "$add ^ b << 15"
     sweep recorded 1 0 "$add" --out "$work/out"
     sweep recorded_wrong 1 1 "$add ^ (b & 1)" --out "$work/out"
+    sweep to_bf16 1 0 '(a & 0x7fffffff) > 0x7f800000 ? 0x7fc0 : a >> 16' --from f32 --round rz
+    sweep to_fp8 1 0 'a >> 23 & 255' --from f32 --round rz
     sweep two_cores 2 0 "$add"
 done
 
@@ -41,6 +45,7 @@ awk '
         row("half the results wrong in sign", "sign", best["sign"] / best["clean"], "x clean (target: at most 3)")
         row("clean, with --out", "recorded", best["recorded"] / best["clean"], "x clean (target: at most 1.1)")
         row("wrong in the last bit, with --out", "recorded_wrong", best["recorded_wrong"] / best["clean"], "x clean")
+        row("f32 to an 8-bit format", "to_fp8", best["to_fp8"] / best["to_bf16"], "x f32 to bf16 (target: at most 1.5)")
         row("conform, two cores", "two_cores", best["clean"] / best["two_cores"], "x as fast as one (target: at least 1.8)")
         printf "largest process, compilers included: %.0f MiB (target: under 256)\n", memory / 1024
     }' "$work/times"

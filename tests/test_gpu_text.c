@@ -46,15 +46,15 @@ Test(machine_code, blackwell_has_all_of_ptx) {
 }
 
 // tests/test_headers.c compiles the suites for gfx942 and sm_90.
-static struct target other_targets[] = {{"gfx90a"}, {"gfx1100"}, {"gfx1201"}, {"sm_75"}};
+static struct target other_targets[] = {{"gfx90a"}, {"gfx1100"}, {"gfx1201"}};
 
-ParameterizedTestParameters(machine_code, the_vendors_suite) {
+ParameterizedTestParameters(machine_code, the_hip_suite) {
     return cr_make_param_array(struct target, other_targets, G_N_ELEMENTS(other_targets));
 }
 
-ParameterizedTest(struct target *target, machine_code, the_vendors_suite) {
+ParameterizedTest(struct target *target, machine_code, the_hip_suite) {
     open_toolkit(target->name);
-    cr_expect_lt(compile_named(target->name[0] == 'g' ? "hip" : "cuda"), 550);
+    cr_expect_lt(compile_named("hip"), 550);
 }
 
 Test(machine_code, turing_skips_what_it_lacks_of_ptx) {

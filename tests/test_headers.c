@@ -61,11 +61,28 @@ static bool is_called(const GPtrArray *present, const char *format, const char *
     g_autofree char *pattern = g_strdup_printf("(^|\\W)%s($|[( ])", escaped);
     for (guint i = 0; i < present->len; i++) {
         const struct subject *s = present->pdata[i];
-        if ((s->check.format == format_find(format) || s->check.from == format_find(format)) &&
+        if ((!format || s->check.format == format_find(format) || s->check.from == format_find(format)) &&
             g_regex_match_simple(pattern, s->name, 0, 0))
             return true;
     }
     return false;
+}
+
+static void expect_small_conversions(enum language language, const GPtrArray *present) {
+    static const char *const headers[] = {"cuda_fp8.h", "cuda_fp6.h", "cuda_fp4.h",
+                                          "hip/amd_detail/amd_hip_fp8.h"};
+    for (int i = language == LANGUAGE_HIP ? 3 : 0; i < (language == LANGUAGE_HIP ? 4 : 3); i++) {
+        g_autoptr(GHashTable) names = declared_in(language, headers[i]);
+        GHashTableIter each;
+        char *name = NULL;
+        int conversions = 0;
+        for (g_hash_table_iter_init(&each, names); g_hash_table_iter_next(&each, (void **)&name, NULL);) {
+            conversions += !!strstr(name, "_cvt_");
+            cr_expect(!strstr(name, "_cvt_") || is_called(present, NULL, name), "%s: no subject for %s",
+                      headers[i], name);
+        }
+        cr_expect_geq(conversions, 10, "%s", headers[i]);
+    }
 }
 
 static void expect_covered(enum language language, const char *const headers[2], guint least) {
@@ -73,6 +90,9 @@ static void expect_covered(enum language language, const char *const headers[2],
     g_autoptr(Suite) suite = suite_open(language_names[language], NULL);
     g_autoptr(GPtrArray) present = compile_suite(suite);
     cr_expect(is_called(present, "bf16", "BlockRadixSort"), "CUB or hipCUB was not found");
+    cr_expect(
+        is_called(present, "bf16", language == LANGUAGE_HIP ? "mfma_f32_16x16x16bf16_1k" : "wgmma.m64n8k16"));
+    expect_small_conversions(language, present);
     for (int i = 0; i < 2; i++) {
         g_autoptr(GHashTable) names = declared_in(language, headers[i]);
         cr_expect_geq(g_hash_table_size(names), least, "only %u names were read from %s",

@@ -4,7 +4,7 @@
 
 TestSuite(subjects, .init = enter_scratch, .fini = leave_scratch);
 
-Test(subjects, the_cpu_suite_passes_and_gives_reasons_for_skips) {
+Test(sweeps, the_cpu_suite_passes_and_gives_reasons_for_skips) {
     sweep("--quick");
     expect_status(0);
     cr_expect(g_str_has_prefix(last.out, "cpu: "));
@@ -15,6 +15,8 @@ Test(subjects, the_cpu_suite_passes_and_gives_reasons_for_skips) {
                      number(s, "inputs"));
         cr_expect(strcmp(text(s, "status"), "skipped") ? number(s, "inputs") >= 65536 : *text(s, "note"));
     }
+    expect_text(subject_named("powf"), "coverage", "sampled");
+    expect_text(subject_named("erff"), "coverage", "exhaustive");
 }
 
 Test(subjects, threads_leave_no_trace) {

@@ -89,10 +89,3 @@ Test(sweeps, every_pair_reaches_the_high_lane) {
     cr_expect_geq(number(only_subject(), "inputs"), 1L << 33);
     cr_expect_eq(number(only_subject(), "failing"), 1);
 }
-
-Test(sweeps, the_cpu_suite_passes) {
-    sweep("--suite cpu --quick");
-    expect_status(0);
-    expect_text(subject_named("powf"), "coverage", "sampled");
-    expect_text(subject_named("erff"), "coverage", "exhaustive");
-}

@@ -47,8 +47,9 @@ Test(vendors, hip_6_4s_faults_are_found) {
                      findings[i][0]);
     g_autofree char *page = file_text("out/report.html");
     cr_expect_lt(strlen(page), 5000000);
-    // As many as programs without conform confirm.
-    cr_expect_eq(count_with_status("fail"), 68);
+    cr_expect_eq(count_with_status("fail"), 68 + 157); // of the 16-bit headers, and of hip_fp8.h
+    expect_in(last.out, "0x1a800001 (5.29395655e-23) gave 0x01 (0.0019531), want 0x00 (0)");
+    expect_in(last.out, "only for |a| in [2^-74, 2^-72)");
     expect_in(text(json_object_get(row("__hgt2", "bf16"), "contract"), "source"), "AMD's own promise");
     expect_in(text(json_object_get(row("__hbneu2", "bf16"), "contract"), "source"), "AMD promises nothing");
     expect_text(row("__hadd", "bf16"), "status", "pass");

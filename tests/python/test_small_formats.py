@@ -28,7 +28,9 @@ MODES = {
 
 
 def variant(base, **changes):
-    return gfloat.FormatInfo(**{**{name: getattr(base, name) for name in base.__dataclass_fields__}, **changes})
+    return gfloat.FormatInfo(
+        **{**{name: getattr(base, name) for name in base.__dataclass_fields__}, **changes}
+    )
 
 
 FNUZ = {"has_nz": False, "num_high_nans": 0, "domain": gfloat.Domain.Finite}
@@ -68,7 +70,11 @@ def narrow(values, format, mode, saturate):
         rounded = np.where(np.isinf(x), np.nan, rounded)
     if format == "tf32":
         return rounded.astype(np.float32)
-    codes = np.where(np.isnan(rounded), 255, np.log2(rounded) + 127) if format == "e8m0" else gfloat.encode_ndarray(info, rounded)
+    codes = (
+        np.where(np.isnan(rounded), 255, np.log2(rounded) + 127)
+        if format == "e8m0"
+        else gfloat.encode_ndarray(info, rounded)
+    )
     return codes.astype(np.uint8).view(DTYPES[format])
 
 
@@ -76,7 +82,9 @@ def narrow(values, format, mode, saturate):
 def test_narrowing_agrees_with_gfloat(format):
     def check(source, mode, saturate):
         terms = {"from_": source, "format": format, "round": mode, "saturate": saturate}
-        assert_exact(conform.check(lambda x: narrow(x, format, mode, saturate), op="convert", quick=True, **terms))
+        assert_exact(
+            conform.check(lambda x: narrow(x, format, mode, saturate), op="convert", quick=True, **terms)
+        )
 
     for mode in MODES:
         for saturate in (False, True):
