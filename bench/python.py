@@ -5,8 +5,9 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import conform
 import numpy as np
+
+import conform
 
 
 def measure(label: str, function: Callable[..., Any], format: str, framework: Any) -> None:

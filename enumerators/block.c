@@ -87,11 +87,10 @@ void BLOCK_FILL(const struct space *space, uint64_t start, struct block *block) 
     const struct segment *segment = space_segment(space, start);
     struct domain d = space->domain;
     uint64_t first = start - segment->start;
-    if (d.operand.width < 16 || d.operand.padding)
-        fill_any(d, segment->family, first, block);
-    else if (!d.packed)
+    bool usual = d.operand.width >= 16 && !d.operand.padding;
+    if (usual && !d.packed)
         fill_scalar(d, segment->family, first, block);
-    else if (segment->family == FAMILY_ALL)
+    else if (usual && segment->family == FAMILY_ALL)
         fill_all_packed(d, first, block);
     else if (segment->family == FAMILY_SPECIAL_ROWS || segment->family == FAMILY_CLOSE_PAIRS)
         fill_interleaved(d, segment->family, first, block);

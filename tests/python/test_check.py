@@ -2,10 +2,11 @@ import os
 import signal
 import subprocess
 
-import conform
 import ml_dtypes
 import numpy as np
 import pytest
+
+import conform
 
 
 @pytest.mark.parametrize("format", ["f16", "bf16"])
