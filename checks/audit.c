@@ -3,15 +3,25 @@
 #include <inttypes.h>
 #include <math.h>
 
-void audit_plan(struct audit *audit, const struct space *space) {
-    audit->stratum_bits = (uint32_t)__builtin_ctz(TILE);
-    while ((space->count - 1) >> audit->stratum_bits >= MAX_SAMPLES)
-        audit->stratum_bits++;
-    audit->count = (uint32_t)((space->count - 1) >> audit->stratum_bits) + 1;
-    for (uint32_t i = 0; i < audit->count; i++) {
-        uint64_t start = (uint64_t)i << audit->stratum_bits;
-        uint64_t length = MIN(UINT64_C(1) << audit->stratum_bits, space->count - start);
-        audit->samples[i] = (struct sample){.index = start + seeded_word(~space->domain.seed, i) % length};
+enum { WIDEST_STRATUM_BITS = 28 };
+static const uint64_t NO_INPUT = UINT64_C(1) << 63;
+
+void audit_plan(struct audit *audit, const struct space *space, uint64_t start, uint64_t count) {
+    uint32_t bits = (uint32_t)__builtin_ctz(TILE);
+    while ((space->count - 1) >> bits >= MAX_SAMPLES && bits < WIDEST_STRATUM_BITS)
+        bits++;
+    audit->stratum_bits = bits;
+    audit->count = (uint32_t)MIN(((space->count - 1) >> bits) + 1, MAX_SAMPLES);
+    audit->wanted = 0;
+    for (uint32_t i = 0; i < audit->count; i++)
+        audit->samples[i] = (struct sample){.index = NO_INPUT};
+    for (uint64_t i = start >> bits; i << bits < start + count; i++) {
+        uint64_t length = MIN(UINT64_C(1) << bits, space->count - (i << bits));
+        uint64_t index = (i << bits) + seeded_word(~space->domain.seed, i) % length;
+        if (index - start < count) {
+            sample_near(audit->samples, bits, index)->index = index;
+            audit->wanted++;
+        }
     }
 }
 
@@ -35,6 +45,8 @@ static bool confirm(const struct check *check, const struct space *space, struct
 bool audit_samples(const struct audit *audit, const struct check *check, const struct space *space,
                    GError **error) {
     for (const struct sample *s = audit->samples; s < audit->samples + audit->count; s++) {
+        if (s->index == NO_INPUT)
+            continue;
         if (!s->taken)
             return fail(error, FAULT_SYSTEM, "internal error: the sweep never reached input %" PRIu64,
                         s->index);
@@ -45,10 +57,10 @@ bool audit_samples(const struct audit *audit, const struct check *check, const s
 }
 
 bool audit_tally(const struct tally *tally, const struct check *check, const struct space *space,
-                 GError **error) {
-    if (tally_total(tally) != space->count)
+                 uint64_t count, GError **error) {
+    if (tally_total(tally) != count)
         return fail(error, FAULT_SYSTEM, "internal error: %" PRIu64 " results were checked, of %" PRIu64,
-                    tally_total(tally), space->count);
+                    tally_total(tally), count);
     for (int bin = 0; bin < BIN_COUNT; bin++) {
         if ((uint64_t)tally->kept[bin] != MIN(tally->counts[bin], WITNESSES_PER_BIN))
             return fail(error, FAULT_SYSTEM, "internal error: witnesses of %s were lost",

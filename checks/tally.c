@@ -1,5 +1,7 @@
 #include "checks/tally.h"
 #include "checks/judge.h"
+#include "checks/screen/one.h"
+#include "checks/survey.h"
 
 void tally_witness(struct tally *tally, int bin, struct sighting sighting) {
     struct sighting *first = tally->first[bin];
@@ -64,6 +66,22 @@ uint16_t tally_settle(struct tally *tally, const struct check *check, struct ope
     uint16_t verdict = judge(check, x, sighting.got).verdict;
     tally_count(tally, verdict, sighting);
     return verdict;
+}
+
+bool tally_screen(struct tally *tally, struct survey *survey, const struct check *check,
+                  const struct rules *r, const struct space *space, struct sighting sighting) {
+    struct operands x = space_operands(space, sighting.index);
+    struct screening s =
+        screen_one(*r, r->flushed_operands ? flush_all(r->operand, x) : x, (uint16_t)sighting.got);
+    uint16_t verdict = s.verdict & VERDICT_UNSETTLED ? judge(check, x, sighting.got).verdict : s.verdict;
+    tally_count(tally, verdict, sighting);
+    if (!verdict)
+        return false;
+    tally_worst(tally, error_of_key(r->format, s.error_key), sighting);
+    survey_add(
+        survey, r->operand, screen_arity(*r),
+        (struct inexact){sighting.index, sighting.got, x, verdict, size_of_key(r->format, s.error_key)});
+    return true;
 }
 
 static struct sighting sighting_at(const struct block *block, uint64_t start, int i) {

@@ -28,6 +28,10 @@ struct judgement tally_judge(struct tally *tally, const struct check *check, con
 uint16_t tally_settle(struct tally *tally, const struct check *check, struct operands x,
                       struct sighting sighting);
 
+// Screens one result and counts it, as a block's would be. Returns whether it was inexact.
+bool tally_screen(struct tally *tally, struct survey *survey, const struct check *check,
+                  const struct rules *rules, const struct space *space, struct sighting sighting);
+
 // Adds a screened block whose first index is `start`, after MPFR has settled what the screen could not. A
 // tally takes its blocks in rising order.
 void tally_block(struct tally *tally, const struct check *check, uint64_t start, const struct block *block,

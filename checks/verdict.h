@@ -70,3 +70,10 @@ struct sample {
     uint32_t got;
     uint16_t verdict, taken;
 };
+
+enum { MAX_SAMPLES = 4096 };
+
+// The slot of the stratum that an input lies in.
+PORTABLE struct sample *sample_near(struct sample *samples, uint32_t stratum_bits, uint64_t index) {
+    return samples + (index >> stratum_bits) % MAX_SAMPLES;
+}

@@ -14,9 +14,9 @@ int command_diff(const struct options *options, GError **error);
 int command_report(const struct options *options, GError **error);
 int command_gen(const struct options *options, GError **error);
 int command_verify(const struct options *options, GError **error);
+int command_merge(const struct options *options, GError **error);
 int command_repro(const struct options *options, GError **error);
 
 // Finds the device, opens the suite, and hands their plan to `use`.
 int with_plan(const struct options *options, int (*use)(const struct options *, struct plan *, GError **),
               GError **error);
-bool run_with_progress(const struct plan *plan, struct record *record, GError **error);

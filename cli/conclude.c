@@ -5,12 +5,13 @@
 
 bool conclusion_prepare(struct conclusion *c, const struct options *o, GError **error) {
     c->waivers = o->waivers ? waivers_read(o->waivers, error) : NULL;
-    return (!o->waivers || c->waivers) && (!o->baseline || record_read(o->baseline, &c->baseline, error)) &&
+    return (!o->waivers || c->waivers) &&
+           (!o->baseline || record_read_finished(o->baseline, &c->baseline, error)) &&
            (!o->out || files_prepare(o->out, error));
 }
 
 int conclude(const struct conclusion *c, const struct options *o, struct record *record, GError **error) {
-    record->command = o->argv;
+    record->command = record->command ? record->command : o->argv;
     if (c->waivers)
         waivers_apply(c->waivers, record);
     g_auto(Diff) diff = o->baseline ? diff_records(&c->baseline, record) : (struct diff){0};

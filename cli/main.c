@@ -14,6 +14,7 @@ static int dispatch(const struct options *options, GError **error) {
     case COMMAND_REPRO: return command_repro(options, error);
     case COMMAND_GEN: return command_gen(options, error);
     case COMMAND_VERIFY: return command_verify(options, error);
+    case COMMAND_MERGE: return command_merge(options, error);
     case COMMAND_HELP: fputs(usage, stdout); break;
     case COMMAND_VERSION: printf("conform %s (MPFR %s)\n", CONFORM_VERSION, mpfr_get_version()); break;
     }

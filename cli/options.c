@@ -13,6 +13,7 @@ enum {
     GEN = 1 << COMMAND_GEN,
     VERIFY = 1 << COMMAND_VERIFY,
     REPRO = 1 << COMMAND_REPRO,
+    MERGE = 1 << COMMAND_MERGE,
     ANY = -1
 };
 
@@ -46,9 +47,11 @@ enum {
     X(csv, false, GEN) \
     X(answers, false, GEN) \
     X(got, true, EXPLAIN) \
-    X(baseline, true, RUN | VERIFY) \
-    X(waivers, true, RUN | VERIFY) \
-    X(out, true, RUN | REPORT | REPRO | VERIFY) \
+    X(shard, true, RUN) \
+    X(resume, false, RUN) \
+    X(baseline, true, RUN | VERIFY | MERGE) \
+    X(waivers, true, RUN | VERIFY | MERGE) \
+    X(out, true, RUN | REPORT | REPRO | VERIFY | MERGE) \
     X(help, false, ANY) \
     X(version, false, ANY)
 // clang-format on
@@ -63,8 +66,8 @@ enum { FIRST_CODE = 256 };
 static const struct option table[] = {OPTIONS(AS_GETOPT){0}};
 static const char *const flags[] = {OPTIONS(AS_FLAG) NULL};
 static const int goes_with[] = {OPTIONS(AS_COMMANDS)};
-static const char *const commands[] = {"run",    "devices", "list", "selftest", "explain", "diff",
-                                       "report", "repro",   "gen",  "verify",   "help",    NULL};
+static const char *const commands[] = {"run",   "devices", "list",   "selftest", "explain", "diff", "report",
+                                       "repro", "gen",     "verify", "merge",    "help",    NULL};
 
 // What each command takes beside its options. The others take nothing.
 static const struct {
@@ -74,6 +77,7 @@ static const struct {
     [COMMAND_EXPLAIN] = {0, G_MAXUINT, ""},
     [COMMAND_DIFF] = {2, 2, "two runs' folders, the old one first"},
     [COMMAND_REPORT] = {1, G_MAXUINT, "one run's folder, or more"},
+    [COMMAND_MERGE] = {1, G_MAXUINT, "the folders of a run's shards"},
     [COMMAND_VERIFY] = {1, 1, "one file of results, or - for standard input"},
     [COMMAND_REPRO] = {2, 2, "a run's folder and a subject's name"},
 };
@@ -120,6 +124,18 @@ static bool parse_case(const char *text, struct trial *trial, GError **error) {
     return false;
 }
 
+static bool parse_shard(const char *text, struct shard *shard, GError **error) {
+    g_auto(GStrv) parts = g_strsplit(text, "/", -1);
+    uint64_t index = 0, count = 0;
+    if (g_strv_length(parts) != 2)
+        return fail(error, FAULT_INPUT, "--shard takes I/N with I from 0, as in 0/8, and not '%s'", text);
+    if (!parse_count(parts[1], "N of --shard I/N", 1, MOST_SHARDS, &count, error) ||
+        !parse_count(parts[0], "I of --shard I/N", 0, count - 1, &index, error))
+        return false;
+    *shard = (struct shard){(uint32_t)index, (uint32_t)count};
+    return true;
+}
+
 static bool apply(struct options *o, enum option_id id, const char *value, GError **error) {
     switch (id) {
     case OPTION_format: return append_list(&o->filters.formats, value, id, error);
@@ -133,6 +149,8 @@ static bool apply(struct options *o, enum option_id id, const char *value, GErro
     case OPTION_count:
         return parse_count(value, flags[id], 1, UINT64_C(1) << 48, &o->settings.range.count, error);
     case OPTION_case: return parse_case(value, &o->settings.only_trial, error);
+    case OPTION_shard: return parse_shard(value, &o->settings.shard, error);
+    case OPTION_resume: o->resume = true; break;
     case OPTION_include: append(&o->includes, value); break;
     case OPTION_cflags: append(&o->settings.cflags, value); break;
     case OPTION_device: o->settings.device = value; break;
@@ -195,6 +213,11 @@ static bool check_combination(const struct options *o, const bool *given, GError
             o->filters.subjects || o->expression
                 ? "a subject gives its own result and contract; leave out --got, --ulp, --saturate and --contract"
                 : "--suite needs --subject");
+    if (o->resume && !o->out)
+        return fail(error, FAULT_INPUT, "--resume needs the --out folder of the run, and its other options");
+    if (given[OPTION_shard] && (o->waivers || o->baseline))
+        return fail(error, FAULT_INPUT, "%s is about a whole run; give it to conform merge",
+                    o->waivers ? "--waivers" : "--baseline");
     if (given[OPTION_quick] && given[OPTION_full])
         return fail(error, FAULT_INPUT, "give --quick or --full, not both");
     static const enum option_id for_expressions[] = {OPTION_from,     OPTION_round,    OPTION_ulp,

@@ -12,6 +12,7 @@ enum command {
     COMMAND_REPRO,
     COMMAND_GEN,
     COMMAND_VERIFY,
+    COMMAND_MERGE,
     COMMAND_HELP,
     COMMAND_VERSION
 };
@@ -22,7 +23,7 @@ struct options {
     struct settings settings;
     struct filters filters;
     const char *suite, *out, *expression, *from, *round, *ulp, *contract, *got, *baseline, *waivers;
-    bool saturate, binary, csv, answers;
+    bool saturate, binary, csv, answers, resume;
     char **includes, **arguments;
 };
 

@@ -1,7 +1,7 @@
 // The commands that take a suite: a run, and the list of what it would take.
 #include "cli/commands.h"
 #include "cli/conclude.h"
-#include "reports/progress.h"
+#include "cli/watch.h"
 #include "reports/terminal.h"
 #include "runner/supervisor.h"
 
@@ -20,26 +20,10 @@ static struct suite *chosen_suite(const struct options *o, const struct device_i
     return suite_open(o->suite ? o->suite : device->gpu ? language_names[device->language] : "cpu", error);
 }
 
-static void on_start(void *progress, const struct record *record) {
-    (void)progress;
-    print_heading(stdout, record);
-}
-
-static void on_progress(void *progress, uint64_t done, uint64_t total, const char *doing) {
-    progress_draw(progress, done, total, doing);
-}
-
-bool run_with_progress(const struct plan *plan, struct record *record, GError **error) {
-    struct progress progress = {.out = stderr};
-    bool ran = supervisor_run(plan, (struct observer){on_start, on_progress, &progress}, record, error);
-    progress_clear(&progress);
-    return ran;
-}
-
 static int run_plan(const struct options *o, struct plan *plan, GError **error) {
     g_auto(Record) record = {0};
     g_auto(Conclusion) conclusion = {0};
-    if (!conclusion_prepare(&conclusion, o, error) || !run_with_progress(plan, &record, error))
+    if (!conclusion_prepare(&conclusion, o, error) || !watch_run(o, plan, &record, error))
         return EXIT_BROKEN;
     return conclude(&conclusion, o, &record, error);
 }
@@ -54,6 +38,7 @@ int with_plan(const struct options *o, int (*use)(const struct options *, struct
     // By its own name from here on: if the GPU is lost midway, its number would come to mean the CPU.
     struct settings settings = o->settings;
     settings.device = device.id;
+    settings.gpus = device.sharing;
     settings.detailed = o->out || o->baseline;
     int status = suite && plan_make(&plan, suite, o->filters, settings, &device, error) ? use(o, &plan, error)
                                                                                         : EXIT_BAD_INPUT;

@@ -1,8 +1,10 @@
 // The commands that read records. None of them compiles or runs anything.
 #include "checks/names.h"
 #include "cli/commands.h"
+#include "cli/conclude.h"
 #include "reports/files.h"
 #include "reports/history.h"
+#include "reports/merge.h"
 #include "reports/repro/repro.h"
 #include "reports/terminal.h"
 #include "support/patterns.h"
@@ -10,11 +12,20 @@
 int command_diff(const struct options *o, GError **error) {
     g_auto(Record) old = {0};
     g_auto(Record) new = {0};
-    if (!record_read(o->arguments[0], &old, error) || !record_read(o->arguments[1], &new, error))
+    if (!record_read_finished(o->arguments[0], &old, error) || !record_read(o->arguments[1], &new, error))
         return EXIT_BAD_INPUT;
     g_auto(Diff) diff = diff_records(&old, &new);
     print_diff(stdout, &diff);
     return diff.regressed ? EXIT_FAILED : EXIT_PASSED;
+}
+
+int command_merge(const struct options *o, GError **error) {
+    g_auto(Record) record = {0};
+    g_auto(Conclusion) conclusion = {0};
+    if (!merge_shards(o->arguments, &record, error) || !conclusion_prepare(&conclusion, o, error))
+        return EXIT_BAD_INPUT;
+    print_heading(stdout, &record);
+    return conclude(&conclusion, o, &record, error);
 }
 
 static char *folder_of(const char *place) {

@@ -63,6 +63,29 @@ static bool find_gpu(const struct back_end *back_end, int ordinal, struct device
     return gpu_describe(back_end, ordinal, info, error);
 }
 
+// One record names one kind of device.
+static bool find_all(struct device_info *info, GError **error) {
+    g_autoptr(GArray) all = g_array_new(false, true, sizeof *info);
+    if (!device_list(all, error))
+        return false;
+    const struct device_info *first = (struct device_info *)all->data;
+    if (!first->gpu)
+        return fail(error, FAULT_SYSTEM,
+                    "--device all shares a run among GPUs, and there is none; --device cpu uses every core");
+    for (const struct device_info *other = first; other->gpu; other++)
+        if (strcmp(other->name, first->name) != 0 || strcmp(other->target, first->target) != 0)
+            return fail(
+                error, FAULT_INPUT,
+                "--device all needs GPUs of one model, and %s is %s but %s is %s; hide some with CUDA_VISIBLE_DEVICES or HIP_VISIBLE_DEVICES",
+                first->id, first->name, other->id, other->name);
+    *info = *first;
+    if (all->len > 2) {
+        info->sharing = (int)all->len - 1;
+        g_snprintf(info->id, sizeof info->id, "%.8s-%d", first->id, info->sharing - 1);
+    }
+    return true;
+}
+
 // The back end that a name such as "hip:0" starts with, or NULL.
 static const struct back_end *back_end_named(const char *name) {
     for (size_t i = 0; i < G_N_ELEMENTS(back_ends); i++) {
@@ -79,9 +102,11 @@ bool device_find(const char *name, struct device_info *info, GError **error) {
         return find_numbered(number, info, error);
     if (back_end_named(name) && parse_number(strchr(name, ':') + 1, &number))
         return find_gpu(back_end_named(name), number, info, error);
+    if (!g_ascii_strcasecmp(name, "all"))
+        return find_all(info, error);
     if (g_ascii_strcasecmp(name, "cpu"))
         return fail_unknown(error, "device", name,
-                            (const char *const[]){"cpu", "cuda:0", "hip:0", "0", NULL});
+                            (const char *const[]){"cpu", "cuda:0", "hip:0", "0", "all", NULL});
     cpu_describe(info);
     return true;
 }
@@ -92,6 +117,10 @@ struct device *device_open(const char *name, const char *compiler, GError **erro
         return NULL;
     if (!info.gpu)
         return cpu_open(compiler);
+    if (info.sharing) {
+        fail(error, FAULT_INPUT, "only a run can be shared among GPUs; name one of them");
+        return NULL;
+    }
     if (!compiler)
         return gpu_open(back_end_named(info.id), &info, error);
     fail(error, FAULT_INPUT,

@@ -14,6 +14,7 @@ struct device_info {
     bool gpu;
     int ordinal;            // among its vendor's GPUs
     enum language language; // a GPU's
+    int sharing;            // for "all": how many GPUs, of which this is the first
 };
 
 struct header {
@@ -65,7 +66,7 @@ struct device {
     bool (*launch)(struct device *, const struct launch *, GError **);
 };
 
-// `name` is a number from device_list, "cpu", "cuda:N" or "hip:N".
+// `name` is a number from device_list, "cpu", "cuda:N", "hip:N" or "all".
 bool device_find(const char *name, struct device_info *info, GError **error);
 
 // `compiler` replaces the CPU's, and may be NULL.

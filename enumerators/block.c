@@ -8,10 +8,16 @@ static void fill_all(struct domain d, uint64_t first, struct block *restrict blo
             block->a.u32[i] = (uint32_t)x.a + i;
         return;
     }
-    uint16_t *last = d.arity == 1 ? block->a.u16 : block->b.u16, value = (uint16_t)first;
-    if (d.arity == 2)
+    uint16_t *last = d.arity == 1   ? block->a.u16
+                     : d.arity == 2 ? block->b.u16
+                                    : block->c.u16,
+             value = (uint16_t)first;
+    if (d.arity > 1)
         for (int i = 0; i < BLOCK; i++)
             block->a.u16[i] = (uint16_t)x.a;
+    if (d.arity > 2)
+        for (int i = 0; i < BLOCK; i++)
+            block->b.u16[i] = (uint16_t)x.b;
     for (int i = 0; i < BLOCK; i++)
         last[i] = value++;
 }
@@ -31,6 +37,10 @@ static void fill_all_packed(struct domain d, uint64_t first, struct block *restr
         struct operands high = high_lane_of(2, 16, low);
         block->a.u32[i] = (uint32_t)(low.a | high.a << 16);
         block->b.u32[i] = (uint32_t)(low.b | high.b << 16);
+    }
+    for (uint32_t i = 0; i < BLOCK / 2 && d.arity == 3; i++) {
+        struct operands low = operands_of(0, 0, (uint32_t)start.c + i);
+        block->c.u32[i] = (uint32_t)(low.c | high_lane_of(3, 16, low).c << 16);
     }
 }
 

@@ -6,7 +6,8 @@
 PORTABLE struct operands high_lane_of(uint32_t arity, uint32_t width, struct operands low) {
     uint32_t mask = ~0u >> (32 - width);
     return operands_of(((uint32_t)low.a * 0x2c1b3c6du + 0x7f4a7c15u) & mask,
-                       arity > 1 ? ((uint32_t)low.b * 0x9e37u + 0x3a5du) & mask : 0, 0);
+                       arity > 1 ? ((uint32_t)low.b * 0x9e37u + 0x3a5du) & mask : 0,
+                       arity > 2 ? ((uint32_t)low.c * 0x6b43u + 0x1d2fu) & mask : 0);
 }
 
 // With one operand, every pair of special values. With more, there are too many pairs, and they are drawn.

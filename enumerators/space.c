@@ -33,7 +33,7 @@ struct space space_plan(struct domain domain, enum depth depth) {
                                       [DEPTH_FULL] = 26};
     struct space space = {.domain = domain};
     uint32_t input_bits = input_bits_of(domain);
-    if (input_bits <= (depth >= DEPTH_STANDARD ? 32 : 24)) {
+    if (input_bits <= (depth == DEPTH_FULL ? 48 : depth == DEPTH_STANDARD ? 32 : 24)) {
         append(&space, FAMILY_ALL, UINT64_C(1) << input_bits);
         return finished(space);
     }
@@ -77,6 +77,12 @@ struct space space_of_list(struct domain domain, const struct operands *inputs, 
     space.domain.listed_count = (uint32_t)count;
     append(&space, FAMILY_LISTED, count);
     space.count = count << domain.packed;
+    return space;
+}
+
+struct space space_of_random(struct domain domain, uint64_t count) {
+    struct space space = {.domain = domain};
+    append(&space, FAMILY_RANDOM, count);
     return space;
 }
 

@@ -16,7 +16,7 @@ enum depth {
     DEPTH_QUICK,    // --quick
     DEPTH_SAMPLE,   // slow subjects
     DEPTH_STANDARD, // everything up to 2^32 inputs
-    DEPTH_FULL,     // --full
+    DEPTH_FULL,     // --full: every triple too
 };
 
 struct segment {
@@ -38,6 +38,8 @@ struct space space_plan_unscreened(struct domain domain, enum depth depth);
 
 // The list stays the caller's. Both lanes of a packed call get a list of one.
 struct space space_of_list(struct domain domain, const struct operands *inputs, uint64_t count);
+
+struct space space_of_random(struct domain domain, uint64_t count);
 
 // Both lanes of a packed call are a larger space than its segments walk.
 bool space_is_exhaustive(const struct space *space);

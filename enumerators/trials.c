@@ -183,9 +183,15 @@ struct trial trials_at(const struct trials *trials, uint64_t i) {
     return trial_placed(trials, piece, 2 * i);
 }
 
-uint64_t trials_results(const struct trials *trials) {
-    uint64_t results = trials->range.count;
-    for (guint i = 0; i < trials->listed->len; i++)
-        results += trial_results(trials->domain.op, &g_array_index(trials->listed, struct trial, i));
-    return results;
+struct trials_size trials_size(const struct trials *trials, uint64_t start, uint64_t end) {
+    uint64_t listed = trials->listed->len,
+             walked = MIN((MAX(end, listed) - listed) * piece_of(trials), trials->range.count) -
+                      (MAX(start, listed) - listed) * piece_of(trials);
+    struct trials_size size = {walked, walked};
+    for (uint64_t i = start; i < MIN(end, listed); i++) {
+        const struct trial *trial = &g_array_index(trials->listed, struct trial, i);
+        size.results += trial_results(trials->domain.op, trial);
+        size.elements += trial->m * trial->n;
+    }
+    return size;
 }

@@ -26,7 +26,11 @@ typedef struct trials Trials;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trials, trials_clear)
 
 struct trial trials_at(const struct trials *trials, uint64_t i);
-uint64_t trials_results(const struct trials *trials);
+
+struct trials_size {
+    uint64_t results, elements;
+};
+struct trials_size trials_size(const struct trials *trials, uint64_t start, uint64_t end);
 
 // The trial with one of the alignments and launches that the subject allows. Each `variant` picks its own.
 struct trial trial_placed(const struct trials *trials, struct trial trial, uint64_t variant);

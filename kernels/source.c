@@ -12,9 +12,11 @@ static const char cpu_opening[] =
     "#endif\n"
     "#define CONFORM_MARKER __attribute__((visibility(\"default\")))\n";
 
-static const char gpu_opening[] = "#include <stdbool.h>\n#ifndef CONFORM_OFFLINE\n"
-                                  "namespace conform {\n#include \"kernels/gpu/apply.cuh\"\n}\n#endif\n"
-                                  "#define CONFORM_MARKER __global__\n";
+static const char gpu_opening[] =
+    "#include <stdbool.h>\n#ifndef CONFORM_OFFLINE\n"
+    "namespace conform {\n#include \"kernels/gpu/apply.cuh\"\n"
+    "#ifdef " TRIPLES_MACRO "\n#include \"kernels/gpu/triples.cuh\"\n#endif\n}\n#endif\n"
+    "#define CONFORM_MARKER __global__\n";
 
 static const char detection_opening[] =
     "#ifdef __cplusplus\n"
@@ -44,12 +46,22 @@ static void append_cpu_entry(GString *text, const struct subject *s, int k) {
 
 static void append_gpu_entry(GString *text, const struct subject *s, int k) {
     uint32_t arity = operation_arity(s->check.op), bytes = storage_bytes(check_operand(&s->check)->encoding);
+    struct rules r = check_rules(&s->check);
     g_string_append_printf(
         text,
         "extern \"C\" __global__ void conform_subject_%1$d(struct conform::chunk chunk) {\n"
         "    conform::apply<uint%2$u_t, conform_code_%1$d, %3$u, %4$u, %5$u, %6$d>(chunk);\n}\n",
         k, wrapper_result_bits(&s->check), arity, bytes, check_lanes(&s->check),
-        arity * bytes == 4 && (check_rules(&s->check).screen != SCREEN_NONE || check_is_tabled(&s->check)));
+        bytes < 8 && (r.screen != SCREEN_NONE || check_is_tabled(&s->check)));
+    if (r.screen == SCREEN_FMA && r.round == ROUND_EVEN)
+        g_string_append_printf(
+            text,
+            "#ifdef " TRIPLES_MACRO
+            "\nextern \"C\" __global__ void __launch_bounds__(conform::GPU_THREADS) " TRIPLES_SYMBOL
+            "(struct conform::triples_job job) {\n"
+            "    conform::sweep_triples<uint%u_t, conform_code_%d, %u, %u, %d, %d>(job);\n}\n#endif\n",
+            k, wrapper_result_bits(&s->check), k, r.format.fraction_bits, check_lanes(&s->check),
+            r.clamp.active, r.flushed_operands);
 }
 
 // The bound keeps a kernel's registers few enough for its largest block.

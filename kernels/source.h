@@ -8,6 +8,10 @@
 #define SUBJECT_SYMBOL "conform_subject_%d"
 #define ABSENT_SYMBOL "conform_absent_%d"
 
+// With this macro, which is for NVRTC, an fma that rounds to nearest gets a second kernel that screens too.
+#define TRIPLES_MACRO "CONFORM_TRIPLES"
+#define TRIPLES_SYMBOL "conform_triples_%d"
+
 // An optional subject's unit also has conform_has<k, found>, under this name.
 #define FOUND_SYMBOL "_Z11conform_hasILi%dELb%dEEvi"
 

@@ -76,7 +76,8 @@ static bool run_on(struct device *device, const struct plan *plan, struct extern
     record->device = device->info;
     g_strlcpy(record->screens, engine->screens, sizeof record->screens);
     struct outcome *outcome = &record->rows->outcome;
-    if ((trials.count ? array_subject_judge(engine, sweep, &trials, outcome, &problem)
+    struct trial_range range = {&trials, 0, trials.count, outcome};
+    if ((trials.count ? array_subject_judge(engine, sweep, &range, outcome, &problem)
                       : subject_judge(engine, sweep, outcome, &problem)) != SWEEP_JUDGED)
         g_strlcpy(outcome->message, problem->message, sizeof outcome->message);
     record->seconds = outcome->seconds;

@@ -79,24 +79,17 @@ static void compare_rows(struct diff *diff, const struct row *old, const struct 
         compare_results(diff, old, new, same_sample);
 }
 
-static const char *value_in(char **pairs, const char *name) {
-    for (; *pairs; pairs += 2)
-        if (!strcmp(*pairs, name))
-            return pairs[1];
-    return NULL;
-}
-
 static void compare_environments(struct diff *diff, const struct record *old, const struct record *new) {
     g_auto(GStrv) before = environment_of(old);
     g_auto(GStrv) after = environment_of(new);
     for (char **pair = before; *pair; pair += 2) {
-        const char *now = value_in(after, *pair);
+        const char *now = environment_value(after, *pair);
         if (g_strcmp0(now, pair[1]))
             g_ptr_array_add(diff->lines[ENVIRONMENT],
                             g_strdup_printf("%s: %s -> %s", *pair, pair[1], now ? now : "none"));
     }
     for (char **pair = after; *pair; pair += 2)
-        if (!value_in(before, *pair))
+        if (!environment_value(before, *pair))
             g_ptr_array_add(diff->lines[ENVIRONMENT], g_strdup_printf("%s: none -> %s", *pair, pair[1]));
 }
 
@@ -119,6 +112,7 @@ struct diff diff_records(const struct record *old, const struct record *new) {
                  g_strconcat("was ", status_names[old->rows[i].outcome.status], NULL));
     }
     compare_environments(&diff, old, new);
+    diff.regressed |= new->unfinished;
     return diff;
 }
 

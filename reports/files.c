@@ -12,6 +12,46 @@ static const struct {
              {"junit.xml", junit_xml},
              {"run.json", record_json}};
 
+static const char RECORD[] = "run.json", CHECKPOINT[] = "checkpoint.json";
+
+static bool folder_has(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+bool folder_has_record(const char *folder) {
+    return folder_has(folder, RECORD) || folder_has(folder, CHECKPOINT);
+}
+
+static bool read_from(const char *place, bool checkpoint, struct record *record, GError **error) {
+    g_autofree char *path =
+        !g_file_test(place, G_FILE_TEST_IS_DIR) &&
+                (g_str_has_suffix(place, ".json") || g_file_test(place, G_FILE_TEST_EXISTS))
+            ? g_strdup(place)
+            : g_build_filename(place, checkpoint ? CHECKPOINT : RECORD, NULL);
+    return record_read_file(path, record, error);
+}
+
+bool record_read(const char *place, struct record *record, GError **error) {
+    return read_from(place, folder_has(place, CHECKPOINT), record, error);
+}
+
+bool record_read_finished(const char *place, struct record *record, GError **error) {
+    return read_from(place, folder_has(place, CHECKPOINT) && !folder_has(place, RECORD), record, error) &&
+           (!record->unfinished ||
+            fail(error, FAULT_INPUT, "the run in %s is unfinished; finish it with --resume", place));
+}
+
+bool checkpoint_write(const char *folder, const struct record *record, GError **error) {
+    return file_write(folder, CHECKPOINT, record_json(record), error);
+}
+
+char *checkpoint_set_aside(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, CHECKPOINT, NULL);
+    g_autofree char *aside = g_build_filename(folder, "checkpoint.old.json", NULL);
+    return g_rename(path, aside) ? NULL : g_steal_pointer(&aside);
+}
+
 bool files_prepare(const char *folder, GError **error) {
     g_autofree char *probe = g_build_filename(folder, ".conform-XXXXXX", NULL);
     int descriptor = g_mkdir_with_parents(folder, 0777) ? -1 : g_mkstemp(probe);
@@ -45,8 +85,12 @@ bool files_write_reports(const char *folder, const struct record *record, GError
 }
 
 bool files_write(const char *folder, const struct record *record, GError **error) {
-    return files_write_reports(folder, record, error) &&
-           file_write(folder, "run.json", record_json(record), error);
+    g_autofree char *checkpoint = g_build_filename(folder, CHECKPOINT, NULL);
+    if (!files_write_reports(folder, record, error) ||
+        !file_write(folder, RECORD, record_json(record), error))
+        return false;
+    g_remove(checkpoint);
+    return true;
 }
 
 char *file_text_of(const char *name, const struct record *record) {

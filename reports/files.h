@@ -8,8 +8,18 @@ enum { RECORD_VERSION = 1 };
 // Arguments and compilers' messages can hold any bytes, and JSON cannot.
 json_t *json_text(const char *raw);
 
-// `place` is a run's folder, or its run.json.
+// `place` is a record's file, or a run's folder. A folder can hold a finished run and a later one that is
+// not: the first of these takes the later, and the second the finished one.
 bool record_read(const char *place, struct record *record, GError **error);
+bool record_read_finished(const char *place, struct record *record, GError **error);
+bool record_read_file(const char *path, struct record *record, GError **error);
+bool folder_has_record(const char *folder);
+
+// An unfinished run keeps its record apart, so that it harms no finished one. files_write removes it.
+bool checkpoint_write(const char *folder, const struct record *record, GError **error);
+
+// Gives a checkpoint a name that no run writes to. Returns that path, or NULL if there was none.
+char *checkpoint_set_aside(const char *folder);
 
 char *record_json(const struct record *record);
 char *report_html(const struct record *record);

@@ -178,9 +178,8 @@ static void append_heading(GString *page, const struct record *record) {
 }
 
 char *report_html(const struct record *record) {
-    g_autofree char *title =
-        g_strdup_printf("conform: %s, suite %s on %s", status_names[record_status(record)], record->suite,
-                        record->device.name);
+    g_autofree char *title = g_strdup_printf("conform: %s, suite %s on %s", record_verdict(record),
+                                             record->suite, record->device.name);
     GString *page = page_open(title);
     append_heading(page, record);
     append_filters(page);

@@ -80,8 +80,9 @@ static json_t *diagnosis_json(const struct row *row) {
     for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
         if (row->outcome.diagnosis.model >> trait & 1)
             json_array_append_new(traits, json_string(trait_names[trait]));
-    return json_pack("{s:o, s:I, s:s}", "model", traits, "matches",
-                     (json_int_t)row->outcome.diagnosis.matches, "text", text);
+    return json_pack("{s:o, s:I, s:I, s:s}", "model", traits, "matches",
+                     (json_int_t)row->outcome.diagnosis.matches, "held",
+                     (json_int_t)row->outcome.diagnosis.held, "text", text);
 }
 
 static json_t *identity_json(const struct identity *identity) {
@@ -120,8 +121,9 @@ static json_t *witnesses_json(const struct row *row) {
             json_object_set_new(object, "lane", json_integer(w->lane));
         if (row->check.op->array) {
             g_autofree char *trial = fields_print(trial_fields, &w->trial);
-            json_object_update_new(
-                object, json_pack("{s:s, s:s}", "case", trial, "array", w->of_indices ? "indices" : "out"));
+            json_object_update_new(object,
+                                   json_pack("{s:s, s:I, s:s}", "case", trial, "step", (json_int_t)w->step,
+                                             "array", w->of_indices ? "indices" : "out"));
         }
         char fields[WITNESS_FIELDS][BITS_TEXT_SIZE];
         witness_fields(&row->check, w, fields);
@@ -131,6 +133,18 @@ static json_t *witnesses_json(const struct row *row) {
         json_array_append_new(array, object);
     }
     return array;
+}
+
+static json_t *standing_json(const struct row *row) {
+    const struct standing *s = &row->standing;
+    json_t *object =
+        json_pack("{s:o, s:o, s:I, s:b}", "fingerprint", json_sprintf("0x%016jx", (uintmax_t)s->fingerprint),
+                  "worst_rank", json_sprintf("%a", row->outcome.worst_rank), "whole_inputs",
+                  (json_int_t)s->whole_inputs, "whole_exhaustive", s->whole_exhaustive);
+    if (row->outcome.status == STATUS_ERROR)
+        json_object_update_new(object, json_pack("{s:I, s:I}", "judged", (json_int_t)s->judged, "confirmed",
+                                                 (json_int_t)s->confirmed));
+    return object;
 }
 
 static json_t *row_json(const struct row *row, json_t *preambles) {
@@ -154,6 +168,8 @@ static json_t *row_json(const struct row *row, json_t *preambles) {
                                              causes_json(row), "witnesses", witnesses_json(row)));
     add_build(object, row, preambles);
     add_survey(object, o);
+    if (row->standing.whole_inputs)
+        json_object_set_new(object, "standing", standing_json(row));
     if (o->identity.sought)
         json_object_set_new(object, "unit", identity_json(&o->identity));
     if (o->diagnosis.sought)
@@ -181,14 +197,18 @@ char *record_json(const struct record *record) {
         json_array_append_new(notices, json_text(record->notices->pdata[i]));
     for (size_t i = 0; i < record->row_count; i++)
         json_array_append_new(rows, row_json(&record->rows[i], preambles));
-    json_auto_t *root = json_pack(
-        "{s:i, s:s, s:s, s:o, s:s, s:f, s:I, s:s, s:i, s:o, s:o, s:o}", "format_version", RECORD_VERSION,
-        "conform_version", CONFORM_VERSION, "status", status_names[record_status(record)], "command",
-        words(record->command), "started", date, "seconds", record->seconds, "seed", (json_int_t)record->seed,
-        "depth", record->depth, "jobs", record->jobs, "suite", json_text(record->suite), "environment",
-        environment_json(record), "subjects", rows);
+    json_auto_t *root =
+        json_pack("{s:i, s:s, s:s, s:o, s:s, s:f, s:I, s:s, s:i, s:o, s:o, s:o}", "format_version",
+                  RECORD_VERSION, "conform_version", CONFORM_VERSION, "status", record_verdict(record),
+                  "command", words(record->command), "started", date, "seconds", record->seconds, "seed",
+                  (json_int_t)record->seed, "depth", record->depth, "jobs", record->jobs, "suite",
+                  json_text(record->suite), "environment", environment_json(record), "subjects", rows);
     json_object_update_new(root, json_pack("{s:b, s:o, s:o}", "built_in", record->built_in, "preambles",
                                            preambles, "notices", notices));
+    if (record->shard.count)
+        json_object_set_new(
+            root, "shard",
+            json_pack("{s:i, s:i}", "index", record->shard.index, "count", record->shard.count));
     g_autofree char *json = json_dumps(root, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
     return g_strconcat(json, "\n", NULL);
 }

@@ -151,18 +151,20 @@ static bool read_witness(struct reading *r, json_t *object, const struct check *
     w->worst = worst;
     w->lane = check->whole_array ? CLAMP(w->lane, 0, 2) : w->lane && check->packed;
     w->line = (uint64_t)json_integer_value(json_object_get(object, "line"));
+    w->step = (uint64_t)json_integer_value(json_object_get(object, "step"));
     w->of_indices = !strcmp(array, "indices");
     return read_cause(r, check, cause, &w->cause) && fields_parse(trial_fields, trial, &w->trial, r->error) &&
            read_bits(r, a, &w->operands.a) && read_bits(r, b, &w->operands.b) &&
            read_bits(r, c, &w->operands.c) && read_bits(r, got, &w->got) && read_bits(r, want, &w->want);
 }
 
-static bool read_diagnosis(struct reading *r, json_t *object, struct diagnosis *d) {
+static bool read_diagnosis(struct reading *r, json_t *object, json_int_t held, struct diagnosis *d) {
     json_t *traits = NULL;
     json_int_t matches = 0;
     d->sought = object;
-    if (object && !(unpack(r, object, "{s:o, s:I}", "model", &traits, "matches", &matches) &&
-                    read_count(r, matches, &d->matches)))
+    if (object &&
+        !(unpack(r, object, "{s:o, s:I, s?I}", "model", &traits, "matches", &matches, "held", &held) &&
+          read_count(r, held, &d->held) && read_count(r, matches, &d->matches)))
         return false;
     for (size_t i = 0; i < json_array_size(traits); i++) {
         const char *name = "";
@@ -221,9 +223,30 @@ static bool read_outcome(struct reading *r, json_t *object, struct row *row) {
            read_bits(r, digest, &o->digest) && read_runs(r, histogram, o->histogram, ERROR_BUCKETS) &&
            read_runs(r, map, o->map, MAP_CELLS) &&
            read_runs(r, worst, o->worst_sizes, G_N_ELEMENTS(o->worst_sizes)) &&
-           read_diagnosis(r, json_object_get(object, "diagnosis"), &o->diagnosis) &&
+           read_diagnosis(r, json_object_get(object, "diagnosis"), inputs, &o->diagnosis) &&
            read_identity(r, json_object_get(object, "unit"), &o->identity) &&
            is_consistent(r, o, inputs, failing);
+}
+
+static bool read_standing(struct reading *r, json_t *object, struct row *row) {
+    struct standing *s = &row->standing;
+    const char *fingerprint = NULL, *rank = "";
+    json_int_t inputs = 0, judged = has_run(&row->outcome) ? (json_int_t)EVERY_STEP : 0, confirmed = judged;
+    int exhaustive = 0;
+    if (object && !unpack(r, object, "{s:s, s:s, s:I, s:b, s?I, s?I}", "fingerprint", &fingerprint,
+                          "worst_rank", &rank, "whole_inputs", &inputs, "whole_exhaustive", &exhaustive,
+                          "judged", &judged, "confirmed", &confirmed))
+        return false;
+    row->outcome.worst_rank = g_ascii_strtod(rank, NULL);
+    s->whole_exhaustive = exhaustive;
+    return read_bits(r, fingerprint, &s->fingerprint) && read_count(r, inputs, &s->whole_inputs) &&
+           read_count(r, judged, &s->judged) && read_count(r, confirmed, &s->confirmed);
+}
+
+static bool read_shard(struct reading *r, json_t *object, struct shard *shard) {
+    return !object || (unpack(r, object, "{s:i, s:i}", "index", &shard->index, "count", &shard->count) &&
+                       ((shard->index < shard->count && shard->count <= MOST_SHARDS) ||
+                        fail(r->error, FAULT_INPUT, "its shard is out of range")));
 }
 
 static bool read_row(struct reading *r, json_t *object, struct row *row) {
@@ -241,7 +264,8 @@ static bool read_row(struct reading *r, json_t *object, struct row *row) {
     if (preamble >= 0 && (size_t)preamble < json_array_size(r->preambles))
         row->preamble = r->record->preambles[preamble];
     return read_choice(r, "language", language, language_names, &row->language) &&
-           read_check(r, object, row) && read_outcome(r, object, row);
+           read_check(r, object, row) && read_outcome(r, object, row) &&
+           read_standing(r, json_object_get(object, "standing"), row);
 }
 
 static bool read_environment(struct reading *r, json_t *object) {
@@ -313,9 +337,10 @@ static bool read_root(struct reading *r, json_t *root) {
     record->started = date ? g_date_time_to_unix(date) : 0;
     record->seed = (uint64_t)seed;
     record->built_in = built_in;
+    record->unfinished = !g_strcmp0(json_string_value(json_object_get(root, "status")), "unfinished");
     record->seconds = CLAMP(record->seconds, 0, 1e9);
     return (record->started > 0 || fail(r->error, FAULT_INPUT, "'started' is not a date")) &&
-           read_rows(r, rows);
+           read_shard(r, json_object_get(root, "shard"), &record->shard) && read_rows(r, rows);
 }
 
 static json_t *load(const char *path, GError **error) {
@@ -340,10 +365,7 @@ static json_t *load(const char *path, GError **error) {
     return root;
 }
 
-bool record_read(const char *place, struct record *record, GError **error) {
-    g_autofree char *path = g_str_has_suffix(place, ".json") || g_file_test(place, G_FILE_TEST_IS_REGULAR)
-                                ? g_strdup(place)
-                                : g_build_filename(place, "run.json", NULL);
+bool record_read_file(const char *path, struct record *record, GError **error) {
     json_auto_t *root = load(path, error);
     json_int_t version = json_integer_value(json_object_get(root, "format_version"));
     *record = (struct record){.owned = g_ptr_array_new_with_free_func(g_free)};

@@ -34,10 +34,14 @@ size_t record_count(const struct record *record, enum status status) {
 }
 
 enum status record_status(const struct record *record) {
-    for (enum status status = STATUS_ERROR; status <= STATUS_PASS; status++)
+    for (enum status status = STATUS_ERROR; status <= STATUS_PASS && !record->unfinished; status++)
         if (record_count(record, status))
             return status;
     return STATUS_ERROR;
+}
+
+const char *record_verdict(const struct record *record) {
+    return record->unfinished ? "unfinished" : status_names[record_status(record)];
 }
 
 struct shape operand_shape(const struct check *check) {

@@ -20,6 +20,7 @@ struct witness {
 
     // An array subject's has a trial and no operands. Its index is a place in `out`, or in `indices`.
     struct trial trial;
+    uint64_t step; // the number of the trial that it was shrunk from
     bool of_indices;
 };
 
@@ -28,8 +29,8 @@ extern const char *const sameness_names[];
 
 struct diagnosis {
     bool sought;
-    uint32_t model; // a set of enum trait; 0 if none fits
-    uint64_t matches;
+    uint32_t model;         // a set of enum trait; 0 if none fits
+    uint64_t matches, held; // the second is how many results it was held against
 };
 
 // Plain data, so that it can cross from the worker process.
@@ -38,7 +39,8 @@ struct outcome {
     char message[4096]; // why a subject was skipped or waived, or what went wrong
     uint64_t exact, within[CAUSE_COUNT], failing[CAUSE_COUNT];
     double max_ulp, seconds;
-    uint32_t audited;                           // results that MPFR judged
+    double worst_rank; // the worst witness's error as its screen measured it, which is what chose it
+    uint32_t audited;  // results that MPFR judged
     enum sameness across_runs, across_launches; // of an array subject's results
     struct diagnosis diagnosis;
     struct identity identity;
@@ -51,6 +53,21 @@ struct outcome {
     struct witness witnesses[BIN_COUNT * WITNESSES_PER_BIN + 1]; // in enumeration order
 };
 
+// What it takes to resume a row, or to merge it with other shards'.
+struct standing {
+    uint64_t fingerprint;       // of its compiled code, contract and cases; 0 if it was never loaded
+    uint64_t judged, confirmed; // the steps before these are done; the second is the diagnosis's
+    uint64_t whole_inputs;      // in all shards together
+    bool whole_exhaustive;
+};
+static const uint64_t EVERY_STEP = UINT64_C(1) << 57;
+
+// A count of 0 is a run that was not sharded.
+struct shard {
+    uint32_t index, count;
+};
+enum { MOST_SHARDS = 1 << 24 };
+
 struct row {
     const char *subject, *code, *source;
     const char *preamble, *operand_type, *result_type; // for a reproducer; a type may be NULL
@@ -58,6 +75,7 @@ struct row {
     struct check check;
     bool exhaustive;
     struct outcome outcome;
+    struct standing standing;
 };
 
 // Strings belong to the suite or, in a record that was read from a file, to `owned`.
@@ -67,6 +85,8 @@ struct record {
     char *const *flags;
     uint64_t seed;
     int jobs;
+    struct shard shard;
+    bool unfinished; // it was stopped, or is still going
     struct device_info device;
     char screens[32];
     int64_t started; // seconds since 1970
@@ -93,6 +113,10 @@ char *row_identity(const struct row *row);
 
 // The parts are of one space and do not overlap. The diagnosis is left alone.
 void outcome_add(struct outcome *total, const struct outcome *part);
+
+// Drops a model that explains too little. `unexplained` counts failures that it was not held against.
+void outcome_weigh_diagnosis(struct outcome *outcome, uint64_t unexplained);
+
 void outcome_take_survey(struct outcome *outcome, const struct survey *survey);
 
 // The first failing witness of a cause, and the failing causes with the commonest first. The second returns
@@ -111,6 +135,9 @@ size_t record_count(const struct record *record, enum status status);
 
 // The worst of the rows' statuses, and an error if nothing ran.
 enum status record_status(const struct record *record);
+
+// The status as a word, or "unfinished".
+const char *record_verdict(const struct record *record);
 
 // How a witness holds an operand or a result.
 struct shape {

@@ -52,10 +52,10 @@ void print_row(FILE *out, const struct row *row) {
     enum cause causes[CAUSE_COUNT];
     int count = causes_by_count(o, causes);
     print_name(out, row);
-    fprintf(out, "  %s\n", has_run(o) ? extent : "");
+    fprintf(out, "  %s\n", outcome_inputs(o) ? extent : "");
     print_fact(out, "unit:", identity_text(&o->identity));
     print_fact(out, "diagnosis:", diagnosis_text(row));
-    for (int i = 0; i < count && o->status == STATUS_FAIL; i++) {
+    for (int i = 0; i < count && o->status != STATUS_WAIVED; i++) {
         g_autofree char *witness = witness_text(&row->check, first_witness(o, causes[i]));
         fprintf(out, "      %13s %s: %s\n", COUNT_TEXT(o->failing[causes[i]]),
                 check_cause_name(&row->check, causes[i]), witness);
@@ -139,6 +139,9 @@ void print_summary(FILE *out, const struct record *record) {
         for (const struct row *row = record->rows; row < record->rows + record->row_count; row++)
             if (row->outcome.status == status)
                 print_row(out, row);
+    for (const struct row *row = record->rows; row < record->rows + record->row_count; row++)
+        if (row->outcome.status == STATUS_ERROR && sum_of_causes(row->outcome.failing))
+            print_row(out, row);
     print_notes(out, record, STATUS_ERROR);
     print_passes(out, record);
     print_notes(out, record, STATUS_SKIPPED);

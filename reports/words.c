@@ -125,9 +125,13 @@ char *extent_text(const struct row *row) {
     const struct outcome *o = &row->outcome;
     uint64_t failing = sum_of_causes(o->failing), within = sum_of_causes(o->within);
     GString *text = g_string_new(NULL);
-    g_string_append_printf(
-        text, "%s %s %s: %s", row->exhaustive ? "all" : "a sample of", COUNT_TEXT(outcome_inputs(o)),
-        row->check.op->array >= ARRAY_SUM ? "rows" : "inputs", failing || within ? "" : "exact");
+    g_string_append_printf(text, "%s %s %s: %s",
+                           !has_run(o)       ? "so far"
+                           : row->exhaustive ? "all"
+                                             : "a sample of",
+                           COUNT_TEXT(outcome_inputs(o)),
+                           row->check.op->array >= ARRAY_SUM ? "rows" : "inputs",
+                           failing || within ? "" : "exact");
     if (failing)
         g_string_append_printf(text, "%s failing%s", COUNT_TEXT(failing), within ? ", " : "");
     if (within)
@@ -176,11 +180,13 @@ char *reach_text(const struct row *row, enum cause cause) {
 
 char *diagnosis_text(const struct row *row) {
     struct diagnosis d = row->outcome.diagnosis;
-    uint64_t inputs = outcome_inputs(&row->outcome);
-    if (!d.model)
-        return g_strdup(d.sought ? "no rival model fits" : "");
+    uint64_t inputs = d.held;
+    if (!d.model || !inputs)
+        return g_strdup(d.sought && !d.model ? "no rival model fits" : "");
     g_autofree char *model = rival_text(&row->check, d.model);
-    const char *noun = row->exhaustive ? "inputs" : "sampled inputs";
+    const char *noun = inputs < outcome_inputs(&row->outcome) ? "inputs that it was held against"
+                       : row->exhaustive                      ? "inputs"
+                                                              : "sampled inputs";
     if (d.matches == inputs)
         return g_strdup_printf("behaves as %s on all %s %s", model, COUNT_TEXT(inputs), noun);
     // Rounded down, so that it never reads as all.
@@ -210,21 +216,29 @@ char *contract_text(const struct check *check) {
 char *tally_text(const struct record *record) {
     size_t errors = record_count(record, STATUS_ERROR), waived = record_count(record, STATUS_WAIVED);
     g_autofree char *waivers = waived ? g_strdup_printf("%zu waived, ", waived) : g_strdup("");
-    return g_strdup_printf("%zu failed, %zu error%s, %s%zu passed, %zu skipped",
-                           record_count(record, STATUS_FAIL), errors, errors == 1 ? "" : "s", waivers,
-                           record_count(record, STATUS_PASS), record_count(record, STATUS_SKIPPED));
+    g_autofree char *shard =
+        g_strdup_printf(record->shard.count ? "shard %u/%u: " : "", record->shard.index, record->shard.count);
+    return g_strdup_printf("%s%s%zu failed, %zu %s, %s%zu passed, %zu skipped",
+                           record->unfinished ? "the run is unfinished: " : "", shard,
+                           record_count(record, STATUS_FAIL), errors,
+                           record->unfinished ? "unfinished or in error"
+                           : errors == 1      ? "error"
+                                              : "errors",
+                           waivers, record_count(record, STATUS_PASS), record_count(record, STATUS_SKIPPED));
 }
 
 GStrv environment_of(const struct record *record) {
     const struct device_info *d = &record->device;
     g_autofree char *flags = g_strjoinv(" ", (char **)record->flags);
     g_autofree char *seed = g_strdup_printf("%" PRIu64, record->seed);
+    g_autofree char *shard =
+        g_strdup_printf(record->shard.count ? "%u/%u" : "", record->shard.index, record->shard.count);
     const char *const pairs[] = {
         "device",   d->id,         "device name", d->name,   "path",    d->gpu ? "gpu" : "host",
         "target",   d->target,     "driver",      d->driver, "toolkit", d->toolkit,
         "compiler", d->compiler,   "flags",       flags,     "suite",   record->suite,
         "depth",    record->depth, "seed",        seed,      "conform", record->version,
-        "MPFR",     record->mpfr};
+        "MPFR",     record->mpfr,  "shard",       shard};
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i += 2) {
         g_autofree char *value = printable(pairs[i + 1], G_MAXLONG);
@@ -232,4 +246,11 @@ GStrv environment_of(const struct record *record) {
             g_strv_builder_add_many(words, pairs[i], value, NULL);
     }
     return g_strv_builder_end(words);
+}
+
+const char *environment_value(char **pairs, const char *name) {
+    for (; *pairs; pairs += 2)
+        if (!strcmp(*pairs, name))
+            return pairs[1];
+    return NULL;
 }

@@ -47,3 +47,4 @@ char *tally_text(const struct record *record);
 
 // Names and values in turn, leaving out what is empty.
 GStrv environment_of(const struct record *record);
+const char *environment_value(char **pairs, const char *name);

@@ -12,6 +12,7 @@ struct share {
 
 struct team {
     struct array_sweep *sweep;
+    const struct trial_range *range;
     struct share *shares;
 };
 
@@ -37,7 +38,8 @@ static void merge(struct share *into, const struct array_tally *from, const uint
 static void run_trial(void *context, int thread, uint64_t item) {
     const struct team *team = context;
     const struct trials *trials = team->sweep->trials;
-    uint64_t i = item < trials->listed->len ? trials->listed->len - 1 - item : item;
+    uint64_t i = team->range->start + item, listed = MIN(trials->listed->len, team->range->end);
+    i = i < listed ? listed - 1 - item : i;
     struct trial trial = trials_at(trials, i);
     struct array_tally tally;
     if (!team->sweep->error && trial_judge(team->sweep, &trial, &team->shares[thread].arena, &tally))
@@ -76,13 +78,14 @@ static void probe_sameness(struct array_sweep *s, struct arena *arena, struct ou
     }
 }
 
-static void add_witnesses(struct array_sweep *s, struct share *total, struct outcome *outcome) {
+static void add_witnesses(struct array_sweep *s, const struct outcome *before, struct share *total,
+                          struct outcome *outcome) {
     for (int bin = 0; bin < BIN_COUNT; bin++) {
         if (!total->tally.counts[bin])
             continue;
         struct trial trial = trials_at(s->trials, total->first_trial[bin]);
         struct finding f = total->tally.first[bin];
-        if (bin < CAUSE_COUNT && s->trials->count > 1)
+        if (bin < CAUSE_COUNT && s->trials->count > 1 && before && !before->failing[bin])
             trial_shrink(s, bin, &trial, &f, &total->arena);
         outcome->witnesses[outcome->witness_count++] = (struct witness){.index = f.place,
                                                                         .got = f.got,
@@ -91,23 +94,27 @@ static void add_witnesses(struct array_sweep *s, struct share *total, struct out
                                                                         .cause = bin % CAUSE_COUNT,
                                                                         .within = bin >= CAUSE_COUNT,
                                                                         .trial = trial,
+                                                                        .step = total->first_trial[bin],
                                                                         .of_indices = f.of_indices};
     }
 }
 
-static void run_trials(struct array_sweep *s, struct share *total) {
+static void run_trials(struct array_sweep *s, const struct trial_range *range, struct share *total) {
     // Each thread has an arena, and the largest take a gigabyte with their judging.
     int threads = MIN(s->engine->jobs, 8);
     g_autofree struct share *shares = g_new0(struct share, (gsize)threads);
-    parallel_for(threads, s->trials->count, run_trial, &(struct team){s, shares});
+    parallel_for(threads, range->end - range->start, run_trial, &(struct team){s, range, shares});
     for (int i = 0; i < threads; i++) {
         merge(total, &shares[i].tally, shares[i].first_trial, 1);
         arena_clear(&shares[i].arena);
     }
 }
 
-enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, const struct trials *trials,
+enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, const struct trial_range *range,
                                    struct outcome *outcome, GError **error) {
+    const struct trials *trials = range->trials;
+    uint64_t results = trials_size(trials, range->start, range->end).results;
+    bool opens = !range->start && trials->count > 1;
     int64_t began = g_get_monotonic_time();
     struct array_sweep s = {engine, sweep, trials, .error = NULL};
     struct share total = {0};
@@ -115,11 +122,11 @@ enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, co
     if (!choose_instruction_set(&s.isa, error))
         return SWEEP_UNSOUND;
     g_mutex_init(&s.lock);
-    run_trials(&s, &total);
-    add_witnesses(&s, &total, &judged);
-    if (trials->count > 1)
+    run_trials(&s, range, &total);
+    add_witnesses(&s, range->before, &total, &judged);
+    if (opens)
         probe_sameness(&s, &total.arena, &judged);
-    if (trials->count > 1 && trials->domain.is_unit && sweep.check->array.identify)
+    if (opens && trials->domain.is_unit && sweep.check->array.identify)
         judged.identity = identify_subject(&s, &total.arena);
     arena_clear(&total.arena);
     g_mutex_clear(&s.lock);
@@ -131,9 +138,9 @@ enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, co
     memcpy(judged.histogram, total.tally.histogram, sizeof judged.histogram);
     judged.max_ulp = total.tally.worst_error;
     outcome_conclude(&judged, total.tally.exact, total.tally.counts, began);
-    if (outcome_inputs(&judged) != trials_results(trials)) {
+    if (outcome_inputs(&judged) != results) {
         fail(error, FAULT_SYSTEM, "internal error: %ju results were checked, of %ju",
-             (uintmax_t)outcome_inputs(&judged), (uintmax_t)trials_results(trials));
+             (uintmax_t)outcome_inputs(&judged), (uintmax_t)results);
         return SWEEP_UNSOUND;
     }
     *outcome = judged;

@@ -2,6 +2,7 @@
 #include "kernels/embedded.h"
 #include "kernels/source.h"
 #include "support/parallel.h"
+#include <xxhash.h>
 
 // Headers cost more than subjects do, but several units compile in parallel.
 enum { SUBJECTS_PER_UNIT = 24 };
@@ -20,6 +21,7 @@ struct builder {
     guint current;
     struct module module;
     bool loaded;
+    uint64_t digest; // of the loaded image
     atomic_uint_fast64_t *compiled;
 };
 
@@ -33,12 +35,12 @@ static void clear_build(void *data) {
     g_clear_error(&build->error);
 }
 
-struct builder *builder_new(const struct plan *plan, struct engine *engine, size_t first, bool singly) {
+struct builder *builder_new(const struct plan *plan, struct engine *engine, bool singly) {
     struct builder *b = g_new(struct builder, 1);
     *b = (struct builder){
         .plan = plan, .engine = engine, .builds = g_array_new(false, true, sizeof(struct build))};
     g_array_set_clear_func(b->builds, clear_build);
-    for (size_t i = first; i < plan->subjects->len; i++) {
+    for (size_t i = 0; i < plan->subjects->len; i++) {
         struct build *last = b->builds->len ? build_at(b, b->builds->len - 1) : NULL,
                      next = {.first = i, .count = 1};
         if (last && !singly && last->count < SUBJECTS_PER_UNIT &&
@@ -62,11 +64,17 @@ void builder_free(struct builder *b) {
     g_free(b);
 }
 
+// On AMD's GPUs a flag sets the whole kernel's handling of subnormals, so there no screen shares one.
+static bool wants_triples(const struct builder *b) {
+    return b->plan->settings.effort == EFFORT_FULL && b->engine->device->info.language == LANGUAGE_CUDA;
+}
+
 static GBytes *compile(const struct builder *b, const char *preamble, size_t first, int count,
                        GError **error) {
     struct device *device = b->engine->device;
     const struct subject *const *subjects = (const struct subject *const *)b->plan->subjects->pdata + first;
-    g_autofree char *source = source_for_subjects(preamble, subjects, count, device->info.gpu);
+    g_autofree char *text = source_for_subjects(preamble, subjects, count, device->info.gpu);
+    g_autofree char *source = g_strconcat(wants_triples(b) ? "#define " TRIPLES_MACRO "\n" : "", text, NULL);
     struct unit unit = {source, subjects[0]->language, (const char *const *)b->plan->flags, embedded_gpu_text,
                         subjects[0]->offline};
     return device->compile(device, &unit, error);
@@ -120,20 +128,29 @@ static void split_if_failed(struct builder *b) {
         struct build single = {whole.first + (size_t)k, 1, NULL, error ? g_error_copy(error) : NULL};
         g_array_insert_val(b->builds, b->current + (guint)k, single);
     }
-    attempt(b, build_at(b, b->current));
 }
 
-bool builder_load(struct builder *b, size_t index, struct sweep *sweep, GError **error) {
-    struct device *device = b->engine->device;
+static struct build *turn_to(struct builder *b, size_t index) {
+    for (; index < build_at(b, b->current)->first; b->current--)
+        unload(b);
     for (; index >= build_at(b, b->current)->first + (size_t)build_at(b, b->current)->count; b->current++)
         unload(b);
     attempt(b, build_at(b, b->current));
+    return build_at(b, b->current);
+}
+
+bool builder_load(struct builder *b, size_t index, struct sweep *sweep, uint64_t *digest, GError **error) {
+    struct device *device = b->engine->device;
+    turn_to(b, index);
     split_if_failed(b);
-    struct build *build = build_at(b, b->current);
+    struct build *build = turn_to(b, index);
     if (!build->image) {
         g_propagate_error(error, g_error_copy(build->error));
         return false;
     }
+    if (!b->loaded)
+        b->digest = XXH3_64bits(g_bytes_get_data(build->image, NULL), g_bytes_get_size(build->image));
+    *digest = b->digest;
     b->loaded = b->loaded || device->load(device, build->image, &b->module, error);
     if (!b->loaded)
         return false;
@@ -142,7 +159,9 @@ bool builder_load(struct builder *b, size_t index, struct sweep *sweep, GError *
     g_autofree char *absent = g_strdup_printf(ABSENT_SYMBOL, k);
     g_autofree char *found = g_strdup_printf(FOUND_SYMBOL, k, true);
     g_autofree char *not_found = g_strdup_printf(FOUND_SYMBOL, k, false);
+    g_autofree char *triples = g_strdup_printf(TRIPLES_SYMBOL, k);
     sweep->module = &b->module;
+    sweep->triples = wants_triples(b) ? device->symbol(device, &b->module, triples) : NULL;
     bool present = !plan_subject(b->plan, index)->optional || device->symbol(device, &b->module, found);
     sweep->subject = present ? device->symbol(device, &b->module, entry) : NULL;
     return sweep->subject || device->symbol(device, &b->module, absent) ||

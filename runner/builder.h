@@ -4,7 +4,7 @@
 #include "runner/plan.h"
 
 // Neighbours with the same headers share a unit, unless `singly`.
-struct builder *builder_new(const struct plan *plan, struct engine *engine, size_t first, bool singly);
+struct builder *builder_new(const struct plan *plan, struct engine *engine, bool singly);
 void builder_free(struct builder *builder);
 
 // Compiles every unit and screen now, in parallel. `compiled` counts them off.
@@ -13,6 +13,7 @@ void builder_compile_all(struct builder *builder, atomic_uint_fast64_t *compiled
 // Fails if the flags or headers that the user gave do not compile even with no subject.
 bool builder_check_settings(struct builder *builder, GError **error);
 
-// Sets the sweep's subject and module, for subjects taken in rising order. The subject is NULL if the device
+// Sets the sweep's subject and module, and a digest of its compiled unit. The subject is NULL if the device
 // lacks what it needs.
-bool builder_load(struct builder *builder, size_t index, struct sweep *sweep, GError **error);
+bool builder_load(struct builder *builder, size_t index, struct sweep *sweep, uint64_t *digest,
+                  GError **error);

@@ -20,6 +20,8 @@ bool child_start(struct child *child, void (*work)(void *, int), void *context, 
     child->pipe = ends[0];
     if (child->pid)
         return true;
+    signal(SIGINT, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
     if (!prctl(PR_SET_PDEATHSIG, SIGKILL) && getppid() == parent) {
         dup2(STDERR_FILENO, STDOUT_FILENO);
         work(context, ends[1]);
@@ -29,8 +31,12 @@ bool child_start(struct child *child, void (*work)(void *, int), void *context, 
 
 void child_send(int pipe, const void *message, size_t size) {
     fflush(stdout); // what a subject printed
-    while (send(pipe, message, size, 0) < 0 && errno == EINTR) {
+    while (send(pipe, message, size, MSG_NOSIGNAL) < 0 && errno == EINTR) {
     }
+}
+
+bool child_await(int pipe, void *message, size_t size) {
+    return TEMP_FAILURE_RETRY(recv(pipe, message, size, 0)) == (ssize_t)size;
 }
 
 static bool has_ended(pid_t pid) {

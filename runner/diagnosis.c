@@ -9,9 +9,6 @@
 // random.
 enum { STRETCH = 64, RANDOM_STRETCHES = 32 };
 
-// A model is named if it leaves at most one result unexplained for so many that failed.
-enum { FAILURES_PER_MISS = 4 };
-
 struct observation {
     uint64_t index, got;
     uint32_t pass;
@@ -94,7 +91,8 @@ static bool count_matches(struct engine *engine, struct sweep sweep, uint32_t nu
     return counted;
 }
 
-bool diagnosis_choose(struct engine *engine, struct sweep sweep, struct outcome *outcome, GError **error) {
+bool diagnosis_choose(struct engine *engine, struct sweep sweep, const struct outcome *outcome,
+                      struct diagnosis *diagnosis, GError **error) {
     g_autoptr(GArray) sample = g_array_new(false, false, sizeof(struct observation));
     uint64_t span = sweep.space->count * check_passes(sweep.check);
     for (int i = 0; i < outcome->witness_count; i++)
@@ -105,7 +103,7 @@ bool diagnosis_choose(struct engine *engine, struct sweep sweep, struct outcome 
         if (!observe(engine, sweep, ((uint64_t)seeded_word(i, 0) << 32 | seeded_word(i, 1)) % span, sample,
                      error))
             return false;
-    outcome->diagnosis = (struct diagnosis){true, choose_model(&sweep, sample), 0};
+    *diagnosis = (struct diagnosis){.sought = true, .model = choose_model(&sweep, sample)};
     return true;
 }
 
@@ -115,17 +113,6 @@ bool diagnosis_count(struct engine *engine, struct sweep sweep, struct diagnosis
         if (!count_matches(engine, sweep, pass, &m, error))
             return false;
     diagnosis->matches += m.matches;
+    diagnosis->held += m.model ? sweep.count * check_passes(sweep.check) : 0;
     return true;
-}
-
-void diagnosis_weigh(struct outcome *o) {
-    if (outcome_inputs(o) - o->diagnosis.matches > sum_of_causes(o->failing) / FAILURES_PER_MISS)
-        o->diagnosis = (struct diagnosis){.sought = o->diagnosis.sought};
-}
-
-bool diagnose(struct engine *engine, struct sweep sweep, struct outcome *outcome, GError **error) {
-    bool counted = diagnosis_choose(engine, sweep, outcome, error) &&
-                   diagnosis_count(engine, sweep, &outcome->diagnosis, error);
-    diagnosis_weigh(outcome);
-    return counted;
 }

@@ -1,11 +1,11 @@
+// Looks for a rival model that explains a failing outcome. These fail only if the device does.
 #pragma once
 #include "reports/record.h"
 #include "runner/engine.h"
 
-// Looks for a rival model that explains a failing outcome. Fails only if the device does.
-bool diagnose(struct engine *engine, struct sweep sweep, struct outcome *outcome, GError **error);
+// Chooses on a sample.
+bool diagnosis_choose(struct engine *engine, struct sweep sweep, const struct outcome *outcome,
+                      struct diagnosis *diagnosis, GError **error);
 
-// Its steps: choose on a sample, add the sweep's matches, and drop a model that explains too little.
-bool diagnosis_choose(struct engine *engine, struct sweep sweep, struct outcome *outcome, GError **error);
+// Adds the matches in the sweep's range.
 bool diagnosis_count(struct engine *engine, struct sweep sweep, struct diagnosis *diagnosis, GError **error);
-void diagnosis_weigh(struct outcome *outcome);

@@ -13,6 +13,7 @@ struct sweep {
     uint64_t start, count; // whole tiles
 
     void *subject; // its entry point, in `module`
+    void *triples; // an fma's kernel with the screen in it; may be NULL
     const struct module *module;
     struct conform_view view;
     bool takes_rows;                 // an array subject is given all rows at once
@@ -27,7 +28,7 @@ struct sweep {
     bool detailed;                   // the survey is wanted whole
     struct audit *audit;             // may be NULL
     atomic_uint_fast64_t *checked;   // grows as results are checked; may be NULL
-    atomic_uint_fast64_t *rechecked; // the same, for a diagnosis
+    atomic_uint_fast64_t *rechecked; // the same, for work that is no progress
 };
 
 enum { MOST_COLLECTED = 1 << 18 };

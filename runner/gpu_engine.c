@@ -6,8 +6,6 @@
 
 _Static_assert((int)GPU_TILE == (int)TILE, "a thread block takes one tile");
 
-static const uint64_t LARGEST_BATCH = UINT64_C(1) << 32;
-
 static void prepare(struct engine *engine, const struct check *check, const struct space *space) {
     struct gpu_engine *gpu = (struct gpu_engine *)engine;
     if (check->op->array == ARRAY_FILL)
@@ -202,29 +200,36 @@ static bool screen_batch(struct gpu_engine *gpu, struct batch b, struct tally *t
             add_survey(gpu, b.sweep->survey, error));
 }
 
-static bool screen(struct engine *engine, const struct sweep *sweep, struct tally *tally, GError **error) {
-    struct gpu_engine *gpu = (struct gpu_engine *)engine;
-    struct device *device = engine->device;
-    struct audit *audit = sweep->audit;
+bool gpu_screen_separately(struct gpu_engine *gpu, const struct sweep *sweep, struct tally *tally,
+                           GError **error) {
     struct batch b = {.sweep = sweep};
-    if (sweep->table)
-        return gpu_screen_by_table(gpu, sweep, tally, error);
-    b.screen_kernel = own_kernel(gpu, source_for_screen(sweep->check, sweep->rival), "conform_screen", error);
-    if (!b.screen_kernel)
-        return false;
-    size_t sample_bytes = audit ? audit->count * sizeof *audit->samples : 0;
-    if (audit && !device->upload(device, gpu->samples, audit->samples, sample_bytes, error))
-        return false;
     uint64_t end = sweep->start + sweep->count;
     for (b.start = sweep->start; b.start < end; b.start += b.count) {
         b.segment = space_segment(sweep->space, b.start);
         b.count = MIN(MIN(end, b.segment->start + b.segment->count) - b.start, LARGEST_BATCH);
         bool stored = b.segment->family != FAMILY_ALL || needs_stored_operands(sweep);
-        b.operands_kernel = stored ? own_kernel(gpu, source_for_operands(), "conform_operands", error) : NULL;
-        if ((stored && !b.operands_kernel) || !screen_batch(gpu, b, tally, error))
+        b.screen_kernel =
+            own_kernel(gpu, source_for_screen(sweep->check, sweep->rival), "conform_screen", error);
+        b.operands_kernel = stored && b.screen_kernel
+                                ? own_kernel(gpu, source_for_operands(), "conform_operands", error)
+                                : NULL;
+        if (!b.screen_kernel || (stored && !b.operands_kernel) || !screen_batch(gpu, b, tally, error))
             return false;
     }
-    return !audit || device->download(device, audit->samples, gpu->samples, sample_bytes, error);
+    return true;
+}
+
+static bool screen(struct engine *engine, const struct sweep *sweep, struct tally *tally, GError **error) {
+    struct gpu_engine *gpu = (struct gpu_engine *)engine;
+    struct device *device = engine->device;
+    struct audit *audit = sweep->audit;
+    if (sweep->table)
+        return gpu_screen_by_table(gpu, sweep, tally, error);
+    size_t sample_bytes = audit ? audit->count * sizeof *audit->samples : 0;
+    bool fused = sweep->triples && audit && sweep->space->segments->family == FAMILY_ALL;
+    return (!audit || device->upload(device, gpu->samples, audit->samples, sample_bytes, error)) &&
+           (fused ? gpu_screen_triples : gpu_screen_separately)(gpu, sweep, tally, error) &&
+           (!audit || device->download(device, audit->samples, gpu->samples, sample_bytes, error));
 }
 
 static void close_engine(struct engine *engine) {

@@ -7,6 +7,8 @@
 // inputs bring their operands along, so fewer fit.
 enum { CHUNK = 1 << 23, STORED_CHUNK = 1 << 21 };
 
+static const uint64_t LARGEST_BATCH = UINT64_C(1) << 32;
+
 struct gpu_engine {
     struct engine engine;
     struct chunk buffers[STREAMS];
@@ -21,6 +23,14 @@ bool launch_tiles(struct gpu_engine *gpu, void *kernel, uint64_t count, int stre
 bool apply_subject(struct gpu_engine *gpu, const struct sweep *sweep, uint64_t count, int stream,
                    struct chunk *chunk, GError **error);
 bool needs_stored_operands(const struct sweep *sweep);
+
+// With subject and screen in kernels of their own. The audit's samples are on the GPU already.
+bool gpu_screen_separately(struct gpu_engine *gpu, const struct sweep *sweep, struct tally *tally,
+                           GError **error);
+
+// In gpu_triples.c; the same, with the sweep's `triples`.
+bool gpu_screen_triples(struct gpu_engine *gpu, const struct sweep *sweep, struct tally *tally,
+                        GError **error);
 
 // In gpu_table.c.
 bool gpu_screen_by_table(struct gpu_engine *gpu, const struct sweep *sweep, struct tally *tally,

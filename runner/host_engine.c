@@ -39,7 +39,7 @@ static void apply(const struct sweep *sweep, struct block *block) {
 }
 
 static void take_sample(struct audit *audit, uint64_t start, const struct workspace *w) {
-    struct sample *sample = &audit->samples[start >> audit->stratum_bits];
+    struct sample *sample = sample_near(audit->samples, audit->stratum_bits, start);
     uint64_t i = sample->index - start;
     if (i < BLOCK) {
         sample->got = w->block.result.u16[i];
@@ -66,7 +66,8 @@ static void screen_by_table(const struct host_sweep *h, uint64_t start, struct w
     else
         table_judge_block(sweep->table, sweep->check, &w->block, start,
                           (struct table_share){&w->tally, survey_of(w), &w->memo});
-    struct sample *sample = sweep->audit ? &sweep->audit->samples[start >> sweep->audit->stratum_bits] : NULL;
+    struct sample *sample =
+        sweep->audit ? sample_near(sweep->audit->samples, sweep->audit->stratum_bits, start) : NULL;
     if (sample && sample->index - start < BLOCK) {
         sample->got = (uint32_t)load_bits(&w->block.result, storage_bytes(check_result(sweep->check)),
                                           sample->index - start);

@@ -152,7 +152,7 @@ struct trials plan_trials(const struct plan *plan, size_t i) {
 
 uint64_t plan_inputs(const struct plan *plan, size_t i) {
     g_auto(Trials) trials = plan_trials(plan, i);
-    return trials.count ? trials_results(&trials)
+    return trials.count ? trials_size(&trials, 0, trials.count).results
                         : plan_space(plan, i).count * check_passes(&plan_subject(plan, i)->check);
 }
 
@@ -171,6 +171,7 @@ void plan_begin_record(const struct plan *plan, struct record *record) {
                               .version = CONFORM_VERSION,
                               .mpfr = mpfr_get_version(),
                               .seed = plan->settings.seed,
+                              .shard = plan->settings.shard,
                               .jobs = plan->settings.jobs,
                               .started = g_get_real_time() / 1000000,
                               .row_count = plan->subjects->len,

@@ -17,6 +17,8 @@ struct settings {
     char **cflags;                 // each holds any number of flags; may be NULL
     enum effort effort;
     uint64_t seed;
+    struct shard shard;
+    int gpus; // that share the run, from the first on; 0 for the one `device`
     int jobs, timeout;
     bool detailed;       // gather what a record's plots and digests need
     bool has_only_input; // for explain

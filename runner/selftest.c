@@ -8,7 +8,7 @@
 #include "support/parallel.h"
 #include <inttypes.h>
 
-// The brief sample mixes all kinds of value in a block. Windows on the standard space meet the paths that
+// The brief sample mixes all kinds of value in a block. Windows on the full space meet the paths that
 // only runs of like values take.
 enum { STRETCH = 1 << 22, WINDOWS = 8 };
 
@@ -227,22 +227,18 @@ static bool test_space(struct selftest *test, struct stretch s, GError **error) 
     return true;
 }
 
-uint64_t selftest_inputs(const struct selftest *test, const struct check *check) {
-    return check_space(check, DEPTH_BRIEF, test->seed).count +
-           (test->full ? check_space(check, DEPTH_STANDARD, test->seed).count : (uint64_t)WINDOWS * TILE);
+// 2^48 triples are beyond MPFR, so the full test draws these, besides the hard cases.
+static uint64_t drawn_count(const struct selftest *test, const struct check *check) {
+    return test->full && check->op->screen == SCREEN_FMA ? UINT64_C(1) << 32 : 0;
 }
 
-bool selftest_screen(struct selftest *test, const struct check *check, GError **error) {
-    g_autofree uint16_t *answers = g_new(uint16_t, (gsize)2 * STRETCH);
-    struct space brief = check_space(check, DEPTH_BRIEF, test->seed),
-                 standard = check_space(check, DEPTH_STANDARD, test->seed);
-    struct stretch s = {.check = check, .space = &brief, .answers = answers};
-    if (!test_space(test, s, error) || !try_variants(test, check, error))
-        return false;
-    s.space = &standard;
-    if (test->full)
-        return test_space(test, s, error);
-    uint64_t tiles = standard.count / TILE / WINDOWS;
+uint64_t selftest_inputs(const struct selftest *test, const struct check *check) {
+    return check_space(check, DEPTH_BRIEF, test->seed).count + drawn_count(test, check) +
+           (uint64_t)WINDOWS * TILE + (test->full ? check_space(check, DEPTH_STANDARD, test->seed).count : 0);
+}
+
+static bool test_windows(struct selftest *test, struct stretch s, GError **error) {
+    uint64_t tiles = s.space->count / TILE / WINDOWS;
     for (uint64_t window = 0; window < WINDOWS; window++) {
         s.start = (window * tiles + seeded_word(test->seed + 3, window) % tiles) * TILE;
         s.count = TILE;
@@ -250,4 +246,18 @@ bool selftest_screen(struct selftest *test, const struct check *check, GError **
             return false;
     }
     return true;
+}
+
+bool selftest_screen(struct selftest *test, const struct check *check, GError **error) {
+    g_autofree uint16_t *answers = g_new(uint16_t, (gsize)2 * STRETCH);
+    struct space brief = check_space(check, DEPTH_BRIEF, test->seed),
+                 standard = check_space(check, DEPTH_STANDARD, test->seed),
+                 full = check_space(check, DEPTH_FULL, test->seed),
+                 drawn = space_of_random(check_space(check, DEPTH_BRIEF, ~test->seed).domain,
+                                         drawn_count(test, check));
+    return test_space(test, (struct stretch){check, &brief, .answers = answers}, error) &&
+           try_variants(test, check, error) &&
+           test_windows(test, (struct stretch){check, &full, .answers = answers}, error) &&
+           (!test->full || test_space(test, (struct stretch){check, &standard, .answers = answers}, error)) &&
+           test_space(test, (struct stretch){check, &drawn, .answers = answers}, error);
 }

@@ -78,18 +78,19 @@ static enum sweep_end run_pass(struct engine *engine, struct sweep sweep, uint32
     sweep.check = &pass.check;
     sweep.view = pass.view;
     sweep.audit = audit;
-    g_autofree struct table *table = screened && check_is_tabled(sweep.check) ? table_new(sweep.check) : NULL;
-    sweep.table = table;
+    g_autofree struct table *table =
+        screened && !sweep.table && check_is_tabled(sweep.check) ? table_new(sweep.check) : NULL;
+    sweep.table = table ? table : sweep.table;
     if (screened)
-        audit_plan(audit, sweep.space);
+        audit_plan(audit, sweep.space, sweep.start, sweep.count);
     if (!(screened ? engine->screen : judge_each)(engine, &sweep, &tally, error))
         return SWEEP_DEVICE_FAILED;
     if (!audit_samples(audit, sweep.check, sweep.space, error) ||
-        !audit_tally(&tally, sweep.check, sweep.space, error))
+        !audit_tally(&tally, sweep.check, sweep.space, sweep.count, error))
         return SWEEP_UNSOUND;
     survey_merge(whole_survey, survey, 2 * number + 1);
-    tally_merge(total, &tally, number * sweep.count);
-    *audited += screened ? audit->count : (uint32_t)sweep.count;
+    tally_merge(total, &tally, number * sweep.space->count);
+    *audited += screened ? audit->wanted : (uint32_t)sweep.count;
     return SWEEP_JUDGED;
 }
 
@@ -102,13 +103,12 @@ void outcome_conclude(struct outcome *outcome, uint64_t exact, const uint64_t co
     outcome->seconds = (double)(g_get_monotonic_time() - began) / 1e6;
 }
 
-enum sweep_end subject_judge(struct engine *engine, struct sweep sweep, struct outcome *outcome,
-                             GError **error) {
+enum sweep_end subject_judge_part(struct engine *engine, struct sweep sweep, struct outcome *outcome,
+                                  GError **error) {
     int64_t began = g_get_monotonic_time();
     struct tally tally = {0};
     struct outcome judged = {0};
     g_autofree struct survey *survey = sweep.survey = g_new0(struct survey, 1);
-    sweep.count = sweep.space->count;
     for (uint32_t number = 0; number < check_passes(sweep.check); number++) {
         enum sweep_end end = run_pass(engine, sweep, number, &tally, &judged.audited, error);
         if (end != SWEEP_JUDGED)
@@ -118,10 +118,27 @@ enum sweep_end subject_judge(struct engine *engine, struct sweep sweep, struct o
         return SWEEP_DEVICE_FAILED;
     outcome_conclude(&judged, tally.exact, tally.counts, began);
     outcome_take_survey(&judged, survey);
-    sweep.survey = NULL;
-    sweep.checked = sweep.rechecked;
-    if (judged.status == STATUS_FAIL && !sweep.once && !diagnose(engine, sweep, &judged, error))
-        return SWEEP_DEVICE_FAILED;
     *outcome = judged;
+    return SWEEP_JUDGED;
+}
+
+enum sweep_end subject_judge(struct engine *engine, struct sweep sweep, struct outcome *outcome,
+                             GError **error) {
+    struct outcome total = {0}, part;
+    for (sweep.start = 0; sweep.start < sweep.space->count; sweep.start += sweep.count) {
+        sweep.count = MIN(LARGEST_PART, sweep.space->count - sweep.start);
+        enum sweep_end end = subject_judge_part(engine, sweep, &part, error);
+        if (end != SWEEP_JUDGED)
+            return end;
+        outcome_add(&total, &part);
+    }
+    sweep.start = 0;
+    sweep.count = sweep.space->count;
+    if (total.status == STATUS_FAIL && !sweep.once &&
+        !(diagnosis_choose(engine, sweep, &total, &total.diagnosis, error) &&
+          diagnosis_count(engine, sweep, &total.diagnosis, error)))
+        return SWEEP_DEVICE_FAILED;
+    outcome_weigh_diagnosis(&total, 0);
+    *outcome = total;
     return SWEEP_JUDGED;
 }

@@ -10,12 +10,25 @@ enum sweep_end {
     SWEEP_UNSOUND, // the screen and MPFR disagree, so no verdict of this run can be trusted further
 };
 
-// Walks the sweep's whole space. The outcome is set only when judged, and the error otherwise.
+// The audit of a larger part would not fit its table.
+static const uint64_t LARGEST_PART = UINT64_C(1) << 38;
+
+// Walks the sweep's range. The outcome is set only when judged, and the error otherwise.
+enum sweep_end subject_judge_part(struct engine *engine, struct sweep sweep, struct outcome *outcome,
+                                  GError **error);
+
+// Walks the whole space, and diagnoses a failure.
 enum sweep_end subject_judge(struct engine *engine, struct sweep sweep, struct outcome *outcome,
                              GError **error);
 
-// The same for an array subject, which meets trials and has no space.
-enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, const struct trials *trials,
+struct trial_range {
+    const struct trials *trials;
+    uint64_t start, end;
+    const struct outcome *before; // of earlier trials; if NULL, no witness is shrunk
+};
+
+// An array subject meets trials, and has no space.
+enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, const struct trial_range *range,
                                    struct outcome *outcome, GError **error);
 
 // Sets the counts, the status and the time since `began`.

@@ -85,6 +85,7 @@ bool witnesses_describe(struct engine *engine, const struct sweep *sweep, const 
     for (int bin = 0; bin < BIN_COUNT; bin++)
         for (int i = 0; i < tally->kept[bin]; i++)
             sightings[count++] = tally->first[bin][i];
+    outcome->worst_rank = tally->worst_error;
     qsort(sightings, count, sizeof *sightings, by_index);
     for (size_t i = 0; i < count; i++) {
         if (i && sightings[i].index == sightings[i - 1].index)

@@ -1,14 +1,13 @@
 // The process that compiles and runs subjects, and what it tells its supervisor.
 #pragma once
-#include "reports/record.h"
-#include "runner/plan.h"
+#include "runner/order.h"
 #include <stdatomic.h>
 
 enum news {
     NEWS_READY,    // the device is open
-    NEWS_COMPILED, // from here on, whatever happens is the next subject's doing
-    NEWS_OUTCOME,  // the next subject's
-    NEWS_FATAL,    // the run cannot go on; the outcome's message says why
+    NEWS_COMPILED, // it takes orders from here on, and whatever happens is their subjects' doing
+    NEWS_REPLY,
+    NEWS_FATAL, // the run cannot go on; the outcome's message says why
 };
 
 struct message {
@@ -17,20 +16,21 @@ struct message {
     bool leaving; // the worker's state may be damaged, so another should take the rest
     struct device_info device;
     char screens[32];
-    struct outcome outcome;
+    struct reply reply;
 };
 
 // In memory shared with the supervisor.
 struct heartbeat {
-    atomic_uint_fast64_t checked, other_work; // the second counts what is compiled, and checked again
+    atomic_uint_fast64_t checked, other_work; // the second counts what is compiled, and samples
     atomic_bool compiling;
 };
 
 struct assignment {
     const struct plan *plan;
-    size_t first;
-    bool
-        singly; // compile each subject by itself when its turn comes, to find the one that kills the compiler
+    char device[32];
+    int jobs;
+    bool compiles_ahead; // other workers find the units in the cache, or compile them as they go
+    bool singly;         // each subject is compiled by itself, to find the one that kills the compiler
     struct heartbeat *heartbeat;
 };
 

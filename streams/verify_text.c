@@ -33,7 +33,8 @@ static bool judge_batch(struct engine *engine, struct text_feed *feed, uint64_t 
     if (subject_judge(engine, sweep, part, error) != SWEEP_JUDGED)
         return false;
     part->diagnosis = total->diagnosis;
-    if ((!before && part->status == STATUS_FAIL && !diagnosis_choose(engine, sweep, part, error)) ||
+    if ((!before && part->status == STATUS_FAIL &&
+         !diagnosis_choose(engine, sweep, part, &part->diagnosis, error)) ||
         !diagnosis_count(engine, sweep, &part->diagnosis, error))
         return false;
     for (struct witness *w = part->witnesses; w < part->witnesses + part->witness_count; w++) {
@@ -77,7 +78,7 @@ bool verify_text(struct stream stream, struct record *record, GError **error) {
         judged = judged && judge_batch(engine, &feed, cases->count % TILE, row, error);
     } while (judged && cases->count == MOST_CASES);
     engine->close(engine);
-    diagnosis_weigh(&row->outcome);
+    outcome_weigh_diagnosis(&row->outcome, 0);
     row->exhaustive = in_order && outcome_inputs(&row->outcome) >>
                                       input_bits_of(check_space(&row->check, DEPTH_QUICK, 0).domain);
     return judged;

@@ -1,6 +1,9 @@
 // The quick half of a screen: the right answer, and whether a result is exactly that.
 #pragma once
 #include "checks/screen/narrow.h"
+#ifdef __CUDACC_RTC__
+#include "checks/screen/directed.h"
+#endif
 
 // Sign and magnitude as two's complement, which makes the zeros equal.
 PORTABLE int16_t signed_value(struct encoding format, uint16_t code) {
@@ -22,6 +25,10 @@ PORTABLE uint16_t compare(struct rules r, uint16_t a, uint16_t b) {
 PORTABLE uint16_t unclamped_answer(struct rules r, struct operands x) {
     if (r.screen == SCREEN_COMPARE)
         return compare(r, (uint16_t)x.a, (uint16_t)x.b);
+#ifdef __CUDACC_RTC__
+    if (r.screen == SCREEN_FMA && r.round == ROUND_EVEN)
+        return directed_answer(r.format, x);
+#endif
     if (r.screen != SCREEN_MIN && r.screen != SCREEN_MAX)
         return narrow(r, evaluate_for_rounding(r, x));
     uint16_t chosen = extreme(r, (uint16_t)x.a, (uint16_t)x.b);

@@ -1,5 +1,5 @@
-// Runs a subject on a tile. This is all of conform that is compiled with the user's flags, and it has no
-// floating-point arithmetic for them to change.
+// Runs a subject on a tile. This is compiled with the user's flags, and has no floating-point arithmetic for
+// them to change.
 #pragma once
 #include "kernels/gpu/tile.cuh"
 
@@ -29,9 +29,9 @@ PORTABLE void apply(struct chunk chunk) {
             struct operands x = counted_operands(chunk, arity, bytes, lanes, place_in_tile(group, k));
             if (lanes == 2) {
                 struct operands high = high_lane_of(arity, 8 * bytes, x);
-                x = operands_of(x.a | high.a << 8 * bytes % 64, x.b | high.b << 16, 0);
+                x = operands_of(x.a | high.a << 8 * bytes % 64, x.b | high.b << 16, x.c | high.c << 16);
             }
-            out.call[k / lanes] = subject({x.a, x.b, 0, 0, scratch, chunk.view});
+            out.call[k / lanes] = subject({x.a, x.b, x.c, 0, scratch, chunk.view});
         }
         *(decltype(out) *)(results + (tile_start() + place_in_tile(group, 0)) / lanes) = out;
     }

@@ -58,6 +58,16 @@ struct screen_job {
     uint64_t tally, samples; // `samples` is 0 if there is no audit
 };
 
+// A thread judges a row of results at a time, and a block 65536 rows.
+enum { TRIPLES_ROW = 16, TRIPLES_BLOCK = TRIPLES_ROW << 16 };
+
+struct triples_job {
+    struct rules rules;
+    uint64_t index, batch_start; // in the space
+    uint32_t zero, stratum_bits;
+    uint64_t tally, samples, scratch;
+};
+
 struct fill_job {
     struct fill_rule rule;
     uint64_t offset;              // the first element's counter

@@ -15,13 +15,6 @@ PORTABLE struct rules specialised(struct rules r) {
     return NEAREST_EVEN ? with_rounding(r, ROUND_EVEN) : r;
 }
 
-// Every thread of the warp must call this.
-PORTABLE void count(struct batch_tally *tally, int counter, uint32_t n) {
-    n = warp_sum(n);
-    if (n && threadIdx.x % warpSize == 0)
-        atomicAdd(&tally->counts.counters[blockIdx.x % COUNTER_COPIES][counter], (atomic_word)n);
-}
-
 PORTABLE struct operands operands_at(struct chunk chunk, struct rules r, bool stored, uint32_t place) {
     uint32_t arity = screen_arity(r), bytes = storage_bytes(r.operand);
     struct operands x = stored ? stored_operands(chunk, arity, bytes, tile_start() + place)

@@ -87,7 +87,7 @@ PORTABLE struct sample *take_sample(const struct screen_job &job) {
     if (!job.samples)
         return 0;
     uint64_t first = job.index + tile_start();
-    struct sample *sample = (struct sample *)job.samples + (first >> job.stratum_bits);
+    struct sample *sample = sample_near((struct sample *)job.samples, job.stratum_bits, first);
     uint64_t place = sample->index - first;
     if (place >= GPU_TILE || (uint32_t)place / GROUP % GPU_THREADS != threadIdx.x)
         return 0;
@@ -100,7 +100,7 @@ PORTABLE struct sample *take_sample(const struct screen_job &job) {
 extern "C" __global__ void __launch_bounds__(GPU_THREADS, 4) conform_screen(struct screen_job job) {
     struct rules r = specialised(job.rules);
     struct batch_tally *tally = (struct batch_tally *)job.tally;
-    bool counted = screen_arity(r) * r.operand.width <= 32 && !job.chunk.a;
+    bool counted = r.operand.width <= 32 && !job.chunk.a;
     bool clean = counted && all_identical(job.chunk, r) && !job.thorough;
     struct sample *sample = take_sample(job);
     struct findings found;

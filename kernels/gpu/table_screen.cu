@@ -5,7 +5,8 @@
 
 extern "C" __global__ void conform_table_screen(struct table_job job) {
     struct sample *sample =
-        job.samples ? (struct sample *)job.samples + ((job.index + tile_start()) >> job.stratum_bits) : 0;
+        job.samples ? sample_near((struct sample *)job.samples, job.stratum_bits, job.index + tile_start())
+                    : 0;
     uint32_t matches = 0;
     for (uint32_t place = threadIdx.x; place < GPU_TILE; place += GPU_THREADS) {
         uint32_t i = tile_start() + place,

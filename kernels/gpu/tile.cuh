@@ -15,7 +15,9 @@ PORTABLE struct operands counted_operands(struct chunk chunk, uint32_t arity, ui
                                           uint32_t place) {
     struct operands x = digits_of(arity, 8 * bytes, (chunk.first + tile_start()) / lanes);
     uint32_t call = place / lanes;
-    x = arity == 1 ? operands_of((uint32_t)x.a + call, 0, 0) : operands_of(x.a, (uint32_t)x.b + call, 0);
+    x = arity == 1   ? operands_of((uint32_t)x.a + call, 0, 0)
+        : arity == 2 ? operands_of(x.a, (uint32_t)x.b + call, 0)
+                     : operands_of(x.a, x.b, (uint32_t)x.c + call);
     return place % lanes ? high_lane_of(arity, 8 * bytes, x) : x;
 }
 

@@ -1,5 +1,5 @@
 #pragma once
-#include "formats/portable.h"
+#include "kernels/gpu/jobs.h"
 
 // Every thread of the warp must call this.
 PORTABLE uint32_t warp_sum(uint32_t x) {
@@ -14,4 +14,11 @@ PORTABLE uint32_t warp_sum(uint32_t x) {
         x += __shfl_xor_sync(~0u, x, distance);
     return x;
 #endif
+}
+
+// This too.
+PORTABLE void count(struct batch_tally *tally, int counter, uint32_t n) {
+    n = warp_sum(n);
+    if (n && threadIdx.x % warpSize == 0)
+        atomicAdd(&tally->counts.counters[blockIdx.x % COUNTER_COPIES][counter], (atomic_word)n);
 }

@@ -2,6 +2,7 @@
 // defines STANDIN_WAVE, and STANDIN_HIP for HIP.
 #pragma once
 #include "threads.hpp"
+#include <cfenv>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -39,6 +40,30 @@ static inline void __syncthreads() {
 
 static inline int __clz(int x) {
     return x ? __builtin_clz(x) : 32;
+}
+
+static inline unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) {
+    unsigned result = 0;
+    for (int i = 0; i < 4; i++)
+        result |= (unsigned)(((uint64_t)y << 32 | x) >> (selector >> 4 * i & 7) * 8 & 255) << 8 * i;
+    return result;
+}
+
+// What the kernel text has as PTX. That promises no particular NaN, so this gives an awkward one.
+template <int mode> __attribute__((noipa)) static uint32_t directed_fma(uint32_t a, uint32_t b, uint32_t c) {
+    volatile union {
+        uint32_t bits[3];
+        float values[3];
+    } x = {{a, b, c}};
+    fesetround(mode);
+    x.values[0] = std::fma(x.values[0], x.values[1], x.values[2]);
+    fesetround(FE_TONEAREST);
+    return std::isnan(x.values[0]) ? ~0u : x.bits[0];
+}
+static const auto fma_down = directed_fma<FE_DOWNWARD>, fma_up = directed_fma<FE_UPWARD>;
+
+static inline bool either_is_nan(uint32_t x, uint32_t y) {
+    return x << 1 > 0xff000000 || y << 1 > 0xff000000;
 }
 
 static inline void __trap() {

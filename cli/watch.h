@@ -1,0 +1,6 @@
+// A run as its user follows it: the heading, progress, checkpoints, Ctrl-C and --resume.
+#pragma once
+#include "cli/options.h"
+
+// After SIGINT or SIGTERM it saves the run, prints it, and ends the process by that signal.
+bool watch_run(const struct options *options, const struct plan *plan, struct record *record, GError **error);

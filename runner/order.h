@@ -1,0 +1,23 @@
+// The work that a supervisor hands a worker, about a second at a time, and what comes back.
+#pragma once
+#include "runner/course.h"
+
+// In the order that a subject meets them. The last two are a failing subject's diagnosis.
+enum task { TASK_LOAD, TASK_JUDGE, TASK_CHOOSE, TASK_CONFIRM, TASK_NONE };
+
+struct order {
+    enum task task;
+    size_t subject;
+    uint64_t after; // where the subject's previous order ended
+    struct span span;
+    bool estimate; // loading also times a few samples
+    struct outcome so_far;
+};
+
+// Its status is error or skipped if the subject cannot go on.
+struct reply {
+    struct outcome outcome;
+    uint64_t code_digest; // from loading, as the next two are
+    uint64_t least_budget;
+    double expected_seconds;
+};

@@ -1,0 +1,76 @@
+#include "runner/task.h"
+#include "runner/diagnosis.h"
+
+static void aim(struct sweep *sweep, struct span span) {
+    sweep->start = span.start * TILE;
+    sweep->count = MIN(span.end * TILE, sweep->space->count) - sweep->start;
+}
+
+static enum sweep_end judge_span(struct engine *engine, struct sweep sweep, const struct course *course,
+                                 struct span span, const struct outcome *so_far, struct outcome *outcome,
+                                 GError **error) {
+    if (course->trials.count)
+        return array_subject_judge(engine, sweep,
+                                   &(struct trial_range){&course->trials, span.start, span.end, so_far},
+                                   outcome, error);
+    aim(&sweep, span);
+    return subject_judge_part(engine, sweep, outcome, error);
+}
+
+// The least takes seconds for the slowest subjects. The most takes seconds even if every result starts to
+// fail.
+static void set_budgets(const struct engine *engine, const struct sweep *sweep, struct reply *reply) {
+    int bits = sweep->check->op->array ? 26 : !is_screened(sweep) ? 20 : engine->device->info.gpu ? 32 : 24;
+    reply->least_budget = UINT64_C(1) << bits;
+}
+
+// Windows are spread over the space, and each grows until its time is more than start-up. An array subject's
+// longest trials take seconds, so it gets one window of middling ones.
+static enum sweep_end estimate(struct engine *engine, struct sweep sweep, const struct course *course,
+                               struct reply *reply, GError **error) {
+    struct span whole = {0, course->steps};
+    uint64_t cost = course_left(course, 0, course_cost), windows = course->trials.count ? 1
+                                                                   : cost >> 35         ? 32
+                                                                                        : 3;
+    double enough = cost >> 35 ? 0.02 : 0.003;
+    g_autofree struct outcome *probe = g_new(struct outcome, 1);
+    sweep.checked = sweep.rechecked;
+    for (uint64_t i = 0; i < windows; i++) {
+        struct span rest = whole, window = {0};
+        rest.start = course->trials.count ? course_within(course, whole, 1 << 22).end - 1
+                                          : (course->steps * i + seeded_word(0, i) % course->steps) / windows;
+        probe->seconds = 0;
+        for (uint64_t budget = reply->least_budget >> 6; probe->seconds < enough && window.end < rest.end;
+             budget *= 4) {
+            window = course_within(course, rest, budget);
+            enum sweep_end end = judge_span(engine, sweep, course, window, NULL, probe, error);
+            if (end != SWEEP_JUDGED)
+                return end;
+        }
+        reply->expected_seconds +=
+            probe->seconds / (double)course_cost(course, window) * (double)cost / (double)windows;
+    }
+    return SWEEP_JUDGED;
+}
+
+enum sweep_end task_do(struct engine *engine, struct sweep sweep, const struct course *course,
+                       const struct order *order, struct reply *reply, GError **error) {
+    struct outcome *o = &reply->outcome;
+    if (order->task == TASK_JUDGE)
+        return judge_span(engine, sweep, course, order->span, &order->so_far, o, error);
+    if (order->task == TASK_LOAD) {
+        set_budgets(engine, &sweep, reply);
+        enum sweep_end end = order->estimate ? estimate(engine, sweep, course, reply, error) : SWEEP_JUDGED;
+        o->status = end == SWEEP_JUDGED ? STATUS_PASS : STATUS_ERROR;
+        return end;
+    }
+    int64_t began = g_get_monotonic_time();
+    o->diagnosis.model = order->so_far.diagnosis.model;
+    aim(&sweep, order->span);
+    if (!(order->task == TASK_CHOOSE ? diagnosis_choose(engine, sweep, &order->so_far, &o->diagnosis, error)
+                                     : diagnosis_count(engine, sweep, &o->diagnosis, error)))
+        return SWEEP_DEVICE_FAILED;
+    o->seconds = (double)(g_get_monotonic_time() - began) / 1e6;
+    o->status = STATUS_FAIL;
+    return SWEEP_JUDGED;
+}
