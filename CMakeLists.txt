@@ -90,6 +90,9 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(conform ${cli_sources})
 target_link_libraries(conform PRIVATE conform_core)
 
+add_executable(cubin EXCLUDE_FROM_ALL bench/cubin.c)
+target_link_libraries(cubin PRIVATE conform_core)
+
 if(NOT CONFORM_STATIC)
   add_subdirectory(library)
 endif()

@@ -38,7 +38,8 @@ static void add_hip_options(GStrvBuilder *words, const char *root, bool for_gpu)
     g_autofree char *path = g_strconcat("--rocm-path=", root, NULL);
     g_strv_builder_add_many(words, "-std=c++17", path, version, NULL);
     if (!for_gpu)
-        g_strv_builder_add_many(words, "--cuda-host-only", "-nogpulib", "-no-hip-rt", NULL);
+        g_strv_builder_add_many(words, "--cuda-host-only", "-nogpulib", "-no-hip-rt", "-fuse-cuid=none",
+                                NULL);
 }
 
 // Flags come after the source, where libraries must be.
@@ -47,7 +48,10 @@ static GStrv command(const char *program, const struct unit *unit, const char *s
         [LANGUAGE_C] = "c", [LANGUAGE_CXX] = "c++", [LANGUAGE_CUDA] = "c++", [LANGUAGE_HIP] = "hip"};
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autofree char *root = unit->language >= LANGUAGE_CUDA ? toolkit_root(unit->language) : NULL;
-    g_strv_builder_add_many(words, program, "-fPIC", NULL);
+    // With no trace of the temporary folder, the same source gives the same bytes.
+    g_autofree char *folder = g_path_get_dirname(source);
+    g_autofree char *anonymous = g_strconcat("-ffile-prefix-map=", folder, "=.", NULL);
+    g_strv_builder_add_many(words, program, "-fPIC", anonymous, NULL);
     if (unit->language == LANGUAGE_HIP)
         add_hip_options(words, root, unit->offline);
     g_strv_builder_add_many(words, "-x", dialects[unit->language], source, "-x", "none", NULL);

@@ -57,6 +57,8 @@ struct rtc *hiprtc_open(struct device_info *info, GError **error) {
     g_snprintf(info->compiler, sizeof info->compiler, "hiprtc%s%s", *release ? " " : "", release);
     g_ptr_array_add(rtc->options, g_strconcat("--offload-arch=", info->target, NULL));
     g_ptr_array_add(rtc->options, g_strdup("-std=c++17"));
+    // The same source then gives the same bytes, by which shards know that they ran the same code.
+    g_ptr_array_add(rtc->options, g_strdup("-fuse-cuid=none"));
     rtc->compile_offline = compile_offline;
     add_identity(rtc);
     return check_target(rtc, info, error) ? g_steal_pointer(&rtc) : NULL;

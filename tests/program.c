@@ -127,6 +127,7 @@ json_int_t failing_by(const json_t *subject, const char *cause) {
 char *verdict_text(const json_t *subject) {
     json_auto_t *copy = json_deep_copy(subject);
     json_object_del(copy, "seconds");
+    json_object_del(json_object_get(copy, "standing"), "fingerprint");
     return json_dumps(copy, JSON_INDENT(1));
 }
 

@@ -35,7 +35,7 @@ json_int_t failing_by(const json_t *subject, const char *cause);
 // Subjects named "wrong ..." failed, and the others passed.
 void expect_statuses_as_named(void);
 
-// Everything that a subject's row says but its timing. The caller frees it.
+// Everything that a subject's row says but its timing and its code's digest. The caller frees it.
 char *verdict_text(const json_t *subject);
 
 #define SUBJECTS_H "--include '" SOURCE_ROOT "/tests/subjects.h' "

@@ -71,3 +71,13 @@ Test(machine_code, plain_c_under_hiprtc) {
     open_toolkit("gfx942");
     cr_expect_eq(compile_named(SOURCE_ROOT "/tests/faults.yaml"), 0);
 }
+
+Test(machine_code, fused_fma_kernels) {
+    open_toolkit("sm_90");
+    g_autoptr(Suite) suite = suite_open(SOURCE_ROOT "/bench/fma.yaml", NULL);
+    for (guint i = 0; i < suite->subjects->len; i++) {
+        const struct subject *subject = &g_array_index(suite->subjects, struct subject, i);
+        g_autofree char *text = source_for_subjects(subject->preamble, &subject, 1, true);
+        expect_kernel(g_strconcat("#define " TRIPLES_MACRO "\n", text, NULL), "conform_triples_0");
+    }
+}

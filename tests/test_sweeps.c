@@ -89,3 +89,26 @@ Test(sweeps, every_pair_reaches_the_high_lane) {
     cr_expect_geq(number(only_subject(), "inputs"), 1L << 33);
     cr_expect_eq(number(only_subject(), "failing"), 1);
 }
+
+#define TRIPLES "--full --suite '" SOURCE_ROOT "/tests/triples.yaml' --shard 4162878/2^24"
+
+Test(sweeps, the_fused_fma_kernel_gives_the_cpus_verdicts, .init = use_standin_cuda) {
+    sweep(TRIPLES);
+    expect_statuses_as_named();
+    expect_in(last.err, "expected to take about");
+    cr_expect_eq(number(subject_named("wrong once"), "exact"), (1 << 24) - 1);
+    cr_expect_eq(number(subject_named("wrong in the high lane"), "failing") / 2, 128); // 256 rows and a bit
+    json_auto_t *on_cpu = json_incref(subjects());
+    g_setenv("STANDIN_LOG", "log", true);
+    sweep("--device cuda:0 " TRIPLES);
+    for (size_t i = 0; i < json_array_size(on_cpu); i++) {
+        g_autofree char *wanted = verdict_text(json_array_get(on_cpu, i));
+        g_autofree char *got = verdict_text(json_array_get(subjects(), i));
+        cr_expect_str_eq(got, wanted, "%s\nagainst\n%s", got, wanted);
+    }
+    g_autofree char *log = file_text("log");
+    expect_in(log, "launch 16\n"); // the fused kernel's blocks
+    g_setenv("STANDIN_DROP", "conform_triples", true);
+    sweep("--device cuda:0 --subject 'wrong once' " TRIPLES);
+    expect_status(3);
+}

@@ -5,6 +5,10 @@
 #include "checks/screen/ordinary.h"
 #include "checks/screen/rival.h"
 
+#ifdef __FAST_MATH__
+#error "The screens need IEEE arithmetic: build conform without -ffast-math"
+#endif
+
 #define EACH_LANE for (int i = 0; i < BLOCK; i++)
 
 static const struct encoding TRUNCATED_F32 = {KIND_FLOAT, 16, 7};

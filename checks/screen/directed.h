@@ -14,14 +14,24 @@
 #include "checks/screen/narrow.h"
 
 #ifdef __CUDA_ARCH__
-#define DIRECTED_FMA(name, mode)                                                                             \
-    PORTABLE uint32_t name(uint32_t a, uint32_t b, uint32_t c) {                                             \
-        uint32_t result;                                                                                     \
-        asm("fma." mode ".f32 %0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(c));                     \
-        return result;                                                                                       \
-    }
-DIRECTED_FMA(fma_down, "rm")
-DIRECTED_FMA(fma_up, "rp")
+PORTABLE uint32_t fma_to_odd(uint32_t a, uint32_t b, uint32_t c) {
+    uint32_t odd;
+    asm("{ .reg .pred even; .reg .b32 last;"
+        "  fma.rm.f32 %0, %1, %2, %3; and.b32 last, %0, 1; setp.eq.u32 even, last, 0;"
+        "  @even fma.rp.f32 %0, %1, %2, %3; }"
+        : "=&r"(odd)
+        : "r"(a), "r"(b), "r"(c));
+    return odd;
+}
+
+// x + 0x7fff + bit 16 of x, spelled so that two of its three steps miss the busy integer unit.
+PORTABLE uint32_t add_half_to_even(uint32_t x) {
+    uint32_t sum;
+    asm("{ .reg .b32 top; shl.b32 top, %1, 15; mad.hi.u32 %0, top, 2, %1; add.u32 %0, %0, 0x7fff; }"
+        : "=&r"(sum)
+        : "r"(x));
+    return sum;
+}
 #endif
 
 PORTABLE uint32_t shifted_into_place(struct encoding format, uint32_t code) {
@@ -35,12 +45,7 @@ PORTABLE uint32_t shifted_into_place(struct encoding format, uint32_t code) {
 // Adding -0 changes no product.
 PORTABLE uint32_t at_true_scale(struct encoding format, uint32_t code) {
     uint32_t shifted = shifted_into_place(format, code);
-    return rebias(format) ? fma_up(shifted, rebias(format) + (127u << 23), F32_SIGN) : shifted;
-}
-
-PORTABLE uint32_t fma_to_odd(uint32_t shifted_a, uint32_t true_b, uint32_t shifted_c) {
-    uint32_t down = fma_down(shifted_a, true_b, shifted_c);
-    return down & 1 ? down : fma_up(shifted_a, true_b, shifted_c);
+    return rebias(format) ? fma_to_odd(shifted, rebias(format) + (127u << 23), F32_SIGN) : shifted;
 }
 
 // The nearest code, in the upper half. Not for NaN.
@@ -49,7 +54,7 @@ PORTABLE uint32_t nearest_on_top(struct encoding format, uint32_t odd) {
         odd = (uint32_t)smaller((int32_t)(odd & ~F32_SIGN), infinity_position(format))
                   << (16 - spare_bits(format)) |
               (odd & F32_SIGN);
-    return odd + 0x7fff + (odd >> 16 & 1);
+    return add_half_to_even(odd);
 }
 
 PORTABLE uint16_t code_of_odd(struct encoding format, uint32_t odd) {

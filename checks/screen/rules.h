@@ -3,10 +3,6 @@
 #include "checks/verdict.h"
 #include "formats/encoding.h"
 
-#ifdef __FAST_MATH__
-#error "The screens need IEEE arithmetic: build conform without -ffast-math"
-#endif
-
 // Each row is a screen: its name and the bytes in one operand.
 // clang-format off
 #define SCREENS(X) \

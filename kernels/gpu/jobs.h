@@ -64,7 +64,7 @@ enum { TRIPLES_ROW = 16, TRIPLES_BLOCK = TRIPLES_ROW << 16 };
 struct triples_job {
     struct rules rules;
     uint64_t index, batch_start; // in the space
-    uint32_t zero, stratum_bits;
+    uint32_t zeros[2], stratum_bits;
     uint64_t tally, samples, scratch;
 };
 

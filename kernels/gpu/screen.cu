@@ -14,17 +14,21 @@ PORTABLE void keep_earliest(atomic_word *slots, atomic_word sighting) {
     }
 }
 
+// AMD's compiler takes several times as long over the unrolled loop.
+#ifdef __HIPCC_RTC__
+enum { UNROLLED_GROUPS = 1 };
+#else
+enum { UNROLLED_GROUPS = GROUPS };
+#endif
+
 // Whether this thread's results are the right answers to the bit. Some other NaN is left for examine().
 PORTABLE bool all_identical(struct chunk chunk, struct rules r) {
     const uint16_t *results = (const uint16_t *)chunk.results + tile_start();
-    uint4 got[GROUPS];
-#pragma unroll
-    for (uint32_t group = 0; group < GROUPS; group++)
-        got[group] = *(const uint4 *)(results + place_in_tile(group, 0));
     uint32_t differs = 0;
-#pragma unroll
+#pragma unroll UNROLLED_GROUPS
     for (uint32_t group = 0; group < GROUPS; group++) {
-        const uint32_t pairs[] = {got[group].x, got[group].y, got[group].z, got[group].w};
+        uint4 got = *(const uint4 *)(results + place_in_tile(group, 0));
+        const uint32_t pairs[] = {got.x, got.y, got.z, got.w};
 #pragma unroll
         for (uint32_t k = 0; k < GROUP; k += 2) {
             uint32_t low = right_answer(r, operands_at(chunk, r, false, place_in_tile(group, k)));

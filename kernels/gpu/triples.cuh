@@ -34,45 +34,47 @@ PORTABLE void sweep_triples(const struct triples_job &job) {
         struct operands low = operands_of(start.a, (uint32_t)start.b + i / lanes, c);
         return i % lanes ? high_lane_of(3, 16, low) : low;
     };
-    auto veiled = [&](uint64_t code) {
-        return (uint32_t)(flushes ? flush(r.format, code) : code) ^ job.zero;
+    auto veiled = [&](uint64_t code, int veil) {
+        return (uint32_t)(flushes ? flush(r.format, code) : code) ^ job.zeros[veil];
     };
     uint32_t a[lanes], b[TRIPLES_ROW];
 #pragma unroll
     for (uint32_t i = 0; i < TRIPLES_ROW; i++) {
-        a[i % lanes] = shifted_into_place(r.format, veiled(operands_in(i, 0).a));
-        b[i] = at_true_scale(r.format, veiled(operands_in(i, 0).b));
+        a[i % lanes] = shifted_into_place(r.format, veiled(operands_in(i, 0).a, 0));
+        b[i] = at_true_scale(r.format, veiled(operands_in(i, 0).b, 0));
     }
 
 #pragma unroll 1
     for (uint32_t c = threadIdx.x; c < 65536; c += GPU_THREADS) {
-        uint32_t got[TRIPLES_ROW / 2], differs = 0;
-        auto odd = [&](uint32_t i) {
-            return fma_to_odd(a[i % lanes], b[i], shifted_into_place(r.format, veiled(operands_in(i, c).c)));
+        // The second look has its own veil, or the first would have to keep all its values for it.
+        auto odd = [&](uint32_t i, int look) {
+            return fma_to_odd(a[i % lanes], b[i],
+                              shifted_into_place(r.format, veiled(operands_in(i, c).c, look)));
         };
+        uint32_t got[TRIPLES_ROW], differs = 0; // in their upper halves
         bool doubtful = c == sample_c;
 #pragma unroll
         for (uint32_t i = 0; i < TRIPLES_ROW; i += 2) {
             struct operands x = operands_in(i, c), y = operands_in(i + 1, c);
-            got[i / 2] = lanes == 2
-                             ? subject({x.a | y.a << 16, x.b | y.b << 16, x.c | y.c << 16, 0, scratch, {}})
-                             : __byte_perm(subject({x.a, x.b, x.c, 0, scratch, {}}),
-                                           subject({y.a, y.b, y.c, 0, scratch, {}}), 0x5410);
-            uint32_t low = odd(i), high = odd(i + 1);
-            uint32_t want =
-                __byte_perm(nearest_on_top(r.format, low), nearest_on_top(r.format, high), 0x7632);
-            if (clamps)
-                want = clamped(r, (uint16_t)want) | (uint32_t)clamped(r, (uint16_t)(want >> 16)) << 16;
-            differs |= got[i / 2] ^ want;
-            doubtful |= either_is_nan(low, high);
+            if (lanes == 2)
+                x = operands_of(x.a | y.a << 16, x.b | y.b << 16, x.c | y.c << 16);
+            uint32_t result = subject({x.a, x.b, x.c, 0, scratch, {}}), truth[] = {odd(i, 0), odd(i + 1, 0)};
+            got[i] = result << 16;
+            got[i + 1] = lanes == 2 ? result : subject({y.a, y.b, y.c, 0, scratch, {}}) << 16;
+#pragma unroll
+            for (int k = 0; k < 2; k++) {
+                uint32_t want = nearest_on_top(r.format, truth[k]);
+                differs |= got[i + k] ^ (clamps ? (uint32_t)clamped(r, (uint16_t)(want >> 16)) << 16 : want);
+            }
+            doubtful |= either_is_nan(truth[0], truth[1]);
         }
         exact += TRIPLES_ROW;
-        if (!differs && !doubtful)
+        if (differs < 1 << 16 && !doubtful)
             continue;
         bool overflowed = false;
 #pragma unroll
         for (uint32_t i = 0; i < TRIPLES_ROW; i++) {
-            uint16_t result = (uint16_t)(got[i / 2] >> i % 2 * 16), want = code_of_odd(r.format, odd(i));
+            uint16_t result = (uint16_t)(got[i] >> 16), want = code_of_odd(r.format, odd(i, 1));
             uint32_t place = (i / lanes << 16 | c) * lanes + i % lanes;
             bool wrong = mismatch(r, result, clamps ? clamped(r, want) : want);
             if (place == sample_place)

@@ -4,6 +4,7 @@
 //
 //   STANDIN_FAIL=FUNCTION:CODE   that function, by its CUDA name, always returns that code
 //   STANDIN_GPUS=N               how many GPUs there are (1)
+//   STANDIN_MODEL=NAME           what they are all called; otherwise each has a name of its own
 //   STANDIN_CAPABILITY=N         the compute capability's major number (9)
 //   STANDIN_TARGET=NAME          an AMD GPU's architecture
 //   STANDIN_DROP=PREFIX          kernels whose names start so report success and never run
@@ -120,6 +121,8 @@ int cuDeviceGet(int *device, int ordinal) {
 
 int cuDeviceGetName(char *name, int size, int device) {
     snprintf(name, (size_t)size, "stand-in %d, not a GPU", device - 100);
+    if (g_getenv("STANDIN_MODEL"))
+        g_strlcpy(name, g_getenv("STANDIN_MODEL"), (size_t)size);
     return device < 100 ? INVALID_DEVICE : injected(__func__);
 }
 

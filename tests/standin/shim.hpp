@@ -42,13 +42,6 @@ static inline int __clz(int x) {
     return x ? __builtin_clz(x) : 32;
 }
 
-static inline unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) {
-    unsigned result = 0;
-    for (int i = 0; i < 4; i++)
-        result |= (unsigned)(((uint64_t)y << 32 | x) >> (selector >> 4 * i & 7) * 8 & 255) << 8 * i;
-    return result;
-}
-
 // What the kernel text has as PTX. That promises no particular NaN, so this gives an awkward one.
 template <int mode> __attribute__((noipa)) static uint32_t directed_fma(uint32_t a, uint32_t b, uint32_t c) {
     volatile union {
@@ -60,7 +53,15 @@ template <int mode> __attribute__((noipa)) static uint32_t directed_fma(uint32_t
     fesetround(FE_TONEAREST);
     return std::isnan(x.values[0]) ? ~0u : x.bits[0];
 }
-static const auto fma_down = directed_fma<FE_DOWNWARD>, fma_up = directed_fma<FE_UPWARD>;
+
+static inline uint32_t fma_to_odd(uint32_t a, uint32_t b, uint32_t c) {
+    uint32_t down = directed_fma<FE_DOWNWARD>(a, b, c);
+    return down & 1 ? down : directed_fma<FE_UPWARD>(a, b, c);
+}
+
+static inline uint32_t add_half_to_even(uint32_t x) {
+    return x + 0x7fff + (x >> 16 & 1);
+}
 
 static inline bool either_is_nan(uint32_t x, uint32_t y) {
     return x << 1 > 0xff000000 || y << 1 > 0xff000000;

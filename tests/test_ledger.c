@@ -1,0 +1,31 @@
+// The ledger by itself, with replies in the orders that several workers can give.
+#include "runner/ledger.h"
+#include <criterion/criterion.h>
+
+Test(ledger, a_record_holds_only_what_has_no_gap_before_it) {
+    struct check check = {.op = operation_find("add"), .format = format_find("bf16")};
+    g_autoptr(Suite) suite = suite_of_results("test", "add", &check);
+    g_auto(Plan) plan = {0};
+    g_auto(Record) record = {0};
+    struct settings settings = {.effort = EFFORT_STANDARD, .range = usual_fill_range};
+    cr_assert(plan_make(&plan, suite, (struct filters){0}, settings, &(struct device_info){0}, NULL));
+    plan_begin_record(&plan, &record);
+    struct ledger *ledger = ledger_new(&plan, &record);
+    static struct order orders[4], spare;
+    static struct reply reply = {.outcome = {.status = STATUS_PASS, .exact = 1 << 30, .seconds = 1},
+                                 .least_budget = 1 << 30};
+    cr_assert(ledger_next(ledger, &spare) && spare.task == TASK_LOAD);
+    cr_assert_not(ledger_next(ledger, orders));
+    ledger_enter(ledger, &spare, &reply);
+    for (int i = 0; i < 4; i++)
+        cr_assert(ledger_next(ledger, &orders[i]) && orders[i].span.start == ((uint64_t)i << 30) / TILE);
+    cr_assert_not(ledger_next(ledger, &spare));
+    static const int arrivals[] = {2, 0, 3, 1}, quarters_entered[] = {0, 1, 1, 4};
+    for (int i = 0; i < 4; i++) {
+        cr_expect_eq(record_status(&record), STATUS_ERROR);
+        ledger_enter(ledger, &orders[arrivals[i]], &reply);
+        cr_expect_eq(record_inputs(&record), (uint64_t)quarters_entered[i] << 30);
+    }
+    cr_expect_eq(record_status(&record), STATUS_PASS);
+    ledger_free(ledger);
+}

@@ -1,0 +1,207 @@
+// Shards, several GPUs, and runs that are stopped and resumed.
+#include "runner/course.h"
+#include "tests/program.h"
+#include <sys/wait.h>
+
+TestSuite(long_runs, .init = enter_scratch, .fini = leave_scratch);
+
+#define MIXED "--quick --suite '" SOURCE_ROOT "/tests/long_runs.yaml'"
+#define SUMS                                                                                                 \
+    "--quick --op sum --suite '" SOURCE_ROOT "/tests/arrays.yaml' --subject 'wrong dropped*,right narrow*'"
+
+// A merged diagnosis is held against the failing shards alone, so it can be left out.
+static char *verdicts_in(const char *folder, bool with_diagnosis) {
+    g_autofree char *path = g_build_filename(folder, "run.json", NULL);
+    json_auto_t *record = json_load_file(path, 0, NULL);
+    GString *all = g_string_new(text(record, "status"));
+    size_t i = 0;
+    json_t *subject = NULL;
+    cr_assert(record, "no %s:\n%s%s", path, last.out, last.err);
+    json_array_foreach (json_object_get(record, "subjects"), i, subject) {
+        if (!with_diagnosis)
+            json_object_del(subject, "diagnosis");
+        g_autofree char *verdict = verdict_text(subject);
+        g_string_append(all, verdict);
+    }
+    return g_string_free(all, false);
+}
+
+static void expect_same(const char *folder, const char *other, bool with_diagnosis) {
+    g_autofree char *first = verdicts_in(folder, with_diagnosis);
+    g_autofree char *second = verdicts_in(other, with_diagnosis);
+    size_t same = 0;
+    while (first[same] && first[same] == second[same])
+        same++;
+    same -= MIN(same, 200);
+    cr_expect_str_eq(first, second, "%.400s\nagainst\n%.400s", first + same, second + same);
+}
+
+static void run_shards(const char *options, int count) {
+    for (int i = 0; i < count; i++)
+        conform("--device cpu %s --shard %d/%d --out %d", options, i, count, i);
+}
+
+Test(long_runs, merged_shards_are_the_whole_run) {
+    static const char *const runs[] = {SUMS, MIXED};
+    for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
+        conform("--device cpu %s --out whole", runs[i]);
+        expect_status(1);
+        run_shards(runs[i], 3);
+        expect_in(last.out, "shard 2/3");
+        conform("merge 2 0 1 --out merged");
+        expect_status(1);
+        expect_same("whole", "merged", false);
+    }
+    expect_in(last.out, "behaves as rounding toward zero");
+    g_autofree char *shard = file_text("1/results.csv");
+    cr_expect(!strstr(shard, "exhaustive"), "%s", shard);
+}
+
+Test(long_runs, shards_share_every_step_once_and_evenly) {
+    struct check check = {.op = operation_find("fma"), .format = format_find("bf16")};
+    g_autoptr(Suite) suite = suite_of_results("test", "fma", &check);
+    for (uint32_t count = 1; count < 40; count += 3) {
+        uint64_t total = 0, sum_of_steps = 0, steps = (UINT64_C(1) << 48) / TILE;
+        for (uint32_t index = 0; index < count; index++) {
+            g_auto(Plan) plan = {0};
+            struct settings settings = {
+                .effort = EFFORT_FULL, .shard = {index, count}, .range = usual_fill_range};
+            cr_assert(plan_make(&plan, suite, (struct filters){0}, settings, &(struct device_info){0}, NULL));
+            g_auto(Course) course = course_of(&plan, 0);
+            uint64_t inputs = course_left(&course, 0, course_results);
+            cr_expect_lt(inputs, 1.01 * 0x1p48 / count);
+            total += inputs;
+            for (struct span s = course_next(&course, 0); s.start < s.end; s = course_next(&course, s.end))
+                sum_of_steps += (s.end - s.start) * (s.start + s.end - 1);
+        }
+        cr_expect_eq(total, UINT64_C(1) << 48);
+        cr_expect_eq(sum_of_steps, steps * (steps - 1));
+    }
+}
+
+#define NEGATE "--op neg --format f16 --include sign.h --expr 'a ^ SIGN'"
+
+Test(long_runs, merge_refuses_what_is_not_one_run) {
+    put_file("sign.h", "#define SIGN 0x8000\n");
+    run_shards(NEGATE, 2);
+    conform("merge 0 1");
+    expect_status(0);
+    expect_in(last.out, "all 65,536 inputs: exact");
+    conform("--device cpu " NEGATE " --shard 1/2 --seed 1 --out seed");
+    conform("--device cpu " NEGATE " --shard 1/3 --out third");
+    conform("--device cpu " NEGATE " --shard 1/2 --ulp 1 --out lax");
+    conform("--device cpu " NEGATE " --out whole");
+    put_file("sign.h", "#define SIGN 0x4000\n");
+    conform("--device cpu " NEGATE " --shard 1/2 --out edited");
+    static const char *const refusals[][2] = {{"0", "missing: 1/2"},
+                                              {"0 1 1", "given twice"},
+                                              {"0 seed", "seed '0' against '1'"},
+                                              {"0 third", "2 shards against 3"},
+                                              {"0 lax", "code, contract"},
+                                              {"0 edited", "code, contract"},
+                                              {"0 whole", "is a whole run"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++) {
+        conform("merge %s --out merged", refusals[i][0]);
+        expect_status(2);
+        expect_in(last.err, refusals[i][1]);
+        cr_expect(!g_file_test("merged/run.json", G_FILE_TEST_EXISTS));
+    }
+}
+
+// The file "hold" stops it far into its share, and "lose" kills it there. Once "again" is there, an early
+// input goes wrong, which shows if work is done twice.
+static void put_stalling_subject(void) {
+    put_file("stall.h", "#include <stdlib.h>\n#include <unistd.h>\n"
+                        "static int stall(uint32_t a) {\n"
+                        "    while (a == 0x3ff && !access(\"hold\", F_OK)) usleep(10000);\n"
+                        "    if (a == 0x3ff && !access(\"lose\", F_OK)) abort();\n"
+                        "    return a == 1 && !access(\"again\", F_OK);\n}\n");
+}
+#define STALLING                                                                                             \
+    "--device cpu --shard 0/64 --include stall.h " ADD_BF16                                                  \
+    "--expr 'chop_bf(bf(a) + bf(b)) ^ (!b && stall(a))'"
+
+static void stop_midway(int signal_number) {
+    g_auto(GStrv) argv = NULL;
+    GPid pid = 0;
+    int status = 0;
+    put_file("hold", "");
+    cr_assert(g_shell_parse_argv("'" PROGRAM "' " STALLING " --out stopped", NULL, &argv, NULL));
+    cr_assert(g_spawn_async(NULL, argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL, NULL,
+                            NULL, &pid, NULL));
+    for (json_int_t done = 0; !done; g_usleep(50000)) {
+        json_auto_t *saved = json_load_file("stopped/checkpoint.json", 0, NULL);
+        done = saved ? number(json_array_get(json_object_get(saved, "subjects"), 0), "inputs") : 0;
+        cr_assert(!waitpid(pid, &status, WNOHANG), "it ended by itself");
+    }
+    kill(pid, signal_number);
+    waitpid(pid, &status, 0);
+    cr_expect_eq(WTERMSIG(status), signal_number);
+    remove("hold");
+}
+
+Test(long_runs, a_stopped_run_never_passes_and_resumes_to_the_same_record) {
+    static const int signals[] = {SIGINT, SIGTERM, SIGKILL};
+    put_stalling_subject();
+    conform(STALLING " --out whole");
+    expect_status(1);
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
+        conform("--device cpu --op neg --format f16 --expr 'a ^ 0x8000' --out stopped");
+        g_autofree char *earlier = file_text("stopped/run.json");
+        stop_midway(signals[i]);
+        g_autofree char *afterwards = file_text("stopped/run.json");
+        cr_expect_str_eq(earlier, afterwards);
+        conform("report stopped --out page");
+        expect_in(last.out, "ERROR the run is unfinished");
+        conform("merge stopped");
+        expect_status(2);
+        conform("diff stopped stopped");
+        expect_status(1);
+        conform(STALLING " --out stopped --resume --seed 1");
+        expect_status(2);
+        put_file("again", "");
+        conform(STALLING " --out stopped --resume");
+        remove("again");
+        expect_status(1);
+        expect_same("whole", "stopped", true);
+        cr_expect(!g_file_test("stopped/checkpoint.json", G_FILE_TEST_EXISTS));
+    }
+}
+
+Test(long_runs, a_subject_that_was_lost_goes_on_unless_its_code_changed) {
+    put_stalling_subject();
+    conform(STALLING " --out whole --resume");
+    put_file("lose", "");
+    conform(STALLING " --out lost");
+    expect_status(3);
+    remove("lose");
+    put_file("again", "");
+    conform(STALLING " --out lost --resume");
+    expect_same("whole", "lost", true);
+    put_file("stall.h", "#define stall(a) 1\n");
+    conform(STALLING " --out lost --resume");
+    expect_in(last.out, "started over");
+    conform(STALLING " --out whole");
+    expect_same("whole", "lost", true);
+}
+
+Test(long_runs, gpus_share_a_run, .init = use_standin_cuda) {
+    const char *options = MIXED " --subject 'wrong for*,right in*,absent,wrong once' --device";
+    conform("%s cuda:0 --out one", options);
+    g_setenv("STANDIN_GPUS", "3", true);
+    g_setenv("STANDIN_MODEL", "alike", true);
+    conform("%s all --out all", options);
+    expect_status(1);
+    cr_expect(g_str_has_prefix(last.out, "cuda:0-2: "), "%s", last.out);
+    expect_same("one", "all", true);
+    g_setenv("STANDIN_FAIL", "cuMemcpyDtoH_v2:719", true);
+    conform("%s all --out lost", options);
+    expect_status(3);
+    g_unsetenv("STANDIN_FAIL");
+    conform("%s cuda:1 --out lost --resume", options);
+    expect_same("one", "lost", true);
+    g_unsetenv("STANDIN_MODEL");
+    conform("%s all", options);
+    expect_status(2);
+    expect_in(last.err, "GPUs of one model");
+}
