@@ -44,9 +44,10 @@ endfunction()
 
 # The enumerators and screens are built once for each instruction set, and one is chosen at run time.
 function(build_blocks_for isa)
-  add_library(blocks_${isa} OBJECT enumerators/block.c checks/screen/block.c checks/screen/survey_block.c)
+  add_library(blocks_${isa} OBJECT enumerators/block.c checks/screen/block.c checks/screen/counted_block.c
+              checks/screen/survey_block.c)
   target_compile_definitions(blocks_${isa} PRIVATE BLOCK_FILL=block_fill_${isa} BLOCK_SCREENS=block_screens_${isa}
-                             BLOCK_SURVEY=block_survey_${isa})
+                             BLOCK_COUNTED=block_counted_${isa} BLOCK_SURVEY=block_survey_${isa})
   target_compile_options(blocks_${isa} PRIVATE -fno-math-errno -fno-trapping-math ${ARGN}
     # These passes turn selects back into branches, and gcc then gives up on vectorising the loop.
     $<$<C_COMPILER_ID:GNU>:-fno-thread-jumps -fno-tree-pre -fno-split-paths -funroll-loops --param=max-unrolled-insns=60>)

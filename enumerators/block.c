@@ -55,6 +55,17 @@ PORTABLE void fill_narrow(struct domain d, enum family family, uint32_t arity, u
     }
 }
 
+// One operand is the same throughout a block, and the other counts.
+static void fill_special_row(struct domain d, uint64_t first, struct block *restrict block) {
+    struct operands x = special_rows(d, first), next = special_rows(d, first + 1);
+    uint16_t a = (uint16_t)x.a, b = (uint16_t)x.b, step_a = (uint16_t)(next.a - x.a),
+             step_b = (uint16_t)(next.b - x.b);
+    for (int i = 0; i < BLOCK; i++, a += step_a, b += step_b) {
+        block->a.u16[i] = a;
+        block->b.u16[i] = b;
+    }
+}
+
 static void fill_any(struct domain d, enum family family, uint64_t first, struct block *restrict block) {
     for (uint32_t i = 0; i < BLOCK; i++) {
         struct operands x = input_operands(d, family, first + i);
@@ -69,12 +80,16 @@ static void fill_scalar(struct domain d, enum family family, uint64_t first, str
     d.packed = false;
     switch (family) {
     case FAMILY_ALL: fill_all(d, first, block); break;
-    case FAMILY_SPECIAL_ROWS: fill_narrow(d, FAMILY_SPECIAL_ROWS, 2, first, block); break;
+    case FAMILY_SPECIAL_ROWS: fill_special_row(d, first, block); break;
     case FAMILY_CLOSE_PAIRS: fill_narrow(d, FAMILY_CLOSE_PAIRS, 2, first, block); break;
     case FAMILY_HALF_ULP: fill_narrow(d, FAMILY_HALF_ULP, 3, first, block); break;
     case FAMILY_PRODUCT_TIES: fill_narrow(d, FAMILY_PRODUCT_TIES, 3, first, block); break;
     case FAMILY_CANCELLATION: fill_narrow(d, FAMILY_CANCELLATION, 3, first, block); break;
-    default: fill_any(d, family, first, block);
+    default:
+        if (family == FAMILY_RANDOM && d.arity > 1)
+            fill_narrow(d, FAMILY_RANDOM, d.arity == 2 ? 2 : 3, first, block);
+        else
+            fill_any(d, family, first, block);
     }
 }
 

@@ -15,6 +15,7 @@ enum family {
     FAMILY_CANCELLATION,  // fma: a c that takes away the product's leading bits
     FAMILY_MODERATE,      // operands near 1, where pow and its like neither overflow nor vanish
     FAMILY_LANE_SPECIALS, // packed calls: special values in both lanes at once
+    FAMILY_SPREAD,        // one 16-bit operand: the special values, and one of every eight patterns
     FAMILY_LISTED,        // the domain's list
     FAMILY_RANDOM,        // a squares32 range
 };
@@ -217,6 +218,10 @@ PORTABLE struct operands moderate(struct domain d, uint64_t i) {
                        d.arity == 3 ? moderate_value(d.operand, x.c) : 0);
 }
 
+PORTABLE uint64_t one_in_eight(struct domain d, uint64_t i) {
+    return i % 128 == 127 ? special_value(d.operand, i / 128) : i * 8 + seeded_word(d.seed, i) % 8;
+}
+
 PORTABLE struct operands family_operands(struct domain d, uint32_t family, uint64_t i) {
     switch (family) {
     case FAMILY_ALL: return digits_of(d.arity, d.operand.width, i << d.operand.padding);
@@ -229,6 +234,7 @@ PORTABLE struct operands family_operands(struct domain d, uint32_t family, uint6
     case FAMILY_PRODUCT_TIES: return product_ties(d, i);
     case FAMILY_CANCELLATION: return cancellation(d, i);
     case FAMILY_MODERATE: return moderate(d, i);
+    case FAMILY_SPREAD: return operands_of(one_in_eight(d, i), 0, 0);
     case FAMILY_LISTED: return d.listed[i < d.listed_count ? i : 0];
     default: return random_operands(d, i);
     }

@@ -57,11 +57,19 @@ struct space space_plan(struct domain domain, enum depth depth) {
 }
 
 struct space space_plan_unscreened(struct domain domain, enum depth depth) {
+    struct space space = {.domain = domain};
+    if (domain.arity == 1 && domain.operand.width == 16 && domain.operand.kind == KIND_FLOAT &&
+        depth == DEPTH_BRIEF) {
+        append(&space, FAMILY_SPREAD, 1 << 13);
+        return finished(space);
+    }
     if (domain.arity == 1 || domain.operand.width < 16)
         return space_plan(domain,
                           (enum depth)smaller(depth, domain.result.width > 16 ? DEPTH_QUICK : DEPTH_SAMPLE));
-    struct space space = {.domain = domain};
-    uint64_t sample = UINT64_C(1) << (depth <= DEPTH_QUICK ? 15 : depth == DEPTH_FULL ? 22 : 18);
+    uint64_t sample = UINT64_C(1) << (depth == DEPTH_BRIEF   ? 13
+                                      : depth == DEPTH_QUICK ? 15
+                                      : depth == DEPTH_FULL  ? 22
+                                                             : 18);
     if (domain.arity == 2) {
         append(&space, FAMILY_SPECIALS, UINT64_C(1) << 2 * SPECIAL_BITS);
         append(&space, FAMILY_CLOSE_PAIRS, sample);

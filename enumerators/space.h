@@ -10,9 +10,8 @@ static inline uint32_t input_bits_of(struct domain d) {
     return d.arity * (d.operand.width - d.operand.padding);
 }
 
-// Spaces of up to 2^24 inputs are walked whole at every depth.
 enum depth {
-    DEPTH_BRIEF,    // selftest's sample, which MPFR judges whole
+    DEPTH_BRIEF,    // selftest's sample, which MPFR judges whole; slow subjects with --quick
     DEPTH_QUICK,    // --quick
     DEPTH_SAMPLE,   // slow subjects
     DEPTH_STANDARD, // everything up to 2^32 inputs

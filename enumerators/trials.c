@@ -1,7 +1,7 @@
 #include "enumerators/trials.h"
 
 // Two of the longest unrolled vector loops, of 128 elements, and a tail.
-enum { EVERY_LENGTH = 272, EVERY_PATTERN = 100003, LONGEST = 1 << 24 };
+enum { EVERY_LENGTH = 272, EVERY_PATTERN = 100003, QUICK_EVERY_PATTERN = 4097, LONGEST = 1 << 24 };
 
 // This range starts inside a 2^32 block of counters, so it crosses a carry.
 const struct fill_range usual_fill_range = {UINT64_C(1019827666124465388), UINT64_C(12345678901234567890), 0};
@@ -61,8 +61,10 @@ static void add_fills(struct trials *trials, uint64_t n) {
         add(trials, t);
 }
 
-// Short rows are many, so each takes only some of the patterns.
-static bool takes_pattern(uint64_t n, enum pattern pattern) {
+// Short rows are many and long ones costly, so those take only some of the patterns.
+static bool takes_pattern(const struct trials *trials, uint64_t n, enum pattern pattern) {
+    if (trials->quick && n > QUICK_EVERY_PATTERN)
+        return (n + pattern) % 13 == 0;
     return n <= 4 || n > EVERY_LENGTH ? n <= EVERY_PATTERN : (n + pattern) % 5 == 0;
 }
 
@@ -79,7 +81,8 @@ static void add_sums(struct trials *trials, uint64_t n) {
     if (trials->domain.is_unit && n <= 64)
         add(trials, (struct trial){PATTERN_probe, .m = 128, .n = n, .position = 128 * n});
     for (enum pattern p = PATTERN_signed; p < PATTERN_probe; p++)
-        if (takes_pattern(n, p) && (trials->domain.element.kind == KIND_FLOAT || p <= PATTERN_positive))
+        if (takes_pattern(trials, n, p) &&
+            (trials->domain.element.kind == KIND_FLOAT || p <= PATTERN_positive))
             add(trials, (struct trial){p, .m = 1, .n = n, .position = anywhere(trials, n)});
 }
 
@@ -88,13 +91,13 @@ static void add_orders(struct trials *trials, uint64_t n) {
     bool selects = op < ARRAY_SORT, floating = trials->domain.element.fraction_bits;
     if (n > EVERY_PATTERN)
         add(trials, (struct trial){selects ? PATTERN_spike : PATTERN_bits, 1, n, 5, n - 1, .misalign = 0});
-    if (n <= EVERY_LENGTH && op < ARRAY_TOPK) {
+    if (n <= EVERY_LENGTH && op < ARRAY_TOPK && (!trials->quick || n <= 72 || n % 64 == 1)) {
         add(trials, (struct trial){PATTERN_spike, .m = n, .n = n});
         add(trials, (struct trial){PATTERN_ties, .m = n, .n = n});
     }
     for (enum pattern p = PATTERN_spike; p < PATTERN_rolled; p++) {
         const uint64_t wanted[] = {1, 5, n <= 1025 ? n : 33};
-        if (takes_pattern(n, p) && (floating || p < PATTERN_zeros || p > PATTERN_all_nan))
+        if (takes_pattern(trials, n, p) && (floating || p < PATTERN_zeros || p > PATTERN_all_nan))
             add(trials,
                 (struct trial){p, .m = n <= 1025 ? 3 : 1, .n = n, .k = wanted[trials->listed->len % 3],
                                .position = anywhere(trials, n)});
@@ -133,8 +136,9 @@ static uint64_t piece_of(const struct trials *trials) {
 
 struct trials trials_plan(struct array_domain domain, enum depth depth, struct fill_range range, bool gpu) {
     static const uint64_t others[] = {331, 761, 1021, 3067, 10007, 70000, EVERY_PATTERN};
-    struct trials trials = {domain, gpu, g_array_new(false, false, sizeof(struct trial)), range, 0};
-    uint64_t longest = depth < DEPTH_STANDARD ? 1 << 16 : LONGEST;
+    struct trials trials = {domain, gpu, g_array_new(false, false, sizeof(struct trial)), range,
+                            .quick = depth <= DEPTH_QUICK};
+    uint64_t longest = depth <= DEPTH_QUICK ? 1 << 13 : depth == DEPTH_SAMPLE ? 1 << 16 : LONGEST;
     for (uint64_t n = 1; n <= EVERY_LENGTH; n++)
         add_length(&trials, n);
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++)

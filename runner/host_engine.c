@@ -98,8 +98,8 @@ static void screen_block(const struct host_sweep *h, uint64_t start, struct work
         return;
     }
     // A replay with no survey is a test of the screens, so there the quick one is never skipped.
-    bool referred =
-        (w->dirty && (!sweep->replay || sweep->survey)) || !h->isa.screens->all_exact(&h->rules, &w->block);
+    bool referred = (w->dirty && (!sweep->replay || sweep->survey)) ||
+                    !h->isa.screens->all_exact(&h->rules, &w->block, space_is_exhaustive(sweep->space));
     w->tally.referrals += referred;
     if (referred || sweep->thorough) {
         h->isa.screens->classify(&h->rules, &w->block, w->tally.worst_error, &w->verdicts);

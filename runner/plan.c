@@ -126,7 +126,7 @@ void plan_clear(struct plan *plan) {
 
 static enum depth depth_of(const struct plan *plan, const struct subject *subject) {
     enum effort effort = plan->settings.effort;
-    return effort == EFFORT_QUICK  ? DEPTH_QUICK
+    return effort == EFFORT_QUICK  ? subject->slow ? DEPTH_BRIEF : DEPTH_QUICK
            : effort == EFFORT_FULL ? DEPTH_FULL
            : subject->slow         ? DEPTH_SAMPLE
                                    : DEPTH_STANDARD;

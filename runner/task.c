@@ -40,8 +40,8 @@ static enum sweep_end estimate(struct engine *engine, struct sweep sweep, const 
         rest.start = course->trials.count ? course_within(course, whole, 1 << 22).end - 1
                                           : (course->steps * i + seeded_word(0, i) % course->steps) / windows;
         probe->seconds = 0;
-        for (uint64_t budget = MIN(reply->least_budget, cost) >> 6; probe->seconds < enough && window.end < rest.end;
-             budget *= 4) {
+        for (uint64_t budget = MIN(reply->least_budget, cost) >> 6;
+             probe->seconds < enough && window.end < rest.end; budget *= 4) {
             window = course_within(course, rest, budget);
             enum sweep_end end = judge_span(engine, sweep, course, window, NULL, probe, error);
             if (end != SWEEP_JUDGED)

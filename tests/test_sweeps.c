@@ -97,7 +97,9 @@ Test(sweeps, the_fused_fma_kernel_gives_the_cpus_verdicts, .init = use_standin_c
     expect_statuses_as_named();
     expect_in(last.err, "expected to take about");
     cr_expect_eq(number(subject_named("wrong once"), "exact"), (1 << 24) - 1);
-    cr_expect_eq(number(subject_named("wrong in the high lane"), "failing") / 2, 128); // 256 rows and a bit
+    json_t *witness =
+        json_array_get(json_object_get(subject_named("wrong in the high lane"), "witnesses"), 0);
+    cr_expect(number(witness, "lane") == 1 && g_str_has_prefix(text(witness, "c"), "0x4321"));
     json_auto_t *on_cpu = json_incref(subjects());
     g_setenv("STANDIN_LOG", "log", true);
     sweep("--device cuda:0 " TRIPLES);

@@ -114,11 +114,12 @@ static void right_answers(struct rules r, const struct block *block, uint16_t *r
         EACH_LANE want[i] = clamped(r, want[i]);
 }
 
-static bool all_exact(const struct rules *rules, const struct block *block) {
+static bool all_exact(const struct rules *rules, const struct block *block, bool counted) {
     struct rules r = *rules;
     _Alignas(64) uint16_t want[BLOCK];
     uint16_t differs = 0;
-    right_answers(r, block, want);
+    if (!counted || r.clamp.active || r.flushed_operands || !BLOCK_COUNTED(rules, block, want))
+        right_answers(r, block, want);
     EACH_LANE differs |= mismatch(r, block->result.u16[i], want[i]);
     return !differs;
 }
@@ -346,5 +347,5 @@ static bool fill_reaches(struct encoding e, const union lanes *want, int64_t upp
     return highest >= upper;
 }
 
-const struct block_screens BLOCK_SCREENS = {flush_in_place, all_exact,    classify,
-                                            count_matches,  fill_answers, fill_reaches};
+const struct block_screens BLOCK_SCREENS = {BLOCK_COUNTED, flush_in_place, all_exact,   classify,
+                                            count_matches, fill_answers,   fill_reaches};

@@ -13,9 +13,16 @@ struct block_verdicts {
     uint16_t exact, counts[BIN_COUNT];
 };
 
+// Gives a counted block's unclamped answers, or declines.
+typedef bool block_counted_function(const struct rules *rules, const struct block *block,
+                                    uint16_t *restrict want);
+block_counted_function block_counted_plain, block_counted_avx2, block_counted_avx512;
+
 struct block_screens {
+    block_counted_function *answer_counted;
     void (*flush_operands)(const struct rules *rules, struct block *block);
-    bool (*all_exact)(const struct rules *rules, const struct block *block);
+    // In a counted block the last operand counts up from a multiple of its length, and the others stay.
+    bool (*all_exact)(const struct rules *rules, const struct block *block, bool counted);
     void (*classify)(const struct rules *rules, const struct block *block, double worst_so_far,
                      struct block_verdicts *verdicts);
     uint32_t (*count_matches)(const struct rules *rival, const struct block *block);

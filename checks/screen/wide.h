@@ -119,7 +119,9 @@ PORTABLE struct wide evaluate(struct rules r, struct operands x) {
     case SCREEN_MUL: return rebias(r.format) ? exactly(f32_bits(a * b)) : from_f64((double)a * b);
     // An inexact quotient of 11-bit numbers is at least 2^-36 of itself from any 25-bit number.
     case SCREEN_DIV: return from_f64((double)a / b);
-    case SCREEN_FMA: return fused(a, b, widen(r.format, x.c), r.rounder.zero_flip);
+    case SCREEN_FMA:
+        return rebias(r.format) ? sum(a * b, widen(r.format, x.c), r.rounder.zero_flip)
+                                : fused(a, b, widen(r.format, x.c), r.rounder.zero_flip);
     case SCREEN_FROM_F32: return exactly((uint32_t)x.a);
     case SCREEN_FROM_I32: return from_f64((int32_t)x.a);
     case SCREEN_FROM_U32: return from_f64((double)(int32_t)((uint32_t)x.a ^ F32_SIGN) + 0x1p31);

@@ -79,8 +79,8 @@ subjects:
             subjects:
               - {op: [trunc, ceil, floor, rint, round], code: narrow_$format($opf(widen_$format(a)))}
               - {op: [copysign, fmod], code: "narrow_$format($opf(widen_$format(a), widen_$format(b)))"}
-          - {format: bf16, ulp: 0.500245, import: shared/libm}
-          - {format: f16, ulp: 0.501954, import: shared/libm}
+          - {format: bf16, slow: true, ulp: 0.500245, import: shared/libm}
+          - {format: f16, slow: true, ulp: 0.501954, import: shared/libm}
       - import: [shared/cpu_small, shared/cpu_arrays]
 
   - source: C with IEEE 754 arithmetic; for __bf16, the suite's own choice

@@ -1,0 +1,107 @@
+// Right answers for a block of a walk through every input, where only the last operand moves. If that one is
+// normal throughout, the result is monotonic in it, so the block's two ends bound every result's sign and
+// size. That leaves the loop no special cases. Built once for each instruction set, as block.c is.
+#include "checks/screen/block.h"
+
+struct run {
+    float fixed;   // a, or for fma the product
+    uint32_t last; // the first lane's moving operand, in binary32 if it has 16 bits
+};
+
+// A value that rounds in every mode as the true result does, or infinity if that overflows. Products are
+// exact and quotients miss every 12-bit number by more than binary32's error, unless they underflow to zero.
+PORTABLE uint32_t value_at(struct rules r, struct run run, uint32_t lane) {
+    float last = f32_of(run.last + (lane << spare_bits(r.format)));
+    switch (r.screen) {
+    case SCREEN_ADD: return r.round == ROUND_EVEN ? f32_bits(run.fixed + last) : sum(run.fixed, last, 0).odd;
+    case SCREEN_FMA: return sum(run.fixed, last, 0).odd;
+    case SCREEN_MUL: return f32_bits(run.fixed * last);
+    case SCREEN_DIV: return f32_bits(run.fixed / last);
+    default: return evaluate_for_rounding(r, operands_of(run.last + lane, 0, 0));
+    }
+}
+
+// With the sign known, a rounding mode is a number to add below the last place, chosen by the last bit.
+PORTABLE void round_lanes(struct rules r, struct run run, uint32_t sign, bool tiny, uint16_t *restrict want) {
+    uint32_t spare = spare_bits(r.format), never = (1u << spare) - 1;
+    uint16_t sign_code = (uint16_t)(sign >> 16), greatest = narrow(r, sign | (F32_INFINITY - 1)) ^ sign_code;
+    uint32_t if_even = never - (r.rounder.deciding_bit & sign_code ? r.rounder.threshold_if_set
+                                                                   : r.rounder.threshold_if_clear),
+             if_odd = r.rounder.deciding_bit == 1 ? never - r.rounder.threshold_if_set : if_even;
+    for (uint32_t i = 0; i < BLOCK; i++) {
+        int32_t size = (int32_t)(value_at(r, run, i) & ~F32_SIGN);
+        uint32_t position =
+            tiny ? (uint32_t)magnitude_position(r.format, r.round == ROUND_EVEN ? size : larger(size, 1))
+                 : (uint32_t)size - rebias(r.format);
+        uint32_t odd = position >> spare & 1;
+        uint32_t code = (position + (r.round == ROUND_EVEN ? if_even + odd
+                                     : odd                 ? if_odd
+                                                           : if_even)) >>
+                        spare;
+        want[i] = (uint16_t)smaller((int32_t)code, greatest) | sign_code;
+    }
+}
+
+PORTABLE bool answer_run(struct rules r, struct run run, uint16_t *restrict want) {
+    uint32_t first = value_at(r, run, 0), last = value_at(r, run, BLOCK - 1);
+    uint32_t least = (uint32_t)smaller((int32_t)(first & ~F32_SIGN), (int32_t)(last & ~F32_SIGN));
+    if ((first ^ last) & F32_SIGN || (!least && r.screen != SCREEN_MUL && r.screen != SCREEN_DIV))
+        return false;
+    if (least < rebias(r.format) + F32_MIN_NORMAL)
+        round_lanes(r, run, first & F32_SIGN, true, want);
+    else
+        round_lanes(r, run, first & F32_SIGN, false, want);
+    return true;
+}
+
+PORTABLE bool answer_with(struct rules r, enum screen screen, uint32_t fraction_bits, struct run run,
+                          uint16_t *restrict want) {
+    r.screen = screen;
+    r.format = (struct encoding){KIND_FLOAT, 16, fraction_bits};
+    if (r.round == ROUND_EVEN)
+        return answer_run(with_rounding(r, ROUND_EVEN), run, want);
+    r.round = ROUNDING_COUNT; // any mode: the rounder says which
+    return answer_run(r, run, want);
+}
+
+#define FOR_SCREEN(name)                                                                                     \
+    case SCREEN_##name:                                                                                      \
+        return rebias(r->format) ? answer_with(*r, SCREEN_##name, 10, run, want)                             \
+                                 : answer_with(*r, SCREEN_##name, 7, run, want)
+
+static bool answer(const struct rules *r, enum screen screen, struct run run, uint16_t *restrict want) {
+    switch (screen) {
+        FOR_SCREEN(ADD);
+        FOR_SCREEN(MUL);
+        FOR_SCREEN(DIV);
+        FOR_SCREEN(FMA);
+        FOR_SCREEN(FROM_F32);
+        FOR_SCREEN(FROM_I32);
+        FOR_SCREEN(FROM_U32);
+    default: return false;
+    }
+}
+
+static bool is_finite(struct encoding e, uint64_t code) {
+    return (code & infinity_code(e)) != infinity_code(e);
+}
+
+bool BLOCK_COUNTED(const struct rules *r, const struct block *block, uint16_t *restrict want) {
+    struct encoding e = r->operand;
+    if (e.width == 32)
+        return (e.kind != KIND_FLOAT || is_finite(e, block->a.u32[0])) &&
+               answer(r, r->screen, (struct run){0, block->a.u32[0]}, want);
+    const uint16_t *moving = r->screen == SCREEN_FMA ? block->c.u16 : block->b.u16;
+    if (!is_finite(e, block->a.u16[0]) || !is_finite(e, block->b.u16[0]) || !(moving[0] & infinity_code(e)) ||
+        !is_finite(e, moving[BLOCK - 1]))
+        return false;
+    struct run run = {widen(e, block->a.u16[0]),
+                      f32_bits(widen(e, moving[0])) ^ (r->screen == SCREEN_SUB ? F32_SIGN : 0)};
+    if (r->screen != SCREEN_FMA)
+        return run.fixed != 0 && answer(r, r->screen == SCREEN_SUB ? SCREEN_ADD : r->screen, run, want);
+    // A product too small for binary32 stands as its odd neighbour, which no boundary of a sum lies beside.
+    // From 2^129 no c can bring it back into range.
+    double product = (double)run.fixed * widen(e, block->b.u16[0]), size = f64_magnitude(product);
+    run.fixed = size < 0x1p128 ? f32_of(from_f64(product).odd) : (float)product;
+    return (size < 0x1p128 || size >= 0x1p129) && answer(r, SCREEN_FMA, run, want);
+}
