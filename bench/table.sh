@@ -22,13 +22,15 @@ conform_time() { # ISA OP FORMAT ROUND
     awk -F, 'NR == 2 { print $14 / $8 * 1e9 }' "$work/out/results.csv"
 }
 
-# testsoftfloat checks one implementation against another in one process. Of bf16 it has only conversions.
+# Its generator piped into its verifier, on one core. Of bf16 it has only conversions.
 testfloat_time() { # OP FORMAT ROUND
     local -A functions=([add.f16]=f16_add [mul.f16]=f16_mul [div.f16]=f16_div [lt.f16]=f16_lt [fma.f16]=f16_mulAdd
         [convert.f16]=f32_to_f16 [convert.bf16]=f32_to_bf16) modes=([rn]=-rnear_even [rz]=-rminMag) levels=([fma]=1)
     [ -n "$testfloat" ] && [ -n "${functions[$1.$2]:-}" ] || return 0
-    local began=$EPOCHREALTIME
-    "$testfloat/testsoftfloat" -level "${levels[$1]:-2}" "${modes[$3]}" -tininessafter "${functions[$1.$2]}" >"$work/log" 2>&1
+    local began=$EPOCHREALTIME case=("${modes[$3]}" -tininessafter "${functions[$1.$2]}") core
+    core=$(taskset -cp $$ | grep -oE '[0-9]+$')
+    taskset -c "$core" "$testfloat/testfloat_gen" -level "${levels[$1]:-2}" "${case[@]}" |
+        taskset -c "$core" "$testfloat/testfloat_ver" "${case[@]}" >"$work/log" 2>&1
     grep -aoE '[0-9]+ tests performed' "$work/log" | awk -v began="$began" -v ended="$EPOCHREALTIME" '{ print (ended - began) / $1 * 1e9 }'
 }
 
