@@ -102,7 +102,7 @@ if(SKBUILD)
   return()
 endif()
 install(TARGETS conform)
-install(PROGRAMS nightly/conform-nightly TYPE BIN)
+install(PROGRAMS nightly/conform-nightly cluster/conform-slurm TYPE BIN)
 
 pkg_check_modules(CRITERION IMPORTED_TARGET criterion)
 if(CRITERION_FOUND AND NOT CONFORM_STATIC)

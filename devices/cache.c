@@ -1,7 +1,14 @@
 #include "devices/cache.h"
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <xxhash.h>
+
+// The least recently used entries go first.
+enum { MOST_BYTES = 512 << 20 };
 
 void cache_key_add(GString *material, const char *field, size_t length) {
     g_string_append_printf(material, "%zu:", length);
@@ -30,6 +37,45 @@ static char *entry_path(const GString *material) {
                            (uintmax_t)key.low64);
 }
 
+// Entries are code that will run, so a folder that anyone else owns or can write to is no cache.
+static bool is_private(const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    struct stat status;
+    return !g_mkdir_with_parents(folder, 0700) && !stat(folder, &status) && status.st_uid == geteuid() &&
+           !(status.st_mode & 022) && (!(status.st_mode & 077) || !chmod(folder, 0700));
+}
+
+struct entry {
+    char name[48];
+    struct stat status;
+};
+
+static int newest_first(const void *a, const void *b) {
+    time_t x = ((const struct entry *)a)->status.st_mtime, y = ((const struct entry *)b)->status.st_mtime;
+    return (x < y) - (x > y);
+}
+
+static void trim(const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct entry));
+    int descriptor = open(folder, O_DIRECTORY | O_CLOEXEC);
+    struct entry entry;
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (strspn(name, "0123456789abcdef") == 32 &&
+            g_strlcpy(entry.name, name, sizeof entry.name) < sizeof entry.name &&
+            !fstatat(descriptor, name, &entry.status, AT_SYMLINK_NOFOLLOW))
+            g_array_append_val(entries, entry);
+    g_array_sort(entries, newest_first);
+    off_t bytes = 0;
+    for (guint i = 0; i < entries->len; i++) {
+        bytes += g_array_index(entries, struct entry, i).status.st_size;
+        if (bytes > MOST_BYTES)
+            unlinkat(descriptor, g_array_index(entries, struct entry, i).name, 0);
+    }
+    close(descriptor);
+}
+
 // Seeded by the key, so that an entry under another's name is a miss too.
 static XXH64_hash_t checksum(const GString *material, const void *image, size_t size) {
     return XXH3_64bits_withSeed(image, size, XXH3_64bits(material->str, material->len));
@@ -39,8 +85,9 @@ GBytes *cache_find(const GString *material) {
     g_autofree char *path = entry_path(material);
     g_autofree char *entry = NULL;
     size_t size = 0;
-    if (!g_file_get_contents(path, &entry, &size, NULL) || size <= sizeof(XXH64_hash_t))
+    if (!is_private(path) || !g_file_get_contents(path, &entry, &size, NULL) || size <= sizeof(XXH64_hash_t))
         return NULL;
+    g_utime(path, NULL);
     size -= sizeof(XXH64_hash_t);
     XXH64_hash_t sum = checksum(material, entry, size);
     return memcmp(entry + size, &sum, sizeof sum) ? NULL : g_bytes_new_take(g_steal_pointer(&entry), size);
@@ -48,12 +95,12 @@ GBytes *cache_find(const GString *material) {
 
 void cache_store(const GString *material, GBytes *image) {
     g_autofree char *path = entry_path(material);
-    g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GByteArray) entry = g_bytes_unref_to_array(g_bytes_ref(image));
     XXH64_hash_t sum = checksum(material, entry->data, entry->len);
     g_byte_array_append(entry, (const guint8 *)&sum, sizeof sum);
-    if (!g_mkdir_with_parents(folder, 0700))
+    if (is_private(path) &&
         g_file_set_contents_full(path, (const char *)entry->data, entry->len,
                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600,
-                                 NULL);
+                                 NULL))
+        trim(path);
 }

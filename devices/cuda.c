@@ -52,6 +52,7 @@ static bool describe(int handle, struct device_info *info, GError **error) {
         !succeeded(cuda.driver.version(&version), action, error))
         return false;
     info->language = LANGUAGE_CUDA;
+    info->newest_cuda = version / 1000;
     g_snprintf(info->target, sizeof info->target, "sm_%d%d", major, minor);
     // The API gives only the CUDA version that the driver supports.
     g_autofree char *release = library_release((void *)cuda.driver.init);

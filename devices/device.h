@@ -14,6 +14,7 @@ struct device_info {
     bool gpu;
     int ordinal;            // among its vendor's GPUs
     enum language language; // a GPU's
+    int newest_cuda;        // the major version that an NVIDIA driver supports
     int sharing;            // for "all": how many GPUs, of which this is the first
 };
 

@@ -35,6 +35,13 @@ struct rtc *nvrtc_open(struct device_info *info, GError **error) {
     int major = 0, minor = 0;
     rtc->version(&major, &minor);
     g_snprintf(info->compiler, sizeof info->compiler, "NVRTC %d.%d", major, minor);
+    // Machine code loads on any driver of the same major version.
+    if (info->newest_cuda && info->newest_cuda < major) {
+        fail(error, FAULT_SYSTEM,
+             "the driver (%s) is older than %s; update it, or set CUDA_HOME to a CUDA %d toolkit",
+             info->driver, info->compiler, info->newest_cuda);
+        return NULL;
+    }
     g_ptr_array_add(rtc->options,
                     g_strconcat("--gpu-architecture=", info->target, nvrtc_suffix(info->target), NULL));
     // Lets a plain C header's functions run on the GPU.

@@ -1,6 +1,7 @@
 #include "reports/files.h"
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 // The record goes last, so that a reader who finds a new one finds its tables too.
 static const struct {
@@ -77,17 +78,33 @@ bool file_write(const char *folder, const char *name, char *text, GError **error
     return written;
 }
 
+// Nothing is replaced until everything is written, so a full disk leaves an earlier run whole.
+static bool write_together(const char *folder, const struct record *record, size_t count, GError **error) {
+    g_autoptr(GPtrArray) drafts = g_ptr_array_new_with_free_func(g_free);
+    bool written = true;
+    for (size_t i = 0; written && i < count; i++) {
+        g_autofree char *text = files[i].draw(record);
+        g_ptr_array_add(drafts, g_strdup_printf("%s/.%s.%d", folder, files[i].name, getpid()));
+        written = g_file_set_contents_full(drafts->pdata[i], text, -1,
+                                           G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666,
+                                           error);
+    }
+    for (guint i = 0; i < drafts->len; i++) {
+        g_autofree char *path = g_build_filename(folder, files[i].name, NULL);
+        written = written && (!g_rename(drafts->pdata[i], path) ||
+                              fail(error, FAULT_SYSTEM, "cannot write %s: %s", path, g_strerror(errno)));
+        g_remove(drafts->pdata[i]);
+    }
+    return written;
+}
+
 bool files_write_reports(const char *folder, const struct record *record, GError **error) {
-    for (size_t i = 0; files[i].draw != record_json; i++)
-        if (!file_write(folder, files[i].name, files[i].draw(record), error))
-            return false;
-    return true;
+    return write_together(folder, record, G_N_ELEMENTS(files) - 1, error);
 }
 
 bool files_write(const char *folder, const struct record *record, GError **error) {
     g_autofree char *checkpoint = g_build_filename(folder, CHECKPOINT, NULL);
-    if (!files_write_reports(folder, record, error) ||
-        !file_write(folder, RECORD, record_json(record), error))
+    if (!write_together(folder, record, G_N_ELEMENTS(files), error))
         return false;
     g_remove(checkpoint);
     return true;

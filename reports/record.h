@@ -17,11 +17,11 @@ struct witness {
     enum cause cause;
     int lane; // of a packed call, the one that this is about: 0 for the low lane; or a whole array's pass
     bool within, worst;
+    bool of_indices;
 
     // An array subject's has a trial and no operands. Its index is a place in `out`, or in `indices`.
     struct trial trial;
     uint64_t step; // the number of the trial that it was shrunk from
-    bool of_indices;
 };
 
 enum sameness { NOT_PROBED, SAME_BITS, OTHER_BITS };

@@ -216,8 +216,9 @@ char *contract_text(const struct check *check) {
 char *tally_text(const struct record *record) {
     size_t errors = record_count(record, STATUS_ERROR), waived = record_count(record, STATUS_WAIVED);
     g_autofree char *waivers = waived ? g_strdup_printf("%zu waived, ", waived) : g_strdup("");
-    g_autofree char *shard =
-        g_strdup_printf(record->shard.count ? "shard %u/%u: " : "", record->shard.index, record->shard.count);
+    g_autofree char *shard = record->shard.count
+                                 ? g_strdup_printf("shard %u/%u: ", record->shard.index, record->shard.count)
+                                 : g_strdup("");
     return g_strdup_printf("%s%s%zu failed, %zu %s, %s%zu passed, %zu skipped",
                            record->unfinished ? "the run is unfinished: " : "", shard,
                            record_count(record, STATUS_FAIL), errors,
@@ -231,8 +232,9 @@ GStrv environment_of(const struct record *record) {
     const struct device_info *d = &record->device;
     g_autofree char *flags = g_strjoinv(" ", (char **)record->flags);
     g_autofree char *seed = g_strdup_printf("%" PRIu64, record->seed);
-    g_autofree char *shard =
-        g_strdup_printf(record->shard.count ? "%u/%u" : "", record->shard.index, record->shard.count);
+    g_autofree char *shard = record->shard.count
+                                 ? g_strdup_printf("%u/%u", record->shard.index, record->shard.count)
+                                 : g_strdup("");
     const char *const pairs[] = {
         "device",   d->id,         "device name", d->name,   "path",    d->gpu ? "gpu" : "host",
         "target",   d->target,     "driver",      d->driver, "toolkit", d->toolkit,

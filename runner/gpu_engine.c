@@ -137,21 +137,36 @@ static void add_counts(struct batch b, const struct batch_counts *counts, struct
             tally_witness(tally, bin, unpack(b, ~counts->first[bin][i]));
 }
 
-static bool add_worst_and_unsettled(struct gpu_engine *gpu, struct batch b, uint64_t unsettled,
-                                    struct tally *tally, GError **error) {
+static bool add_worst(struct gpu_engine *gpu, struct batch b, atomic_word place, struct tally *tally,
+                      GError **error) {
     struct device *device = gpu->engine.device;
-    const struct check *check = b.sweep->check;
-    g_autofree atomic_word *words = g_new(atomic_word, WORST_SLOTS + unsettled);
-    const atomic_word *worst = words, *queue = words + WORST_SLOTS;
-    if (!device->download(device, words, gpu->tally + offsetof(struct batch_tally, worst),
-                          (WORST_SLOTS + unsettled) * sizeof *words, error))
+    uint64_t span = (uint32_t)~place % WORST_SLOTS;
+    atomic_word worst = 0;
+    if (place && !device->download(device, &worst,
+                                   gpu->tally + offsetof(struct batch_tally, worst) + span * sizeof worst,
+                                   sizeof worst, error))
         return false;
-    uint64_t span = 0;
-    for (uint64_t i = 1; i < WORST_SLOTS; i++)
-        span = worst[i] >> 32 > worst[span] >> 32 ? i : span;
-    if (worst[span])
-        tally_worst(tally, error_of_key(check->format->encoding, (uint32_t)(worst[span] >> 32)),
-                    unpack(b, span << 32 | ((uint32_t)worst[span] ^ 0xffff0000u)));
+    if (worst)
+        tally_worst(tally, error_of_key(b.sweep->check->format->encoding, (uint32_t)(worst >> 32)),
+                    unpack(b, span << 32 | ((uint32_t)worst ^ 0xffff0000u)));
+    return true;
+}
+
+atomic_word *fetch_queue(struct gpu_engine *gpu, uint64_t count, GError **error) {
+    struct device *device = gpu->engine.device;
+    g_autofree atomic_word *queue = g_new(atomic_word, count + 1);
+    return !count || device->download(device, queue, gpu->tally + offsetof(struct batch_tally, unsettled),
+                                      count * sizeof *queue, error)
+               ? g_steal_pointer(&queue)
+               : NULL;
+}
+
+static bool add_unsettled(struct gpu_engine *gpu, struct batch b, uint64_t unsettled, struct tally *tally,
+                          GError **error) {
+    const struct check *check = b.sweep->check;
+    g_autofree atomic_word *queue = fetch_queue(gpu, unsettled, error);
+    if (!queue)
+        return false;
     for (uint64_t i = 0; i < unsettled; i++) {
         struct sighting s = unpack(b, queue[i]);
         if (s.index >= b.start + b.count)
@@ -196,8 +211,8 @@ static bool screen_batch(struct gpu_engine *gpu, struct batch b, struct tally *t
     add_counts(b, &counts, tally);
     sweep_advance(b.sweep, b.count);
     return tally->exact - exact_before == b.count || b.sweep->rival ||
-           (add_worst_and_unsettled(gpu, b, counts.unsettled, tally, error) &&
-            add_survey(gpu, b.sweep->survey, error));
+           (add_worst(gpu, b, counts.worst_span, tally, error) &&
+            add_unsettled(gpu, b, counts.unsettled, tally, error) && add_survey(gpu, b.sweep->survey, error));
 }
 
 bool gpu_screen_separately(struct gpu_engine *gpu, const struct sweep *sweep, struct tally *tally,

@@ -24,6 +24,9 @@ bool apply_subject(struct gpu_engine *gpu, const struct sweep *sweep, uint64_t c
                    struct chunk *chunk, GError **error);
 bool needs_stored_operands(const struct sweep *sweep);
 
+// The sightings that a kernel queued for the host. The caller frees them.
+atomic_word *fetch_queue(struct gpu_engine *gpu, uint64_t count, GError **error);
+
 // With subject and screen in kernels of their own. The audit's samples are on the GPU already.
 bool gpu_screen_separately(struct gpu_engine *gpu, const struct sweep *sweep, struct tally *tally,
                            GError **error);

@@ -27,10 +27,8 @@ static bool run_batch(struct gpu_engine *gpu, const struct sweep *part, struct b
 
 static bool add_queued(struct gpu_engine *gpu, const struct sweep *part, uint64_t count, struct tally *tally,
                        GError **error) {
-    struct device *device = gpu->engine.device;
-    g_autofree atomic_word *queue = g_new(atomic_word, count);
-    if (count && !device->download(device, queue, gpu->tally + offsetof(struct batch_tally, unsettled),
-                                   count * sizeof *queue, error))
+    g_autofree atomic_word *queue = fetch_queue(gpu, count, error);
+    if (!queue)
         return false;
     struct rules rules = check_rules(part->check);
     for (uint64_t i = 0; i < count; i++)

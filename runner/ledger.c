@@ -121,7 +121,10 @@ bool ledger_next(struct ledger *l, struct order *order) {
         struct account *a = &l->accounts[i];
         if (a->all_issued || (is_estimating(l) && l->balance.unloaded && a->task != TASK_LOAD))
             continue;
-        *order = (struct order){a->task, i, a->issued, .estimate = is_estimating(l) && a->owed,
+        *order = (struct order){.task = a->task,
+                                .subject = i,
+                                .after = a->issued,
+                                .estimate = is_estimating(l) && a->owed,
                                 .so_far = l->record->rows[i].outcome};
         a->all_issued = a->task == TASK_LOAD || a->task == TASK_CHOOSE;
         if (!a->all_issued) {

@@ -7,10 +7,10 @@ enum task { TASK_LOAD, TASK_JUDGE, TASK_CHOOSE, TASK_CONFIRM, TASK_NONE };
 
 struct order {
     enum task task;
+    bool estimate; // loading also times a few samples
     size_t subject;
     uint64_t after; // where the subject's previous order ended
     struct span span;
-    bool estimate; // loading also times a few samples
     struct outcome so_far;
 };
 

@@ -65,6 +65,13 @@ Test(cuda, a_gpu_newer_than_the_toolkit_is_named) {
     expect_in(last.err, "sm_150");
 }
 
+Test(cuda, a_driver_older_than_the_toolkit_is_named) {
+    g_setenv("STANDIN_VERSION", "12080", true);
+    conform("--device 0 " QUICK_ADD);
+    expect_status(3);
+    expect_in(last.err, "for CUDA 12.8) is older than NVRTC 13.0");
+}
+
 Test(cuda, kernels_that_never_ran_do_not_pass) {
     g_setenv("STANDIN_DROP", "conform_subject", true);
     conform("--device 0 " QUICK_ADD);

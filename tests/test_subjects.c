@@ -16,7 +16,8 @@ Test(sweeps, the_cpu_suite_passes_and_gives_reasons_for_skips) {
         cr_expect(strcmp(text(s, "status"), "skipped") ? number(s, "inputs") >= 16 : *text(s, "note"));
     }
     expect_text(subject_named("powf"), "coverage", "sampled");
-    expect_text(subject_named("erff"), "coverage", "exhaustive");
+    expect_text(subject_named("erff"), "coverage", "sampled");
+    expect_text(subject_named("float sqrt"), "coverage", "exhaustive");
 }
 
 Test(subjects, threads_leave_no_trace) {

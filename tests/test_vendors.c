@@ -1,4 +1,5 @@
 // The vendors' own host code. What it gets wrong is tied to the version of its headers: docs/findings.md.
+#include "devices/gpu.h"
 #include "devices/toolkit.h"
 #include "tests/program.h"
 
@@ -83,5 +84,28 @@ Test(vendors, hips_header_and_runtime_are_what_the_back_end_assumes) {
     expect_status(0);
     // This binds every symbol in the real library.
     conform("devices");
+    expect_status(0);
+}
+
+// cuda.h turns a plain name into its versioned symbol, so a name that it would still change is the wrong one.
+Test(vendors, cudas_headers_are_what_the_back_end_assumes) {
+    need_toolkit(LANGUAGE_CUDA, NULL);
+    g_autoptr(GString) program = g_string_new(
+        "#include <cuda.h>\n#include <nvrtc.h>\n#define TEXT(x) #x\n#define SYMBOL(x) TEXT(x)\n"
+        "static_assert(CUDA_ERROR_NO_DEVICE == 100 && CUDA_ERROR_STUB_LIBRARY == 34 && CU_STREAM_DEFAULT == 0 &&\n"
+        "    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR == 75 && CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR == 76 &&\n"
+        "    NVRTC_ERROR_INVALID_OPTION == 5 && NVRTC_ERROR_COMPILATION == 6 && sizeof(CUdeviceptr) == 8);\n");
+#define CUDA_SYMBOL(field, cuda, hip, parameters) cuda,
+    static const char *const symbols[] = {DRIVER_FUNCTIONS(CUDA_SYMBOL) "cuDeviceGetAttribute",
+                                          "cuDevicePrimaryCtxRetain", "cuCtxSetCurrent"};
+    for (size_t i = 0; i < G_N_ELEMENTS(symbols); i++)
+        g_string_append_printf(
+            program, "static_assert(sizeof &%2$.*1$s && !__builtin_strcmp(SYMBOL(%2$.*1$s), \"%2$s\"));\n",
+            (int)strcspn(symbols[i], "_"), symbols[i]);
+    put_file("symbols.cpp", program->str);
+    g_autofree char *root = toolkit_root(LANGUAGE_CUDA);
+    g_autofree char *command =
+        g_strdup_printf("c++ -std=c++17 -fsyntax-only -I'%s/include' symbols.cpp", root);
+    spawn(command);
     expect_status(0);
 }

@@ -40,6 +40,7 @@ struct batch_counts {
     atomic_word counters[COUNTER_COPIES][32];
     atomic_word first[BIN_COUNT][WITNESSES_PER_BIN]; // complemented sightings, so the earliest is the largest
     atomic_word unsettled;
+    atomic_word worst_span; // error key, then the complemented number of the span
 };
 
 struct batch_tally {

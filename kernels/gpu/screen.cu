@@ -82,8 +82,12 @@ PORTABLE void examine(const struct screen_job &job, struct rules r, struct sampl
             keep_earliest(tally->counts.first[bin], sighting);
     }
     atomic_word *span = &tally->worst[(job.offset + tile_start()) >> WORST_SPAN_BITS];
-    if (worst > *span)
+    if (worst > *span) {
         atomicMax(span, worst);
+        atomic_word place = worst >> 32 << 32 | ~(uint32_t)(span - tally->worst);
+        if (place > tally->counts.worst_span)
+            atomicMax(&tally->counts.worst_span, place);
+    }
 }
 
 // The audit's sample, if it is among this thread's inputs.

@@ -5,6 +5,7 @@
 //   STANDIN_FAIL=FUNCTION:CODE   that function, by its CUDA name, always returns that code
 //   STANDIN_GPUS=N               how many GPUs there are (1)
 //   STANDIN_MODEL=NAME           what they are all called; otherwise each has a name of its own
+//   STANDIN_VERSION=N            the driver's version (0)
 //   STANDIN_CAPABILITY=N         the compute capability's major number (9)
 //   STANDIN_TARGET=NAME          an AMD GPU's architecture
 //   STANDIN_DROP=PREFIX          kernels whose names start so report success and never run
@@ -105,7 +106,7 @@ int cuGetErrorString(int error, const char **text) {
 }
 
 int cuDriverGetVersion(int *version) {
-    *version = 0;
+    *version = setting("STANDIN_VERSION", 0);
     return injected(__func__);
 }
 
