@@ -71,6 +71,7 @@ file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernel
 embed(embedded_suites "kernels/suites/|.yaml" ${suites})
 file(GLOB page CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} reports/page/*)
 embed(embedded_page "reports/page/" ${page})
+embed(embedded_usage "cli/" cli/usage.txt)
 file(GLOB_RECURSE gpu_text CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/gpu/* checks/screen/*.h)
 embed(embedded_gpu_text "kernels/gpu/libc/" ${gpu_text} checks/verdict.h formats/portable.h formats/encoding.h
       enumerators/families.h enumerators/lanes.h enumerators/squares32.h kernels/call.h)
@@ -102,7 +103,7 @@ if(SKBUILD)
   return()
 endif()
 install(TARGETS conform)
-install(PROGRAMS nightly/conform-nightly cluster/conform-slurm TYPE BIN)
+add_subdirectory(packaging)
 
 pkg_check_modules(CRITERION IMPORTED_TARGET criterion)
 if(CRITERION_FOUND AND NOT CONFORM_STATIC)

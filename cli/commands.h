@@ -20,3 +20,5 @@ int command_repro(const struct options *options, GError **error);
 // Finds the device, opens the suite, and hands their plan to `use`.
 int with_plan(const struct options *options, int (*use)(const struct options *, struct plan *, GError **),
               GError **error);
+
+int list_names(const char *kind, GError **error);

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "kernels/embedded.h"
 #include <errno.h>
 #include <stdio.h>
 
@@ -15,7 +16,7 @@ static int dispatch(const struct options *options, GError **error) {
     case COMMAND_GEN: return command_gen(options, error);
     case COMMAND_VERIFY: return command_verify(options, error);
     case COMMAND_MERGE: return command_merge(options, error);
-    case COMMAND_HELP: fputs(usage, stdout); break;
+    case COMMAND_HELP: fputs(embedded_usage->text, stdout); break;
     case COMMAND_VERSION: printf("conform %s (MPFR %s)\n", CONFORM_VERSION, mpfr_get_version()); break;
     }
     return EXIT_PASSED;

@@ -74,6 +74,7 @@ static const struct {
     guint least, most;
     const char *text;
 } arguments_of[COMMAND_VERSION] = {
+    [COMMAND_LIST] = {0, 1, "options, or one of formats, ops, rounds and suites"},
     [COMMAND_EXPLAIN] = {0, G_MAXUINT, ""},
     [COMMAND_DIFF] = {2, 2, "two runs' folders, the old one first"},
     [COMMAND_REPORT] = {1, G_MAXUINT, "one run's folder, or more"},

@@ -27,8 +27,6 @@ struct options {
     char **includes, **arguments;
 };
 
-extern const char usage[];
-
 bool options_parse(struct options *options, int argc, char *const *argv, GError **error);
 void options_clear(struct options *options);
 

@@ -51,6 +51,8 @@ int command_run(const struct options *o, GError **error) {
 }
 
 int command_list(const struct options *o, GError **error) {
+    if (o->arguments)
+        return list_names(o->arguments[0], error);
     struct device_info device = {0};
     if (!o->suite && !device_find(o->settings.device, &device, error))
         return EXIT_BROKEN;

@@ -5,6 +5,7 @@
 extern const struct header embedded_suites[];   // by suite name
 extern const struct header embedded_gpu_text[]; // by the name that kernels include it under
 extern const struct header embedded_page[];     // the reports' styles and scripts
+extern const struct header embedded_usage[];
 
 // NULL if the list has no such file.
 const char *embedded_text(const struct header *files, const char *name);

@@ -3,6 +3,7 @@
 #include <criterion/criterion.h>
 #include <glib.h>
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 // What the last run left. `record` is NULL if it wrote none.
@@ -11,6 +12,11 @@ extern struct last_run {
     char *out, *err;
     json_t *record;
 } last;
+
+// With scripts/test --long, the costliest tests take all their cases.
+static inline bool is_long_run(void) {
+    return g_getenv("CONFORM_TEST_LONG");
+}
 
 void enter_scratch(void);
 void leave_scratch(void);

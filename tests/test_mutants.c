@@ -1,5 +1,5 @@
 // Tests the tester. A mutant is a right subject with some results changed, and exactly those must fail.
-// CONFORM_TEST_MUTANTS=all takes every operation in every format; otherwise a seeded slice of them runs.
+// A long run takes every operation in every format; otherwise a seeded slice of them runs.
 #include "checks/oracle.h"
 #include "reports/words.h"
 #include "runner/fed.h"
@@ -9,7 +9,7 @@
 enum mutation { ONE_INPUT, ONE_EXPONENT, ONE_SIGN, ONE_LANE, ONE_ROUNDING, MUTATIONS };
 
 static bool is_chosen(GRand *random, int one_in) {
-    return g_getenv("CONFORM_TEST_MUTANTS") || !g_rand_int_range(random, 0, one_in);
+    return is_long_run() || !g_rand_int_range(random, 0, one_in);
 }
 
 struct mutant {
@@ -47,12 +47,16 @@ static uint64_t mutated(const struct check *check, const struct space *space, en
     }
 }
 
-// The default contract lets any NaN stand for another, and a signalling operand give NaN in a few operations.
+// The default contract lets any NaN stand for another, any code stand for NaN in a format that has none, and
+// a signalling operand give NaN in a few operations.
 static bool is_fault(const struct check *check, struct operands x, uint64_t got, uint64_t right) {
     struct encoding e = check_result(check);
     bool gave_nan = e.kind == KIND_FLOAT && check->op->kind != OPERATION_BITCAST && is_nan(e, got);
     bool signals = check->op->may_signal && check->op->kind != OPERATION_EXTREME &&
                    (is_signalling(e, x.a) || is_signalling(e, x.b));
+    if (e.kind == KIND_FLOAT && e.specials == SPECIALS_NONE && check_rounds(check) &&
+        oracle_value(check, x).class == REAL_NAN)
+        return false;
     return got != right && !(gave_nan && (is_nan(e, right) || signals));
 }
 
@@ -113,5 +117,5 @@ Test(mutants, of_operations_on_single_values_are_caught_with_their_counts) {
             caught += operation_has_source(op) ? 0 : try_check((struct check){op, format}, random);
         }
     cr_log_info("%d wrong mutants", caught);
-    cr_expect_geq(caught, g_getenv("CONFORM_TEST_MUTANTS") ? 1000 : 100);
+    cr_expect_geq(caught, is_long_run() ? 1000 : 100);
 }

@@ -3,10 +3,16 @@
 
 TestSuite(sweeps, .init = enter_scratch, .fini = leave_scratch);
 
+#define FAULTS "--suite '" SOURCE_ROOT "/tests/faults.yaml' --cflags '-fno-trapping-math -fno-math-errno' "
+
 Test(sweeps, faults_that_shipped_are_caught_and_right_subjects_pass) {
-    sweep("--suite '" SOURCE_ROOT "/tests/faults.yaml' --cflags '-fno-trapping-math -fno-math-errno'");
+    sweep(FAULTS "%s", is_long_run() ? "" : "--quick");
     expect_status(1);
     expect_statuses_as_named();
+}
+
+Test(sweeps, faults_are_counted_to_the_last_input) {
+    sweep(FAULTS "--subject 'wrong negation*,wrong ties*,wrong NaN*,wrong ordered*'");
     // Each sign has 2^7 - 1 subnormals; a tie goes wrong above every even code.
     cr_expect_eq(number(subject_named("wrong negation flushes"), "failing"), 254);
     cr_expect_eq(failing_by(subject_named("wrong ties away"), "tie") +
@@ -58,9 +64,14 @@ Test(sweeps, selftest_passes_for_each_instruction_set) {
 }
 
 Test(sweeps, gpu_screens_pass_selftest_on_the_stand_in, .init = use_standin_cuda) {
-    conform("selftest --device cuda:0");
-    expect_status(0);
-    expect_in(last.out, "selftest passed");
+    static const char *const slices[] = {"--format bf16 --round rn --op add,fma,min,eq",
+                                         "--format f16 --round rd --op div,fma", "--format f32 --round ra",
+                                         ""};
+    for (int i = is_long_run() ? 3 : 0; i < 3 + is_long_run(); i++) {
+        conform("selftest --device cuda:0 %s", slices[i]);
+        expect_status(0);
+        expect_in(last.out, "selftest passed");
+    }
 }
 
 Test(sweeps, a_gpu_finds_one_wrong_result_and_sends_back_little, .init = use_standin_cuda) {

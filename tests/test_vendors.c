@@ -33,7 +33,12 @@ static int count_with_status(const char *status) {
 
 Test(vendors, hip_6_4s_faults_are_found) {
     need_toolkit(LANGUAGE_HIP, "HIP 6.4.43484");
-    sweep("--suite hip --device cpu --quick");
+    sweep(
+        "--suite hip --device cpu --quick %s",
+        is_long_run()
+            ? ""
+            : "--subject '__double2bfloat16,__hgt2,__hbneu2,__float2half_rz,__hisnan2,__hne,__hip_bfloat162 operator<,"
+              "__half operator<=,__hadd,__hfma_relu,__hip_cvt_float_to_fp8*'");
     expect_status(1);
     static const char *const findings[][3] = {{"__double2bfloat16", "bf16", "wrong_neighbour"},
                                               {"__hgt2", "bf16", "gross_error"},
@@ -48,7 +53,8 @@ Test(vendors, hip_6_4s_faults_are_found) {
                      findings[i][0]);
     g_autofree char *page = file_text("out/report.html");
     cr_expect_lt(strlen(page), 5000000);
-    cr_expect_eq(count_with_status("fail"), 68 + 157); // of the 16-bit headers, and of hip_fp8.h
+    if (is_long_run())
+        cr_expect_eq(count_with_status("fail"), 68 + 157); // of the 16-bit headers, and of hip_fp8.h
     expect_in(last.out, "0x1a800001 (5.29395655e-23) gave 0x01 (0.0019531), want 0x00 (0)");
     expect_in(last.out, "only for |a| in [2^-74, 2^-72)");
     expect_in(text(json_object_get(row("__hgt2", "bf16"), "contract"), "source"), "AMD's own promise");

@@ -1,6 +1,7 @@
 #include "tests/toolkit.h"
 #include "kernels/embedded.h"
 #include "kernels/source.h"
+#include "tests/program.h"
 
 static const struct back_end *back_end;
 static struct rtc *rtc;
@@ -10,6 +11,9 @@ void open_toolkit(const char *target) {
     struct device_info info = {0};
     g_strlcpy(info.target, target, sizeof info.target);
     g_setenv("XDG_CACHE_HOME", SCRATCH "/cache", true);
+    // Optimising is a third of the time, and one AMD target is enough to try it in a short run.
+    if (!is_long_run() && strcmp(target, "gfx942") != 0)
+        g_setenv("HIPRTC_COMPILE_OPTIONS_APPEND", "-O1 -fno-unroll-loops", true);
     back_end = g_str_has_prefix(target, "gfx") ? &hip_back_end : &cuda_back_end;
     rtc = back_end->open_compiler(&info, &error);
     if (!rtc)

@@ -1,4 +1,15 @@
+"""What users install: each package runs the main job, away from the checkout."""
+
+import csv
+import os
+import re
 import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+BUILD = Path(os.environ["CONFORM_BUILD"])
 
 PROJECT = """cmake_minimum_required(VERSION 3.20)
 project(user CXX)
@@ -16,3 +27,69 @@ def test_cmake_finds_the_installed_library(tmp_path):
     subprocess.run("cmake -G Ninja . && ninja", shell=True, cwd=tmp_path, check=True)
     done = subprocess.run(tmp_path / "user", capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (2, b"", b"")
+
+
+def output(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+@pytest.fixture(scope="module")
+def packages(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("packages")
+    output("cpack", "-B", folder, cwd=BUILD)
+    return folder
+
+
+def unpack(kind, packages, folder):
+    if kind == "deb":
+        output("dpkg-deb", "-x", next(packages.glob("*.deb")), folder)
+        return folder / "usr"
+    if kind == "tarball":
+        output("tar", "-xf", next(packages.glob("*.tar.gz")), "-C", folder)
+        return next(folder.iterdir()).rename(folder / "moved elsewhere")
+    return Path(sys.prefix) if kind == "wheel" else BUILD / "prefix"
+
+
+@pytest.mark.parametrize("kind", ["deb", "tarball", "wheel", "prefix"])
+def test_the_main_job(kind, packages, tmp_path):
+    program = unpack(kind, packages, tmp_path) / "bin/conform"
+    output(program, *"--format bf16 --device cpu --quick --out run".split(), cwd=tmp_path)
+    with open(tmp_path / "run/results.csv") as results:
+        assert sum(row["status"] == "pass" for row in csv.DictReader(results)) > 50
+    assert str(BUILD) not in output("readelf", "-d", program)
+
+
+def test_the_deb_names_what_it_needs(packages):
+    needs = output("dpkg-deb", "-f", next(packages.glob("*.deb")), "Depends")
+    assert all(name in needs for name in ["libmpfr6", "libglib2.0-0", "libjansson4", "gcc", "g++"])
+
+
+def test_the_man_page_has_every_option():
+    done = subprocess.run(
+        ["groff", "-man", "-ww", "-Tascii", "-P-cbou", BUILD / "prefix/share/man/man1/conform.1"],
+        capture_output=True,
+        text=True,
+    )
+    assert done.stderr == ""
+    assert set(re.findall(r"--[a-z]+", output("conform", "--help"))) <= set(re.findall(r"--[a-z]+", done.stdout))
+    assert re.search(r"--seed N\s+choose the sampled", done.stdout)
+
+
+@pytest.mark.parametrize(
+    "words, wanted",
+    [
+        (["me"], ["merge"]),
+        (["--sh"], ["--shard"]),
+        (["--format", "f16,bf"], ["f16,bf16"]),
+        (["--op", "=", "argm"], ["argmax", "argmin"]),
+        (["--device", "cp"], ["cpu"]),
+        (["list", "su"], ["suites"]),
+        (["list", "--qu"], ["--quick"]),
+        (["diff", ""], []),
+    ],
+)
+def test_completion(words, wanted):
+    script = """. "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+        _conform conform "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}" """
+    completion = BUILD / "prefix/share/bash-completion/completions/conform"
+    assert output("bash", "-c", script, completion, "conform", *words).split() == wanted

@@ -1,0 +1,25 @@
+// conform list KIND: the names that an option takes, for people and for shell completion.
+#include "cli/commands.h"
+#include "kernels/embedded.h"
+#include <stdio.h>
+
+int list_names(const char *kind, GError **error) {
+    enum { FORMATS, OPS, ROUNDS, SUITES };
+    static const char *const kinds[] = {"formats", "ops", "rounds", "suites", NULL};
+    if (!strcmp(kind, kinds[FORMATS]))
+        for (const struct format *format = formats; format->name; format++)
+            puts(format->name);
+    else if (!strcmp(kind, kinds[OPS]))
+        for (const struct operation *op = operations; op->name; op++)
+            puts(op->name);
+    else if (!strcmp(kind, kinds[ROUNDS]))
+        for (int round = 0; round < ROUNDING_COUNT; round++)
+            puts(rounding_names[round]);
+    else if (!strcmp(kind, kinds[SUITES])) {
+        for (const struct header *suite = embedded_suites; suite->name; suite++)
+            if (!strchr(suite->name, '/'))
+                puts(suite->name);
+    } else
+        fail_unknown(error, "list", kind, kinds);
+    return EXIT_PASSED;
+}

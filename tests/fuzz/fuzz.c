@@ -1,0 +1,151 @@
+// A libFuzzer target for each parser, with the code that uses what it read. FUZZ_TARGET chooses one.
+#include "checks/terms.h"
+#include "cli/options.h"
+#include "devices/includes.h"
+#include "kernels/source.h"
+#include "kernels/suite_file.h"
+#include "reports/explain.h"
+#include "reports/files.h"
+#include "reports/history.h"
+#include "reports/merge.h"
+#include "reports/repro/repro.h"
+#include "reports/terminal.h"
+#include "reports/waivers.h"
+#include "streams/cases.h"
+#include <getopt.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static FILE *nowhere;
+static int descriptor;
+static char path[32]; // of the input, for readers that take a file
+
+static void fuzz_suite(char *text, size_t size) {
+    g_autoptr(Suite) suite = suite_parse("fuzz.yaml", ".", text, size, NULL);
+    for (guint i = 0; suite && i < MIN(suite->subjects->len, 8); i++) {
+        const struct subject *subject = &g_array_index(suite->subjects, struct subject, i);
+        g_free(source_for_subjects(subject->preamble, &subject, 1, i % 2));
+    }
+}
+
+static void fuzz_waivers(char *text, size_t size) {
+    (void)text, (void)size;
+    g_autoptr(Waivers) waivers = waivers_read(path, NULL);
+    g_auto(Record) record = {0};
+    if (waivers && record_read(g_getenv("FUZZ_RUN"), &record, NULL))
+        waivers_apply(waivers, &record);
+}
+
+static void fuzz_record(char *text, size_t size) {
+    (void)text, (void)size;
+    g_auto(Record) record = {0};
+    g_auto(Record) other = {0};
+    g_auto(Record) merged = {0};
+    if (!record_read(path, &record, NULL) || !record_read(g_getenv("FUZZ_RUN"), &other, NULL))
+        return;
+    static const char *const names[] = {"results.csv", "failures.csv", "report.html", "junit.xml",
+                                        "run.json"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        g_free(file_text_of(names[i], &record));
+    print_heading(nowhere, &record);
+    print_summary(nowhere, &record);
+    g_auto(Diff) diff = diff_records(&other, &record);
+    print_diff(nowhere, &diff);
+    g_autoptr(History) history = history_new();
+    history_add(history, &other);
+    history_add(history, &record);
+    g_free(history_html(history));
+    merge_shards((char *const[]){path, NULL}, &merged, NULL);
+    for (const struct row *row = record.rows; row < record.rows + record.row_count; row++) {
+        g_auto(Repro) repro = {0};
+        if (sum_of_causes(row->outcome.failing) && repro_make(&repro, &record, row, 0, NULL))
+            g_free(bug_report(&repro));
+    }
+}
+
+static void fuzz_cases(char *text, size_t size) {
+    static const char *const checks[][3] = {{"add", "f16"},
+                                            {"lt", "bf16"},
+                                            {"fma", "e2m1"},
+                                            {"neg", "e4m3"},
+                                            {"convert", "f16", "f64"},
+                                            {"convert", "i64", "f16"},
+                                            {"dot", "f32", "f16"},
+                                            {"dot", "f32", "e4m3"}};
+    static struct cases cases;
+    for (size_t i = 0; size && i < G_N_ELEMENTS(checks); i++) {
+        struct check check = {.format = format_find(checks[i][1]),
+                              .from = checks[i][2] ? format_find(checks[i][2]) : NULL};
+        parse_operation(checks[i][0], &check.op, NULL);
+        FILE *in = fmemopen(text, size, "r");
+        g_autofree struct case_reader *reader = case_reader_new(in, "fuzz", &check);
+        struct recorded_dot dot;
+        while (check.op->array ? case_reader_next_dot(reader, &dot, NULL)
+                               : case_reader_next(reader, &cases, NULL) && cases.count == MOST_CASES)
+            continue;
+        fclose(in);
+    }
+}
+
+// A word a line, the program's name first.
+static void fuzz_options(char *text, size_t size) {
+    (void)size;
+    g_auto(GStrv) words = g_strsplit(text, "\n", -1);
+    struct options options;
+    struct check check;
+    if (!*words)
+        return;
+    // optind 0 would restart getopt, but options_parse reads it first.
+    optind = 0;
+    getopt(1, words, "-");
+    bool parsed = options_parse(&options, (int)g_strv_length(words), words, NULL) &&
+                  check_of_options(&options, "fuzz", &check, NULL) && !check.op->array;
+    for (char **value = options.arguments; parsed && value && *value; value++) {
+        uint64_t bits = 0;
+        bool rounded = false;
+        if (parse_value(*value, check_operand(&check)->encoding, &bits, &rounded, NULL))
+            explain_input(nowhere, &check, operands_of(bits, bits, bits));
+    }
+    options_clear(&options);
+}
+
+static void fuzz_includes(char *text, size_t size) {
+    (void)size;
+    g_auto(GStrv) options = g_strsplit(text, " ", 4);
+    g_autoptr(GString) material = g_string_new(NULL);
+    includes_describe(text, (const char *const *)options, material);
+}
+
+static const struct target {
+    const char *name;
+    void (*run)(char *text, size_t size);
+} targets[] = {{"suite", fuzz_suite},
+               {"waivers", fuzz_waivers},
+               {"record", fuzz_record},
+               {"cases", fuzz_cases},
+               {"options", fuzz_options},
+               {"includes", fuzz_includes},
+               {0}},
+  *target = targets;
+
+static void set_up(void) {
+    while (target->name && g_strcmp0(target->name, g_getenv("FUZZ_TARGET")))
+        target++;
+    g_assert(target->name);
+    // GLib only warns of a broken precondition.
+    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+    nowhere = fopen("/dev/null", "w");
+    descriptor = memfd_create("input", 0);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (!nowhere)
+        set_up();
+    g_autofree char *text = memcpy(g_malloc0(size + 1), data, size);
+    if (ftruncate(descriptor, 0) || pwrite(descriptor, data, size, 0) != (ssize_t)size)
+        abort();
+    target->run(text, size);
+    return 0;
+}
