@@ -27,7 +27,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wshadow -Wstr
 # Branch-free code joins conditions with & and | on purpose.
 add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>)
 if(CONFORM_SANITIZE)
-  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -g)
+  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
@@ -60,8 +60,16 @@ file(GLOB core_sources CONFIGURE_DEPENDS
 list(FILTER core_sources EXCLUDE REGEX "enumerators/block.c$")
 add_library(conform_core STATIC ${core_sources})
 
+if(CONFORM_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL Clang)
+  file(GLOB_RECURSE parsers support/*.c kernels/*.c reports/*.c streams/*.c checks/*terms.c)
+  set_source_files_properties(${parsers} checks/names.c checks/validate.c devices/includes.c enumerators/trial.c
+                              PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()
+
 build_blocks_for(plain)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+# Sanitized code is not vectorised, so one copy shows all that three would.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CONFORM_SANITIZE)
+  target_compile_definitions(conform_core PUBLIC CONFORM_X86_SCREENS)
   build_blocks_for(avx2 -mavx2 -mfma -mbmi -mbmi2 -mtune=haswell)
   build_blocks_for(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512cd -mbmi -mbmi2
                    -mtune=skylake-avx512 -mprefer-vector-width=512)

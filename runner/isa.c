@@ -1,14 +1,14 @@
 #include "runner/isa.h"
 
 bool choose_instruction_set(struct instruction_set *chosen, GError **error) {
-#ifdef __x86_64__
+#ifdef CONFORM_X86_SCREENS
 #define HAS(feature) __builtin_cpu_supports(feature)
     bool avx2 = HAS("avx2") && HAS("bmi") && HAS("bmi2") && HAS("fma");
     bool avx512 =
         avx2 && HAS("avx512f") && HAS("avx512bw") && HAS("avx512dq") && HAS("avx512vl") && HAS("avx512cd");
 #endif
     const struct instruction_set sets[] = {
-#ifdef __x86_64__
+#ifdef CONFORM_X86_SCREENS
         {"avx512", avx512, block_fill_avx512, &block_screens_avx512, block_survey_avx512},
         {"avx2", avx2, block_fill_avx2, &block_screens_avx2, block_survey_avx2},
 #endif

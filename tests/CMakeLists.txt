@@ -27,13 +27,8 @@ set_target_properties(conform_tests PROPERTIES C_VISIBILITY_PRESET default)
 add_dependencies(conform_tests conform standin_driver standin_nvrtc)
 add_test(NAME conform_tests COMMAND conform_tests)
 
-# It is always a target, so that the linter knows its flags.
+# It links only in a clang build with CONFORM_SANITIZE.
 add_executable(fuzz EXCLUDE_FROM_ALL fuzz/fuzz.c ../cli/options.c)
 target_link_libraries(fuzz PRIVATE conform_core)
-if(CONFORM_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL Clang)
-  file(GLOB_RECURSE parsers ../support/*.c ../kernels/*.c ../reports/*.c ../streams/*.c ../devices/includes.c
-       ../checks/*terms.c ../checks/names.c ../checks/validate.c ../enumerators/trial.c)
-  target_sources(fuzz PRIVATE ${parsers})
-  target_compile_options(fuzz PRIVATE -fsanitize=fuzzer)
-  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
-endif()
+target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+target_compile_options(fuzz PRIVATE $<$<BOOL:${CONFORM_SANITIZE}>:-fsanitize=fuzzer>)
