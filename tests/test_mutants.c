@@ -96,7 +96,7 @@ static int try_check(struct check check, GRand *random) {
         if (!check_validate(&check, NULL) || !is_chosen(random, 24))
             continue;
         struct space space = check_space(&check, DEPTH_BRIEF, g_rand_int(random));
-        g_autofree uint64_t *right = g_new(uint64_t, space.count);
+        g_autofree uint64_t *right = g_new0(uint64_t, space.count);
         for (uint64_t i = 0; i < space.count; i++)
             right[i] = oracle_answer(&check, space_operands(&space, i));
         for (enum mutation kind = 0; kind < MUTATIONS; kind++)

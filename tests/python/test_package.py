@@ -71,7 +71,9 @@ def test_the_man_page_has_every_option():
         text=True,
     )
     assert done.stderr == ""
-    assert set(re.findall(r"--[a-z]+", output("conform", "--help"))) <= set(re.findall(r"--[a-z]+", done.stdout))
+    assert set(re.findall(r"--[a-z]+", output("conform", "--help"))) <= set(
+        re.findall(r"--[a-z]+", done.stdout)
+    )
     assert re.search(r"--seed N\s+choose the sampled", done.stdout)
 
 
