@@ -40,7 +40,7 @@ awk '
     END {
         row("ceiling, subject + screen", "ceiling", 1, "x the ceiling")
         row("MPFR on every result (extrapolated)", "mpfr", best["mpfr"] / best["ceiling"], "x the ceiling")
-        row("conform, one core", "clean", best["clean"] / best["ceiling"], "x the ceiling (target: at most 1.5)")
+        row("conform, one core", "clean", best["clean"] / best["ceiling"], "x the ceiling (target: at most 1.3)")
         row("half the results wrong in the last bit", "last_bit", best["last_bit"] / best["clean"], "x clean (target: at most 3)")
         row("half the results wrong in sign", "sign", best["sign"] / best["clean"], "x clean (target: at most 3)")
         row("clean, with --out", "recorded", best["recorded"] / best["clean"], "x clean (target: at most 1.1)")

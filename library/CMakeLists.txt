@@ -1,7 +1,7 @@
 add_library(conform_library SHARED conform.c)
 target_link_libraries(conform_library PRIVATE conform_core)
 target_include_directories(conform_library INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-set_target_properties(conform_library PROPERTIES OUTPUT_NAME conform EXPORT_NAME conform PUBLIC_HEADER conform.h
+set_target_properties(conform_library PROPERTIES OUTPUT_NAME conform EXPORT_NAME conform PUBLIC_HEADER ../include/conform.h
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(SKBUILD)
   install(TARGETS conform_library LIBRARY DESTINATION conform PUBLIC_HEADER DESTINATION conform)

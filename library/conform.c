@@ -1,4 +1,4 @@
-#include "library/conform.h"
+#include "include/conform.h"
 #include "checks/terms.h"
 #include "reports/files.h"
 #include "reports/terminal.h"

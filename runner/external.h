@@ -1,7 +1,7 @@
 // A subject that is the caller's own function, in this process.
 #pragma once
+#include "include/conform.h"
 #include "kernels/call.h"
-#include "library/conform.h"
 #include "support/error.h"
 #include <fenv.h>
 

@@ -1,5 +1,5 @@
 // libconform, in this process.
-#include "library/conform.h"
+#include "include/conform.h"
 #include "tests/array_faults.h"
 #include "tests/program.h"
 #include <fenv.h>

@@ -97,7 +97,7 @@ static void fuzz_options(char *text, size_t size) {
         return;
     // optind 0 would restart getopt, but options_parse reads it first.
     optind = 0;
-    getopt(1, words, "-");
+    (void)getopt(1, words, "-");
     bool parsed = options_parse(&options, (int)g_strv_length(words), words, NULL) &&
                   check_of_options(&options, "fuzz", &check, NULL) && !check.op->array;
     for (char **value = options.arguments; parsed && value && *value; value++) {
