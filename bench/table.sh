@@ -12,7 +12,7 @@ export XDG_CACHE_HOME=$work LC_ALL=C
 cc -O3 -march=native -mprefer-vector-width=512 "$ceiling" -lmpfr -o "$work/ceiling"
 clang -O3 -march=native -I "$here/.." "$here/mpfr.c" -lmpfr -o "$work/mpfr"
 
-least() { sort -g | head -n 1; }
+least() { sort -g "$work/$1.times" | sed -n 1p; }
 
 conform_time() { # ISA OP FORMAT ROUND
     local share=(--shard 1/4)
@@ -41,9 +41,13 @@ for op in add mul div lt convert fma; do
             [ "$op $round" != 'lt rz' ] || continue
             row=("$op" "$format" "$round") limit=
             [ "${row[*]}" != 'add bf16 rn' ] || limit=$("$work/ceiling" | awk '/^subject \+ screen/ { print $4 / 4.294967296 }')
-            wide=$(for _ in 1 2; do conform_time avx512 "${row[@]}"; done | least)
-            narrow=$(conform_time avx2 "${row[@]}")
-            mpfr=$(for _ in 1 2; do "$work/mpfr" "${row[@]}"; done | least)
+            rm -f "$work"/*.times
+            for _ in 1 2 3 4 5; do
+                conform_time avx512 "${row[@]}" >>"$work/wide.times"
+                conform_time avx2 "${row[@]}" >>"$work/narrow.times"
+                "$work/mpfr" "${row[@]}" >>"$work/mpfr.times"
+            done
+            wide=$(least wide) narrow=$(least narrow) mpfr=$(least mpfr)
             awk -v name="${row[*]}" -v wide="$wide" -v narrow="$narrow" -v limit="$limit" -v mpfr="$mpfr" \
                 -v other="$(testfloat_time "${row[@]}")" 'BEGIN {
                 printf "%-16s %8.2f %8.2f %8s %7.0f %10s %7.0f %9.2f\n", name, wide, narrow,

@@ -136,8 +136,12 @@ static uint64_t piece_of(const struct trials *trials) {
 
 struct trials trials_plan(struct array_domain domain, enum depth depth, struct fill_range range, bool gpu) {
     static const uint64_t others[] = {331, 761, 1021, 3067, 10007, 70000, EVERY_PATTERN};
-    struct trials trials = {domain, gpu, g_array_new(false, false, sizeof(struct trial)), range,
-                            .quick = depth <= DEPTH_QUICK};
+    struct trials trials = {domain,
+                            gpu,
+                            g_array_new(false, false, sizeof(struct trial)),
+                            range,
+                            .quick = depth <= DEPTH_QUICK,
+                            .brief = depth == DEPTH_BRIEF};
     uint64_t longest = depth <= DEPTH_QUICK ? 1 << 13 : depth == DEPTH_SAMPLE ? 1 << 16 : LONGEST;
     for (uint64_t n = 1; n <= EVERY_LENGTH; n++)
         add_length(&trials, n);

@@ -21,15 +21,28 @@ PORTABLE uint32_t value_at(struct rules r, struct run run, uint32_t lane) {
     }
 }
 
+// Some CPUs are very slow to make subnormals, so bf16's tiny products and quotients are made 2^100 times too
+// large. The first operand is below 1 for a product and 4 for a quotient. Truncating crosses no boundary of
+// bf16's.
+PORTABLE int32_t size_at(struct rules r, struct run run, bool tiny, uint32_t lane) {
+    if (!tiny || rebias(r.format) || (r.screen != SCREEN_DIV && r.screen != SCREEN_MUL))
+        return (int32_t)(value_at(r, run, lane) & ~F32_SIGN);
+    run.fixed *= 0x1p100f;
+    int32_t size = (int32_t)(value_at(r, run, lane) & ~F32_SIGN), least_normal = 101 << 23;
+    int32_t subnormal = (int32_t)(f32_of((uint32_t)smaller(size, least_normal)) * 0x1p49f);
+    return size < least_normal ? subnormal : size - (100 << 23);
+}
+
 // With the sign known, a rounding mode is a number to add below the last place, chosen by the last bit.
-PORTABLE void round_lanes(struct rules r, struct run run, uint32_t sign, bool tiny, uint16_t *restrict want) {
+PORTABLE void round_lanes(struct rules r, struct run run, uint32_t sign, bool tiny, uint32_t count,
+                          uint16_t *restrict want) {
     uint32_t spare = spare_bits(r.format), never = (1u << spare) - 1;
     uint16_t sign_code = (uint16_t)(sign >> 16), greatest = narrow(r, sign | (F32_INFINITY - 1)) ^ sign_code;
     uint32_t if_even = never - (r.rounder.deciding_bit & sign_code ? r.rounder.threshold_if_set
                                                                    : r.rounder.threshold_if_clear),
              if_odd = r.rounder.deciding_bit == 1 ? never - r.rounder.threshold_if_set : if_even;
-    for (uint32_t i = 0; i < BLOCK; i++) {
-        int32_t size = (int32_t)(value_at(r, run, i) & ~F32_SIGN);
+    for (uint32_t i = 0; i < count; i++) {
+        int32_t size = size_at(r, run, tiny, i);
         uint32_t position =
             tiny ? (uint32_t)magnitude_position(r.format, r.round == ROUND_EVEN ? size : larger(size, 1))
                  : (uint32_t)size - rebias(r.format);
@@ -47,10 +60,22 @@ PORTABLE bool answer_run(struct rules r, struct run run, uint16_t *restrict want
     uint32_t least = (uint32_t)smaller((int32_t)(first & ~F32_SIGN), (int32_t)(last & ~F32_SIGN));
     if ((first ^ last) & F32_SIGN || (!least && r.screen != SCREEN_MUL && r.screen != SCREEN_DIV))
         return false;
-    if (least < rebias(r.format) + F32_MIN_NORMAL)
-        round_lanes(r, run, first & F32_SIGN, true, want);
+    int32_t most = larger((int32_t)(first & ~F32_SIGN), (int32_t)(last & ~F32_SIGN));
+    uint32_t binade = 1u << r.format.fraction_bits;
+    bool tiny = least < rebias(r.format) + F32_MIN_NORMAL;
+    // Where all quotients are normal, each binade of divisors has the codes of the one before, an exponent
+    // lower. Where all overflow or all vanish, it has the same codes. That spares the divider, which is slow.
+    bool steps =
+        !tiny && most < infinity_position(r.format) + (int32_t)rebias(r.format) - (int32_t)F32_MIN_NORMAL;
+    if (r.screen == SCREEN_DIV ? steps || first == last : r.screen == SCREEN_MUL && !most) {
+        round_lanes(r, run, first & F32_SIGN, tiny, binade, want);
+        for (uint32_t start = binade; start < BLOCK; start += binade)
+            for (uint32_t i = 0; i < binade; i++)
+                want[start + i] = (uint16_t)(want[i] - (steps ? start : 0));
+    } else if (tiny)
+        round_lanes(r, run, first & F32_SIGN, true, BLOCK, want);
     else
-        round_lanes(r, run, first & F32_SIGN, false, want);
+        round_lanes(r, run, first & F32_SIGN, false, BLOCK, want);
     return true;
 }
 

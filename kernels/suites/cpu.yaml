@@ -178,6 +178,7 @@ subjects:
     flush_inputs: true
     flush_results: true
     identify: true
+    slow: true
     model: block=1 nearest=true flush_inputs=true flush_results=true high_first=true
     prelude: |
       #if defined(__AVX512BF16__) && defined(__AVX512VL__)

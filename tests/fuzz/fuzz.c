@@ -13,6 +13,7 @@
 #include "reports/waivers.h"
 #include "streams/cases.h"
 #include <getopt.h>
+#include <math.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -139,7 +140,50 @@ static void set_up(void) {
     snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
 }
 
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static json_t *mutate_value(json_t *value, GRand *random) {
+    size_t size = json_is_array(value) ? json_array_size(value) : json_object_size(value);
+    size_t chosen = size ? g_rand_int(random) % size : 0;
+    if (size && g_rand_int_range(random, 0, 40)) {
+        void *member = json_object_iter(value);
+        for (size_t i = 0; member && i < chosen; i++)
+            member = json_object_iter_next(value, member);
+        if (member)
+            json_object_iter_set_new(value, member, mutate_value(json_object_iter_value(member), random));
+        else
+            json_array_set_new(value, chosen, mutate_value(json_array_get(value, chosen), random));
+        return json_incref(value);
+    }
+    char text[256] = "";
+    if (json_is_string(value)) {
+        g_strlcpy(text, json_string_value(value), sizeof text);
+        text[LLVMFuzzerMutate((uint8_t *)text, strlen(text), sizeof text - 1)] = 0;
+        return json_text(text);
+    }
+    uint64_t extreme = (UINT64_C(1) << g_rand_int_range(random, 0, 64)) - g_rand_int_range(random, 0, 3);
+    return json_is_integer(value) ? json_integer((json_int_t)extreme)
+           : json_is_real(value)
+               ? json_real(ldexp(g_rand_double_range(random, -1, 1), g_rand_int_range(random, -1074, 1023)))
+           : json_is_boolean(value) ? json_boolean(json_is_false(value))
+                                    : json_null();
+}
+
+// Changing a record's bytes would mostly test Jansson, so most changes are to one value. Half are in a
+// subject.
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    json_auto_t *root =
+        target->run == fuzz_record && seed % 9 ? json_loadb((char *)data, size, 0, NULL) : NULL;
+    if (!root)
+        return LLVMFuzzerMutate(data, size, most);
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    json_t *subjects = json_object_get(root, "subjects");
+    json_decref(mutate_value(subjects && seed % 2 ? subjects : root, random));
+    return MIN(json_dumpb(root, (char *)data, most, JSON_COMPACT), most);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!nowhere)
         set_up();
