@@ -10,7 +10,7 @@ static int by_index(const void *a, const void *b) {
 }
 
 static void add_witnesses(struct outcome *total, const struct outcome *part) {
-    g_autoptr(GArray) all = g_array_new(false, false, sizeof(struct witness));
+    g_autoptr(GArray) all = g_array_sized_new(false, false, sizeof(struct witness), 16);
     g_array_append_vals(all, total->witnesses, (guint)total->witness_count);
     g_array_append_vals(all, part->witnesses, (guint)part->witness_count);
     for (int i = 0; i < (int)all->len; i++)

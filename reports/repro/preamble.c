@@ -24,7 +24,7 @@ static char *defined_name(const char *text) {
 }
 
 static GArray *chunks_of(char **lines) {
-    GArray *chunks = g_array_new(false, false, sizeof(struct chunk));
+    GArray *chunks = g_array_sized_new(false, false, sizeof(struct chunk), 16);
     g_array_set_clear_func(chunks, clear_chunk);
     g_autoptr(GString) text = g_string_new(NULL);
     int depth = 0;
