@@ -37,6 +37,7 @@ enum {
     X(round, true, RUN | SELFTEST | EXPLAIN | GEN | VERIFY) \
     X(ulp, true, RUN | EXPLAIN | VERIFY) \
     X(include, true, RUN | EXPLAIN) \
+    X(typed, false, RUN | EXPLAIN) \
     X(cc, true, RUN | EXPLAIN) \
     X(cflags, true, RUN | EXPLAIN) \
     X(jobs, true, RUN | SELFTEST | VERIFY) \
@@ -165,6 +166,7 @@ static bool apply(struct options *o, enum option_id id, const char *value, GErro
     case OPTION_ulp: o->ulp = value; break;
     case OPTION_contract: o->contract = value; break;
     case OPTION_saturate: o->saturate = true; break;
+    case OPTION_typed: o->typed = true; break;
     case OPTION_binary: o->binary = true; break;
     case OPTION_csv: o->csv = true; break;
     case OPTION_answers: o->answers = true; break;
@@ -222,7 +224,8 @@ static bool check_combination(const struct options *o, const bool *given, GError
     if (given[OPTION_quick] && given[OPTION_full])
         return fail(error, FAULT_INPUT, "give --quick or --full, not both");
     static const enum option_id for_expressions[] = {OPTION_from,     OPTION_round,    OPTION_ulp,
-                                                     OPTION_saturate, OPTION_contract, OPTION_include};
+                                                     OPTION_saturate, OPTION_contract, OPTION_include,
+                                                     OPTION_typed};
     for (size_t i = 0; i < G_N_ELEMENTS(for_expressions); i++)
         if (o->command == COMMAND_RUN && !o->expression && given[for_expressions[i]])
             return fail(

@@ -23,7 +23,7 @@ struct options {
     struct settings settings;
     struct filters filters;
     const char *suite, *out, *expression, *from, *round, *ulp, *contract, *got, *baseline, *waivers;
-    bool saturate, binary, csv, answers, resume;
+    bool saturate, typed, binary, csv, answers, resume;
     char **includes, **arguments;
 };
 

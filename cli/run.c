@@ -10,7 +10,7 @@ static struct suite *expression_suite(const struct options *o, GError **error) {
     const char *const *includes =
         o->includes ? (const char *const *)o->includes : (const char *const[]){NULL};
     return check_of_options(o, "--expr", &check, error)
-               ? suite_of_expression(o->expression, &check, includes, error)
+               ? suite_of_expression(o->expression, &check, includes, o->typed, error)
                : NULL;
 }
 
@@ -20,11 +20,23 @@ static struct suite *chosen_suite(const struct options *o, const struct device_i
     return suite_open(o->suite ? o->suite : device->gpu ? language_names[device->language] : "cpu", error);
 }
 
+// C turns an operand's bits into a float without a word, and then almost nothing is right.
+static void suggest_types(const struct options *o, struct record *record) {
+    const struct row *row = record->rows;
+    const char *type = row->check.op->array ? NULL : native_type(check_operand(&row->check));
+    if (o->expression && !o->typed && type &&
+        row->outcome.failing[CAUSE_GROSS] > outcome_inputs(&row->outcome) / 8)
+        record_notice(record,
+                      g_strdup_printf(
+                          "In --expr, a is the operand's bits. If your code takes a %s, add --typed", type));
+}
+
 static int run_plan(const struct options *o, struct plan *plan, GError **error) {
     g_auto(Record) record = {0};
     g_auto(Conclusion) conclusion = {0};
     if (!conclusion_prepare(&conclusion, o, error) || !watch_run(o, plan, &record, error))
         return EXIT_BROKEN;
+    suggest_types(o, &record);
     return conclude(&conclusion, o, &record, error);
 }
 

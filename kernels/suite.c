@@ -82,8 +82,12 @@ static enum language language_of(const char *header) {
                                                                                    : LANGUAGE_C;
 }
 
+const char *native_type(const struct format *format) {
+    return format == format_find("f32") ? "float" : format == format_find("f64") ? "double" : NULL;
+}
+
 struct suite *suite_of_expression(const char *code, const struct check *check, const char *const *includes,
-                                  GError **error) {
+                                  bool typed, GError **error) {
     g_autoptr(Suite) suite = suite_new("expr");
     g_autoptr(GString) preamble = g_string_new(NULL);
     suite->is_expression = suite->portable = true;
@@ -92,14 +96,17 @@ struct suite *suite_of_expression(const char *code, const struct check *check, c
             return NULL;
         suite->language = MAX(suite->language, language_of(*includes));
     }
-    struct subject subject = {.name = suite_keep(suite, code),
-                              .code = suite_keep(suite, code),
-                              .source = "the command line",
-                              .check = *check,
-                              .language = suite->language,
-                              .preamble = suite_keep(suite, preamble->str),
-                              .file = "--expr",
-                              .line = 1};
+    struct subject subject = {
+        .name = suite_keep(suite, code),
+        .code = suite_keep(suite, code),
+        .source = "the command line",
+        .check = *check,
+        .language = suite->language,
+        .preamble = suite_keep(suite, preamble->str),
+        .operand_type = typed ? native_type(check_operand(check)) : NULL,
+        .result_type = typed && !operation_is_predicate(check->op) ? native_type(check->format) : NULL,
+        .file = "--expr",
+        .line = 1};
     g_array_append_val(suite->subjects, subject);
     return g_steal_pointer(&suite);
 }

@@ -44,9 +44,12 @@ const char *suite_keep(struct suite *suite, const char *text);
 // A built-in suite by name, or else a file.
 struct suite *suite_open(const char *name, GError **error);
 
-// The one-subject suite that --expr stands for.
+// The one-subject suite that --expr stands for. If `typed`, f32 and f64 are float and double, and not bits.
 struct suite *suite_of_expression(const char *code, const struct check *check, const char *const *includes,
-                                  GError **error);
+                                  bool typed, GError **error);
+
+// "float", "double" or NULL.
+const char *native_type(const struct format *format);
 
 // A one-subject suite with no code, for results that conform does not make itself.
 struct suite *suite_of_results(const char *suite_name, const char *name, const struct check *check);

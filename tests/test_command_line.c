@@ -99,3 +99,13 @@ Test(command_line, files_have_the_fixed_columns_and_keep_text_as_text) {
     cr_expect(*text(environment, "compiler") && json_array_size(json_object_get(environment, "flags")));
     cr_expect_lt(strstr(last.out, "FAIL "), strstr(last.out, "PASS "), "failures come first");
 }
+
+Test(command_line, a_function_of_floats_needs_typed_and_is_told_so) {
+    sweep("--op convert --from f32 --format bf16 --quick " SUBJECTS_H "--expr 'to_bf(a)'");
+    expect_status(1);
+    expect_in(last.out, "add --typed");
+    sweep("--op convert --from f32 --format bf16 --quick " SUBJECTS_H "--expr 'to_bf(a)' --typed");
+    expect_status(0);
+    sweep("--op convert --from bf16 --format f64 " SUBJECTS_H "--expr 'bf(a)' --typed");
+    expect_status(0);
+}
