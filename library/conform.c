@@ -105,7 +105,7 @@ static void run(conform_record *r, const struct request *request, struct externa
 EXPORT conform_record *conform_check(const char *op, const char *format, const char *options,
                                      const char *name, conform_function *function, void *context) {
     conform_record *r = g_new0(conform_record, 1);
-    struct external external = {function, context, .mode = {0}};
+    struct external external = {.function = function, .context = context};
     struct request request = {0};
     mpfr_exp_t least = mpfr_get_emin(), most = mpfr_get_emax();
     r->texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
