@@ -22,7 +22,11 @@ static int expect_reproducers(const char *folder, int status, int most_lines, co
         put_file("try.sh", script);
         spawn("sh try.sh");
         cr_expect_eq(last.status, status, "%s: status %d\n%s%s", name, last.status, last.out, last.err);
-        cr_expect(!strstr(program, "conform"), "%s", program);
+        // The paths of the user's own headers may have the word in them.
+        g_autoptr(GString) own = g_string_new(program);
+        g_string_replace(own, SCRATCH, "", 0);
+        g_string_replace(own, SOURCE_ROOT "/tests/", "", 0);
+        cr_expect(!strstr(own->str, "conform"), "%s", program);
         g_auto(GStrv) lines = g_strsplit(program, "\n", -1);
         cr_expect_leq((int)g_strv_length(lines), most_lines, "%s has %u lines", name, g_strv_length(lines));
         count++;
