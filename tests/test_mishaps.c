@@ -132,3 +132,26 @@ Test(mishaps, reading_a_record_runs_none_of_it) {
         cr_expect(!g_file_test("ran", G_FILE_TEST_EXISTS), "%s", commands[i]);
     }
 }
+
+Test(mishaps, input_past_a_limit_is_refused) {
+    g_autoptr(GString) values = g_string_new("{N: 0}");
+    for (int i = 1; i < 150; i++)
+        g_string_append_printf(values, ", {N: %d}", i);
+    g_autofree char *outer = g_strdelimit(g_strdup(values->str), "N", 'M');
+    g_autofree char *suite = g_strdup_printf(
+        "{op: neg, format: f16, code: a, subjects: [{let: [%s], subjects: [{let: [%s], name: $M $N}]}]}",
+        outer, values->str);
+    g_autofree char *line = g_strnfill(5000, '0');
+    put_file("many.yaml", suite);
+    put_file("long.txt", line);
+    put_file("large.json", "{");
+    cr_assert(!truncate("large.json", 257 << 20));
+    static const char *const cases[][2] = {{"list --suite many.yaml", "20000 subjects"},
+                                           {"verify --op neg --format f16 long.txt", "over 4096 bytes"},
+                                           {"report large.json", "over 256 MiB"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        conform("%s", cases[i][0]);
+        expect_status(2);
+        expect_in(last.err, cases[i][1]);
+    }
+}
