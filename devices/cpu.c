@@ -1,5 +1,6 @@
 #include "devices/cpu.h"
 #include "devices/cc.h"
+#include "devices/linked.h"
 #include "devices/toolkit.h"
 #include <dlfcn.h>
 #include <errno.h>
@@ -56,8 +57,10 @@ static bool load(struct device *device, GBytes *image, struct module *module, GE
     // Start-up code such as -ffast-math's sets modes on this thread alone. They belong to the module.
     fegetmode(&module->mode);
     fesetmode(FE_DFL_MODE);
-    if (module->handle)
+    if (module->handle) {
+        module->libraries = linked_digest(module->handle);
         return true;
+    }
     close(module->image_file);
     return fail(error, FAULT_SYSTEM, "cannot load the compiled subjects: %s", dlerror());
 }

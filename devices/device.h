@@ -33,7 +33,8 @@ struct unit {
 struct module {
     void *handle;
     int image_file;
-    femode_t mode; // on a CPU, the floating-point modes that loading it left
+    uint64_t libraries; // on a CPU, a digest of the shared libraries that it runs code from
+    femode_t mode;      // on a CPU, the floating-point modes that loading it left
 };
 
 typedef uint64_t device_address;

@@ -150,7 +150,6 @@ bool builder_load(struct builder *b, size_t index, struct sweep *sweep, uint64_t
     }
     if (!b->loaded)
         b->digest = XXH3_64bits(g_bytes_get_data(build->image, NULL), g_bytes_get_size(build->image));
-    *digest = b->digest;
     b->loaded = b->loaded || device->load(device, build->image, &b->module, error);
     if (!b->loaded)
         return false;
@@ -160,6 +159,7 @@ bool builder_load(struct builder *b, size_t index, struct sweep *sweep, uint64_t
     g_autofree char *found = g_strdup_printf(FOUND_SYMBOL, k, true);
     g_autofree char *not_found = g_strdup_printf(FOUND_SYMBOL, k, false);
     g_autofree char *triples = g_strdup_printf(TRIPLES_SYMBOL, k);
+    *digest = b->digest ^ b->module.libraries;
     sweep->module = &b->module;
     sweep->triples = wants_triples(b) ? device->symbol(device, &b->module, triples) : NULL;
     bool present = !plan_subject(b->plan, index)->optional || device->symbol(device, &b->module, found);

@@ -205,3 +205,28 @@ Test(long_runs, gpus_share_a_run, .init = use_standin_cuda) {
     expect_status(2);
     expect_in(last.err, "GPUs of one model");
 }
+
+static void build_library(const char *name, const char *code, const char *flags) {
+    g_autofree char *command = g_strdup_printf("cc -shared -fPIC library.c -o lib%s.so %s", name, flags);
+    put_file("library.c", code);
+    spawn(command);
+    expect_status(0);
+}
+
+Test(long_runs, a_rebuilt_library_is_other_code) {
+    put_file(
+        "s.yaml",
+        "{libraries: ./libouter.so, prelude: 'unsigned outer(unsigned);', subjects: [{name: outer, op: neg, format: f16}]}");
+    build_library("inner", "unsigned sign(void) { return 0x8000; }", "");
+    build_library("outer", "unsigned sign(void); unsigned outer(unsigned a) { return a ^ sign(); }",
+                  "-L. -linner -Wl,-rpath,$ORIGIN");
+    run_shards("--suite s.yaml", 2);
+    conform("merge 0 1");
+    expect_status(0);
+    build_library("inner", "unsigned sign(void) { return 0x4000; }", "");
+    conform("--device cpu --suite s.yaml --shard 1/2 --out 1 --resume");
+    expect_status(1);
+    expect_in(last.out, "started over");
+    conform("merge 0 1");
+    expect_status(2);
+}
