@@ -1,17 +1,6 @@
 // Right subjects that clang vectorises, with F16C for f16.
+#include "../tests/subjects.h"
 #include "subjects.h"
-
-static inline float from_bits(uint32_t bits) {
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static inline uint32_t to_bits(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
 
 static inline float widen_bf16(uint32_t code) {
     return wide(code);

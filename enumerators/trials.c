@@ -63,7 +63,7 @@ static void add_fills(struct trials *trials, uint64_t n) {
 
 // Short rows are many and long ones costly, so those take only some of the patterns.
 static bool takes_pattern(const struct trials *trials, uint64_t n, enum pattern pattern) {
-    if (trials->quick && n > QUICK_EVERY_PATTERN)
+    if (trials->depth <= DEPTH_QUICK && n > QUICK_EVERY_PATTERN)
         return (n + pattern) % 13 == 0;
     return n <= 4 || n > EVERY_LENGTH ? n <= EVERY_PATTERN : (n + pattern) % 5 == 0;
 }
@@ -91,7 +91,7 @@ static void add_orders(struct trials *trials, uint64_t n) {
     bool selects = op < ARRAY_SORT, floating = trials->domain.element.fraction_bits;
     if (n > EVERY_PATTERN)
         add(trials, (struct trial){selects ? PATTERN_spike : PATTERN_bits, 1, n, 5, n - 1, .misalign = 0});
-    if (n <= EVERY_LENGTH && op < ARRAY_TOPK && (!trials->quick || n <= 72 || n % 64 == 1)) {
+    if (n <= EVERY_LENGTH && op < ARRAY_TOPK && (trials->depth > DEPTH_QUICK || n <= 72 || n % 64 == 1)) {
         add(trials, (struct trial){PATTERN_spike, .m = n, .n = n});
         add(trials, (struct trial){PATTERN_ties, .m = n, .n = n});
     }
@@ -136,12 +136,8 @@ static uint64_t piece_of(const struct trials *trials) {
 
 struct trials trials_plan(struct array_domain domain, enum depth depth, struct fill_range range, bool gpu) {
     static const uint64_t others[] = {331, 761, 1021, 3067, 10007, 70000, EVERY_PATTERN};
-    struct trials trials = {domain,
-                            gpu,
-                            g_array_new(false, false, sizeof(struct trial)),
-                            range,
-                            .quick = depth <= DEPTH_QUICK,
-                            .brief = depth == DEPTH_BRIEF};
+    struct trials trials = {domain, gpu, g_array_new(false, false, sizeof(struct trial)), range,
+                            .depth = depth};
     uint64_t longest = depth <= DEPTH_QUICK ? 1 << 13 : depth == DEPTH_SAMPLE ? 1 << 16 : LONGEST;
     for (uint64_t n = 1; n <= EVERY_LENGTH; n++)
         add_length(&trials, n);

@@ -15,7 +15,7 @@ struct trials {
     GArray *listed;
     struct fill_range range; // comes after those listed, in pieces
     uint64_t count;
-    bool quick, brief;
+    enum depth depth; // of a plan
 };
 
 struct trials trials_plan(struct array_domain domain, enum depth depth, struct fill_range range, bool gpu);

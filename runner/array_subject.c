@@ -126,7 +126,7 @@ enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, co
     add_witnesses(&s, range->before, &total, &judged);
     if (opens)
         probe_sameness(&s, &total.arena, &judged);
-    if (opens && !trials->brief && trials->domain.is_unit && sweep.check->array.identify)
+    if (opens && trials->depth > DEPTH_BRIEF && trials->domain.is_unit && sweep.check->array.identify)
         judged.identity = identify_subject(&s, &total.arena);
     arena_clear(&total.arena);
     g_mutex_clear(&s.lock);

@@ -141,3 +141,11 @@ void expect_statuses_as_named(void) {
                          text(subject, "note"));
     }
 }
+
+void expect_refusals(const char *const cases[][2], size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        conform("%s", cases[i][0]);
+        expect_status(2);
+        expect_in(last.err, cases[i][1]);
+    }
+}

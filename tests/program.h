@@ -38,6 +38,9 @@ json_int_t number(const json_t *object, const char *key);
 const char *text(const json_t *object, const char *key);
 json_int_t failing_by(const json_t *subject, const char *cause);
 
+// Each case is some arguments, which must exit with 2, and a part of the message.
+void expect_refusals(const char *const cases[][2], size_t count);
+
 // Subjects named "wrong ..." failed, and the others passed.
 void expect_statuses_as_named(void);
 

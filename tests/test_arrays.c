@@ -107,11 +107,7 @@ Test(arrays, bad_cases_and_contracts_are_refused) {
         {"--op sum --format f16 --from f32 --expr 1", "accumulator"},
         {"--op sum --format f16 --ulp 1 --expr 1", "no ulp"},
         {"--op add --format c64 --expr 1", "complex"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        conform("%s", cases[i][0]);
-        expect_status(2);
-        expect_in(last.err, cases[i][1]);
-    }
+    expect_refusals(cases, G_N_ELEMENTS(cases));
 }
 
 Test(sweeps, kernels_in_waves_of_32_and_64, .init = use_standin_hip) {

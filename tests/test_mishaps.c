@@ -149,9 +149,5 @@ Test(mishaps, input_past_a_limit_is_refused) {
     static const char *const cases[][2] = {{"list --suite many.yaml", "20000 subjects"},
                                            {"verify --op neg --format f16 long.txt", "over 4096 bytes"},
                                            {"report large.json", "over 256 MiB"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        conform("%s", cases[i][0]);
-        expect_status(2);
-        expect_in(last.err, cases[i][1]);
-    }
+    expect_refusals(cases, G_N_ELEMENTS(cases));
 }

@@ -1,4 +1,5 @@
 #include "checks/array/unit.h"
+#include "checks/array/true_sum.h"
 #include "checks/oracle.h"
 #include "enumerators/elements.h"
 #include <math.h>
@@ -27,7 +28,7 @@ static struct term term_of(const struct unit_model *model, struct encoding e, ui
 }
 
 static struct real exact_sum(const struct term *terms, int count) {
-    MPFR_DECL_INIT(sum, 704);
+    MPFR_DECL_INIT(sum, SUM_PRECISION);
     mpfr_set_zero(sum, 1);
     for (int i = 0; i < count; i++)
         mpfr_add_d(sum, sum, terms[i].value, MPFR_RNDN);
