@@ -72,6 +72,7 @@ void outcome_add(struct outcome *total, const struct outcome *part) {
     total->exact += part->exact;
     total->audited += part->audited;
     total->seconds += part->seconds;
+    total->bound_used = MAX(total->bound_used, part->bound_used);
     total->digest += part->digest;
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++) {
         total->failing[cause] += part->failing[cause];

@@ -39,6 +39,7 @@ struct outcome {
     char message[4096]; // why a subject was skipped or waived, or what went wrong
     uint64_t exact, within[CAUSE_COUNT], failing[CAUSE_COUNT];
     double max_ulp, seconds;
+    double bound_used; // the largest error as a share of what the contract allows; 0 where it has no bound
     double worst_rank; // the worst witness's error as its screen measured it, which is what chose it
     uint32_t audited;  // results that MPFR judged
     enum sameness across_runs, across_launches; // of an array subject's results
