@@ -61,7 +61,8 @@ struct array_domain {
     enum array_op op;
     struct encoding element, accumulator, result;
     bool descending, scales;
-    bool is_unit; // of a matrix unit
+    bool is_unit;    // of a matrix unit
+    bool takes_rows; // the subject is given all rows at once
     uint32_t kept_bits;
     struct array_limits limits;
     uint64_t seed;

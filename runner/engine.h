@@ -12,8 +12,9 @@ struct sweep {
     const struct space *space;
     uint64_t start, count; // whole tiles
 
-    void *subject; // its entry point, in `module`
-    void *triples; // an fma's kernel with the screen in it; may be NULL
+    void *subject;   // its entry point, in `module`
+    void *triples;   // an fma's kernel with the screen in it; may be NULL
+    void *long_call; // a whole-array subject's entry point for one call of any length; NULL for others
     const struct module *module;
     struct conform_view view;
     bool takes_rows;                 // an array subject is given all rows at once
