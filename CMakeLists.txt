@@ -17,9 +17,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.72 mpfr>=4 jansson>=2.13 yaml-0.1 libxxhash>=0.8)
+# libcsv has no pkg-config file.
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 
 include_directories(${PROJECT_SOURCE_DIR})
-include_directories(SYSTEM ${LIBRARIES_INCLUDE_DIRS})
+include_directories(SYSTEM ${LIBRARIES_INCLUDE_DIRS} ${CSV_INCLUDE_DIR})
 add_compile_definitions(_GNU_SOURCE CONFORM_VERSION="${PROJECT_VERSION}")
 # The screens' error-free sums need every operation rounded by itself.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wshadow -Wstrict-prototypes -Wmissing-prototypes -ffp-contract=off
@@ -86,13 +89,14 @@ embed(embedded_gpu_text "kernels/gpu/libc/" ${gpu_text} checks/verdict.h formats
 
 if(CONFORM_STATIC)
   # The C library stays dynamic: NVRTC and the driver are loaded into this process and need the same one.
-  set(archives ${LIBRARIES_STATIC_LIBRARIES})
+  set(archives ${LIBRARIES_STATIC_LIBRARIES} csv)
+  cmake_path(GET CSV_LIBRARY PARENT_PATH csv_folder)
   list(REMOVE_ITEM archives m c dl rt pthread)
   list(TRANSFORM archives REPLACE "(.+)" "-l:lib\\1.a")
-  target_link_directories(conform_core PUBLIC ${LIBRARIES_STATIC_LIBRARY_DIRS})
+  target_link_directories(conform_core PUBLIC ${LIBRARIES_STATIC_LIBRARY_DIRS} ${csv_folder})
   target_link_libraries(conform_core PUBLIC ${archives})
 else()
-  target_link_libraries(conform_core PUBLIC PkgConfig::LIBRARIES)
+  target_link_libraries(conform_core PUBLIC PkgConfig::LIBRARIES ${CSV_LIBRARY})
 endif()
 target_link_libraries(conform_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
 

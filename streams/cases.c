@@ -1,369 +1,402 @@
 #include "streams/cases.h"
 #include "enumerators/elements.h"
-#include <errno.h>
+#include "streams/header.h"
+#include "streams/template.h"
 
-enum {
-    BUFFER = 1 << 18,
-    LONGEST_LINE = 4096,
-    MOST_FIELDS = 2 * LONGEST_DOT + 3,
-    RESULT = 3,
-    MOST_TITLE_LINES = 8,
-    LONGEST_TEMPLATE = 128
-};
+enum { MOST_TITLES = 8, MOST_FLAGS = 31, FLAGS = CASE_COLUMNS, NO_RUN = LONGEST_TEMPLATE };
 
-struct field_text {
-    const char *start;
-    int length, digits;
-    bool is_hex;
-    uint64_t value;
-};
-
-// The last case's layout: where its hex digits lay, and what stood between them, line end included.
-struct template {
-    uint32_t length, span_count, literal_count; // a length of 0 is no template
-    struct {
-        uint8_t start, end;
-    } spans[MOST_FIELDS];
-    struct {
-        uint8_t place;
-        char text;
-    } literals[LONGEST_TEMPLATE];
+struct title {
+    uint64_t line;
+    char text[LONGEST_LINE + 1];
 };
 
 struct case_reader {
-    FILE *in;
-    const char *name;
     const struct check *check;
-    uint32_t arity, result_bytes;
-    uint64_t most[4]; // of a, b, c and the result
-    int column[4];    // and where each is
-    int fields;       // in a line; 0 until a header or the first case has set it
-    bool has_header, ended, ragged;
-    uint64_t line, cases, title_line, titles;
-    size_t case_length; // of every case so far, unless ragged
-    char *at, *end;
+    int arity;
+    uint32_t result_bytes;
+    uint64_t most[CASE_COLUMNS];
+    struct columns columns;
+    uint64_t cases;
+    size_t case_length; // of the last case's line
+    bool ragged;        // not every case has had that length
     struct template template;
-    uint8_t classes[256];
-    char buffer[BUFFER + 1];
+    uint32_t runs[CASE_COLUMNS + 1];       // the template's for each column, and for TestFloat's flags
+    uint64_t values[LONGEST_TEMPLATE + 1]; // of the runs; NO_RUN's stays 0
+    int title_count;
+    struct title titles[MOST_TITLES];
+    struct cells cells;
+    struct lines lines;
 };
 
-// A hex digit's class is its value.
-enum { BLANK = 16, SEPARATOR, LINE_END, COMMENT, OTHER };
+#define refuse(r, ...) lines_refuse(&(r)->lines, __VA_ARGS__)
+#define QUOTED(cell) (int)MIN(span_length((cell).text), 40), (cell).text.start
 
 struct case_reader *case_reader_new(FILE *in, const char *name, const struct check *check) {
     struct case_reader *r = g_new0(struct case_reader, 1);
     uint64_t operand = all_bits(check_operand(check)->encoding);
-    r->in = in;
-    r->name = name;
+    lines_begin(&r->lines, in, name);
     r->check = check;
-    r->arity = operation_arity(check->op);
+    r->arity = (int)operation_arity(check->op);
     r->result_bytes = storage_bytes(check_result(check));
-    r->at = r->end = r->buffer;
+    r->columns = usual_columns(r->arity);
     memcpy(r->most, (uint64_t[]){operand, operand, operand, all_bits(check_result(check))}, sizeof r->most);
-    memcpy(r->column, (int[]){0, 1, 2, (int)r->arity}, sizeof r->column);
-    for (int c = 0; c < 256; c++)
-        r->classes[c] = g_ascii_isxdigit(c) ? (uint8_t)g_ascii_xdigit_value((char)c)
-                        : c == ' ' || c == '\t' || c == '"' || c == '\'' || c == 0xc2 || c == 0xa0 ? BLANK
-                        : c == ',' || c == ';' || c == '|'                                         ? SEPARATOR
-                        : c == '\n' || c == '\r'                                                   ? LINE_END
-                        : c == '#'                                                                 ? COMMENT
-                                                                                                   : OTHER;
     return r;
 }
 
-G_GNUC_PRINTF(3, 4) static bool refuse(const struct case_reader *r, GError **error, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    g_autofree char *problem = g_strdup_vprintf(format, values);
-    va_end(values);
-    for (char *c = problem; *c; c++)
-        *c = g_ascii_isprint(*c) ? *c : '?';
-    return fail(error, FAULT_INPUT, "%s:%ju: %s", r->name, (uintmax_t)MAX(r->line, 1), problem);
+static const char *plural(int count) {
+    return count == 1 ? "" : "s";
 }
 
-// Leaves at least one whole line in the buffer, or the rest of the text, with a line end after it.
-static bool refill(struct case_reader *r, GError **error) {
-    size_t kept = (size_t)(r->end - r->at);
-    memmove(r->buffer, r->at, kept);
-    r->at = r->buffer;
-    r->end = r->buffer + kept + fread(r->buffer + kept, 1, BUFFER - kept, r->in);
-    r->ended = r->end < r->buffer + BUFFER;
-    *r->end = '\n';
-    if (ferror(r->in))
-        return fail(error, FAULT_INPUT, "cannot read %s: %s", r->name, g_strerror(errno));
-    if (r->line)
-        return true;
-    r->at += strncmp(r->at, "\xef\xbb\xbf", 3) ? 0 : 3;
-    return !memchr(r->at, 0, MIN((size_t)(r->end - r->at), 64)) ||
-           refuse(r, error, "this is UTF-16 or binary data; save it as UTF-8 text, or give --binary");
+static struct cell cell_of(const struct case_reader *r, int column) {
+    int place = r->columns.place[column];
+    return place >= 0 && place < r->cells.count ? r->cells.at[place]
+                                                : (struct cell){{r->cells.texts, r->cells.texts}};
 }
 
-// Returns how many fields the line has, not counting empty ones at its end, and leaves `at` on its line end.
-static int split_line(struct case_reader *r, struct field_text *fields) {
-    const uint8_t *classes = r->classes, *c = (const uint8_t *)r->at;
-    int count = 0, filled = 0;
-    for (bool open = true;;) {
-        uint8_t class = classes[*c];
-        if (class == BLANK) {
-            c++;
-            continue;
-        }
-        if (class == LINE_END || class == COMMENT || (*c == '/' && c[1] == '/') || count == MOST_FIELDS)
-            break;
-        if (class == SEPARATOR) {
-            if (open)
-                fields[count++] = (struct field_text){(const char *)c, .is_hex = false};
-            open = true;
-            c++;
-            continue;
-        }
-        const uint8_t *start = c, *digits = c += *c == '0' && (c[1] | 32) == 'x' ? 2 : 0;
-        uint64_t value = 0;
-        for (; (class = classes[*c]) < BLANK; c++)
-            value = value << 4 | class;
-        bool is_hex = c > digits && c - digits <= 16;
-        for (; ((class = classes[*c]) == OTHER && !(*c == '/' && c[1] == '/')) || class < BLANK; c++)
-            is_hex = false;
-        fields[count++] =
-            (struct field_text){(const char *)start, (int)(c - start), (int)(c - digits), is_hex, value};
-        filled = count;
-        open = false;
-    }
-    while (classes[*c] != LINE_END)
-        c++;
-    r->at = (char *)c;
-    return filled;
+static bool has_operands(const struct case_reader *r) {
+    for (int k = 0; k < r->arity; k++)
+        if (!cell_of(r, k).is_hex)
+            return false;
+    return true;
 }
 
-static bool is_named(struct field_text field, const char *const *names) {
-    for (; *names; names++)
-        if ((int)strlen(*names) == field.length &&
-            !g_ascii_strncasecmp(field.start, *names, (gsize)field.length))
-            return true;
-    return false;
-}
-
-// A header is a line that names the result's column.
-static bool take_header(struct case_reader *r, const struct field_text *fields, int count, GError **error) {
-    static const char *const names[4][5] = {{"a"}, {"b"}, {"c"}, {"result", "got", "out", "output"}};
-    int column[4] = {-1, -1, -1, -1};
-    bool twice = false;
-    for (int i = 0; i < count; i++)
-        for (int k = 0; k < 4; k++)
-            if (is_named(fields[i], names[k])) {
-                twice |= column[k] >= 0;
-                column[k] = i;
-            }
-    if (column[RESULT] < 0 || column[0] < 0) {
-        r->title_line = r->titles++ ? r->title_line : r->line;
-        return true;
-    }
-    for (uint32_t k = 0; k < r->arity && k < RESULT; k++)
-        if (column[k] < 0)
-            return refuse(r, error, "the header has no column '%s', and %s takes %u operands", names[k][0],
-                          r->check->op->name, r->arity);
-    memcpy(r->column, column, sizeof column);
-    r->fields = count;
-    r->has_header = true;
-    r->titles = 0;
-    return !twice || refuse(r, error, "the header has two columns for one operand, or for the result");
-}
-
-static bool refuse_title(struct case_reader *r, GError **error) {
-    r->line = r->title_line;
+static bool refuse_value(const struct case_reader *r, struct cell cell, int column, GError **error) {
+    const char *what = (const char *[]){"a", "b", "c", "the result"}[column];
+    if (cell_is_empty(cell))
+        return refuse(r, error, "%s is missing", what);
     return refuse(r, error,
-                  "this is neither a case in hex nor a header such as '%.*s,result'; a comment starts with #",
-                  2 * (int)r->arity - 1, "a,b,c");
+                  cell.is_hex ? "%s, '%.*s', has more bits than its format"
+                              : "%s, '%.*s', is not a bit pattern in hex",
+                  what, QUOTED(cell));
 }
 
-static bool check_shape(struct case_reader *r, const struct field_text *fields, int count, GError **error) {
-    int needed = (int)r->arity + 1;
-    if (r->has_header)
-        return count <= r->fields ||
-               refuse(r, error, "there are %d columns, and the header has %d", count, r->fields);
-    if (r->fields && count != r->fields)
+// A cell more or less may have moved another column's value into the result's place. Empty cells at the end
+// show no such thing where the case's own columns come first.
+static bool check_row_shape(const struct case_reader *r, GError **error) {
+    const struct columns *c = &r->columns;
+    int count = r->cells.count, last = 0;
+    for (int k = 0; k < CASE_COLUMNS; k++)
+        last = MAX(last, c->place[k]);
+    if (count == c->place[COLUMN_RESULT] && has_operands(r))
+        return refuse(r, error, "the result is missing");
+    return (count >= c->count && r->cells.filled <= c->count && (count <= c->most || last == r->arity)) ||
+           refuse(r, error, "there %s %d column%s, and the header has %d", count == 1 ? "is" : "are", count,
+                  plural(count), c->count);
+}
+
+static bool check_bare_shape(const struct case_reader *r, GError **error) {
+    int count = r->cells.count, needed = r->arity + 1;
+    if (r->columns.count && count != r->columns.count)
         return refuse(r, error, "there %s %d column%s, and the lines before have %d",
-                      count == 1 ? "is" : "are", count, count == 1 ? "" : "s", r->fields);
+                      count == 1 ? "is" : "are", count, plural(count), r->columns.count);
     if (count < needed || count > needed + 1)
         return refuse(
             r, error,
-            "%s needs %u operand%s and a result, then TestFloat's flags or nothing; this line has %d column%s",
-            r->check->op->name, r->arity, r->arity == 1 ? "" : "s", count, count == 1 ? "" : "s");
-    r->fields = count;
-    return count == needed ||
-           (fields[needed].is_hex && fields[needed].length <= 4 && fields[needed].value < 32) ||
+            "%s needs %d operand%s and a result, then TestFloat's flags or nothing; this line has %d column%s",
+            r->check->op->name, r->arity, plural(r->arity), count, plural(count));
+    struct cell last = r->cells.at[count - 1];
+    return count == needed || (last.is_hex && span_length(last.text) <= 4 && last.value <= MOST_FLAGS) ||
            refuse(r, error, "the last column, '%.*s', is not TestFloat's flags; is --op %s right?",
-                  MIN(fields[needed].length, 40), fields[needed].start, r->check->op->name);
+                  QUOTED(last), r->check->op->name);
 }
 
-static bool refuse_value(const struct case_reader *r, struct field_text field, int k, GError **error) {
-    const char *what = (const char *[]){"a", "b", "c", "the result"}[k];
-    if (!field.length)
-        return refuse(r, error, "%s is missing", what);
+static bool check_case(const struct case_reader *r, GError **error) {
+    if (!(r->columns.named_by ? check_row_shape : check_bare_shape)(r, error))
+        return false;
+    for (int k = 0; k < CASE_COLUMNS; k++)
+        if (r->columns.place[k] >= 0 && (!cell_of(r, k).is_hex || cell_of(r, k).value > r->most[k]))
+            return refuse_value(r, cell_of(r, k), k, error);
+    return true;
+}
+
+// Tabs only align values where the first line cannot be a row with an empty cell.
+static void split_values(struct case_reader *r, struct span line) {
+    const struct cells *cells = &r->cells;
+    line.end = comment_in(line);
+    cells_of_values(&r->cells, line, r->columns.tabs_align);
+    if (r->columns.count || !cells->count)
+        return;
+    bool may_be_row = r->check->op->array
+                          ? cells->count % 2 == 0
+                          : cells->count == r->arity + 1 || (cells->count == r->arity + 2 &&
+                                                             span_length(cells->at[r->arity + 1].text) <= 2);
+    int count = cells->count;
+    if (!may_be_row || span_has(span_trimmed(line), ' '))
+        cells_of_values(&r->cells, line, true);
+    r->columns.tabs_align = cells->count != count;
+}
+
+// In a table, a # or // is text unless the row is a case only without what follows.
+static bool split_row(struct case_reader *r, struct span *line, GError **error) {
+    struct span first = *line;
+    char separator = r->columns.separator;
+    if (cells_of_lines(&r->cells, &r->lines, line, separator) && check_case(r, NULL))
+        return true;
+    struct span whole = *line;
+    *line = first;
+    for (const char *c = first.start; (c = comment_in((struct span){c, first.end})) < first.end; c++)
+        if (cells_of_row(&r->cells, (struct span){first.start, c}, separator) && check_case(r, NULL))
+            return true;
+    *line = whole;
+    return cells_of_row(&r->cells, whole, separator) ||
+           refuse(r, error, "a quotation mark here is not closed as CSV needs, within %d bytes",
+                  LONGEST_LINE);
+}
+
+// Whether a comment or a title would be a row under the header.
+static bool reads_as_row(struct case_reader *r, struct span line) {
+    if (r->columns.separator)
+        cells_of_row(&r->cells, line, r->columns.separator);
+    else
+        cells_of_values(&r->cells, line, r->columns.tabs_align);
+    bool names = true;
+    for (int k = 0; k < r->arity; k++)
+        names &= cell_is(cell_of(r, k), (char[]){(char)('a' + k), '\0'});
+    return has_operands(r) && !(names && !cell_of(r, COLUMN_RESULT).is_hex);
+}
+
+static bool refuse_title(struct case_reader *r, GError **error) {
+    struct columns header;
+    struct span text = {r->titles->text, strchr(r->titles->text, '\0')};
+    r->lines.number = r->titles->line;
+    cells_of_values(&r->cells, text, true);
+    if (header_find_columns(&header, r->arity, &r->cells) && header.missing)
+        return refuse(r, error, "the header has no column '%c', and %s takes %d operands", header.missing,
+                      r->check->op->name, r->arity);
     return refuse(r, error,
-                  field.is_hex ? "%s, '%.*s', has more bits than its format"
-                               : "%s, '%.*s', is not a bit pattern in hex",
-                  what, MIN(field.length, 40), field.start);
+                  "this is neither a case in hex nor a header such as '%.*s,result'; a comment starts with #",
+                  2 * r->arity - 1, "a,b,c");
+}
+
+static bool take_header(struct case_reader *r, struct columns header, GError **error) {
+    if (header.doubled)
+        return refuse(r, error, "the header has two columns for one operand, or for the result");
+    if (r->cases && !r->columns.named_by && !columns_are_usual(&header, r->arity))
+        return refuse(r, error, "this header has cases above it, in an order that is unknown; put it first");
+    r->columns = header;
+    r->template.length = 0;
+    for (const struct title *title = r->titles; title < r->titles + r->title_count; title++) {
+        struct span text = {title->text, strchr(title->text, '\0')};
+        bool is_row = reads_as_row(r, text) && !cell_is_empty(cell_of(r, COLUMN_RESULT));
+        if (is_row && r->cells.filled <= header.count) {
+            r->lines.number = title->line;
+            return refuse(r, error,
+                          "this looks like a case, and it is above the header; put the header first");
+        }
+    }
+    r->title_count = 0;
+    return true;
+}
+
+static bool read_header(struct case_reader *r, struct span *line, struct columns *header) {
+    struct span whole = *line;
+    bool found = header_read(header, r->arity, &r->lines, &whole, &r->cells) && !header->missing;
+    *line = found ? whole : *line;
+    return found;
+}
+
+static bool take_comment(struct case_reader *r, struct span line, GError **error) {
+    struct span text = span_trimmed(line);
+    struct columns header;
+    bool starts_with_text = true;
+    for (int k = 0; k < CASE_COLUMNS; k++)
+        starts_with_text &= r->columns.place[k] != 0;
+    if (starts_with_text && reads_as_row(r, line) && (r->columns.separator || !cell_is(r->cells.at[0], "#")))
+        return refuse(
+            r, error,
+            "this may be a comment, or a row whose first cell is '%.*s'; delete the line, or rename the cell",
+            QUOTED(r->cells.at[0]));
+    // numpy.savetxt writes its header as a comment, and a column of numbers may be called #.
+    text =
+        (struct span){*line.start == '"' ? line.start : text.start + (*text.start == '#' ? 1 : 2), line.end};
+    if (r->columns.named_by == HEADER || !read_header(r, &text, &header) || text.end != line.end ||
+        (!header.separator && header.count > r->arity + 1) ||
+        (!r->columns.named_by && columns_are_usual(&header, r->arity)))
+        return true;
+    header.named_by = COMMENTED_HEADER;
+    return take_header(r, header, error);
+}
+
+static bool take_title(struct case_reader *r, struct span line, GError **error) {
+    if (r->title_count == MOST_TITLES)
+        return refuse_title(r, error);
+    struct title *title = &r->titles[r->title_count++];
+    title->line = r->lines.number;
+    *(char *)mempcpy(title->text, line.start, span_length(line)) = '\0';
+    return true;
+}
+
+// A last line with no line end may have been cut short.
+static bool check_length(struct case_reader *r, struct span line, GError **error) {
+    size_t length = span_length(line);
+    if (line.end == r->lines.end && r->cases > 1 && !r->ragged && length < r->case_length)
+        return refuse(r, error, "the text ends in the middle of this line");
+    r->ragged |= r->cases && length != r->case_length;
+    r->case_length = length;
+    return true;
 }
 
 static void add_case(struct case_reader *r, struct cases *cases, struct operands x, uint64_t result) {
     cases->operands[cases->count] = x;
-    cases->lines[cases->count] = r->line;
+    cases->lines[cases->count] = r->lines.number;
     store_bits(cases->results, r->result_bytes, cases->count++, result);
     r->cases++;
 }
 
-static bool take_case(struct case_reader *r, const struct field_text *fields, int count, struct cases *cases,
-                      GError **error) {
-    uint64_t values[4] = {0};
-    if (!check_shape(r, fields, count, error))
+static void make_template(struct case_reader *r, struct span line) {
+    template_make(&r->template, (struct span){r->lines.at, line.end + 1 + (*line.end == '\r')});
+    for (int k = 0; k < CASE_COLUMNS; k++)
+        r->runs[k] = r->columns.place[k] < 0 ? NO_RUN : run_of_cell(&r->cells, r->columns.place[k]);
+    r->runs[FLAGS] =
+        !r->columns.named_by && r->columns.count > r->arity + 1 ? (uint32_t)r->arity + 1 : NO_RUN;
+}
+
+static bool take_case(struct case_reader *r, struct span line, struct cases *cases, GError **error) {
+    bool like_last = span_length(line) == r->case_length;
+    if (r->title_count)
+        return refuse_title(r, error);
+    if ((r->cases ? !r->ragged && !like_last : !r->columns.named_by) &&
+        may_be_names(&r->cells, r->arity, check_operand(r->check)->encoding.width))
+        return refuse(
+            r, error,
+            "this may be a header or a case; name the result's column 'result', or write 0x before values");
+    if (!check_length(r, line, error) || !check_case(r, error))
         return false;
-    for (int k = 0; k < 4; k = k + 1 == (int)r->arity ? RESULT : k + 1) {
-        struct field_text field = r->column[k] < count ? fields[r->column[k]] : (struct field_text){0};
-        if (!field.is_hex || field.value > r->most[k])
-            return refuse_value(r, field, k, error);
-        values[k] = field.value;
-    }
-    add_case(r, cases, operands_of(values[0], values[1], values[2]), values[RESULT]);
+    r->columns.count = r->columns.count ? r->columns.count : r->cells.count;
+    if (like_last && line.end < r->lines.end && line.end == r->lines.at + strcspn(r->lines.at, "\r\n"))
+        make_template(r, line);
+    add_case(r, cases, operands_of(cell_of(r, 0).value, cell_of(r, 1).value, cell_of(r, 2).value),
+             cell_of(r, COLUMN_RESULT).value);
     return true;
 }
 
-static void make_template(struct case_reader *r, const char *start, const struct field_text *fields,
-                          int count) {
-    struct template *t = &r->template;
-    uint32_t length = (uint32_t)(r->at - start), place = 0;
-    t->length = t->literal_count = 0;
-    t->span_count = (uint32_t)count;
-    if (length > LONGEST_TEMPLATE || r->at[-1] != '\n')
-        return;
-    for (int i = 0; i <= count; i++) {
-        uint32_t end = i < count ? (uint32_t)(fields[i].start + fields[i].length - start) : length;
-        uint32_t digits = i < count && fields[i].is_hex ? (uint32_t)fields[i].digits : 0;
-        for (; place < end - digits; place++, t->literal_count++) {
-            t->literals[t->literal_count].place = (uint8_t)place;
-            t->literals[t->literal_count].text = start[place];
-        }
-        if (i < count) {
-            t->spans[i].start = (uint8_t)place;
-            t->spans[i].end = (uint8_t)end;
-        }
-        place = end;
-    }
-    t->length = length;
+static bool is_all_hex(const struct cells *cells) {
+    for (int i = 0; i < cells->count; i++)
+        if (!cells->at[i].is_hex && !cell_is_empty(cells->at[i]))
+            return false;
+    return true;
 }
 
-// Programs write every line alike, and such a line needs no search for its fields. Any other is left unread.
+static bool starts_with_comment(struct span text) {
+    text = span_trimmed(text);
+    return span_length(text) && comment_in(text) == text.start;
+}
+
+static bool split(struct case_reader *r, struct span *line, GError **error) {
+    if (r->columns.separator)
+        return split_row(r, line, error);
+    split_values(r, *line);
+    return true;
+}
+
+// Files may have been joined, so a header can come anywhere.
+static bool take_line(struct case_reader *r, struct span *line, struct cases *cases, GError **error) {
+    struct span first = *line;
+    struct columns header;
+    bool quoted_row =
+        r->columns.separator && span_starts(first, "\"") && split_row(r, line, NULL) && r->cells.filled > 1;
+    *line = first;
+    if (!quoted_row && starts_with_comment(first))
+        return take_comment(r, first, error);
+    bool is_split = split(r, line, NULL), is_case = is_split && check_case(r, NULL);
+    if (is_split && (!r->cells.filled || (r->cells.filled == 1 && starts_with_comment(r->cells.at[0].text))))
+        return true;
+    if (is_case && !(cell_starts_with_letter(cell_of(r, 0)) && header_names_result(&r->cells)))
+        return take_case(r, *line, cases, error);
+    bool is_title = !r->columns.count && !is_all_hex(&r->cells);
+    *line = first;
+    if (read_header(r, line, &header))
+        return is_case ? refuse(r, error, "this may be a header or a case; write 0x before values")
+                       : take_header(r, header, error);
+    return is_title ? take_title(r, first, error)
+                    : split(r, line, error) && take_case(r, *line, cases, error);
+}
+
 static bool read_like_last(struct case_reader *r, struct cases *cases) {
-    const struct template *t = &r->template;
-    const uint8_t *line = (const uint8_t *)r->at;
-    uint64_t values[MOST_FIELDS], misfit = 0;
-    if (!t->length || r->end - r->at < (ptrdiff_t)t->length)
+    if (!template_read(&r->template, (struct span){r->lines.at, r->lines.end}, r->values))
         return false;
-    for (uint32_t i = 0; i < t->literal_count; i++)
-        misfit |= line[t->literals[i].place] ^ (uint8_t)t->literals[i].text;
-    uint32_t seen = 0;
-    for (uint32_t i = 0; i < t->span_count; i++) {
-        uint64_t value = 0;
-        for (const uint8_t *c = line + t->spans[i].start, *end = line + t->spans[i].end; c < end; c++) {
-            seen |= r->classes[*c];
-            value = value << 4 | r->classes[*c];
-        }
-        values[i] = value;
-    }
-    struct operands x = {values[r->column[0]], r->arity > 1 ? values[r->column[1]] : 0,
-                         r->arity > 2 ? values[r->column[2]] : 0};
-    uint64_t result = values[r->column[RESULT]];
-    bool has_flags = !r->has_header && t->span_count > r->arity + 1;
-    if (misfit || seen >= BLANK || (x.a | x.b | x.c) > r->most[0] || result > r->most[RESULT] ||
-        (has_flags && values[r->arity + 1] >= 32))
+    struct operands x = {r->values[r->runs[0]], r->values[r->runs[1]], r->values[r->runs[2]]};
+    uint64_t result = r->values[r->runs[COLUMN_RESULT]];
+    if ((x.a | x.b | x.c) > r->most[0] || result > r->most[COLUMN_RESULT] ||
+        r->values[r->runs[FLAGS]] > MOST_FLAGS)
         return false;
-    r->at += t->length;
-    r->line++;
     add_case(r, cases, x, result);
+    r->lines.at += r->template.length;
+    r->lines.number++;
     return true;
 }
 
-// Returns how many fields the next line has, or -1 on an error.
-static int take_line(struct case_reader *r, struct field_text *fields, GError **error) {
-    const char *start = r->at;
-    int count = split_line(r, fields);
-    size_t length = (size_t)(r->at - start);
-    bool unfinished = r->at == r->end;
-    r->at += unfinished ? 0 : 1 + (*r->at == '\r' && r->at[1] == '\n' && r->at + 1 < r->end);
-    r->line++;
-    if (length > LONGEST_LINE)
-        return refuse(r, error, "the line is over %d bytes long", LONGEST_LINE) - 1;
-    if (count && unfinished && r->cases > 1 && !r->ragged && length < r->case_length)
-        return refuse(r, error, "the text ends in the middle of this line") - 1;
-    r->ragged |= count && r->cases && length != r->case_length;
-    r->case_length = count ? length : r->case_length;
-    return count;
-}
-
-static bool read_line(struct case_reader *r, struct cases *cases, GError **error) {
-    struct field_text fields[MOST_FIELDS];
-    const char *start = r->at;
-    int count = take_line(r, fields, error);
-    if (count <= 0)
-        return !count;
-    if (!r->fields) {
-        bool all_hex = true;
-        for (int i = 0; i < count; i++)
-            all_hex &= fields[i].is_hex;
-        if (!all_hex && r->titles < MOST_TITLE_LINES)
-            return take_header(r, fields, count, error);
-        if (r->titles)
-            return refuse_title(r, error);
-    }
-    make_template(r, start, fields, count);
-    return take_case(r, fields, count, cases, error);
+static bool check_not_empty(struct case_reader *r, GError **error) {
+    if (r->cases)
+        return true;
+    r->lines.number = MAX(r->lines.number - 1, 1);
+    return r->title_count ? refuse_title(r, error) : refuse(r, error, "there are no cases in it");
 }
 
 bool case_reader_next(struct case_reader *r, struct cases *cases, GError **error) {
     for (cases->count = 0; cases->count < MOST_CASES;) {
-        if (!r->ended && r->end - r->at <= LONGEST_LINE + 2 && !refill(r, error))
+        struct span line;
+        if (!lines_fill(&r->lines, error))
             return false;
-        if (r->at == r->end)
-            return r->cases ||
-                   (r->titles ? refuse_title(r, error) : refuse(r, error, "there are no cases in it"));
-        if (!read_like_last(r, cases) && !read_line(r, cases, error))
+        if (r->lines.at == r->lines.end)
+            return check_not_empty(r, error);
+        if (read_like_last(r, cases))
+            continue;
+        if (!lines_peek(&r->lines, &line, error) || !take_line(r, &line, cases, error))
             return false;
+        lines_pass(&r->lines, line);
     }
     return true;
 }
 
-static bool take_dot(struct case_reader *r, const struct field_text *fields, int count,
-                     struct recorded_dot *dot, GError **error) {
-    uint32_t bytes = element_bytes(check_operand(r->check)->encoding);
-    if (count % 2 || count < 4 || (r->fields && count != r->fields))
+static bool check_dot_shape(struct case_reader *r, GError **error) {
+    int count = r->cells.count;
+    if (count % 2 || count < 4 || count > 2 * LONGEST_DOT + 2 ||
+        (r->columns.count && count != r->columns.count))
         return refuse(
             r, error,
             "a dot product is k values of a, k of b, c and the result, with one k from 1 to %d; this line has %d columns",
             LONGEST_DOT, count);
-    int n = (r->fields = count) / 2 - 1;
+    r->columns.count = count;
+    return !are_dot_names(&r->cells) || dot_names_in_order(&r->cells) ||
+           refuse(r, error, "a dot product's header has its columns in the order a0,a1,b0,b1,c,d");
+}
+
+static bool take_dot(struct case_reader *r, struct recorded_dot *dot, GError **error) {
+    const struct cell *cells = r->cells.at;
+    uint32_t bytes = element_bytes(check_operand(r->check)->encoding);
+    int count = r->cells.count, n = count / 2 - 1;
     for (int i = 0; i < count; i++) {
-        if (!fields[i].is_hex || fields[i].value > r->most[i < 2 * n ? 0 : RESULT])
-            return refuse_value(r, fields[i], i < 2 * n ? i / n : i - 2 * n + 2, error);
+        if (!cells[i].is_hex || cells[i].value > r->most[i < 2 * n ? 0 : COLUMN_RESULT])
+            return refuse_value(r, cells[i], i < 2 * n ? i / n : i - 2 * n + 2, error);
         if (i < 2 * n)
-            store_bits(i < n ? dot->x : dot->y, bytes, (uint64_t)(i % n), fields[i].value);
+            store_bits(i < n ? dot->x : dot->y, bytes, (uint64_t)(i % n), cells[i].value);
     }
-    dot->c = (uint32_t)fields[count - 2].value;
-    dot->d = (uint32_t)fields[count - 1].value;
+    dot->c = (uint32_t)cells[count - 2].value;
+    dot->d = (uint32_t)cells[count - 1].value;
     dot->n = (uint64_t)n;
-    dot->line = r->line;
+    dot->line = r->lines.number;
     r->cases++;
     return true;
 }
 
 bool case_reader_next_dot(struct case_reader *r, struct recorded_dot *dot, GError **error) {
-    struct field_text fields[MOST_FIELDS];
-    int count = 0;
-    while (!count) {
-        if (!r->ended && r->end - r->at <= LONGEST_LINE + 2 && !refill(r, error))
+    for (bool found = false; !found;) {
+        struct span line;
+        if (!lines_fill(&r->lines, error))
             return false;
-        if (r->at == r->end)
-            return !r->cases && refuse(r, error, "there are no cases in it");
-        count = take_line(r, fields, error);
+        if (r->lines.at == r->lines.end) {
+            check_not_empty(r, error);
+            return false;
+        }
+        if (!lines_peek(&r->lines, &line, error))
+            return false;
+        split_values(r, line);
+        found = r->cells.count && !are_dot_names(&r->cells);
+        if ((found && !check_length(r, line, error)) || (r->cells.count && !check_dot_shape(r, error)) ||
+            (found && !take_dot(r, dot, error)))
+            return false;
+        lines_pass(&r->lines, line);
     }
-    return count > 0 && take_dot(r, fields, count, dot, error);
+    return true;
 }
