@@ -6,9 +6,12 @@
 #define CUDA_FUNCTIONS(X)                                                                                    \
     X(attribute, "cuDeviceGetAttribute", (int *, int attribute, int device))                                 \
     X(retain_context, "cuDevicePrimaryCtxRetain", (void **, int device))                                     \
-    X(set_context, "cuCtxSetCurrent", (void *))
+    X(release_context, "cuDevicePrimaryCtxRelease_v2", (int device))                                         \
+    X(get_context, "cuCtxGetCurrent", (void **))                                                             \
+    X(set_context, "cuCtxSetCurrent", (void *))                                                              \
+    X(set_attribute, "cuFuncSetAttribute", (void *function, int attribute, int value))
 
-enum { ERROR_STUB_LIBRARY = 34, CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 };
+enum { ERROR_STUB_LIBRARY = 34, CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76, MOST_DYNAMIC_SHARED = 8 };
 
 static struct cuda {
     struct driver driver;
@@ -61,16 +64,43 @@ static bool describe(int handle, struct device_info *info, GError **error) {
     return true;
 }
 
-static bool select_gpu(int ordinal, GError **error) {
+static bool retain(int ordinal, union context *context, GError **error) {
     int handle = 0;
-    void *context = NULL;
     return succeeded(cuda.driver.get(&handle, ordinal), "open the GPU", error) &&
-           succeeded(cuda.retain_context(&context, handle), "create a context", error) &&
-           succeeded(cuda.set_context(context), "use the context", error);
+           succeeded(cuda.retain_context(&context->cuda, handle), "create a context", error);
+}
+
+static void release(int ordinal) {
+    int handle = 0;
+    if (!cuda.driver.get(&handle, ordinal))
+        cuda.release_context(handle);
+}
+
+static bool current(union context *context, GError **error) {
+    return succeeded(cuda.get_context(&context->cuda), "name the current context", error);
+}
+
+static bool select_gpu(union context context, GError **error) {
+    return succeeded(cuda.set_context(context.cuda), "use the context", error);
+}
+
+// Unless it asks, a kernel's static and dynamic shared memory have one allowance between them.
+static bool allow_shared(void *kernel, uint32_t bytes, GError **error) {
+    return succeeded(cuda.set_attribute(kernel, MOST_DYNAMIC_SHARED, (int)bytes),
+                     "give a kernel its shared memory", error);
 }
 
 static const char *const strict_flags[] = {"--std=c++17", "--fmad=false", "--ftz=false", "--prec-div=true",
                                            NULL};
 
-const struct back_end cuda_back_end = {"cuda",   &cuda.driver, strict_flags, count_gpus,
-                                       describe, select_gpu,   nvrtc_open};
+const struct back_end cuda_back_end = {.prefix = "cuda",
+                                       .driver = &cuda.driver,
+                                       .strict_flags = strict_flags,
+                                       .count = count_gpus,
+                                       .describe = describe,
+                                       .retain = retain,
+                                       .release = release,
+                                       .current = current,
+                                       .select = select_gpu,
+                                       .allow_shared = allow_shared,
+                                       .open_compiler = nvrtc_open};

@@ -3,6 +3,7 @@
 struct gpu {
     struct device device;
     const struct back_end *back_end;
+    union context own, callers;
     void *streams[STREAMS];
     GArray *allocations;
     struct rtc *rtc;
@@ -64,22 +65,23 @@ static void unload(struct device *device, struct module *module) {
     driver_of(device)->unload(module->handle);
 }
 
+static bool enter(struct device *device, GError **error) {
+    const struct gpu *gpu = (struct gpu *)device;
+    return gpu->back_end->select(gpu->own, error);
+}
+
 static void close_device(struct device *device) {
     struct gpu *gpu = (struct gpu *)device;
     for (guint i = 0; i < gpu->allocations->len; i++)
         driver_of(device)->release(g_array_index(gpu->allocations, device_address, i));
     for (int i = 0; i < STREAMS && gpu->streams[i]; i++)
         driver_of(device)->destroy_stream(gpu->streams[i]);
+    gpu->back_end->select(gpu->callers, NULL);
+    if (gpu->back_end->release)
+        gpu->back_end->release(device->info.ordinal);
     g_array_unref(gpu->allocations);
     g_clear_pointer(&gpu->rtc, rtc_close);
     g_free(gpu);
-}
-
-static bool enter(struct device *device, GError **error) {
-    static _Thread_local const struct device *entered;
-    if (entered != device && ((struct gpu *)device)->back_end->select(device->info.ordinal, error))
-        entered = device;
-    return entered == device;
 }
 
 static bool allocate(struct device *device, size_t bytes, device_address *address, GError **error) {
@@ -101,12 +103,19 @@ static bool download(struct device *device, void *to, device_address from, size_
 }
 
 static bool launch(struct device *device, const struct launch *l, GError **error) {
-    void *arguments[] = {l->argument}, *stream = ((struct gpu *)device)->streams[l->stream];
+    const struct gpu *gpu = (struct gpu *)device;
+    void *arguments[] = {l->argument}, *stream = gpu->streams[l->stream];
+    if (l->shared_bytes && gpu->back_end->allow_shared &&
+        !gpu->back_end->allow_shared(l->kernel, l->shared_bytes, error))
+        return false;
     return CALL(device, launch, "launch a kernel", error, l->kernel, l->blocks, 1, 1, l->threads, 1, 1,
                 l->shared_bytes, stream, arguments, NULL);
 }
 
 struct device *gpu_open(const struct back_end *back_end, const struct device_info *info, GError **error) {
+    union context own, callers;
+    if (!back_end->current(&callers, error) || !back_end->retain(info->ordinal, &own, error))
+        return NULL;
     struct gpu *gpu = g_new(struct gpu, 1);
     *gpu = (struct gpu){.device = {.info = *info,
                                    .find_compiler = find_compiler,
@@ -123,8 +132,10 @@ struct device *gpu_open(const struct back_end *back_end, const struct device_inf
                                    .download = download,
                                    .launch = launch},
                         .back_end = back_end,
+                        .own = own,
+                        .callers = callers,
                         .allocations = g_array_new(false, false, sizeof(device_address))};
-    bool ready = back_end->select(info->ordinal, error);
+    bool ready = enter(&gpu->device, error);
     // Streams made with no flags keep order with the null stream, which is where copies and fills go.
     for (int i = 0; ready && i < STREAMS; i++)
         ready = CALL(&gpu->device, create_stream, "create a stream", error, &gpu->streams[i], 0);

@@ -34,6 +34,12 @@ struct driver {
 
 enum { ERROR_NO_DEVICE = 100 };
 
+// What a thread's calls go to.
+union context {
+    void *cuda;
+    int hip_ordinal;
+};
+
 struct back_end {
     const char *prefix; // of its devices' names
     const struct driver *driver;
@@ -43,7 +49,11 @@ struct back_end {
     bool (*count)(int *count, const char **why_none, GError **);
     // These come after `count`. The first adds the target, the driver and the language.
     bool (*describe)(int handle, struct device_info *, GError **);
-    bool (*select)(int ordinal, GError **);
+    bool (*retain)(int ordinal, union context *, GError **);
+    void (*release)(int ordinal); // may be NULL
+    bool (*current)(union context *, GError **);
+    bool (*select)(union context, GError **);
+    bool (*allow_shared)(void *kernel, uint32_t bytes, GError **); // NULL if no kernel has to ask
     struct rtc *(*open_compiler)(struct device_info *, GError **);
 };
 

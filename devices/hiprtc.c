@@ -1,21 +1,8 @@
-#include "devices/cache.h"
 #include "devices/cc.h"
 #include "devices/rtc.h"
 #include "devices/toolkit.h"
 
 static const struct binding bindings[] = {RTC_FUNCTIONS(RTC_BINDING, "hiprtc", "Code"){0}};
-
-// hiprtc is a thin layer: clang is in the first of these, and the built-in headers are in the second.
-static void add_identity(struct rtc *rtc) {
-    static const char *const libraries[] = {"libamd_comgr.so", "libhiprtc-builtins.so"};
-    for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
-        g_autofree char *path = toolkit_library(LANGUAGE_HIP, libraries[i]);
-        if (path)
-            cache_key_add_program(rtc->identity, path);
-    }
-    cache_key_add_words(rtc->identity,
-                        (const char *const[]){g_getenv("HIPRTC_COMPILE_OPTIONS_APPEND"), NULL});
-}
 
 // hiprtc cannot list its targets, and may crash on one that it does not know. Trying it here puts that down
 // to the device, and not to each subject in turn.
@@ -60,6 +47,8 @@ struct rtc *hiprtc_open(struct device_info *info, GError **error) {
     // The same source then gives the same bytes, by which shards know that they ran the same code.
     g_ptr_array_add(rtc->options, g_strdup("-fuse-cuid=none"));
     rtc->compile_offline = compile_offline;
-    add_identity(rtc);
+    rtc->lists_inputs = true;
+    // hiprtc is a thin layer over clang, which is in here.
+    rtc_load_companion(rtc, LANGUAGE_HIP, "libamd_comgr.so");
     return check_target(rtc, info, error) ? g_steal_pointer(&rtc) : NULL;
 }

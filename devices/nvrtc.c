@@ -35,6 +35,8 @@ struct rtc *nvrtc_open(struct device_info *info, GError **error) {
     int major = 0, minor = 0;
     rtc->version(&major, &minor);
     g_snprintf(info->compiler, sizeof info->compiler, "NVRTC %d.%d", major, minor);
+    g_autofree char *builtins = g_strdup_printf("libnvrtc-builtins.so.%d.%d", major, minor);
+    rtc_load_companion(rtc, LANGUAGE_CUDA, builtins);
     // Machine code loads on any driver of the same major version.
     if (info->newest_cuda && info->newest_cuda < major) {
         fail(error, FAULT_SYSTEM,

@@ -1,8 +1,9 @@
 #include "devices/rtc.h"
 #include "devices/cache.h"
-#include "devices/includes.h"
+#include "devices/rtc_inputs.h"
 #include "devices/toolkit.h"
 #include <dlfcn.h>
+#include <unistd.h>
 
 enum { ERROR_INVALID_OPTION = 5, ERROR_COMPILATION = 6 };
 
@@ -18,21 +19,28 @@ struct rtc *rtc_open(enum language language, const char *name, const char *libra
     *rtc = (struct rtc){.library = path ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL,
                         .name = name,
                         .headers = g_strconcat("-I", root, "/include", NULL),
-                        .options = g_ptr_array_new_with_free_func(g_free),
-                        .identity = g_string_new(NULL)};
+                        .options = g_ptr_array_new_with_free_func(g_free)};
     if (!rtc->library) {
         fail(error, FAULT_SYSTEM, "cannot load %s from %s: %s", library, root,
              path ? dlerror() : "it is not there");
         return NULL;
     }
-    cache_key_add_program(rtc->identity, path);
     return library_bind(rtc->library, library, bindings, rtc, error) ? g_steal_pointer(&rtc) : NULL;
+}
+
+void rtc_load_companion(struct rtc *rtc, enum language language, const char *name) {
+    g_autofree char *path = toolkit_library(language, name);
+    if (!dlopen(path ? path : name, RTLD_NOW | RTLD_LOCAL))
+        return;
+    rtc->identity = g_string_new(NULL);
+    rtc_describe_libraries(rtc->identity);
 }
 
 void rtc_close(struct rtc *rtc) {
     g_free(rtc->headers);
     g_ptr_array_unref(rtc->options);
-    g_string_free(rtc->identity, true);
+    if (rtc->identity)
+        g_string_free(rtc->identity, true);
     g_free(rtc);
 }
 
@@ -73,13 +81,22 @@ static GBytes *compile_afresh(const struct rtc *rtc, const struct unit *unit, GS
     return image;
 }
 
-static bool describe_inputs(const struct rtc *rtc, const struct unit *unit, GStrv options,
-                            GString *material) {
-    cache_key_add(material, rtc->identity->str, rtc->identity->len);
-    cache_key_add_words(material, (const char *const *)options);
-    for (const struct header *header = unit->headers; header->name; header++)
-        cache_key_add_words(material, (const char *const[]){header->name, header->text, NULL});
-    return includes_describe(unit->source, (const char *const *)options, material);
+// `covered` says whether the compiler read nothing that `material` lacks.
+static GBytes *compile_listing(const struct rtc *rtc, const struct unit *unit, GStrv options,
+                               const GString *material, bool *covered, GError **error) {
+    g_autofree char *rule = NULL;
+    int file = g_file_open_tmp("conform-XXXXXX.d", &rule, error);
+    if (file < 0)
+        return NULL;
+    close(file);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)options);
+    g_strv_builder_add_many(builder, "-MD", "-MF", rule, NULL);
+    g_auto(GStrv) listing = g_strv_builder_end(builder);
+    GBytes *image = compile_afresh(rtc, unit, listing, error);
+    *covered = rtc_inputs_cover(material, rule);
+    unlink(rule);
+    return image;
 }
 
 GBytes *rtc_compile(const struct rtc *rtc, const struct unit *unit, GError **error) {
@@ -96,14 +113,15 @@ GBytes *rtc_compile(const struct rtc *rtc, const struct unit *unit, GError **err
     g_auto(GStrv) options = g_strv_builder_end(builder);
 
     g_autoptr(GString) material = g_string_new(NULL);
-    bool cacheable = describe_inputs(rtc, unit, options, material);
+    bool cacheable = rtc_describe_inputs(rtc, unit, options, material);
     GBytes *image = cacheable ? cache_find(material) : NULL;
     if (image)
         return image;
-    image = compile_afresh(rtc, unit, options, error);
+    image = cacheable && rtc->lists_inputs ? compile_listing(rtc, unit, options, material, &cacheable, error)
+                                           : compile_afresh(rtc, unit, options, error);
     // A header edited during the compilation would file the new code under the old key.
     g_autoptr(GString) afterwards = g_string_new(NULL);
-    if (image && cacheable && describe_inputs(rtc, unit, options, afterwards) &&
+    if (image && cacheable && rtc_describe_inputs(rtc, unit, options, afterwards) &&
         g_string_equal(material, afterwards))
         cache_store(material, image);
     return image;

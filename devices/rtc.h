@@ -24,7 +24,8 @@ struct rtc {
     GBytes *(*compile_offline)(const struct rtc *, const struct unit *, GError **); // may be NULL
     char *headers;      // the option that finds the toolkit's
     GPtrArray *options; // come before a unit's flags
-    GString *identity;  // for the cache: whatever else decides the code
+    GString *identity;  // of its libraries, for the cache; NULL if that is unknown
+    bool lists_inputs;  // it takes -MD
 };
 
 // Each is set up for `info`'s target, and names itself and its toolkit there.
@@ -37,6 +38,8 @@ const char *nvrtc_suffix(const char *target);
 // The part of opening that they share. The library comes from the toolkit whose headers it will read.
 struct rtc *rtc_open(enum language language, const char *name, const char *library,
                      const struct binding *bindings, struct device_info *info, GError **error);
+// Loads the library that the compiler will open by its bare name, from the toolkit if that has it.
+void rtc_load_companion(struct rtc *rtc, enum language language, const char *name);
 void rtc_close(struct rtc *rtc);
 typedef struct rtc Rtc;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rtc, rtc_close)

@@ -12,7 +12,7 @@ static const char *landmark(enum language language) {
 }
 
 static char *cuda_root(void) {
-    const char *named = g_getenv("CUDA_HOME") ? g_getenv("CUDA_HOME") : g_getenv("CUDA_PATH");
+    const char *home = g_getenv("CUDA_HOME"), *named = home && *home ? home : g_getenv("CUDA_PATH");
     if (named && *named)
         return g_strdup(named);
     g_autofree char *nvcc = g_find_program_in_path("nvcc");

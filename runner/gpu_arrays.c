@@ -49,7 +49,7 @@ static bool call_external(struct gpu_engine *gpu, const struct sweep *sweep, con
         struct conform_batch batch = batch_of(call_arguments(l, sweep->check, trial, gpu->arena, row));
         struct conform_batch host =
             batch_of(call_arguments(l, sweep->check, trial, (uint64_t)arena->bytes, row));
-        done = external_call(sweep->external, &batch, error) &&
+        done = gpu_call_function(device, sweep, &batch, error) &&
                (!host.out ||
                 device->download(device, host.out, (uint64_t)batch.out, l->row_size[REGION_OUT], error)) &&
                (!host.indices || device->download(device, host.indices, (uint64_t)batch.indices,

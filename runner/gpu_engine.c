@@ -26,6 +26,13 @@ bool launch_tiles(struct gpu_engine *gpu, void *kernel, uint64_t count, int stre
         device, &(struct launch){kernel, (uint32_t)(count / TILE), GPU_THREADS, stream, job, 0}, error);
 }
 
+// The function may switch to another GPU, whether it succeeds or not.
+bool gpu_call_function(struct device *device, const struct sweep *sweep, struct conform_batch *batch,
+                       GError **error) {
+    bool called = external_call(sweep->external, batch, error);
+    return device->enter(device, called ? error : NULL) && called;
+}
+
 // An external function may leave its results elsewhere, so this can change the chunk.
 bool apply_subject(struct gpu_engine *gpu, const struct sweep *sweep, uint64_t count, int stream,
                    struct chunk *chunk, GError **error) {
@@ -40,7 +47,7 @@ bool apply_subject(struct gpu_engine *gpu, const struct sweep *sweep, uint64_t c
     uint64_t unused = 0;
     // The copy waits for the operands, and for the screen of the function's last results.
     bool called = device->download(device, &unused, gpu->tally, sizeof unused, error) &&
-                  external_call(sweep->external, &batch, error);
+                  gpu_call_function(device, sweep, &batch, error);
     chunk->results = (uint64_t)batch.out;
     return called &&
            (chunk->results % 16 == 0 ||

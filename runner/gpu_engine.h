@@ -20,6 +20,8 @@ struct gpu_engine {
 
 bool launch_tiles(struct gpu_engine *gpu, void *kernel, uint64_t count, int stream, void *job,
                   GError **error);
+bool gpu_call_function(struct device *device, const struct sweep *sweep, struct conform_batch *batch,
+                       GError **error);
 bool apply_subject(struct gpu_engine *gpu, const struct sweep *sweep, uint64_t count, int stream,
                    struct chunk *chunk, GError **error);
 bool needs_stored_operands(const struct sweep *sweep);

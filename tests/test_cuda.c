@@ -1,5 +1,6 @@
 // The CUDA back end, driven against the stand-in driver.
 #include "tests/program.h"
+#include <unistd.h>
 
 TestSuite(cuda, .init = use_standin_cuda, .fini = leave_scratch);
 
@@ -102,6 +103,25 @@ Test(cuda, the_cache_follows_nested_headers) {
     put_file("inner.h", "#define SIGN 0x4000\n");
     conform("%s", negate);
     expect_status(1);
+}
+
+// Only the driver is on the loader's path.
+Test(cuda, a_toolkit_needs_no_more_than_its_name) {
+    cr_assert(!symlink(STANDIN "/lib/libcuda.so.1", "libcuda.so.1"));
+    g_setenv("LD_LIBRARY_PATH", ".", true);
+    g_setenv("CUDA_HOME", "", true);
+    g_setenv("CUDA_PATH", STANDIN, true);
+    conform("--device cuda:0 --op neg --format f16 --expr 'a ^ 0x8000 ^ 0 * %u'", getpid());
+    expect_status(0);
+}
+
+Test(cuda, dynamic_shared_memory_comes_on_top_of_the_static) {
+    put_file(
+        "s.yaml",
+        "{language: cuda, subjects: [{name: one, op: iota, format: i32, shared_bytes: 49152, threads: 64, "
+        "longest: 8, blocks: cover, code: 'if (threadIdx.x < n) out[threadIdx.x] = threadIdx.x'}]}");
+    conform("--device cuda:0 --quick --suite s.yaml");
+    expect_status(0);
 }
 
 Test(cuda, nvrtcs_own_cache_is_turned_off) {

@@ -58,3 +58,27 @@ Test(hip, a_runtime_with_no_gpu_leaves_the_cpu) {
     expect_status(0);
     cr_expect(!strstr(last.out, "hip:"));
 }
+
+// With AMD's driver loaded, a runtime that cannot be used is an error.
+static void expect_no_gpu_without_the_driver(const char *complaint) {
+    bool driverless = !g_file_test("/dev/kfd", G_FILE_TEST_EXISTS);
+    conform("devices");
+    expect_status(driverless ? 0 : 3);
+    conform("--device hip:0");
+    expect_status(3);
+    expect_in(last.err, driverless ? "there is no /dev/kfd" : complaint);
+}
+
+Test(hip, a_runtime_that_cannot_start_is_no_gpu_without_the_driver) {
+    g_setenv("STANDIN_FAIL", "cuInit:101", true);
+    expect_no_gpu_without_the_driver("rocminfo");
+}
+
+Test(hip, an_old_or_broken_runtime_is_no_gpu_without_the_driver) {
+    g_setenv("ROCM_PATH", ".", true);
+    spawn("mkdir lib");
+    spawn("cp '" STANDIN "/lib/libnvrtc.so' lib/libamdhip64.so.5");
+    expect_no_gpu_without_the_driver("too old");
+    put_file("lib/libamdhip64.so.5", "not a library");
+    expect_no_gpu_without_the_driver("cannot load");
+}

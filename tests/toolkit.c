@@ -6,25 +6,36 @@
 static const struct back_end *back_end;
 static struct rtc *rtc;
 
-void open_toolkit(const char *target) {
+// CI fetches ROCm. The sanitizers' run hides it, since its runtime does not load under them.
+void do_without(enum language language, const char *reason) {
+    cr_assert(language != LANGUAGE_HIP || SANITIZED || g_strcmp0(g_getenv("CI"), "true") != 0,
+              "CI must have ROCm (scripts/get-rocm): %s", reason);
+    cr_skip_test("NOT RUN: %s", reason);
+}
+
+void open_toolkit_with_cache(const char *target, const char *cache) {
     g_autoptr(GError) error = NULL;
     struct device_info info = {0};
     g_strlcpy(info.target, target, sizeof info.target);
-    g_setenv("XDG_CACHE_HOME", SCRATCH "/cache", true);
+    g_setenv("XDG_CACHE_HOME", cache, true);
     // Optimising is a third of the time, and one AMD target is enough to try it in a short run.
     if (!is_long_run() && strcmp(target, "gfx942") != 0)
         g_setenv("HIPRTC_COMPILE_OPTIONS_APPEND", "-O1 -fno-unroll-loops", true);
     back_end = g_str_has_prefix(target, "gfx") ? &hip_back_end : &cuda_back_end;
     rtc = back_end->open_compiler(&info, &error);
     if (!rtc)
-        cr_skip_test("NOTHING WAS COMPILED FOR %s: %s", target, error->message);
+        do_without(back_end == &hip_back_end ? LANGUAGE_HIP : LANGUAGE_CUDA, error->message);
+}
+
+void open_toolkit(const char *target) {
+    open_toolkit_with_cache(target, SCRATCH "/cache");
 }
 
 void close_toolkit(void) {
     g_clear_pointer(&rtc, rtc_close);
 }
 
-static GBytes *compile(char *source, const char *const *flags, bool offline) {
+GBytes *compile_text(char *source, const char *const *flags, bool offline) {
     g_autoptr(GError) error = NULL;
     enum language language = back_end == &hip_back_end ? LANGUAGE_HIP : LANGUAGE_CUDA;
     GBytes *image =
@@ -44,15 +55,15 @@ G_GNUC_PRINTF(2, 3) static bool has_symbol(GBytes *image, const char *format, ..
 }
 
 void expect_kernel(char *source, const char *kernel) {
-    g_autoptr(GBytes) image = compile(source, back_end->strict_flags, false);
+    g_autoptr(GBytes) image = compile_text(source, back_end->strict_flags, false);
     cr_expect(has_symbol(image, "%s", kernel), "no %s", kernel);
 }
 
 static void compile_unit(const GPtrArray *unit, const char *const *flags, GPtrArray *present) {
     const struct subject *const *subjects = (const struct subject *const *)unit->pdata;
     g_autoptr(GBytes) image =
-        compile(source_for_subjects(subjects[0]->preamble, subjects, (int)unit->len, true), flags,
-                subjects[0]->offline);
+        compile_text(source_for_subjects(subjects[0]->preamble, subjects, (int)unit->len, true), flags,
+                     subjects[0]->offline);
     for (int k = 0; k < (int)unit->len; k++) {
         if (has_symbol(image, ABSENT_SYMBOL, k) || has_symbol(image, FOUND_SYMBOL, k, false))
             continue;

@@ -1,6 +1,7 @@
 // A stand-in for libcuda.so.1 and libamdhip64.so. It runs what nvrtc.c builds, and keeps the rules of the
-// real driver that conform could break: a current context, copies inside allocations, arguments read at
-// launch, streams that run in any order until the null stream waits for them, and kernel faults that stick.
+// real driver that conform could break: a current context on the right GPU, copies inside allocations,
+// arguments read at launch, streams that run in any order until the null stream waits for them, and kernel
+// faults that stick.
 //
 //   STANDIN_FAIL=FUNCTION:CODE   that function, by its CUDA name, always returns that code
 //   STANDIN_GPUS=N               how many GPUs there are (1)
@@ -28,6 +29,8 @@ enum {
     NOT_FOUND = 500,
     LAUNCH_FAILED = 719,
     MOST_STREAMS = 16,
+    MOST_GPUS = 8,
+    STATIC_SHARED = 4 << 10, // of every kernel
 };
 
 struct kernel {
@@ -44,7 +47,10 @@ struct pending {
 static struct allocation { uint64_t start, size; } allocations[64];
 static int allocation_count, stream_count, sticky_error;
 static GQueue streams[MOST_STREAMS];
-static _Thread_local void *context;
+static int retained[MOST_GPUS]; // a context is the address of its GPU's count
+static _Thread_local int *context;
+static int *working;                  // the context that the streams were made in
+static const struct kernel *generous; // the last kernel that asked for more shared memory
 
 static int setting(const char *name, int otherwise) {
     return g_getenv(name) ? (int)strtol(g_getenv(name), NULL, 10) : otherwise;
@@ -59,7 +65,9 @@ static int injected(const char *function) {
 }
 
 static int state(const char *function) {
-    return injected(function) ? injected(function) : !context ? INVALID_CONTEXT : sticky_error;
+    return injected(function)               ? injected(function)
+           : !context || context != working ? INVALID_CONTEXT
+                                            : sticky_error;
 }
 
 static void note(const char *event, size_t amount) {
@@ -132,9 +140,27 @@ int cuDeviceGetAttribute(int *value, int attribute, int device) {
     return device < 100 ? INVALID_DEVICE : injected(__func__);
 }
 
-int cuDevicePrimaryCtxRetain(void **primary, int device) {
-    *primary = &context;
-    return device < 100 ? INVALID_DEVICE : injected(__func__);
+int cuDevicePrimaryCtxRetain(int **primary, int device) {
+    if (device < 100)
+        return INVALID_DEVICE;
+    *primary = &retained[device - 100];
+    ++**primary;
+    return injected(__func__);
+}
+
+int cuDevicePrimaryCtxRelease_v2(int device) {
+    return device < 100 ? INVALID_DEVICE : retained[device - 100]-- ? 0 : INVALID_CONTEXT;
+}
+
+int cuDevicePrimaryCtxGetState(int device, unsigned *flags, int *active) {
+    *flags = 0;
+    *active = retained[device - 100] != 0;
+    return 0;
+}
+
+int cuCtxGetCurrent(void **current) {
+    *current = context;
+    return injected(__func__);
 }
 
 int cuCtxSetCurrent(void *chosen) {
@@ -146,6 +172,7 @@ int cuStreamCreate(void **stream, unsigned flags) {
     if (flags || stream_count == MOST_STREAMS)
         return INVALID_VALUE;
     *stream = &streams[stream_count++];
+    working = context;
     return state(__func__);
 }
 
@@ -219,11 +246,18 @@ int cuMemcpyDtoH_v2(void *to, const void *from, size_t size) {
     return status;
 }
 
+int cuFuncSetAttribute(const struct kernel *kernel, int attribute, int value) {
+    generous = kernel;
+    return attribute == 8 && value <= 48 << 10 ? state(__func__) : INVALID_VALUE;
+}
+
 int cuLaunchKernel(const struct kernel *kernel, unsigned blocks, unsigned grid_y, unsigned grid_z,
                    unsigned threads, unsigned block_y, unsigned block_z, unsigned shared, GQueue *stream,
                    void **arguments, void **extra) {
+    unsigned most_shared =
+        (48 << 10) - (kernel == generous || g_getenv("STANDIN_TARGET") ? 0 : STATIC_SHARED);
     if (!blocks || !threads || threads > 1024 || grid_y * grid_z * block_y * block_z != 1 ||
-        shared > 48 << 10 || extra || !stream)
+        shared > most_shared || extra || !stream)
         return INVALID_VALUE;
     note("launch", blocks);
     if (kernel->run && !state(__func__)) {
@@ -234,7 +268,12 @@ int cuLaunchKernel(const struct kernel *kernel, unsigned blocks, unsigned grid_y
 }
 
 int hipSetDevice(int ordinal) {
-    return ordinal < setting("STANDIN_GPUS", 1) ? cuCtxSetCurrent(&context) : INVALID_DEVICE;
+    return ordinal < setting("STANDIN_GPUS", 1) ? cuCtxSetCurrent(&retained[ordinal]) : INVALID_DEVICE;
+}
+
+int hipGetDevice(int *ordinal) {
+    *ordinal = context ? (int)(context - retained) : 0;
+    return 0;
 }
 
 int hipGetDevicePropertiesR0600(struct hip_properties *properties, int ordinal) {

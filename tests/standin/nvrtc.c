@@ -1,9 +1,10 @@
 // A stand-in for NVRTC and hiprtc. Its "cubin" is a host shared object, built from the real kernel text and
 // shim.hpp.
+#include <dlfcn.h>
 #include <glib.h>
 #include <stdbool.h>
 
-enum { ERROR_COMPILATION = 6 };
+enum { ERROR_COMPILATION = 6, ERROR_BUILTINS = 7 };
 
 struct program {
     char *folder, *log, *image;
@@ -52,6 +53,11 @@ int nvrtcCreateProgram(struct program **program, const char *source, const char 
 }
 
 int nvrtcCompileProgram(struct program *program, int count, const char *const *options) {
+    // Like NVRTC, it opens a second library by its bare name.
+    if (!dlopen("libnvrtc-builtins.so.13.0", RTLD_NOW | RTLD_LOCAL)) {
+        program->log = g_strdup(dlerror());
+        return ERROR_BUILTINS;
+    }
     g_autofree char *source = g_build_filename(program->folder, "main.cpp", NULL);
     g_autofree char *object = g_build_filename(program->folder, "main.so", NULL);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -67,6 +73,8 @@ int nvrtcCompileProgram(struct program *program, int count, const char *const *o
             g_strv_builder_add_many(words, "-DSTANDIN_HIP",
                                     strstr(options[i], "=gfx9") ? "-DSTANDIN_WAVE=64" : "-DSTANDIN_WAVE=32",
                                     NULL);
+        else if (!strcmp(options[i], "-MF")) // the host's own headers would keep everything out of the cache
+            g_file_set_contents(options[i + 1], "/standin/output/main.o: /standin/main.cpp\n", -1, NULL);
         else if (!strcmp(options[i], "--no-cache"))
             g_strv_builder_add(words, "-DSTANDIN_NO_CACHE");
         else if (g_str_has_prefix(options[i], "-D") || g_str_has_prefix(options[i], "-I"))
