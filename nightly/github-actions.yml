@@ -3,6 +3,8 @@ name: conform
 on:
   schedule: [{cron: "0 2 * * *"}]
   workflow_dispatch:
+    inputs:
+      accept: {type: boolean, description: First make the last run the baseline}
 concurrency: conform
 jobs:
   nightly:
@@ -12,6 +14,8 @@ jobs:
       - run: scripts/run --version
       - uses: actions/cache/restore@v4
         with: {path: runs, key: "conform-${{ github.run_id }}-${{ github.run_attempt }}", restore-keys: conform-}
+      - if: inputs.accept
+        run: nightly/conform-nightly --accept runs
       - run: nightly/conform-nightly runs --device 0
         env: {CONFORM: build/conform, KEEP: 30}
       - if: always()
