@@ -216,6 +216,8 @@ static bool check_combination(const struct options *o, const bool *given, GError
             o->filters.subjects || o->expression
                 ? "a subject gives its own result and contract; leave out --got, --ulp, --saturate and --contract"
                 : "--suite needs --subject");
+    if (o->command == COMMAND_VERIFY && o->filters.subjects && o->filters.subjects[1])
+        return fail(error, FAULT_INPUT, "verify takes one --subject, which names its results");
     if (o->resume && !o->out)
         return fail(error, FAULT_INPUT, "--resume needs the --out folder of the run, and its other options");
     if (given[OPTION_shard] && (o->waivers || o->baseline))
@@ -238,6 +240,21 @@ static bool check_combination(const struct options *o, const bool *given, GError
     return true;
 }
 
+// An option that holds one value would drop the first of two.
+static bool is_kept(enum option_id id, const char **first, const char *value, GError **error) {
+    static const char *const advice[OPTION_COUNT] = {
+        [OPTION_expr] = "several subjects go in a suite file",
+        [OPTION_suite] = "run each suite by itself, or join them with 'import'",
+        [OPTION_contract] = "join the terms with semicolons",
+        [OPTION_waivers] = "put the waivers in one file"};
+    bool is_list = id == OPTION_format || id == OPTION_op || id == OPTION_subject || id == OPTION_include ||
+                   id == OPTION_cflags;
+    *first = *first ? *first : value;
+    return is_list || !strcmp(*first, value) ||
+           fail(error, FAULT_INPUT, "give one %s, not both '%s' and '%s'%s%s", flags[id], *first, value,
+                advice[id] ? "; " : "", advice[id] ? advice[id] : "");
+}
+
 // A negative number is a value, where getopt would see options.
 static int next_option(int argc, char *const *argv) {
     if (optind >= argc ||
@@ -255,6 +272,7 @@ bool options_parse(struct options *o, int argc, char *const *argv, GError **erro
                                        .timeout = 60,
                                        .range = usual_fill_range}};
     bool given[OPTION_COUNT] = {0}, named = false;
+    const char *values[OPTION_COUNT] = {0};
     // The leading '-' returns other words in place, so that the recorded command keeps its order.
     for (int code, word = 1; (code = next_option(argc, argv)) != -1; word = optind) {
         if (code == ':')
@@ -272,8 +290,10 @@ bool options_parse(struct options *o, int argc, char *const *argv, GError **erro
             continue;
         }
         enum option_id id = code == 'h' ? OPTION_help : code - FIRST_CODE;
-        if (id == OPTION_expr && given[id])
-            return fail(error, FAULT_INPUT, "give one --expr; several subjects go in a suite file");
+        if (code != 'h' && strcspn(argv[word], "=") != strlen(flags[id]))
+            return fail(error, FAULT_INPUT, "write %s in full, and not as '%s'", flags[id], argv[word]);
+        if (table[id].has_arg && !is_kept(id, &values[id], optarg, error))
+            return false;
         if (table[id].has_arg && !*optarg && id != OPTION_cflags)
             return fail(error, FAULT_INPUT, "%s is empty; give it a value, or leave it out", flags[id]);
         given[id] = true;
@@ -307,10 +327,20 @@ bool check_of_options(const struct options *o, const char *who, struct check *ch
     if (!f.ops || f.ops[1] || !f.formats || f.formats[1])
         return fail(error, FAULT_INPUT, "%s needs one --op and one --format, as in --op add --format bf16",
                     who);
-    return parse_operation(f.ops[0], &check->op, error) &&
-           parse_format(f.formats[0], &check->format, error) &&
-           (!o->from || parse_format(o->from, &check->from, error)) &&
-           (!o->round || parse_rounding(o->round, &check->contract.round, error)) &&
-           (!o->ulp || parse_bound(o->ulp, &check->contract.ulp, error)) &&
-           (!o->contract || check_set_terms(check, o->contract, error)) && check_validate(check, error);
+    if (!parse_operation(f.ops[0], &check->op, error) || !parse_format(f.formats[0], &check->format, error) ||
+        (o->from && !parse_format(o->from, &check->from, error)) ||
+        (o->round && !parse_rounding(o->round, &check->contract.round, error)) ||
+        (o->ulp && !parse_bound(o->ulp, &check->contract.ulp, error)))
+        return false;
+    struct check flagged = *check;
+    if (o->contract && !check_set_terms(check, o->contract, error))
+        return false;
+    const char *undone = o->from && check->from != flagged.from                        ? "--from"
+                         : o->round && check->contract.round != flagged.contract.round ? "--round"
+                         : o->ulp && check->contract.ulp != flagged.contract.ulp       ? "--ulp"
+                         : o->saturate && !check->contract.saturate                    ? "--saturate"
+                                                                                       : NULL;
+    return (!undone ||
+            fail(error, FAULT_INPUT, "%s and --contract disagree; leave one of them out", undone)) &&
+           check_validate(check, error);
 }
