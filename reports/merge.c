@@ -54,16 +54,17 @@ static bool add_row(struct row *total, uint64_t *explained, const struct row *pa
     if (s->whole_inputs != part->standing.whole_inputs ||
         (s->fingerprint && fingerprint && s->fingerprint != fingerprint))
         return false;
-    if (o->status == STATUS_ERROR || (part->outcome.status == STATUS_SKIPPED && !fingerprint))
+    if (part->outcome.status == STATUS_SKIPPED && !fingerprint)
         return true;
-    s->fingerprint = fingerprint;
-    if (has_run(&part->outcome)) {
-        outcome_add(o, &part->outcome);
-        add_diagnosis(&o->diagnosis, explained, &part->outcome);
-    } else {
-        *o = (struct outcome){.status = part->outcome.status};
+    s->fingerprint = fingerprint ? fingerprint : s->fingerprint;
+    // What was counted stays, also where a shard broke; the first error is then the row's status.
+    enum status status = o->status == STATUS_ERROR ? STATUS_ERROR : part->outcome.status;
+    if (o->status != STATUS_ERROR && !has_run(&part->outcome))
         g_strlcpy(o->message, part->outcome.message, sizeof o->message);
-    }
+    outcome_add(o, &part->outcome);
+    add_diagnosis(&o->diagnosis, explained, &part->outcome);
+    if (status == STATUS_ERROR || !outcome_inputs(o))
+        o->status = status;
     return true;
 }
 
