@@ -1,15 +1,19 @@
 // What every command that makes a record does with it: waivers, the baseline, the files, the summary.
 #pragma once
 #include "cli/options.h"
+#include "reports/out_folder.h"
 #include "reports/waivers.h"
 
 struct conclusion {
     struct waivers *waivers;
     struct record baseline;
+    struct out_folder *out;
 };
 
-// Reads and proves what it can now, so that a long run is not lost at its end.
-bool conclusion_prepare(struct conclusion *c, const struct options *options, GError **error);
+// Reads and proves what it can now, so that a long run is not lost at its end. `names` holds every subject
+// that a waiver could mean, whether or not this run takes it.
+bool conclusion_prepare(struct conclusion *c, const struct options *options, const GPtrArray *names,
+                        GError **error);
 
 // Returns the exit status.
 int conclude(const struct conclusion *c, const struct options *options, struct record *record,

@@ -77,7 +77,7 @@ static int explain_subject(const struct options *o, struct plan *plan, GError **
     g_auto(Record) record = {0};
     plan->settings.has_only_input = true;
     if (!parse_operands(o, &s->check, &plan->settings.only_input, error) ||
-        !watch_run(o, plan, &record, error))
+        !watch_run(o, NULL, plan, &record, error))
         return EXIT_BAD_INPUT;
     return explain_row(record.rows, plan->settings.only_input);
 }

@@ -34,7 +34,11 @@ static void suggest_types(const struct options *o, struct record *record) {
 static int run_plan(const struct options *o, struct plan *plan, GError **error) {
     g_auto(Record) record = {0};
     g_auto(Conclusion) conclusion = {0};
-    if (!conclusion_prepare(&conclusion, o, error) || !watch_run(o, plan, &record, error))
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < plan->suite->subjects->len; i++)
+        g_ptr_array_add(names, (char *)g_array_index(plan->suite->subjects, struct subject, i).name);
+    if (!conclusion_prepare(&conclusion, o, names, error) ||
+        !watch_run(o, conclusion.out, plan, &record, error))
         return EXIT_BROKEN;
     suggest_types(o, &record);
     return conclude(&conclusion, o, &record, error);

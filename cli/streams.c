@@ -73,7 +73,9 @@ int command_verify(const struct options *o, GError **error) {
                        : strcmp(file, "-") ? file
                                            : "standard input";
     g_autoptr(Suite) suite = plan_results(o, "verify", name, &plan, error);
-    if (!suite || !conclusion_prepare(&conclusion, o, error) || !verify(o, &plan, &record, error))
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_ptr_array_add(names, (char *)name);
+    if (!suite || !conclusion_prepare(&conclusion, o, names, error) || !verify(o, &plan, &record, error))
         return EXIT_BAD_INPUT;
     return conclude(&conclusion, o, &record, error);
 }

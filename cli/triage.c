@@ -5,6 +5,7 @@
 #include "reports/files.h"
 #include "reports/history.h"
 #include "reports/merge.h"
+#include "reports/repro/relocate.h"
 #include "reports/repro/repro.h"
 #include "reports/terminal.h"
 #include "support/patterns.h"
@@ -22,7 +23,12 @@ int command_diff(const struct options *o, GError **error) {
 int command_merge(const struct options *o, GError **error) {
     g_auto(Record) record = {0};
     g_auto(Conclusion) conclusion = {0};
-    if (!merge_shards(o->arguments, &record, error) || !conclusion_prepare(&conclusion, o, error))
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    if (!merge_shards(o->arguments, &record, error))
+        return EXIT_BAD_INPUT;
+    for (size_t i = 0; i < record.row_count; i++)
+        g_ptr_array_add(names, (char *)record.rows[i].subject);
+    if (!conclusion_prepare(&conclusion, o, names, error))
         return EXIT_BAD_INPUT;
     print_heading(stdout, &record);
     return conclude(&conclusion, o, &record, error);
@@ -38,11 +44,22 @@ static bool write_and_name(const char *folder, const char *name, char *text, GEr
     return file_write(folder, name, text, error) && printf("wrote %s\n", path) > 0;
 }
 
+// Reports beside a record must be that record's.
+static bool has_no_run(const char *folder, GError **error) {
+    return !folder_has_record(folder) ||
+           fail(error, FAULT_INPUT,
+                "%s has a run of its own, whose reports would be overwritten; name another folder with --out",
+                folder);
+}
+
 static bool report_one(const struct options *o, GError **error) {
     g_auto(Record) record = {0};
     g_autofree char *folder = o->out ? g_strdup(o->out) : folder_of(o->arguments[0]);
-    if (!record_read(o->arguments[0], &record, error) || !files_prepare(folder, error) ||
-        !files_write_reports(folder, &record, error))
+    if (!record_read(o->arguments[0], &record, error) ||
+        !(out_folder_holds(folder, o->arguments[0]) || has_no_run(folder, error)))
+        return false;
+    g_autoptr(OutFolder) out = out_folder_open(folder, false, error);
+    if (!out || !files_write_reports(out, &record, error))
         return false;
     print_heading(stdout, &record);
     print_summary(stdout, &record);
@@ -58,7 +75,8 @@ static bool report_many(const struct options *o, GError **error) {
             return false;
         history_add(history, &record);
     }
-    return files_prepare(folder, error) &&
+    return has_no_run(folder, error) && files_prepare(folder, error) &&
+           file_is_replaceable(folder, "report.html", error) &&
            write_and_name(folder, "report.html", history_html(history), error);
 }
 
@@ -90,6 +108,7 @@ int command_repro(const struct options *o, GError **error) {
         return EXIT_BAD_INPUT;
     g_autofree char *run = folder_of(o->arguments[0]);
     g_autofree char *folder = o->out ? g_strdup(o->out) : g_build_filename(run, "repro", NULL);
+    record_relocate(&record, run);
     g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) failing = g_ptr_array_new();
     const struct row *named = NULL;

@@ -7,8 +7,9 @@
 
 struct watch {
     const struct options *options;
+    struct out_folder *out; // may be NULL
     struct progress progress;
-    bool owns_checkpoint, warned;
+    bool warned;
 };
 
 static volatile sig_atomic_t stop_signal;
@@ -44,7 +45,6 @@ static bool take_over(struct record *record, const char *folder, GError **error)
 static bool on_start(void *context, struct record *record, GError **error) {
     struct watch *w = context;
     record->command = w->options->argv;
-    w->owns_checkpoint = w->options->resume;
     if (w->options->resume && folder_has_record(w->options->out) &&
         !take_over(record, w->options->out, error))
         return false;
@@ -65,14 +65,15 @@ static void on_progress(void *context, uint64_t done, uint64_t total, const char
 
 // A run that cannot be saved is still worth finishing.
 static bool save(struct watch *w, const struct record *record) {
-    const char *folder = w->options->out;
-    g_autofree char *aside = folder && !w->owns_checkpoint ? checkpoint_set_aside(folder) : NULL;
+    g_autofree char *aside = NULL;
     g_autoptr(GError) error = NULL;
-    w->owns_checkpoint = true;
+    if (!w->out)
+        return false;
+    bool saved = checkpoint_set_aside(w->out, &aside, &error) && checkpoint_write(w->out, record, &error);
     if (aside)
         fprintf(stderr, "without --resume the run starts over; the unfinished one is kept as %s\n", aside);
-    if (!folder || checkpoint_write(folder, record, &error))
-        return folder;
+    if (saved)
+        return true;
     if (!w->warned)
         fprintf(stderr, "conform: cannot save a checkpoint: %s\n", error->message);
     w->warned = true;
@@ -83,9 +84,9 @@ static void on_checkpoint(void *context, struct record *record) {
     save(context, record);
 }
 
-bool watch_run(const struct options *options, const struct plan *plan, struct record *record,
-               GError **error) {
-    struct watch w = {options, .progress.out = stderr};
+bool watch_run(const struct options *options, struct out_folder *out, const struct plan *plan,
+               struct record *record, GError **error) {
+    struct watch w = {options, out, .progress.out = stderr};
     signal(SIGINT, note_signal);
     signal(SIGTERM, note_signal);
     bool ran = supervisor_run(

@@ -1,19 +1,15 @@
 #include "reports/files.h"
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <unistd.h>
 
 // The record goes last, so that a reader who finds a new one finds its tables too.
-static const struct {
-    const char *name;
-    char *(*draw)(const struct record *);
-} files[] = {{"results.csv", results_csv},
-             {"failures.csv", failures_csv},
-             {"report.html", report_html},
-             {"junit.xml", junit_xml},
-             {"run.json", record_json}};
-
-static const char RECORD[] = "run.json", CHECKPOINT[] = "checkpoint.json";
+const struct run_file run_files[] = {
+    {"results.csv", results_csv, "suite,subject,op,format,from,round,coverage,"},
+    {"failures.csv", failures_csv, "suite,subject,op,format,from,round,a,"},
+    {"report.html", report_html, "<title>conform: "},
+    {"junit.xml", junit_xml, "<property name=\"conform\" "},
+    {RECORD_FILE, record_json, "\"conform_version\""},
+    {NULL}};
 
 static bool folder_has(const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -21,7 +17,7 @@ static bool folder_has(const char *folder, const char *name) {
 }
 
 bool folder_has_record(const char *folder) {
-    return folder_has(folder, RECORD) || folder_has(folder, CHECKPOINT);
+    return folder_has(folder, RECORD_FILE) || folder_has(folder, CHECKPOINT_FILE);
 }
 
 static bool read_from(const char *place, bool checkpoint, struct record *record, GError **error) {
@@ -29,28 +25,19 @@ static bool read_from(const char *place, bool checkpoint, struct record *record,
         !g_file_test(place, G_FILE_TEST_IS_DIR) &&
                 (g_str_has_suffix(place, ".json") || g_file_test(place, G_FILE_TEST_EXISTS))
             ? g_strdup(place)
-            : g_build_filename(place, checkpoint ? CHECKPOINT : RECORD, NULL);
+            : g_build_filename(place, checkpoint ? CHECKPOINT_FILE : RECORD_FILE, NULL);
     return record_read_file(path, record, error);
 }
 
 bool record_read(const char *place, struct record *record, GError **error) {
-    return read_from(place, folder_has(place, CHECKPOINT), record, error);
+    return read_from(place, folder_has(place, CHECKPOINT_FILE), record, error);
 }
 
 bool record_read_finished(const char *place, struct record *record, GError **error) {
-    return read_from(place, folder_has(place, CHECKPOINT) && !folder_has(place, RECORD), record, error) &&
+    return read_from(place, folder_has(place, CHECKPOINT_FILE) && !folder_has(place, RECORD_FILE), record,
+                     error) &&
            (!record->unfinished ||
             fail(error, FAULT_INPUT, "the run in %s is unfinished; finish it with --resume", place));
-}
-
-bool checkpoint_write(const char *folder, const struct record *record, GError **error) {
-    return file_write(folder, CHECKPOINT, record_json(record), error);
-}
-
-char *checkpoint_set_aside(const char *folder) {
-    g_autofree char *path = g_build_filename(folder, CHECKPOINT, NULL);
-    g_autofree char *aside = g_build_filename(folder, "checkpoint.old.json", NULL);
-    return g_rename(path, aside) ? NULL : g_steal_pointer(&aside);
 }
 
 bool files_prepare(const char *folder, GError **error) {
@@ -62,12 +49,6 @@ bool files_prepare(const char *folder, GError **error) {
                     g_strerror(errno));
     g_close(descriptor, NULL);
     g_remove(probe);
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-        g_autofree char *path = g_build_filename(folder, files[i].name, NULL);
-        if (g_file_test(path, G_FILE_TEST_IS_DIR))
-            return fail(error, FAULT_INPUT, "cannot write to --out %s: %s is a folder; name another", folder,
-                        files[i].name);
-    }
     return true;
 }
 
@@ -78,41 +59,33 @@ bool file_write(const char *folder, const char *name, char *text, GError **error
     return written;
 }
 
-// Nothing is replaced until everything is written, so a full disk leaves an earlier run whole.
-static bool write_together(const char *folder, const struct record *record, size_t count, GError **error) {
-    g_autoptr(GPtrArray) drafts = g_ptr_array_new_with_free_func(g_free);
-    bool written = true;
-    for (size_t i = 0; written && i < count; i++) {
-        g_autofree char *text = files[i].draw(record);
-        g_ptr_array_add(drafts, g_strdup_printf("%s/.%s.%d", folder, files[i].name, getpid()));
-        written = g_file_set_contents_full(drafts->pdata[i], text, -1,
-                                           G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666,
-                                           error);
-    }
-    for (guint i = 0; i < drafts->len; i++) {
-        g_autofree char *path = g_build_filename(folder, files[i].name, NULL);
-        written = written && (!g_rename(drafts->pdata[i], path) ||
-                              fail(error, FAULT_SYSTEM, "cannot write %s: %s", path, g_strerror(errno)));
-        g_remove(drafts->pdata[i]);
-    }
-    return written;
+static const struct run_file *run_file_named(const char *name) {
+    const struct run_file *file = run_files;
+    while (file->name && strcmp(name, file->name) != 0)
+        file++;
+    return file;
 }
 
-bool files_write_reports(const char *folder, const struct record *record, GError **error) {
-    return write_together(folder, record, G_N_ELEMENTS(files) - 1, error);
-}
-
-bool files_write(const char *folder, const struct record *record, GError **error) {
-    g_autofree char *checkpoint = g_build_filename(folder, CHECKPOINT, NULL);
-    if (!write_together(folder, record, G_N_ELEMENTS(files), error))
-        return false;
-    g_remove(checkpoint);
-    return true;
+bool file_is_replaceable(const char *folder, const char *name, GError **error) {
+    enum { HEAD = 1 << 16 };
+    const char *mark = run_file_named(name)->mark;
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    GStatBuf status;
+    if (g_stat(path, &status))
+        return true;
+    if (!S_ISREG(status.st_mode))
+        return fail(error, FAULT_INPUT, "cannot write to --out %s: %s is %s; name another", folder, name,
+                    S_ISDIR(status.st_mode) ? "a folder" : "not a plain file");
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+    return !status.st_size ||
+           (file && memmem(g_mapped_file_get_contents(file), MIN(g_mapped_file_get_length(file), HEAD), mark,
+                           strlen(mark))) ||
+           fail(error, FAULT_INPUT,
+                "%s is not a file of conform's, and would be overwritten; name another folder with --out",
+                path);
 }
 
 char *file_text_of(const char *name, const struct record *record) {
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
-        if (!strcmp(name, files[i].name))
-            return files[i].draw(record);
-    return NULL;
+    const struct run_file *file = run_file_named(name);
+    return file->name ? file->draw(record) : NULL;
 }

@@ -4,6 +4,15 @@
 #include <jansson.h>
 
 enum { RECORD_VERSION = 1 };
+#define RECORD_FILE "run.json"
+#define CHECKPOINT_FILE "checkpoint.json"
+
+// `mark` is in the first lines of every such file, and tells it from another program's of the same name.
+extern const struct run_file {
+    const char *name;
+    char *(*draw)(const struct record *);
+    const char *mark;
+} run_files[];
 
 // Arguments and compilers' messages can hold any bytes, and JSON cannot.
 json_t *json_text(const char *raw);
@@ -15,24 +24,17 @@ bool record_read_finished(const char *place, struct record *record, GError **err
 bool record_read_file(const char *path, struct record *record, GError **error);
 bool folder_has_record(const char *folder);
 
-// An unfinished run keeps its record apart, so that it harms no finished one. files_write removes it.
-bool checkpoint_write(const char *folder, const struct record *record, GError **error);
-
-// Gives a checkpoint a name that no run writes to. Returns that path, or NULL if there was none.
-char *checkpoint_set_aside(const char *folder);
-
 char *record_json(const struct record *record);
 char *report_html(const struct record *record);
 char *junit_xml(const struct record *record);
 char *results_csv(const struct record *record);
 char *failures_csv(const struct record *record);
 
-// Creates the folder and proves it writable, so that a long run is not lost at its end.
+// Creates the folder and proves it writable.
 bool files_prepare(const char *folder, GError **error);
 
-// Each file appears whole or not at all. The reports are all but run.json.
-bool files_write_reports(const char *folder, const struct record *record, GError **error);
-bool files_write(const char *folder, const struct record *record, GError **error);
+// Whether the folder's file with the name of a run's file is absent, empty or conform's own.
+bool file_is_replaceable(const char *folder, const char *name, GError **error);
 
 // The text of one of those files, by its name; NULL if there is none such.
 char *file_text_of(const char *name, const struct record *record);

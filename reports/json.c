@@ -147,6 +147,19 @@ static json_t *standing_json(const struct row *row) {
     return object;
 }
 
+static json_t *waived_json(const struct row *row) {
+    json_t *list = json_array();
+    for (const struct waived *w = row->waived; w->ticket; w++) {
+        json_t *causes = json_array();
+        for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
+            if (w->causes >> cause & 1)
+                json_array_append_new(causes, json_string(check_cause_name(&row->check, cause)));
+        json_array_append_new(list,
+                              json_pack("{s:o, s:o}", "ticket", json_text(w->ticket), "causes", causes));
+    }
+    return list;
+}
+
 static json_t *row_json(const struct row *row, json_t *preambles) {
     const struct check *check = &row->check;
     const struct outcome *o = &row->outcome;
@@ -177,6 +190,8 @@ static json_t *row_json(const struct row *row, json_t *preambles) {
     if (o->across_runs)
         json_object_update_new(object, json_pack("{s:s, s:s}", "across_runs", sameness_names[o->across_runs],
                                                  "across_launches", sameness_names[o->across_launches]));
+    if (row->waived)
+        json_object_set_new(object, "waivers", waived_json(row));
     return object;
 }
 
@@ -209,6 +224,9 @@ char *record_json(const struct record *record) {
         json_object_set_new(
             root, "shard",
             json_pack("{s:i, s:i}", "index", record->shard.index, "count", record->shard.count));
+    json_object_update_new(root, json_pack("{s:o*, s:o*}", "directory",
+                                           record->directory ? json_text(record->directory) : NULL, "folder",
+                                           record->folder ? json_text(record->folder) : NULL));
     g_autofree char *json = json_dumps(root, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
     return g_strconcat(json, "\n", NULL);
 }

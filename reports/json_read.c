@@ -23,12 +23,6 @@ static bool unpack(struct reading *r, json_t *object, const char *layout, ...) {
     return !status || fail(r->error, FAULT_INPUT, "%s", problem.text);
 }
 
-static const char *keep(struct reading *r, const char *text) {
-    char *copy = g_strdup(text);
-    g_ptr_array_add(r->record->owned, copy);
-    return copy;
-}
-
 static bool read_words(struct reading *r, json_t *array, char *const **list) {
     char **words = g_new0(char *, json_array_size(array) + 1);
     g_ptr_array_add(r->record->owned, words);
@@ -37,7 +31,7 @@ static bool read_words(struct reading *r, json_t *array, char *const **list) {
         const char *word = "";
         if (!unpack(r, json_array_get(array, i), "s", &word))
             return false;
-        words[i] = (char *)keep(r, word);
+        words[i] = (char *)record_keep(r->record, word);
     }
     return true;
 }
@@ -75,7 +69,7 @@ static bool read_contract(struct reading *r, json_t *object, struct row *row) {
     struct check *check = &row->check;
     if (!unpack(r, object, "{s:s}", "source", &row->source))
         return false;
-    row->source = keep(r, row->source);
+    row->source = record_keep(r->record, row->source);
     for (const struct contract_term *term = contract_bounds; term->name; term++)
         *contract_bound(&check->contract, term) = json_number_value(json_object_get(object, term->name));
     for (const struct contract_term *term = contract_terms; term->name; term++)
@@ -249,6 +243,25 @@ static bool read_shard(struct reading *r, json_t *object, struct shard *shard) {
                         fail(r->error, FAULT_INPUT, "its shard is out of range")));
 }
 
+static bool read_waived(struct reading *r, json_t *list, struct row *row) {
+    row->waived = list ? g_new0(struct waived, json_array_size(list) + 1) : NULL;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *ticket = "", *name = "";
+        json_t *causes = NULL;
+        if (!unpack(r, json_array_get(list, i), "{s:s, s:o}", "ticket", &ticket, "causes", &causes))
+            return false;
+        row->waived[i].ticket = record_keep(r->record, ticket);
+        for (size_t k = 0; k < json_array_size(causes); k++) {
+            enum cause cause = 0;
+            if (!unpack(r, json_array_get(causes, k), "s", &name) ||
+                !read_cause(r, &row->check, name, &cause))
+                return false;
+            row->waived[i].causes |= 1u << cause;
+        }
+    }
+    return true;
+}
+
 static bool read_row(struct reading *r, json_t *object, struct row *row) {
     const char *coverage = "", *language = "c";
     int preamble = -1;
@@ -258,14 +271,15 @@ static bool read_row(struct reading *r, json_t *object, struct row *row) {
         return false;
     const char **const texts[] = {&row->subject, &row->code, &row->operand_type, &row->result_type};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        *texts[i] = keep(r, *texts[i]);
+        *texts[i] = record_keep(r->record, *texts[i]);
     row->exhaustive = !strcmp(coverage, "exhaustive");
     row->preamble = "";
     if (preamble >= 0 && (size_t)preamble < json_array_size(r->preambles))
         row->preamble = r->record->preambles[preamble];
     return read_choice(r, "language", language, language_names, &row->language) &&
            read_check(r, object, row) && read_outcome(r, object, row) &&
-           read_standing(r, json_object_get(object, "standing"), row);
+           read_standing(r, json_object_get(object, "standing"), row) &&
+           read_waived(r, json_object_get(object, "waivers"), row);
 }
 
 static bool read_environment(struct reading *r, json_t *object) {
@@ -319,18 +333,19 @@ static bool read_root(struct reading *r, json_t *root) {
     json_int_t seed = 0;
     int built_in = 0;
     char *const *lines = NULL;
-    if (!unpack(r, root, "{s:s, s:o, s:s, s:F, s:I, s:s, s:i, s:s, s:o, s:o, s?b, s?o, s?o}",
+    if (!unpack(r, root, "{s:s, s:o, s:s, s:F, s:I, s:s, s:i, s:s, s:o, s:o, s?b, s?o, s?o, s?s, s?s}",
                 "conform_version", &record->version, "command", &command, "started", &started, "seconds",
                 &record->seconds, "seed", &seed, "depth", &record->depth, "jobs", &record->jobs, "suite",
                 &record->suite, "environment", &environment, "subjects", &rows, "built_in", &built_in,
-                "preambles", &r->preambles, "notices", &notices) ||
+                "preambles", &r->preambles, "notices", &notices, "directory", &record->directory, "folder",
+                &record->folder) ||
         !read_environment(r, environment) || !read_words(r, command, &record->command) ||
         !read_words(r, r->preambles, &record->preambles) || !read_words(r, notices, &lines))
         return false;
-    const char **const texts[] = {&record->version, &record->depth, &record->suite, &record->mpfr,
-                                  &record->cc};
+    const char **const texts[] = {&record->version, &record->depth,     &record->suite, &record->mpfr,
+                                  &record->cc,      &record->directory, &record->folder};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        *texts[i] = keep(r, *texts[i]);
+        *texts[i] = record_keep(r->record, *texts[i]);
     for (; *lines; lines++)
         record_notice(record, g_strdup(*lines));
     g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(started, NULL);

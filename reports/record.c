@@ -37,7 +37,7 @@ enum status record_status(const struct record *record) {
     for (enum status status = STATUS_ERROR; status <= STATUS_PASS && !record->unfinished; status++)
         if (record_count(record, status))
             return status;
-    return STATUS_ERROR;
+    return record->shard.count && !record->unfinished ? STATUS_SKIPPED : STATUS_ERROR;
 }
 
 const char *record_verdict(const struct record *record) {
@@ -74,9 +74,18 @@ void witness_fields(const struct check *check, const struct witness *w,
 }
 
 void record_clear(struct record *record) {
+    for (size_t i = 0; record->rows && i < record->row_count; i++)
+        g_free(record->rows[i].waived);
     g_clear_pointer(&record->rows, g_free);
     g_clear_pointer(&record->notices, g_ptr_array_unref);
     g_clear_pointer(&record->owned, g_ptr_array_unref);
+}
+
+const char *record_keep(struct record *record, const char *text) {
+    char *copy = g_strdup(text);
+    record->owned = record->owned ? record->owned : g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(record->owned, copy);
+    return copy;
 }
 
 void record_notice(struct record *record, char *text) {

@@ -69,6 +69,11 @@ struct shard {
 };
 enum { MOST_SHARDS = 1 << 24 };
 
+struct waived {
+    const char *ticket;
+    uint32_t causes; // a bit for each that it names, whether or not the subject fails so
+};
+
 struct row {
     const char *subject, *code, *source;
     const char *preamble, *operand_type, *result_type; // for a reproducer; a type may be NULL
@@ -77,6 +82,7 @@ struct row {
     bool exhaustive;
     struct outcome outcome;
     struct standing standing;
+    struct waived *waived; // one for each waiver in force, up to an empty one; may be NULL
 };
 
 // Strings belong to the suite or, in a record that was read from a file, to `owned`.
@@ -96,6 +102,8 @@ struct record {
     struct row *rows;
     bool built_in; // the suite is conform's own
     const char *version, *mpfr;
+    const char *directory,
+        *folder;            // where the run was started, and where it wrote its files; either may be NULL
     const char *cc;         // from --cc, or NULL
     char *const *preambles; // of a record that was read
     GPtrArray *notices;     // what the reader should know that belongs to no row; may be NULL
@@ -105,6 +113,9 @@ struct record {
 void record_clear(struct record *record);
 typedef struct record Record;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Record, record_clear)
+
+// A copy that lasts as long as the record. NULL gives NULL.
+const char *record_keep(struct record *record, const char *text);
 
 // Takes the text.
 void record_notice(struct record *record, char *text);
@@ -134,7 +145,8 @@ uint64_t outcome_inputs(const struct outcome *outcome);
 uint64_t record_inputs(const struct record *record);
 size_t record_count(const struct record *record, enum status status);
 
-// The worst of the rows' statuses, and an error if nothing ran.
+// The worst of the rows' statuses. It is an error if nothing ran, except in a shard: the others may have all
+// the work.
 enum status record_status(const struct record *record);
 
 // The status as a word, or "unfinished".

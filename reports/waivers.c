@@ -1,6 +1,7 @@
 #include "reports/waivers.h"
 #include "checks/array/judge.h"
 #include "checks/names.h"
+#include "reports/waiver_match.h"
 #include "reports/words.h"
 #include "support/files.h"
 #include "support/patterns.h"
@@ -13,6 +14,7 @@ static const char *const narrowing_keys[] = {"subject", "op", "format", "device"
 struct waiver {
     int line;
     char **patterns[NARROWINGS]; // NULL for anything
+    GHashTable *subjects;        // the names that its patterns stand for
     const char *reason, *ticket, *expires;
     uint64_t most_failing;
 };
@@ -26,6 +28,7 @@ struct waivers {
 static void clear_waiver(void *waiver) {
     for (int i = 0; i < NARROWINGS; i++)
         g_free(((struct waiver *)waiver)->patterns[i]);
+    g_hash_table_unref(((struct waiver *)waiver)->subjects);
 }
 
 void waivers_free(struct waivers *waivers) {
@@ -75,7 +78,7 @@ static bool is_date(const char *text) {
     return date && g_regex_match_simple("^\\d{4}-\\d\\d-\\d\\d$", text, 0, 0);
 }
 
-static bool read_waiver(const struct node *node, struct waiver *w, GError **error) {
+static bool read_waiver(const struct node *node, const GPtrArray *names, struct waiver *w, GError **error) {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     struct keys keys = {node, known, error};
     const char *failing = NULL;
@@ -96,6 +99,9 @@ static bool read_waiver(const struct node *node, struct waiver *w, GError **erro
     if (missing)
         return node_refuse(node, error, "this waiver has no %s (a value that starts with # needs quotes)",
                            missing);
+    for (char **text = w->patterns[BY_SUBJECT]; *text; text++)
+        if (!add_named_subjects(w->subjects, *text, names, error))
+            return node_blame(keys_take(keys, "subject"), error);
     if (w->expires && !is_date(w->expires))
         return node_refuse(keys_take(keys, "expires"), error,
                            "'expires' is a date written as 2027-01-31, not '%s'", w->expires);
@@ -106,7 +112,7 @@ static bool read_waiver(const struct node *node, struct waiver *w, GError **erro
            node_blame(keys_take(keys, "failing"), error);
 }
 
-struct waivers *waivers_read(const char *path, GError **error) {
+struct waivers *waivers_read(const char *path, const GPtrArray *names, GError **error) {
     g_autoptr(Waivers) waivers = g_new(struct waivers, 1);
     *waivers = (struct waivers){g_strdup(path), NULL, g_array_new(false, false, sizeof(struct waiver))};
     g_array_set_clear_func(waivers->list, clear_waiver);
@@ -123,8 +129,10 @@ struct waivers *waivers_read(const char *path, GError **error) {
             return NULL;
     }
     for (guint i = 0; i < node_count(list) && !(list->kind == NODE_TEXT && !*list->text); i++) {
-        struct waiver w = {.line = node_item(list, i)->line, .most_failing = UINT64_MAX};
-        bool valid = read_waiver(node_item(list, i), &w, error);
+        struct waiver w = {.line = node_item(list, i)->line,
+                           .subjects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                           .most_failing = UINT64_MAX};
+        bool valid = read_waiver(node_item(list, i), names, &w, error);
         g_array_append_val(waivers->list, w);
         if (!valid)
             return NULL;
@@ -132,69 +140,66 @@ struct waivers *waivers_read(const char *path, GError **error) {
     return g_steal_pointer(&waivers);
 }
 
-// A pattern matches whole words of a text, so that 6.4 is in "HIP 6.4.43484" and not in "16.4" or "6.40".
-static bool is_mentioned(char **patterns, const char *const *texts) {
-    for (char **pattern = patterns; pattern && *pattern; pattern++) {
-        g_autofree char *inside = g_strconcat("*[!a-z0-9.]", *pattern, "[!a-z0-9]*", NULL);
-        for (const char *const *text = texts; *text; text++) {
-            g_autofree char *padded = g_strconcat(" ", *text, " ", NULL);
-            if (matches_any((char *[]){*pattern, NULL}, *text) ||
-                matches_any((char *[]){inside, NULL}, padded))
-                return true;
-        }
-    }
-    return !patterns;
-}
-
 static bool is_about(const struct waiver *w, const struct record *record, const struct row *row) {
-    const struct device_info *d = &record->device;
-    return has_run(&row->outcome) && matches_any(w->patterns[BY_SUBJECT], row->subject) &&
+    return has_run(&row->outcome) && g_hash_table_contains(w->subjects, row->subject) &&
            matches_any(w->patterns[BY_OP], row->check.op->name) &&
            has_any_format(w->patterns[BY_FORMAT], &row->check) &&
-           is_mentioned(w->patterns[BY_DEVICE], (const char *const[]){d->id, d->name, d->target, NULL}) &&
-           is_mentioned(w->patterns[BY_VERSION],
-                        (const char *const[]){d->toolkit, d->driver, d->compiler, NULL});
+           names_device(w->patterns[BY_DEVICE], &record->device) &&
+           names_version(w->patterns[BY_VERSION], &record->device);
 }
 
-// The causes that the waiver names and the row has, one bit each, and how many failures they come to.
-static uint32_t causes_named(const struct waiver *w, const struct row *row, uint64_t *failing) {
+// A bit for each.
+static uint32_t causes_named(const struct waiver *w, const struct row *row) {
     uint32_t causes = 0;
-    *failing = 0;
-    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-        if (row->outcome.failing[cause] &&
-            matches_any(w->patterns[BY_CAUSE], check_cause_name(&row->check, cause))) {
-            causes |= 1u << cause;
-            *failing += row->outcome.failing[cause];
-        }
+    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++) {
+        const char *name = check_cause_name(&row->check, cause);
+        causes |= (uint32_t)(name && matches_any(w->patterns[BY_CAUSE], name)) << cause;
+    }
     return causes;
 }
 
-static void waive_row(const struct waivers *waivers, const struct record *record, struct row *row) {
-    g_autofree char *today = date_text(record->started);
+static uint64_t failing_by(const struct row *row, uint32_t causes) {
+    uint64_t failing = 0;
+    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
+        failing += causes >> cause & 1 ? row->outcome.failing[cause] : 0;
+    return failing;
+}
+
+// Says in the note why, or why not.
+static bool is_in_force(const struct waiver *w, uint64_t failing, const char *today, GString *note) {
+    bool expired = w->expires && strncmp(today, w->expires, strlen(w->expires)) > 0;
+    if (!failing)
+        return !expired;
+    g_string_append_printf(note, "%s%s (%s): ", note->len ? "\n" : "", w->reason, w->ticket);
+    if (expired)
+        g_string_append_printf(note, "the waiver expired on %s", w->expires);
+    else if (failing > w->most_failing)
+        g_string_append_printf(note, "%s fail, more than the %s that were waived", COUNT_TEXT(failing),
+                               COUNT_TEXT(w->most_failing));
+    else
+        g_string_append_printf(note, "waived%s%s", w->expires ? " until " : "", w->expires ? w->expires : "");
+    return !expired && failing <= w->most_failing;
+}
+
+static void waive_row(const struct waivers *waivers, struct record *record, struct row *row,
+                      const char *today) {
     g_autoptr(GString) note = g_string_new(NULL);
-    uint32_t waived = 0;
+    GArray *in_force = g_array_new(true, false, sizeof(struct waived));
+    uint32_t causes = 0;
     for (guint i = 0; i < waivers->list->len; i++) {
         const struct waiver *w = &g_array_index(waivers->list, struct waiver, i);
-        uint64_t failing = 0;
-        uint32_t causes = is_about(w, record, row) ? causes_named(w, row, &failing) : 0;
-        if (!causes)
+        if (!is_about(w, record, row) || !is_in_force(w, failing_by(row, causes_named(w, row)), today, note))
             continue;
-        g_string_append_printf(note, "%s%s (%s): ", note->len ? "\n" : "", w->reason, w->ticket);
-        if (w->expires && strncmp(today, w->expires, strlen(w->expires)) > 0) {
-            g_string_append_printf(note, "the waiver expired on %s", w->expires);
-        } else if (failing > w->most_failing) {
-            g_string_append_printf(note, "%s fail, more than the %s that were waived", COUNT_TEXT(failing),
-                                   COUNT_TEXT(w->most_failing));
-        } else {
-            g_string_append_printf(note, "waived%s%s", w->expires ? " until " : "",
-                                   w->expires ? w->expires : "");
-            waived |= causes;
-        }
+        struct waived waived = {record_keep(record, w->ticket), causes_named(w, row)};
+        g_array_append_val(in_force, waived);
+        causes |= waived.causes;
     }
-    uint64_t all = 0;
-    if (waived == causes_named(&(struct waiver){0}, row, &all))
+    row->waived = (struct waived *)g_array_free(in_force, !in_force->len);
+    if (row->outcome.status != STATUS_FAIL)
+        return;
+    if (!failing_by(row, ~causes))
         row->outcome.status = STATUS_WAIVED;
-    else if (waived)
+    else if (failing_by(row, causes))
         g_string_append(note, "\nbut it also fails for a cause that is not waived");
     g_strlcpy(row->outcome.message, note->str, sizeof row->outcome.message);
 }
@@ -202,20 +207,20 @@ static void waive_row(const struct waivers *waivers, const struct record *record
 static bool is_needless(const struct waiver *w, const struct record *record) {
     bool tried = false;
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
-        uint64_t failing = 0;
         if (!is_about(w, record, row))
             continue;
-        if (causes_named(w, row, &failing))
+        if (failing_by(row, causes_named(w, row)))
             return false;
         tried = true;
     }
     return tried;
 }
 
+// A resumed or merged run may have started long ago, so the day is that of the verdict.
 void waivers_apply(const struct waivers *waivers, struct record *record) {
+    g_autofree char *today = date_text(g_get_real_time() / G_USEC_PER_SEC);
     for (struct row *row = record->rows; row < record->rows + record->row_count; row++)
-        if (row->outcome.status == STATUS_FAIL)
-            waive_row(waivers, record, row);
+        waive_row(waivers, record, row, today);
     for (guint i = 0; i < waivers->list->len; i++) {
         const struct waiver *w = &g_array_index(waivers->list, struct waiver, i);
         if (is_needless(w, record))

@@ -2,7 +2,8 @@
 #pragma once
 #include "reports/record.h"
 
-struct waivers *waivers_read(const char *path, GError **error);
+// `names` holds every subject that a waiver could mean.
+struct waivers *waivers_read(const char *path, const GPtrArray *names, GError **error);
 void waivers_free(struct waivers *waivers);
 typedef struct waivers Waivers;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Waivers, waivers_free)

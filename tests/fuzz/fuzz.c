@@ -31,9 +31,14 @@ static void fuzz_suite(char *text, size_t size) {
 
 static void fuzz_waivers(char *text, size_t size) {
     (void)text, (void)size;
-    g_autoptr(Waivers) waivers = waivers_read(path, NULL);
     g_auto(Record) record = {0};
-    if (waivers && record_read(g_getenv("FUZZ_RUN"), &record, NULL))
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    if (!record_read(g_getenv("FUZZ_RUN"), &record, NULL))
+        return;
+    for (size_t i = 0; i < record.row_count; i++)
+        g_ptr_array_add(names, (char *)record.rows[i].subject);
+    g_autoptr(Waivers) waivers = waivers_read(path, names, NULL);
+    if (waivers)
         waivers_apply(waivers, &record);
 }
 
