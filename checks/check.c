@@ -65,7 +65,8 @@ struct allowance check_allowance(const struct check *check) {
                     bits_if(c.any_zero, CAUSE_BIT(ZERO_SIGN)),
         .unless_vetoed =
             SEEN_IN_BOUND | bits_if(c.flush_results || c.must_flush_results, CAUSE_BIT(RESULT_FLUSHED)),
-        .vetoes = bits_if(!c.any_zero, SEEN_WRONG_ZERO),
+        .vetoes = SEEN_UNFLUSHED | bits_if(!c.any_zero, SEEN_WRONG_ZERO) |
+                  bits_if(c.must_keep_subnormals, CAUSE_BIT(RESULT_FLUSHED)),
     };
 }
 

@@ -22,6 +22,9 @@ struct contract {
     bool any_zero;      // the sign of a zero result is free
     bool via_f32;       // the result may be rounded to nearest binary32 first
     bool any_order;     // cmadd may nest its two fmas either way
+    bool any_nan_bits;  // neg, abs and copysign may give any NaN for a NaN
+    bool
+        any_out_of_range; // a conversion to an integer is free for NaN, and where the format lacks the result
 
     // What is required.
     bool fixed_nan;          // a NaN result is all ones below the sign
@@ -32,6 +35,7 @@ struct contract {
     bool relu;               // negative results give 0
     bool saturate;           // infinite results give the largest finite number
     bool nan_to_top_bit;     // NaN converts to the integer with only its top bit set, and not to 0
+    bool must_keep_subnormals; // no bound excuses a zero where the right result is subnormal
 };
 
 // How a predicate says "true": 1, the format's 1.0, or 16 ones.
@@ -83,6 +87,11 @@ uint16_t check_true_bits(const struct check *check);
 
 // Whether the result is a floating-point number that has been rounded.
 bool check_rounds(const struct check *check);
+
+// Whether a NaN result is the operand's NaN, with only its sign bit changed (IEEE 754, 5.5.1).
+static inline bool check_keeps_nan_bits(const struct check *check) {
+    return check->op->sign_only && !check->contract.any_nan_bits && !check->contract.fixed_nan;
+}
 
 struct space check_space(const struct check *check, enum depth depth, uint64_t seed);
 struct allowance check_allowance(const struct check *check);

@@ -46,7 +46,7 @@ static bool is_excused(const struct check *check, struct operands x, uint64_t go
         if (got == (c.must_flush_results ? flush_subnormal(e, unclamped) : unclamped))
             return true;
     }
-    return c.via_f32 &&
+    return c.via_f32 && !check->op->sign_only &&
            oracle_same(check, got, oracle_via(check, format_find("f32"), oracle_value(check, x)));
 }
 
@@ -88,21 +88,34 @@ static uint16_t evidence_without_infinity(const struct check *check, struct real
     return bits_if(past && is_nan(e, got) != is_nan(e, want), CAUSE_BIT(OVERFLOW));
 }
 
-// Vendors list the results for zeros and infinities apart from their approximations' bounds.
-static bool is_in_bound(const struct check *check, struct operands x, struct real truth, uint64_t got,
-                        struct judgement j) {
+// Vendors list results such as exp(0) and hypot(0, x) apart from their approximations' bounds. Those are the
+// exact ones that have a zero, an infinity or a NaN for any operand.
+static bool is_special_case(const struct check *check, struct operands x, struct real truth) {
+    const uint64_t operands[] = {x.a, x.b, x.c};
+    for (uint32_t i = 0; i < MIN(operation_arity(check->op), G_N_ELEMENTS(operands)); i++)
+        if (real_decode(check_operand(check)->encoding, operands[i]).class != REAL_FINITE)
+            return truth.class != REAL_FINITE || !real_split(check->format->encoding, truth).rest;
+    return false;
+}
+
+static double share_of(double error, double allowed) {
+    return allowed > 0 ? error / allowed : INFINITY;
+}
+
+// Infinite where no bound applies.
+static double least_share(const struct check *check, struct operands x, struct real truth, uint64_t got,
+                          struct judgement j) {
     struct encoding e = check->format->encoding;
     struct contract c = check->contract;
-    if (j.error <= c.ulp)
-        return true;
-    if (real_decode(check_operand(check)->encoding, x.a).class != REAL_FINITE)
-        return false;
+    double share = share_of(j.error, c.ulp);
+    if (!(c.steps > 0 || c.abs_error > 0 || c.rel_error > 0) || is_special_case(check, x, truth))
+        return share;
     int lowest = least_exponent(e), binade = truth.class == REAL_ZERO ? lowest : MAX(truth.exponent, lowest);
     double ulp = ldexp(1, binade - kept_fraction(e)),
-           size = ldexp((double)truth.significand, truth.exponent - 63);
-    return (c.steps > 0 && fabs((double)code_steps(e, got) - (double)code_steps(e, j.want)) <= c.steps) ||
-           (c.abs_error > 0 && j.error * ulp <= c.abs_error) ||
-           (c.rel_error > 0 && j.error * ulp <= c.rel_error * size + (truth.exponent < lowest ? ulp / 2 : 0));
+           size = ldexp((double)truth.significand, truth.exponent - 63),
+           steps = fabs((double)code_steps(e, got) - (double)code_steps(e, j.want)),
+           relative = c.rel_error > 0 ? c.rel_error * size + (truth.exponent < lowest ? ulp / 2 : 0) : 0;
+    return fmin(fmin(share, share_of(steps, c.steps)), share_of(j.error * ulp, fmax(c.abs_error, relative)));
 }
 
 // Where a clamp changes the right result, the clamped value is the truth.
@@ -112,30 +125,31 @@ static uint16_t rounding_evidence(const struct check *check, struct operands x, 
     struct real truth = oracle_value(check, x);
     uint16_t special =
         e.specials == SPECIALS_IEEE ? 0 : evidence_without_infinity(check, truth, got, j->want);
-    if (special)
-        return special;
+    uint16_t excuse = bits_if(is_excused(check, x, got), SEEN_EXCUSE), nan = nan_evidence(e, got, j->want);
+    if (special || nan)
+        return (special ? special : nan) | excuse;
     bool clamped = j->want != real_round(e, truth, check->contract.round);
     truth = clamped ? real_decode(e, j->want) : truth;
-    uint16_t excuse = bits_if(is_excused(check, x, got), SEEN_EXCUSE), nan = nan_evidence(e, got, j->want);
-    if (nan)
-        return nan | excuse;
     if (real_decode(e, got).class != REAL_INFINITE && truth.class != REAL_INFINITE && !is_beyond(e, truth))
         j->error = clamped ? oracle_distance(e, j->want, got) : oracle_error(check, x, got);
-    return number_evidence(e, truth, got, j->want) | excuse |
-           bits_if(j->error > 0 && is_in_bound(check, x, truth, got, *j), SEEN_IN_BOUND);
+    double share = j->error > 0 ? least_share(check, x, truth, got, *j) : INFINITY;
+    j->bound_used = isinf(share) ? 0 : share;
+    return number_evidence(e, truth, got, j->want) | excuse | bits_if(share <= 1, SEEN_IN_BOUND) |
+           bits_if(check->contract.must_flush_results && is_subnormal(e, got), SEEN_UNFLUSHED);
 }
 
 static uint16_t integer_evidence(const struct check *check, struct operands x, uint64_t got,
                                  struct judgement *j) {
     struct real truth = oracle_value(check, x);
-    if (truth.class == REAL_NAN)
-        return CAUSE_BIT(NAN_LOST);
     struct encoding e = check->format->encoding;
+    uint16_t excuse = bits_if(oracle_is_unspecified(check, x.a), SEEN_EXCUSE);
+    if (truth.class == REAL_NAN)
+        return CAUSE_BIT(NAN_LOST) | excuse;
     double value = ldexp((double)truth.significand, truth.exponent - 63),
            limit = ldexp(1, (int)e.width - (e.kind == KIND_SIGNED));
-    if (truth.class == REAL_INFINITE ||
+    if (excuse || truth.class == REAL_INFINITE ||
         (truth.negative ? value > (e.kind == KIND_SIGNED ? limit : 0) : value >= limit))
-        return CAUSE_BIT(OVERFLOW);
+        return CAUSE_BIT(OVERFLOW) | excuse;
     j->error = oracle_error(check, x, got);
     if (got != oracle_integer(check, x.a, ROUND_DOWN) && got != oracle_integer(check, x.a, ROUND_UP))
         return CAUSE_BIT(GROSS);
@@ -167,6 +181,9 @@ struct judgement judge(const struct check *check, struct operands x, uint64_t go
     x = oracle_operands(check, x);
     uint16_t flushed = bits_if(follows_from_flushing(check, x, got), CAUSE_BIT(INPUT_FLUSHED));
     j.verdict = verdict_of(flushed | evidence_of(check, x, got, &j), check_allowance(check));
+    // Where something other than the bounds decided, such as a permitted flush, none of them was used.
+    if ((j.bound_used <= 1) != !!(j.verdict & VERDICT_WITHIN))
+        j.bound_used = 0;
     return j;
 }
 

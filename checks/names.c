@@ -18,6 +18,9 @@ const struct contract_term contract_terms[] = {
     TERM(relu),
     TERM(saturate),
     TERM(nan_to_top_bit),
+    TERM(any_nan_bits),
+    TERM(any_out_of_range),
+    TERM(must_keep_subnormals),
     {0},
 };
 const struct contract_term contract_bounds[] = {

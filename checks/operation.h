@@ -25,6 +25,7 @@ struct operation {
     uint16_t true_for; // a compare's relations, or a bit for each enum real_class
     bool keeps_nan;    // min and max: any NaN operand gives NaN
     bool may_signal;   // C lets a signalling NaN give NaN where a quiet one gives a number
+    bool sign_only;    // it changes the sign bit and no other, even of a NaN
     int (*unary)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
     int (*binary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
     int (*ternary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);

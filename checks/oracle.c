@@ -106,8 +106,34 @@ uint64_t oracle_integer(const struct check *check, uint64_t a, enum rounding rou
     return (uint64_t)CLAMP(value, -most - 1, most) & all_bits(to);
 }
 
+bool oracle_is_unspecified(const struct check *check, uint64_t a) {
+    struct encoding to = check->format->encoding;
+    if (!check->contract.any_out_of_range || check->op->kind != OPERATION_CONVERT || to.kind == KIND_FLOAT)
+        return false;
+    struct number x, whole;
+    number_set(&x, real_decode(check->from->encoding, a));
+    number_set(&whole, (struct real){0});
+    if (mpfr_nan_p(x.value))
+        return !check->contract.nan_to_top_bit;
+    round_to_integer(whole.value, x.value, check->contract.round);
+    bool has_sign = to.kind == KIND_SIGNED;
+    mpfr_exp_t bits = (mpfr_exp_t)to.width - has_sign;
+    return mpfr_cmp_si_2exp(whole.value, 1, bits) >= 0 || mpfr_cmp_si_2exp(whole.value, -has_sign, bits) < 0;
+}
+
+// MPFR's NaN has no payload, so the sign is the one that the operation gives a 1 of the same sign. The NaN
+// that takes the place of -0 has no sign to change.
+static uint64_t with_new_sign(const struct check *check, struct operands x) {
+    struct encoding e = check->format->encoding;
+    uint64_t nan = x.a, sign = e.specials == SPECIALS_SIGN_NAN ? 0 : sign_bit(e);
+    x.a = (nan & sign) | one_code(e);
+    return oracle_value(check, x).negative ? nan | sign : nan & ~sign;
+}
+
 uint64_t oracle_unclamped(const struct check *check, struct operands x) {
     struct encoding e = check->format->encoding;
+    if (check->op->sign_only && !check->contract.fixed_nan && is_nan(e, x.a))
+        return with_new_sign(check, x);
     switch (check->op->kind) {
     case OPERATION_BITCAST: return x.a;
     case OPERATION_COMPARE:
@@ -176,7 +202,8 @@ uint64_t oracle_via(const struct check *check, const struct format *wider, struc
 
 bool oracle_same(const struct check *check, uint64_t got, uint64_t want) {
     struct encoding e = check_result(check);
-    bool any_nan = !check->contract.fixed_nan && check->op->kind != OPERATION_BITCAST;
+    bool any_nan =
+        !check->contract.fixed_nan && check->op->kind != OPERATION_BITCAST && !check_keeps_nan_bits(check);
     return got >> e.padding == want >> e.padding || (any_nan && is_nan(e, got) && is_nan(e, want));
 }
 

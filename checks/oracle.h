@@ -21,6 +21,9 @@ uint64_t oracle_clamp(const struct check *check, uint64_t bits);
 // A conversion to an integer format, which clamps to that format's range.
 uint64_t oracle_integer(const struct check *check, uint64_t a, enum rounding round);
 
+// Whether the contract leaves the result of such a conversion free. Range is judged after rounding.
+bool oracle_is_unspecified(const struct check *check, uint64_t a);
+
 // oracle_unclamped for a block, where the result has 16 bits. For a compare it gives each pair's enum
 // relation.
 void oracle_answer_block(const struct check *check, const struct block *block, uint16_t *answers);
@@ -28,7 +31,7 @@ void oracle_answer_block(const struct check *check, const struct block *block, u
 // The bits of a true result rounded to nearest in a wider format, and then as the contract says.
 uint64_t oracle_via(const struct check *check, const struct format *wider, struct real truth);
 
-// Any NaN stands for any other, unless the contract fixes it.
+// Any NaN stands for any other, unless the contract or the operation fixes it.
 bool oracle_same(const struct check *check, uint64_t got, uint64_t want);
 
 // The distance of a finite `got` from a finite true result, in units of that result's last place. It is

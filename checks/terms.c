@@ -1,4 +1,5 @@
 #include "checks/terms.h"
+#include <math.h>
 
 // A comma before a number belongs to a value, as in "interval 0, 1".
 GStrv split_terms(const char *text) {
@@ -11,6 +12,33 @@ GStrv split_terms(const char *text) {
             g_strv_builder_add_many(words, name, *term + length + strspn(*term + length, " \t=:"), NULL);
     }
     return g_strv_builder_end(words);
+}
+
+static bool is_same_value(const char *one, const char *other) {
+    double x = 0, y = 0;
+    return !g_ascii_strcasecmp(*one ? one : "true", *other ? other : "true") ||
+           (parse_bound(one, &x, NULL) && parse_bound(other, &y, NULL) && x == y && fabs(x) < 0x1p53) ||
+           (format_find(one) && format_find(one) == format_find(other));
+}
+
+bool terms_agree(char *const *terms, GError **error) {
+    g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char *const *term = terms; *term; term += 2) {
+        const char *earlier = g_hash_table_lookup(values, term[0]);
+        if (earlier && !is_same_value(earlier, term[1]))
+            return fail(error, FAULT_INPUT, "%s is given twice, as '%s' and as '%s'; keep one", term[0],
+                        *earlier ? earlier : "true", *term[1] ? term[1] : "true");
+        g_hash_table_insert(values, term[0], term[1]);
+    }
+    return true;
+}
+
+static const struct field *array_term_named(const char *name) {
+    for (const struct field *const *table = array_term_tables; *table; table++)
+        for (const struct field *field = *table; field->name; field++)
+            if (!strcmp(name, field->name))
+                return field;
+    return NULL;
 }
 
 bool check_set_term(struct check *check, const char *name, const char *value, GError **error) {
@@ -29,16 +57,23 @@ bool check_set_term(struct check *check, const char *name, const char *value, GE
         if (!strcmp(name, term->name))
             return field_parse(&(struct field){name, term->offset, .type = &flag_field},
                                *value ? value : "true", &check->contract, error);
+    const struct field *array_term = array_term_named(name);
+    if (array_term)
+        return check->op->array
+                   ? field_parse(array_term, *value ? value : "true", &check->array, error)
+                   : fail(error, FAULT_INPUT, "'%s' is a term of array operations, and %s is not one", name,
+                          check->op->name);
     for (const struct field *const *table = array_term_tables; check->op->array && *table; table++)
-        for (const struct field *field = *table; field->name; g_ptr_array_add(known, (char *)field++->name))
-            if (!strcmp(name, field->name))
-                return field_parse(field, *value ? value : "true", &check->array, error);
+        for (const struct field *field = *table; field->name; field++)
+            g_ptr_array_add(known, (char *)field->name);
     g_ptr_array_add(known, NULL);
     return fail_unknown(error, "term", name, (const char *const *)known->pdata);
 }
 
 bool check_set_terms(struct check *check, const char *text, GError **error) {
     g_auto(GStrv) terms = split_terms(text);
+    if (!terms_agree(terms, error))
+        return false;
     for (char **term = terms; *term; term += 2)
         if (!check_set_term(check, term[0], term[1], error))
             return false;

@@ -44,6 +44,9 @@ static bool validate_bounds(const struct check *check, GError **error) {
         return fail(error, FAULT_INPUT,
                     "%s does not round to a floating-point format here, so it takes no %s", check->op->name,
                     bounded ? "ulp bound or other error bound" : "clamp");
+    if (c.must_keep_subnormals && (c.flush_results || c.must_flush_results))
+        return fail(error, FAULT_INPUT, "must_keep_subnormals contradicts %s",
+                    c.flush_results ? "flush_results" : "must_flush_results");
     if (bounded && clamped)
         return fail(error, FAULT_INPUT,
                     "a clamped result takes no error bound: the bound would let it past the clamp");

@@ -28,6 +28,7 @@ enum {
     SEEN_WRONG_ZERO = 1 << 12, // a zero whose sign is not the right result's
     SEEN_IN_BOUND = 1 << 13,
     SEEN_NEAR_BOUND = 1 << 14, // too close to the bound for a screen to say
+    SEEN_UNFLUSHED = 1 << 15,  // a subnormal result, where the contract demands that those become zero
 };
 
 // A verdict is 0 for exact. Otherwise it has one cause's bit, and at most one of these.

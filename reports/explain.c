@@ -22,7 +22,8 @@ bool parse_value(const char *text, struct encoding e, uint64_t *bits, bool *roun
     x.significand |= inexact;
     x.exponent = CLAMP(x.exponent, INT16_MIN, INT16_MAX);
     if (e.kind == KIND_FLOAT)
-        *bits = real_round(e, x, ROUND_EVEN);
+        *bits = real_round(e, x, ROUND_EVEN) |
+                (x.class == REAL_NAN && *text == '-' && e.specials != SPECIALS_NONE ? sign_bit(e) : 0);
     else
         *bits =
             (mpfr_signbit(value) ? (uint64_t)mpfr_get_sj(value, MPFR_RNDZ) : mpfr_get_uj(value, MPFR_RNDZ)) &

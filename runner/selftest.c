@@ -137,7 +137,7 @@ static bool try_contracts(struct selftest *test, const struct stretch *s, const 
         {.ulp = 0},
         {.ulp = 1, .flush_inputs = true, .strict_order = true},
         {.ulp = 0.6, .flush_results = true, .via_f32 = true},
-        {.ulp = 2.3, .any_zero = true, .fixed_nan = true},
+        {.ulp = 2.3, .any_zero = true, .fixed_nan = true, .must_keep_subnormals = true},
         {.flush_inputs = true, .flush_results = true, .any_zero = true},
     };
     for (size_t k = 0; k < G_N_ELEMENTS(contracts); k++) {

@@ -117,6 +117,73 @@ static const struct worked_case {
     {"max", "f16", NULL, {0x7e00, 0x3c00, 0}, 0x7e00, 0x3c00, "nan_invented", {0}},
     {"convert", "bf16", "i32", {0x01010001, 0, 0}, 0x4b80, 0x4b81, "+wrong_neighbour", {.via_f32 = true}},
     {"bitcast", "u16", "f16", {0x7c01, 0, 0}, 0x7e01, 0x7c01, "nan_payload", {0}},
+    // IEEE 754 lets neg, abs and copysign change the sign bit alone.
+    {"neg", "f16", NULL, {0x7c01, 0, 0}, 0xfc01, 0xfc01, "exact", {0}},
+    {"neg", "f16", NULL, {0x7c01, 0, 0}, 0x7c01, 0xfc01, "nan_payload", {0}},
+    {"neg", "f16", NULL, {0x7c01, 0, 0}, 0x7c01, 0xfc01, "exact", {.any_nan_bits = true}},
+    {"neg", "f16", NULL, {0x7c01, 0, 0}, 0x7c00, 0xfc01, "nan_lost", {.any_nan_bits = true}},
+    {"neg", "f16", NULL, {0x7c01, 0, 0}, 0x7fff, 0xfc01, "nan_payload", {.via_f32 = true}},
+    {"neg", "f16", NULL, {0x7c01, 0, 0}, 0x7fff, 0x7fff, "exact", {.fixed_nan = true}},
+    {"abs", "bf16", NULL, {0xff81, 0, 0}, 0x7fc1, 0x7f81, "nan_payload", {.ulp = 99}},
+    {"copysign", "bf16", NULL, {0x7f81, 0xffc0, 0}, 0x7f81, 0xff81, "nan_payload", {0}},
+    {"copysign", "bf16", NULL, {0x3f80, 0xffc0, 0}, 0x3f80, 0xbf80, "gross_error", {.any_nan_bits = true}},
+    {"neg", "e4m3", NULL, {0x7f, 0, 0}, 0x7f, 0xff, "nan_payload", {0}},
+    {"abs", "e5m2", NULL, {0xfd, 0, 0}, 0x7d, 0x7d, "exact", {0}},
+    {"neg", "e4m3fnuz", NULL, {0x80, 0, 0}, 0, 0x80, "nan_lost", {0}},
+    {"abs", "e5m2fnuz", NULL, {0x80, 0, 0}, 0x80, 0x80, "exact", {0}},
+    {"neg", "e8m0", NULL, {0xff, 0, 0}, 0xff, 0xff, "exact", {0}},
+    {"neg", "e2m1", NULL, {7, 0, 0}, 15, 15, "exact", {0}},
+    // Range is judged after rounding: these are NaN, 127.5 twice, -128.5, -0.25 twice, -2^63 and 2^63.
+    {"convert", "i8", "f16", {0x7e00, 0, 0}, 0x80, 0, "+nan_lost", {.any_out_of_range = true}},
+    {"convert", "i8", "f16", {0x57f8, 0, 0}, 0x80, 0x7f, "+overflow", {.any_out_of_range = true}},
+    {"convert",
+     "i8",
+     "f16",
+     {0x57f8, 0, 0},
+     0x80,
+     0x7f,
+     "gross_error",
+     {ROUND_ZERO, .any_out_of_range = true}},
+    {"convert", "i8", "f16", {0xd804, 0, 0}, 0x7f, 0x80, "overflow", {.any_out_of_range = true}},
+    {"convert", "u8", "f16", {0xb400, 0, 0}, 0xff, 0, "overflow", {.any_out_of_range = true}},
+    {"convert", "u8", "f16", {0xb400, 0, 0}, 0xff, 0, "+overflow", {ROUND_DOWN, .any_out_of_range = true}},
+    {"convert", "i64", "bf16", {0xdf00, 0, 0}, 0, 1ULL << 63, "gross_error", {.any_out_of_range = true}},
+    {"convert", "i64", "bf16", {0x5f00, 0, 0}, 0, INT64_MAX, "+overflow", {.any_out_of_range = true}},
+    {"convert",
+     "i8",
+     "e4m3",
+     {0x7f, 0, 0},
+     0,
+     0x80,
+     "nan_lost",
+     {.any_out_of_range = 1, .nan_to_top_bit = 1}},
+    {"convert", "f16", "f32", {0x7f000000, 0, 0}, 0x7bff, 0x7c00, "overflow", {.any_out_of_range = true}},
+    // Only 'ulp' reaches an exact special case, whichever operand makes it one. acos(0) is not exact.
+    {"hypot", "f16", NULL, {0x3c00, 0, 0}, 0x3c01, 0x3c00, "gross_error", {.steps = 1}},
+    {"hypot", "f16", NULL, {0, 0x3c00, 0}, 0x3c01, 0x3c00, "gross_error", {.steps = 1}},
+    {"hypot", "f16", NULL, {0, 0x3c00, 0}, 0x3c01, 0x3c00, "+gross_error", {.ulp = 1}},
+    {"pow", "f16", NULL, {0x4000, 0, 0}, 0x3c01, 0x3c00, "gross_error", {.rel_error = 0.5}},
+    {"acos", "f16", NULL, {0, 0, 0}, 0x3e49, 0x3e48, "+wrong_neighbour", {.steps = 1}},
+    // A demand about subnormals outranks a bound.
+    {"tanh", "f16", NULL, {0x0200, 0, 0}, 0, 0x0200, "+subnormal_input_flushed", {.abs_error = 0.001}},
+    {"tanh",
+     "f16",
+     NULL,
+     {2, 0, 0},
+     0,
+     2,
+     "subnormal_input_flushed",
+     {.ulp = 9, .must_keep_subnormals = true}},
+    {"mul",
+     "f16",
+     NULL,
+     {0x0400, 0x3c00, 0},
+     0x03ff,
+     0x0400,
+     "gross_error",
+     {.ulp = 1, .must_flush_results = 1}},
+    // Just above 464, which binary32 makes a tie that e4m3 rounds down.
+    {"convert", "e4m3", "f64", {0x407d000000000001, 0, 0}, 0x7e, 0x7f, "+overflow", {.via_f32 = true}},
 };
 
 Test(judge, cases_worked_by_hand) {
@@ -136,4 +203,39 @@ Test(judge, error_is_in_last_places_of_the_true_result) {
     struct check check = check_of("sub", "bf16", NULL, (struct contract){0});
     cr_expect_eq(judge(&check, operands_of(0x4000, 0x3b00, 0), 0x4001).error, 2.25);
     cr_expect_eq(judge(&check, operands_of(0x4000, 0x3b00, 0), 0x3fff).error, 0.75);
+}
+
+Test(judge, the_order_of_a_symmetric_operations_operands_changes_no_verdict) {
+    static const char *const ops[] = {"add", "mul", "fma", "min", "max_nan", "hypot"};
+    static const struct contract contracts[] = {
+        {.ulp = 1}, {.steps = 1}, {.abs_error = 0.3}, {.rel_error = 0.3}};
+    static const uint64_t codes[] = {0, 0x80, 1, 0x04, 0x3c, 0xbd, 0x7b, 0x7c, 0xfc, 0x7d, 0x7e};
+    const size_t n = G_N_ELEMENTS(codes);
+    for (size_t k = 0; k < G_N_ELEMENTS(ops) * G_N_ELEMENTS(contracts); k++) {
+        struct check check = check_of(ops[k / 4], "e5m2", NULL, contracts[k % 4]);
+        for (uint64_t i = 0; i < n * n * 256; i++) {
+            uint64_t a = codes[i / 256 / n], b = codes[i / 256 % n], c = check.op->ternary ? 0x3c : 0;
+            if (judge(&check, operands_of(a, b, c), i % 256).verdict !=
+                judge(&check, operands_of(b, a, c), i % 256).verdict)
+                cr_assert_fail("%s(%jx, %jx) = %jx under contract %zu", ops[k / 4], a, b, i % 256, k % 4);
+        }
+    }
+}
+
+// sqrt(4) is 2, where a last place of f16 is 2^-9. The result is three of them too large.
+Test(judge, the_share_used_is_of_the_most_generous_bound) {
+    static const struct {
+        struct contract contract;
+        double share;
+    } shares[] = {{{.ulp = 0}, 0},
+                  {{.ulp = 2}, 1.5},
+                  {{.ulp = 2, .steps = 3}, 1},
+                  {{.steps = 3, .abs_error = 0x1p-7}, 0.75},
+                  {{.abs_error = 0x1p-7, .rel_error = 0x1p-7}, 0.375}};
+    for (size_t i = 0; i < G_N_ELEMENTS(shares); i++) {
+        struct check check = check_of("sqrt", "f16", NULL, shares[i].contract);
+        cr_expect_eq(judge(&check, operands_of(0x4400, 0, 0), 0x4003).bound_used, shares[i].share, "%zu", i);
+    }
+    struct check flushing = check_of("sqrt", "f16", NULL, (struct contract){.ulp = 1, .flush_inputs = true});
+    cr_expect_eq(judge(&flushing, operands_of(1, 0, 0), 0).bound_used, 0);
 }

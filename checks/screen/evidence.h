@@ -27,12 +27,14 @@ PORTABLE uint32_t clamped_position(struct rules r, uint32_t position, uint16_t u
     return code == unclamped ? position : exact;
 }
 
-// A clamp at zero may leave -0 as it is.
+// A clamp at zero may leave -0 as it is. A compulsory flush leaves no subnormal.
 PORTABLE uint16_t clamp_evidence(struct rules r, uint16_t unclamped, uint16_t got) {
     uint16_t negative_zero = (uint16_t)sign_bit(r.format);
     bool applies = r.clamp.zeroing_bit != 0;
     r.clamp.zeroing_bit = 0;
-    return bits_if(applies & (got == negative_zero) & (clamped(r, unclamped) == negative_zero), SEEN_EXCUSE);
+    int16_t size = magnitude_of(r.format, got);
+    return bits_if(applies & (got == negative_zero) & (clamped(r, unclamped) == negative_zero), SEEN_EXCUSE) |
+           bits_if((size > 0) & (size < r.clamp.least), SEEN_UNFLUSHED);
 }
 
 // An error key is the binary32 pattern of the error in units of 2^-spare_bits() ulp, with the sign bit taken

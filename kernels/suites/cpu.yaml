@@ -33,6 +33,13 @@ subjects:
           return pick(size > 0x7f800000, 0x7e00, code) | (to_bits(f) >> 16 & 0x8000);
       }
 
+      /* For a float that the format holds. A NaN keeps its sign and payload, as neg, abs and copysign demand. */
+      static inline uint32_t unwiden_bf16(float f) { return to_bits(f) >> 16; }
+      static inline uint32_t unwiden_f16(float f) {
+          uint32_t x = to_bits(f);
+          return pick((x & 0x7fffffff) > 0x7f800000, (x >> 16 & 0x8000) | (x >> 13 & 0x7fff), narrow_f16(f));
+      }
+
       /* fminf and fmaxf, in a form that vectorises. */
       static inline float lesser(float x, float y) { return from_bits(pick((x < y) | (y != y), to_bits(x), to_bits(y))); }
       static inline float greater(float x, float y) { return from_bits(pick((x > y) | (y != y), to_bits(x), to_bits(y))); }
@@ -45,8 +52,8 @@ subjects:
         subjects:
           - {name: narrow, op: convert, from: f32, code: narrow_$format(a)}
           - {name: narrow via float, op: convert, from: [i32, u32, f64], via_f32: true, code: narrow_$format((float)a)}
-          - {op: neg, code: narrow_$format(-widen_$format(a))}
-          - {op: abs, code: narrow_$format(fabsf(widen_$format(a)))}
+          - {op: neg, code: unwiden_$format(-widen_$format(a))}
+          - {op: abs, code: unwiden_$format(fabsf(widen_$format(a)))}
           - {op: sqrt, code: narrow_$format(sqrtf(widen_$format(a)))}
           - {op: add, code: narrow_$format(widen_$format(a) + widen_$format(b))}
           - {op: sub, code: narrow_$format(widen_$format(a) - widen_$format(b))}
@@ -78,7 +85,8 @@ subjects:
           - source: C with IEEE 754 arithmetic, where these are exact
             subjects:
               - {op: [trunc, ceil, floor, rint, round], code: narrow_$format($opf(widen_$format(a)))}
-              - {op: [copysign, fmod], code: "narrow_$format($opf(widen_$format(a), widen_$format(b)))"}
+              - {op: copysign, code: "unwiden_$format(copysignf(widen_$format(a), widen_$format(b)))"}
+              - {op: fmod, code: "narrow_$format(fmodf(widen_$format(a), widen_$format(b)))"}
           - {format: bf16, slow: true, ulp: 0.500245, import: shared/libm}
           - {format: f16, slow: true, ulp: 0.501954, import: shared/libm}
       - import: [shared/cpu_small, shared/cpu_arrays]

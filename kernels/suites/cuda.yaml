@@ -9,7 +9,10 @@ subjects:
     include: cuda_bf16.h
     source: cuda_bf16.h (CUDA 13.0)
     import: shared/intrinsics
-    amend: [{match: __hcmadd, any_order: true, source: "cuda_bf16.h (CUDA 13.0), which states no order"}]
+    amend:
+      - {match: __hcmadd, any_order: true, source: "cuda_bf16.h (CUDA 13.0), which states no order"}
+      - match: ["__hneg*", "__habs*", "* operator- (unary)"]
+        source: cuda_bf16.h (CUDA 13.0); for NaN, PTX ISA 9.1, whose neg and abs give an unspecified NaN
 
   - let: {narrow: f16, half: half, Half: __half}
     include: cuda_fp16.h

@@ -17,6 +17,7 @@ subjects:
                 __hneg, __hneg2, __habs, __habs2, __hisnan, __hisnan2, __heq, __hequ, __hneu, "__h[lg][te]",
                 "__h[lg][te]u", __heq2, "__h[lg][te]2", "h*ceil", "h*floor", "h*trunc"]
         source: $own
+      - {match: ["__hneg*", "__habs*"], any_nan_bits: false}
       - {match: __hcmadd, any_order: true}
     subjects:
       - format: bf16

@@ -1,10 +1,11 @@
 # Part of shared/intrinsics, once for one lane and once for two. $x2 is "" or "2".
 subjects:
-  - {name: __h$op$x2, op: [neg, abs, add, sub, mul, fma]}
+  # cuda_fp16.h promises only that NaN gives NaN.
+  - {name: __h$op$x2, op: [neg, abs], any_nan_bits: true}
+  - {name: __h$op$x2, op: [add, sub, mul, fma]}
   - {name: __h$op$x2_rn, op: [add, sub, mul]}
-  # The headers do not say what a clamp makes of -0.
-  - {name: __h$op$x2_sat, op: [add, sub, mul, fma], unit_range: true, any_zero: true, needs: $clamps}
-  - {name: __hfma$x2_relu, op: fma, relu: true, any_zero: true, fixed_nan: true}
+  - {name: __h$op$x2_sat, op: [add, sub, mul, fma], unit_range: true, needs: $clamps}
+  - {name: __hfma$x2_relu, op: fma, relu: true, fixed_nan: true}
   - strict_order: true
     fixed_nan: true
     subjects:

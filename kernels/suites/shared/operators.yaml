@@ -16,5 +16,5 @@ subjects:
       - {name: $operator$sign, op: $does, code: $signa}
       - {name: $operator$sign (postfix), op: $does, code: "(a$sign, a)"}
       - {name: $operator$sign (old value), op: bitcast, from: $narrow, code: a$sign}
-  - {name: $operator- (unary), op: neg, code: -a}
+  - {name: $operator- (unary), op: neg, code: -a, any_nan_bits: true} # as __hneg
   - {name: $operator+ (unary), op: bitcast, from: $narrow, code: +a}
