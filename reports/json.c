@@ -119,6 +119,8 @@ static json_t *witnesses_json(const struct row *row) {
             json_object_set_new(object, "line", json_integer((json_int_t)w->line));
         if (row->check.packed || row->check.whole_array)
             json_object_set_new(object, "lane", json_integer(w->lane));
+        if (w->length)
+            json_object_set_new(object, "length", json_integer(w->length));
         if (row->check.op->array) {
             g_autofree char *trial = fields_print(trial_fields, &w->trial);
             json_object_update_new(object,
@@ -141,6 +143,8 @@ static json_t *standing_json(const struct row *row) {
         json_pack("{s:o, s:o, s:I, s:b}", "fingerprint", json_sprintf("0x%016jx", (uintmax_t)s->fingerprint),
                   "worst_rank", json_sprintf("%a", row->outcome.worst_rank), "whole_inputs",
                   (json_int_t)s->whole_inputs, "whole_exhaustive", s->whole_exhaustive);
+    if (s->files)
+        json_object_set_new(object, "files", json_string(s->files));
     if (row->outcome.status == STATUS_ERROR)
         json_object_update_new(object, json_pack("{s:I, s:I}", "judged", (json_int_t)s->judged, "confirmed",
                                                  (json_int_t)s->confirmed));

@@ -145,6 +145,8 @@ static bool read_witness(struct reading *r, json_t *object, const struct check *
     w->worst = worst;
     w->lane = check->whole_array ? CLAMP(w->lane, 0, 2) : w->lane && check->packed;
     w->line = (uint64_t)json_integer_value(json_object_get(object, "line"));
+    json_int_t length = check->whole_array ? json_integer_value(json_object_get(object, "length")) : 0;
+    w->length = (uint32_t)CLAMP(length, 0, 1 << 26);
     w->step = (uint64_t)json_integer_value(json_object_get(object, "step"));
     w->of_indices = !strcmp(array, "indices");
     return read_cause(r, check, cause, &w->cause) && fields_parse(trial_fields, trial, &w->trial, r->error) &&
@@ -233,6 +235,7 @@ static bool read_standing(struct reading *r, json_t *object, struct row *row) {
         return false;
     row->outcome.worst_rank = g_ascii_strtod(rank, NULL);
     s->whole_exhaustive = exhaustive;
+    s->files = g_intern_string(json_string_value(json_object_get(object, "files")));
     return read_bits(r, fingerprint, &s->fingerprint) && read_count(r, inputs, &s->whole_inputs) &&
            read_count(r, judged, &s->judged) && read_count(r, confirmed, &s->confirmed);
 }

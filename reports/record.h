@@ -16,6 +16,7 @@ struct witness {
     double error; // in ulps; 0 where there is no finite distance
     enum cause cause;
     int lane; // of a packed call, the one that this is about: 0 for the low lane; or a whole array's pass
+    uint32_t length; // of a whole-array subject's long call, or 0
     bool within, worst;
     bool of_indices;
 
@@ -60,6 +61,7 @@ struct standing {
     uint64_t judged, confirmed; // the steps before these are done; the second is the diagnosis's
     uint64_t whole_inputs;      // in all shards together
     bool whole_exhaustive;
+    const char *files; // those that it opened as it ran; interned
 };
 static const uint64_t EVERY_STEP = UINT64_C(1) << 57;
 

@@ -32,10 +32,17 @@ PORTABLE uint32_t binade_of(struct encoding e, uint64_t bits) {
                       : 0;
 }
 
+// A NaN that shares its exponent field with numbers counts as lying above them all.
+PORTABLE uint32_t binade_or_nan(struct encoding e, uint64_t bits) {
+    bool nan = e.specials == SPECIALS_TOP_NAN ? (bits & ~sign_bit(e)) == nan_code(e)
+                                              : e.specials == SPECIALS_SIGN_NAN && bits == sign_bit(e);
+    return nan ? 1u << exponent_bits(e) : binade_of(e, bits);
+}
+
 // The reaches are those of a, of b, and of c or else the smaller of those two.
 PORTABLE uint32_t reach_binade(struct encoding e, uint32_t arity, struct operands x, int which) {
-    uint32_t a = binade_of(e, x.a), b = binade_of(e, x.b);
-    return which == 0 ? a : which == 1 ? b : arity == 3 ? binade_of(e, x.c) : a < b ? a : b;
+    uint32_t a = binade_or_nan(e, x.a), b = binade_or_nan(e, x.b);
+    return which == 0 ? a : which == 1 ? b : arity == 3 ? binade_or_nan(e, x.c) : a < b ? a : b;
 }
 
 PORTABLE uint32_t binades_per_cell(struct encoding e) {
