@@ -2,6 +2,7 @@
 #include "reports/files.h"
 #include "reports/merge.h"
 #include "reports/progress.h"
+#include "reports/readings.h"
 #include "reports/terminal.h"
 #include "runner/supervisor.h"
 
@@ -30,9 +31,19 @@ static bool take_over(struct record *record, const char *folder, GError **error)
     if (mismatch)
         return fail(error, FAULT_INPUT, "cannot resume the run in %s, which differs in %s. It was: %s",
                     folder, mismatch, shown);
+    // A run that reached its end has given its verdicts, and they are not given twice.
+    if (!earlier.unfinished && !record_count(&earlier, STATUS_ERROR)) {
+        record_notice(record, g_strdup("The run to resume had finished, so every subject started over"));
+        return true;
+    }
     for (size_t i = 0; i < record->row_count; i++) {
-        record->rows[i].outcome = earlier.rows[i].outcome;
-        record->rows[i].standing = earlier.rows[i].standing;
+        struct row *row = &record->rows[i];
+        if (!earlier.unfinished && earlier.rows[i].outcome.status != STATUS_ERROR)
+            continue;
+        row->outcome = earlier.rows[i].outcome;
+        row->standing = earlier.rows[i].standing;
+        if (!readings_hold(row->standing.files))
+            row->standing.fingerprint = 0;
     }
     record->started = earlier.started;
     record->seconds += earlier.seconds;
@@ -89,9 +100,10 @@ bool watch_run(const struct options *options, struct out_folder *out, const stru
     struct watch w = {options, out, .progress.out = stderr};
     signal(SIGINT, note_signal);
     signal(SIGTERM, note_signal);
-    bool ran = supervisor_run(
-        plan, (struct observer){on_start, on_estimate, on_progress, on_checkpoint, &stop_signal, &w}, record,
-        error);
+    bool ran = supervisor_run(plan,
+                              (struct observer){on_start, on_estimate, on_progress, on_checkpoint,
+                                                &stop_signal, &w, options->out != NULL},
+                              record, error);
     progress_clear(&w.progress);
     if (ran && record->unfinished) {
         if (save(&w, record))

@@ -28,8 +28,8 @@ void cache_key_add_program(GString *material, const char *path) {
     if (!real || stat(real, &status))
         return;
     cache_key_add(material, real, strlen(real));
-    g_string_append_printf(material, "%jd %jd.%ld;", (intmax_t)status.st_size,
-                           (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+    g_string_append_printf(material, "%ju %jd %jd.%ld;", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
+                           (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 static char *entry_path(const GString *material) {

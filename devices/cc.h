@@ -7,3 +7,9 @@ char *cc_identify(const char *program, GError **error);
 
 // A shared object.
 GBytes *cc_compile(const char *program, const struct unit *unit, GError **error);
+
+// Where the compiler would find a library of its own, or NULL.
+char *cc_find_file(const char *program, const char *name);
+
+// All that is printed, in English, on linking only what the unit's flags name, with one more option.
+char *cc_link_alone(const char *program, const struct unit *unit, const char *option);

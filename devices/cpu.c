@@ -1,9 +1,11 @@
 #include "devices/cpu.h"
 #include "devices/cc.h"
+#include "devices/link_inputs.h"
 #include "devices/linked.h"
 #include "devices/toolkit.h"
 #include <dlfcn.h>
 #include <errno.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -11,6 +13,8 @@
 struct cpu {
     struct device device;
     const char *compiler; // the user's choice, or NULL
+    GMutex lock;
+    struct link_inputs inputs; // found for the first unit, since all of a run's have the same flags
 };
 
 static char *compiler_for(const struct device *device, enum language language) {
@@ -39,30 +43,45 @@ static bool find_compiler(struct device *device, enum language language, GError 
 
 static GBytes *compile(struct device *device, const struct unit *unit, GError **error) {
     g_autofree char *program = compiler_for(device, unit->language);
+    struct cpu *cpu = (struct cpu *)device;
+    g_mutex_lock(&cpu->lock);
+    if (!cpu->inputs.flags)
+        link_inputs_find(&cpu->inputs, program, unit);
+    g_mutex_unlock(&cpu->lock);
     struct unit for_host = *unit;
     for_host.offline = false;
+    for_host.flags = (const char *const *)cpu->inputs.flags;
     return cc_compile(program, &for_host, error);
 }
 
+// In a namespace of its own a module sees none of this process's libraries, not even the C library.
+static void *open_apart(const char *path, struct module *module) {
+    void *handle = dlmopen(LM_ID_NEWLM, path, RTLD_NOW);
+    FILE **output = handle ? dlsym(handle, "stdout") : NULL;
+    if (output) {
+        ((void (*)(FILE *))dlsym(handle, "setlinebuf"))(*output);
+        module->use_locale = (locale_t(*)(locale_t))dlsym(handle, "uselocale");
+    }
+    return handle;
+}
+
 static bool load(struct device *device, GBytes *image, struct module *module, GError **error) {
-    (void)device;
+    const struct link_inputs *inputs = &((struct cpu *)device)->inputs;
     size_t size = 0;
     const void *bytes = g_bytes_get_data(image, &size);
-    module->image_file = memfd_create("subjects.so", MFD_CLOEXEC);
-    if (module->image_file < 0 || write(module->image_file, bytes, size) != (ssize_t)size)
+    int file = memfd_create("subjects.so", MFD_CLOEXEC);
+    if (file < 0 || write(file, bytes, size) != (ssize_t)size)
         return fail(error, FAULT_SYSTEM, "cannot hold the compiled subjects in memory: %s",
                     g_strerror(errno));
-    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", module->image_file);
-    module->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
+    module->handle = inputs->clash ? open_apart(path, module) : dlopen(path, RTLD_NOW | RTLD_LOCAL);
     // Start-up code such as -ffast-math's sets modes on this thread alone. They belong to the module.
     fegetmode(&module->mode);
     fesetmode(FE_DFL_MODE);
-    if (module->handle) {
-        module->libraries = linked_digest(module->handle);
-        return true;
-    }
-    close(module->image_file);
-    return fail(error, FAULT_SYSTEM, "cannot load the compiled subjects: %s", dlerror());
+    if (!module->handle)
+        return fail(error, FAULT_SYSTEM, "cannot load the compiled subjects: %s", dlerror());
+    module->libraries = linked_paths(module->handle);
+    return link_inputs_were_loaded(inputs, module->handle, error);
 }
 
 static void *symbol(struct device *device, const struct module *module, const char *name) {
@@ -70,18 +89,8 @@ static void *symbol(struct device *device, const struct module *module, const ch
     return dlsym(module->handle, name);
 }
 
-// The loader knows a library by its path. If C++ symbols have pinned this one, its descriptor stays open, or
-// the next module would get the same path and be taken for it.
-static void unload(struct device *device, struct module *module) {
-    (void)device;
-    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", module->image_file);
-    dlclose(module->handle);
-    fesetmode(FE_DFL_MODE);
-    if (!dlopen(path, RTLD_NOW | RTLD_NOLOAD))
-        close(module->image_file);
-}
-
 static void close_device(struct device *device) {
+    link_inputs_clear(&((struct cpu *)device)->inputs);
     g_free(device);
 }
 
@@ -103,9 +112,9 @@ struct device *cpu_open(const char *compiler) {
                          .compile = compile,
                          .load = load,
                          .symbol = symbol,
-                         .unload = unload,
                          .close = close_device},
-                        compiler};
+                        .compiler = compiler};
+    g_mutex_init(&cpu->lock);
     cpu_describe(&cpu->device.info);
     return &cpu->device;
 }

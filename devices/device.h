@@ -2,6 +2,7 @@
 #pragma once
 #include "support/error.h"
 #include <fenv.h>
+#include <locale.h>
 #include <stdint.h>
 
 enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA, LANGUAGE_HIP };
@@ -32,9 +33,11 @@ struct unit {
 
 struct module {
     void *handle;
-    int image_file;
-    uint64_t libraries; // on a CPU, a digest of the shared libraries that it runs code from
-    femode_t mode;      // on a CPU, the floating-point modes that loading it left
+
+    // On a CPU.
+    const char *libraries;            // the paths of those that it runs code from, one to a line
+    femode_t mode;                    // the floating-point modes that loading it left
+    locale_t (*use_locale)(locale_t); // of its own C library, if it has one
 };
 
 typedef uint64_t device_address;
@@ -53,14 +56,15 @@ struct device {
     // Finds the compiler for a language, and names it in `info`.
     bool (*find_compiler)(struct device *, enum language, GError **);
     GBytes *(*compile)(struct device *, const struct unit *, GError **); // from any thread
+    // A CPU's code lasts as long as the process, and leaves its mark on it.
     bool (*load)(struct device *, GBytes *image, struct module *, GError **);
     void *(*symbol)(struct device *, const struct module *, const char *name); // NULL if absent
-    void (*unload)(struct device *, struct module *);
     void (*close)(struct device *);
 
     // GPUs only. Copies and fills wait for every earlier launch, and later launches wait for them.
     const char *const *strict_flags;           // make its compiler keep to IEEE 754, for the screens
     bool (*enter)(struct device *, GError **); // lets the calling thread use it
+    void (*unload)(struct device *, struct module *);
     bool (*allocate)(struct device *, size_t bytes, device_address *, GError **); // freed with the device
     bool (*fill)(struct device *, device_address, uint8_t byte, size_t bytes, GError **);
     bool (*upload)(struct device *, device_address, const void *, size_t bytes, GError **);

@@ -2,11 +2,26 @@
 #include "devices/cache.h"
 #include <stdlib.h>
 
+// A directive may have comments in it or before it. A match with no name is an input that cannot be followed.
+#define GAP "(?:[ \\t\\f\\v]|/\\*(?s:.*?)\\*/)*+"
+static const char mention_pattern[] =
+    "(?:(?:#|%:)" GAP "(?:include(?:_next)?|import|embed)\\b|__has_(?:include(?:_next)?|embed)" GAP "\\()" GAP
+    "(?:[<\"]([^>\"\\n]+))?|\\.(?:incbin|include)[ \\t]*\\\\?\"|__(?:DATE|TIME|TIMESTAMP)__";
+
+// Whether a # follows other text on its line, as it does in prose. 0xbf ends a byte order mark.
+static bool is_stray(const char *text, int at) {
+    if (text[at] != '#')
+        return false;
+    while (at && strchr(" \t\f\v", text[at - 1]))
+        at--;
+    return at && !strchr("\r\n\xbf", text[at - 1]) && !(at > 1 && g_str_has_prefix(text + at - 2, "*/"));
+}
+
 struct scan {
     GPtrArray *folders;
     GHashTable *seen;
     GQueue unread; // paths, owned by `seen`
-    GRegex *mention;
+    GRegex *splice, *mention;
     GString *material;
 };
 
@@ -36,9 +51,13 @@ static void look_for(struct scan *scan, const char *folder, const char *name) {
 
 static bool read_text(struct scan *scan, const char *folder, const char *text) {
     cache_key_add(scan->material, text, strlen(text));
+    g_autofree char *joined = g_regex_replace_literal(scan->splice, text, -1, 0, "", 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(scan->mention, text, 0, &match); g_match_info_matches(match);
+    for (g_regex_match(scan->mention, joined, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
+        int at = 0;
+        if (g_match_info_fetch_pos(match, 0, &at, NULL) && is_stray(joined, at))
+            continue;
         g_autofree char *name = g_match_info_fetch(match, 1);
         if (!name || !*name)
             return false;
@@ -61,10 +80,9 @@ static const char *value_of(const char *const *option, const char *brief, const 
 bool includes_describe(const char *source, const char *const *options, GString *material) {
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GRegex) mention = g_regex_new(
-        "(?:^(?:\\xef\\xbb\\xbf)?[ \\t]*#[ \\t]*include(?:_next)?\\b|__has_include(?:_next)?[ \\t]*\\()[ \\t]*(?:[<\"]([^>\"\\n]+))?",
-        G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
-    struct scan scan = {folders, seen, G_QUEUE_INIT, mention, material};
+    g_autoptr(GRegex) mention = g_regex_new(mention_pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    g_autoptr(GRegex) splice = g_regex_new("\\\\[ \\t]*\\r?\\n", G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    struct scan scan = {folders, seen, G_QUEUE_INIT, splice, mention, material};
     for (const char *const *option = options; *option; option++)
         if (value_of(option, "-I", "--include-path"))
             g_ptr_array_add(folders, (char *)value_of(option, "-I", "--include-path"));
@@ -76,8 +94,9 @@ bool includes_describe(const char *source, const char *const *options, GString *
     for (const char *path; (path = g_queue_pop_head(&scan.unread));) {
         g_autofree char *text = NULL;
         g_autofree char *folder = g_path_get_dirname(path);
-        if (known && g_file_get_contents(path, &text, NULL, NULL))
-            known = read_text(&scan, folder, text);
+        size_t length = 0;
+        if (known && g_file_get_contents(path, &text, &length, NULL))
+            known = strlen(text) == length && read_text(&scan, folder, text);
     }
     return known;
 }

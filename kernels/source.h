@@ -8,6 +8,9 @@
 #define SUBJECT_SYMBOL "conform_subject_%d"
 #define ABSENT_SYMBOL "conform_absent_%d"
 
+// A whole-array subject's second entry, an array_subject.
+#define LONG_CALL_SYMBOL "conform_long_call_%d"
+
 // With this macro, which is for NVRTC, an fma that rounds to nearest gets a second kernel that screens too.
 #define TRIPLES_MACRO "CONFORM_TRIPLES"
 #define TRIPLES_SYMBOL "conform_triples_%d"

@@ -1,5 +1,6 @@
 #include "reports/merge.h"
 #include "reports/files.h"
+#include "reports/readings.h"
 #include "reports/words.h"
 
 // Which of two like GPUs ran a part makes no difference.
@@ -52,7 +53,8 @@ static bool add_row(struct row *total, uint64_t *explained, const struct row *pa
     struct outcome *o = &total->outcome;
     uint64_t fingerprint = part->standing.fingerprint;
     if (s->whole_inputs != part->standing.whole_inputs ||
-        (s->fingerprint && fingerprint && s->fingerprint != fingerprint))
+        (s->fingerprint && fingerprint && s->fingerprint != fingerprint) ||
+        !readings_add(&s->files, part->standing.files))
         return false;
     if (part->outcome.status == STATUS_SKIPPED && !fingerprint)
         return true;
@@ -76,7 +78,8 @@ static bool add_shard(struct merger *m, const char *place, const struct record *
             : g_strdup_printf("%u shards against %u", merged->shard.count, shard->shard.count);
     for (size_t i = 0; !mismatch && !m->places[shard->shard.index] && i < merged->row_count; i++)
         if (!add_row(&merged->rows[i], &m->explained[i], &shard->rows[i]))
-            mismatch = g_strdup_printf("the code, contract or cases of %s differ", shard->rows[i].subject);
+            mismatch =
+                g_strdup_printf("the code, contract, files or cases of %s differ", shard->rows[i].subject);
     if (mismatch)
         return fail(error, FAULT_INPUT, "%s and %s are not shards of one run: %s", m->first_place, place,
                     mismatch);

@@ -1,8 +1,9 @@
 #include "runner/builder.h"
+#include "devices/code_digest.h"
+#include "devices/object_file.h"
 #include "kernels/embedded.h"
 #include "kernels/source.h"
 #include "support/parallel.h"
-#include <xxhash.h>
 
 // Headers cost more than subjects do, but several units compile in parallel.
 enum { SUBJECTS_PER_UNIT = 24 };
@@ -11,7 +12,8 @@ struct build {
     size_t first;
     int count;
     GBytes *image;
-    GError *error; // with no image either, it has not been tried
+    GError *error;   // with no image either, it has not been tried
+    uint64_t digest; // 0 until it has been accepted for running
 };
 
 struct builder {
@@ -21,7 +23,6 @@ struct builder {
     guint current;
     struct module module;
     bool loaded;
-    uint64_t digest; // of the loaded image
     atomic_uint_fast64_t *compiled;
 };
 
@@ -115,17 +116,23 @@ bool builder_check_settings(struct builder *b, GError **error) {
     return image != NULL;
 }
 
-// If the unit's headers alone do not compile, every subject in it has that error. Otherwise each gets a unit
-// of its own, and only the guilty fail.
-static void split_if_failed(struct builder *b) {
+// Subjects cannot share a unit that does not compile, nor one where some of them bring code that runs at load
+// time, as an archive's member or a template can. Each then gets a unit of its own. If the headers alone do
+// not compile, every subject has that error.
+static void split_if_need_be(struct builder *b) {
     struct build whole = *build_at(b, b->current);
-    if (whole.image || whole.count == 1)
+    size_t initialisers =
+        whole.image && !b->plan->gpu && !b->plan->suite->built_in ? object_initialisers(whole.image) : 0;
+    if (whole.digest || whole.count == 1 || (whole.image && !initialisers))
         return;
     g_autoptr(GError) error = NULL;
-    g_bytes_unref(compile(b, plan_subject(b->plan, whole.first)->preamble, 0, 0, &error));
+    g_autoptr(GBytes) headers = compile(b, plan_subject(b->plan, whole.first)->preamble, 0, 0, &error);
+    if (whole.image && headers && object_initialisers(headers) == initialisers)
+        return;
     g_array_remove_index(b->builds, b->current);
     for (int k = 0; k < whole.count; k++) {
-        struct build single = {whole.first + (size_t)k, 1, NULL, error ? g_error_copy(error) : NULL};
+        struct build single = {whole.first + (size_t)k, 1, NULL,
+                               error && !whole.image ? g_error_copy(error) : NULL};
         g_array_insert_val(b->builds, b->current + (guint)k, single);
     }
 }
@@ -139,17 +146,21 @@ static struct build *turn_to(struct builder *b, size_t index) {
     return build_at(b, b->current);
 }
 
-bool builder_load(struct builder *b, size_t index, struct sweep *sweep, uint64_t *digest, GError **error) {
-    struct device *device = b->engine->device;
+bool builder_compile(struct builder *b, size_t index, uint64_t *digest, GError **error) {
     turn_to(b, index);
-    split_if_failed(b);
+    split_if_need_be(b);
     struct build *build = turn_to(b, index);
     if (!build->image) {
         g_propagate_error(error, g_error_copy(build->error));
         return false;
     }
-    if (!b->loaded)
-        b->digest = XXH3_64bits(g_bytes_get_data(build->image, NULL), g_bytes_get_size(build->image));
+    *digest = build->digest = build->digest ? build->digest : digest_of_code(build->image);
+    return true;
+}
+
+bool builder_load(struct builder *b, size_t index, struct sweep *sweep, GError **error) {
+    struct device *device = b->engine->device;
+    const struct build *build = turn_to(b, index);
     b->loaded = b->loaded || device->load(device, build->image, &b->module, error);
     if (!b->loaded)
         return false;
@@ -159,8 +170,11 @@ bool builder_load(struct builder *b, size_t index, struct sweep *sweep, uint64_t
     g_autofree char *found = g_strdup_printf(FOUND_SYMBOL, k, true);
     g_autofree char *not_found = g_strdup_printf(FOUND_SYMBOL, k, false);
     g_autofree char *triples = g_strdup_printf(TRIPLES_SYMBOL, k);
-    *digest = b->digest ^ b->module.libraries;
+    g_autofree char *long_call = g_strdup_printf(LONG_CALL_SYMBOL, k);
     sweep->module = &b->module;
+    sweep->long_call = plan_subject(b->plan, index)->check.whole_array
+                           ? device->symbol(device, &b->module, long_call)
+                           : NULL;
     sweep->triples = wants_triples(b) ? device->symbol(device, &b->module, triples) : NULL;
     bool present = !plan_subject(b->plan, index)->optional || device->symbol(device, &b->module, found);
     sweep->subject = present ? device->symbol(device, &b->module, entry) : NULL;

@@ -1,4 +1,5 @@
 #include "runner/child.h"
+#include "runner/keeper.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -9,28 +10,51 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-bool child_start(struct child *child, void (*work)(void *, int), void *context, GError **error) {
-    // A packet socket delivers each message whole or not at all, however the child dies.
-    int ends[2];
-    pid_t parent = getpid();
-    fflush(NULL);
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) || (child->pid = fork()) < 0)
-        return fail(error, FAULT_SYSTEM, "cannot start a worker process: %s", g_strerror(errno));
-    close(ends[child->pid ? 1 : 0]);
-    child->pipe = ends[0];
-    if (child->pid)
-        return true;
+enum { CHILD_PIPE = STDERR_FILENO + 1, LARGEST_PACKET = 1 << 16 };
+
+static G_NORETURN void be_child(pid_t parent, bool kept, int pipe, const sigset_t *mask, child_work *work,
+                                void *context) {
+    dup3(pipe, CHILD_PIPE, O_CLOEXEC);
+    closefrom(CHILD_PIPE + 1);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
     signal(SIGINT, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
-    if (!prctl(PR_SET_PDEATHSIG, SIGKILL) && getppid() == parent) {
-        dup2(STDERR_FILENO, STDOUT_FILENO);
-        work(context, ends[1]);
+    if (kept) {
+        pid_t keeper = getpid();
+        keeper_fork(parent);
+        parent = keeper;
     }
+    sigprocmask(SIG_SETMASK, mask, NULL);
+    if (!prctl(PR_SET_PDEATHSIG, SIGKILL) && getppid() == parent)
+        work(context, CHILD_PIPE);
     _exit(0);
 }
 
+bool child_start(struct child *child, bool kept, child_work *work, void *context, GError **error) {
+    // A packet socket delivers each message whole or not at all, however the child dies.
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
+        return fail(error, FAULT_SYSTEM, "cannot start a worker process: %s", g_strerror(errno));
+    pid_t parent = getpid();
+    sigset_t all, mask;
+    sigfillset(&all);
+    fflush(NULL);
+    sigprocmask(SIG_SETMASK, &all, &mask);
+    *child = (struct child){fork(), ends[0], kept};
+    if (!child->pid) {
+        close(ends[0]);
+        be_child(parent, kept, ends[1], &mask, work, context);
+    }
+    if (child->pid < 0) {
+        fail(error, FAULT_SYSTEM, "cannot start a worker process: %s", g_strerror(errno));
+        close(ends[0]);
+    }
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    close(ends[1]);
+    return child->pid > 0;
+}
+
 void child_send(int pipe, const void *message, size_t size) {
-    fflush(stdout); // what a subject printed
     while (send(pipe, message, size, MSG_NOSIGNAL) < 0 && errno == EINTR) {
     }
 }
@@ -52,9 +76,21 @@ enum receipt child_receive(const struct child *child, void *message, size_t size
     return recv(child->pipe, message, size, 0) == (ssize_t)size ? RECEIVED : CHILD_GONE;
 }
 
+void child_send_tail(int pipe, const void *tail, size_t size) {
+    for (size_t sent = 0; sent < size; sent += LARGEST_PACKET)
+        child_send(pipe, (const char *)tail + sent, MIN(size - sent, LARGEST_PACKET));
+}
+
+bool child_receive_tail(const struct child *child, void *tail, size_t size) {
+    enum receipt receipt = RECEIVED;
+    for (size_t got = 0; got < size && receipt != CHILD_GONE; got += receipt == RECEIVED ? LARGEST_PACKET : 0)
+        receipt = child_receive(child, (char *)tail + got, MIN(size - got, LARGEST_PACKET), 100);
+    return receipt == RECEIVED;
+}
+
 char *child_finish(struct child *child) {
     int status = 0;
-    kill(child->pid, SIGKILL); // one that is already dying keeps its own status
+    kill(child->pid, child->kept ? SIGTERM : SIGKILL); // one that is already dying keeps its own status
     waitpid(child->pid, &status, 0);
     close(child->pipe);
     return WIFSIGNALED(status) ? g_strdup_printf("crashed (%s)", g_strsignal(WTERMSIG(status)))

@@ -2,6 +2,7 @@
 #include "kernels/source.h"
 #include "runner/engine.h"
 #include "runner/isa.h"
+#include "runner/subject_state.h"
 #include "support/parallel.h"
 
 // Inputs that a thread claims at a time: enough to hide the shared counters, few enough to share out evenly.
@@ -27,15 +28,14 @@ struct host_sweep {
     struct instruction_set isa;
     struct rules rules;
     struct workspace *workspaces;
+    uint64_t first_claim;
 };
 
-// The subject meets the modes that loading it produced, and whatever it leaves behind is gone before a screen
-// runs.
 static void apply(const struct sweep *sweep, struct block *block) {
     memset(&block->result, POISON_BYTE, (size_t)BLOCK * storage_bytes(check_result(sweep->check)));
-    fesetmode(&sweep->module->mode);
+    subject_enter(sweep->module);
     ((block_subject *)sweep->subject)(&block->a, &block->b, &block->c, &block->result, sweep->view);
-    fesetmode(FE_DFL_MODE);
+    subject_leave();
 }
 
 static void take_sample(struct audit *audit, uint64_t start, const struct workspace *w) {
@@ -119,7 +119,7 @@ static void screen_block(const struct host_sweep *h, uint64_t start, struct work
 
 static void screen_claim(void *context, int thread, uint64_t claim) {
     const struct host_sweep *h = context;
-    uint64_t offset = claim * CLAIM, count = MIN(CLAIM, h->sweep->count - offset);
+    uint64_t offset = (h->first_claim + claim) * CLAIM, count = MIN(CLAIM, h->sweep->count - offset);
     for (uint64_t i = 0; i < count; i += BLOCK)
         screen_block(h, h->sweep->start + offset + i, &h->workspaces[thread]);
     sweep_advance(h->sweep, count);
@@ -136,7 +136,12 @@ static bool screen(struct engine *engine, const struct sweep *sweep, struct tall
         w->tally = (struct tally){0};
         w->dirty = w->surveyed = false;
     }
-    parallel_for(threads, claims, screen_claim, &h);
+    // A mode that the first call sets must not be in a race with the other threads' first blocks.
+    if (claims && !sweep->replay && !subject_was_called()) {
+        screen_claim(&h, 0, 0);
+        h.first_claim = 1;
+    }
+    parallel_for(threads, claims - h.first_claim, screen_claim, &h);
     for (int i = 0; i < threads; i++) {
         tally_merge(tally, &h.workspaces[i].tally, 0);
         if (h.workspaces[i].surveyed && sweep->survey)
@@ -167,10 +172,10 @@ static bool call_array(struct engine *engine, const struct sweep *sweep, const s
         struct conform_arrays call =
             call_arguments(&arena->layout, sweep->check, &part, (uint64_t)arena->bytes, row);
         memset(arena->bytes + arena->layout.start[REGION_WORKSPACE], 0, arena->layout.size[REGION_WORKSPACE]);
-        fesetmode(&sweep->module->mode);
+        subject_enter(sweep->module);
         for (; call.stage < MAX(sweep->check->array.stages, 1); call.stage++)
             ((array_subject *)sweep->subject)(call);
-        fesetmode(FE_DFL_MODE);
+        subject_leave();
     }
     return true;
 }

@@ -1,7 +1,7 @@
 #include "runner/ledger.h"
-#include "reports/words.h"
+#include "reports/readings.h"
+#include "runner/fingerprint.h"
 #include "runner/subject.h"
-#include <xxhash.h>
 
 // Orders are sized to take this long. A subject can turn twenty times slower where it starts to fail.
 static const double ORDER_SECONDS = 1;
@@ -9,11 +9,13 @@ enum { FASTEST_GROWTH = 16 };
 
 struct account {
     struct course course;
+    uint64_t terms; // their fingerprint
     enum task task;
     bool all_issued;
     uint64_t issued, budget, least_budget;
-    uint64_t owed; // results of this task that have not come back
-    GSList *early; // replies that overtook an earlier one
+    uint64_t owed;                     // results of this task that have not come back
+    GSList *early;                     // replies that overtook an earlier one
+    struct early_reply *failed_sample; // from timing, until the sweep comes to it; may be NULL
 };
 
 struct early_reply {
@@ -39,6 +41,14 @@ static void mark_unfinished(struct outcome *o) {
     g_strlcpy(o->message, "unfinished", sizeof o->message);
 }
 
+static void start_over(struct row *row) {
+    row->standing.judged = row->standing.confirmed = 0;
+    row->standing.fingerprint = 0;
+    row->standing.files = NULL;
+    row->outcome = (struct outcome){0};
+    mark_unfinished(&row->outcome);
+}
+
 static void set_owed(struct ledger *l, struct account *a, uint64_t owed) {
     l->balance.total += owed - a->owed;
     a->owed = owed;
@@ -55,6 +65,7 @@ static void close_account(struct ledger *l, size_t i, enum status status, const 
     a->all_issued = true;
     set_owed(l, a, 0);
     g_clear_slist(&a->early, g_free);
+    g_clear_pointer(&a->failed_sample, g_free);
 }
 
 struct ledger *ledger_new(const struct plan *plan, struct record *record) {
@@ -66,12 +77,16 @@ struct ledger *ledger_new(const struct plan *plan, struct record *record) {
         struct account *a = &l->accounts[i];
         a->course = course_of(plan, i);
         row->standing.whole_inputs = course_results(&a->course, (struct span){0, a->course.steps});
+        a->terms = fingerprint_of_terms(plan, i, row->standing.whole_inputs);
         row->standing.whole_exhaustive = row->exhaustive;
         row->exhaustive = row->exhaustive && a->course.turn.count == 1;
+        a->issued = row->standing.judged;
         set_owed(l, a, course_left(&a->course, row->standing.judged, course_results));
         mark_unfinished(&row->outcome);
-        if (!course_left(&a->course, 0, course_results))
+        if (!course_left(&a->course, 0, course_results)) {
+            start_over(row);
             close_account(l, i, STATUS_SKIPPED, "other shards have all of it");
+        }
     }
     return l;
 }
@@ -80,6 +95,7 @@ void ledger_free(struct ledger *l) {
     for (size_t i = 0; i < l->record->row_count; i++) {
         course_clear(&l->accounts[i].course);
         g_slist_free_full(l->accounts[i].early, g_free);
+        g_free(l->accounts[i].failed_sample);
     }
     g_free(l->accounts);
     g_free(l);
@@ -114,6 +130,15 @@ static void move_on(struct ledger *l, size_t i) {
     }
 }
 
+// A sample that failed gets an order of exactly its span.
+static struct span next_span(const struct account *a) {
+    struct span span = course_within(&a->course, course_next(&a->course, a->issued), a->budget);
+    struct span sample = a->failed_sample ? a->failed_sample->span : (struct span){0};
+    if (span.start < sample.start)
+        span.end = MIN(span.end, sample.start);
+    return sample.end && span.start == sample.start ? sample : span;
+}
+
 bool ledger_next(struct ledger *l, struct order *order) {
     while (l->first_open < l->record->row_count && l->accounts[l->first_open].task == TASK_NONE)
         l->first_open++;
@@ -128,7 +153,7 @@ bool ledger_next(struct ledger *l, struct order *order) {
                                 .so_far = l->record->rows[i].outcome};
         a->all_issued = a->task == TASK_LOAD || a->task == TASK_CHOOSE;
         if (!a->all_issued) {
-            order->span = course_within(&a->course, course_next(&a->course, a->issued), a->budget);
+            order->span = next_span(a);
             a->issued = order->span.end;
             a->all_issued = course_next(&a->course, a->issued).start == a->course.steps;
         }
@@ -137,28 +162,35 @@ bool ledger_next(struct ledger *l, struct order *order) {
     return false;
 }
 
-static uint64_t fingerprint_of(const struct ledger *l, const struct check *c, uint64_t code_digest) {
-    const struct settings *s = &l->plan->settings;
-    g_autofree char *contract = contract_text(c);
-    g_autofree char *trial = fields_print(trial_fields, &s->only_trial);
-    g_autofree char *text = g_strdup_printf("%s|%d %d %d %d|%s|%ju %ju %ju", contract, c->answer, c->packed,
-                                            c->whole_array, c->widened, trial, (uintmax_t)s->range.key,
-                                            (uintmax_t)s->range.offset, (uintmax_t)s->range.count);
-    return XXH3_64bits_withSeed(text, strlen(text), code_digest);
+// False if the row has results of other code than this reply's.
+static bool take_code(struct ledger *l, size_t i, const struct reply *reply) {
+    struct standing *s = &l->record->rows[i].standing;
+    uint64_t fingerprint = l->accounts[i].terms ^ reply->code_digest;
+    if (fingerprint == s->fingerprint && readings_add(&s->files, reply->files))
+        return true;
+    if (s->judged)
+        return false;
+    s->fingerprint = fingerprint;
+    s->files = reply->files;
+    return true;
+}
+
+static struct early_reply *early_reply_new(struct span span, uint64_t after, const struct outcome *outcome) {
+    return g_memdup2(&(struct early_reply){span, after, *outcome}, sizeof(struct early_reply));
 }
 
 static void enter_loading(struct ledger *l, size_t i, const struct reply *reply) {
     struct account *a = &l->accounts[i];
     struct row *row = &l->record->rows[i];
-    uint64_t fingerprint = fingerprint_of(l, &row->check, reply->code_digest);
-    if (fingerprint != row->standing.fingerprint && row->standing.judged) {
-        record_notice(l->record, g_strdup_printf("%s started over: its code, contract or cases had changed",
-                                                 row->subject));
-        row->standing.judged = row->standing.confirmed = 0;
-        row->outcome = (struct outcome){0};
-        mark_unfinished(&row->outcome);
+    if (!take_code(l, i, reply)) {
+        record_notice(l->record,
+                      g_strdup_printf("%s started over: its code, files, contract or cases may have changed",
+                                      row->subject));
+        start_over(row);
+        take_code(l, i, reply);
     }
-    row->standing.fingerprint = fingerprint;
+    if (reply->failed_sample.end)
+        a->failed_sample = early_reply_new(reply->failed_sample, 0, &reply->outcome);
     a->least_budget = reply->least_budget;
     l->balance.expected_seconds += reply->expected_seconds *
                                    (double)course_left(&a->course, row->standing.judged, course_cost) /
@@ -184,8 +216,13 @@ static void enter_part(struct ledger *l, const struct order *order, const struct
     adjust_budget(a, order->span, part->seconds);
     a->owed -= results;
     l->balance.done += results;
-    struct early_reply *next = g_new(struct early_reply, 1);
-    *next = (struct early_reply){order->span, order->after, *part};
+    struct early_reply *next = early_reply_new(order->span, order->after, part);
+    // A wrong result need not come twice, so of two meetings with a span the worse one counts.
+    if (a->failed_sample && a->failed_sample->span.start == order->span.start) {
+        if (sum_of_causes(a->failed_sample->outcome.failing) > sum_of_causes(part->failing))
+            next->outcome = a->failed_sample->outcome;
+        g_clear_pointer(&a->failed_sample, g_free);
+    }
     a->early = g_slist_insert_sorted(a->early, next, by_start);
     while (a->early && (next = a->early->data)->after == *cursor) {
         if (order->task == TASK_JUDGE)
@@ -205,12 +242,16 @@ void ledger_enter(struct ledger *l, const struct order *order, const struct repl
     if (l->accounts[i].task == TASK_NONE)
         return;
     if (reply->outcome.status == STATUS_SKIPPED) {
-        row->outcome = (struct outcome){0};
-        row->standing.judged = row->standing.confirmed = 0;
-        row->standing.fingerprint = fingerprint_of(l, &row->check, reply->code_digest);
+        start_over(row);
+        take_code(l, i, reply);
     }
     if (!has_run(&reply->outcome)) {
         close_account(l, i, reply->outcome.status, reply->outcome.message);
+        return;
+    }
+    // On a CPU each process loads the subject's libraries anew, and under --full that can be days later.
+    if (order->task != TASK_LOAD && !l->plan->gpu && !take_code(l, i, reply)) {
+        close_account(l, i, STATUS_ERROR, "its code or files changed during the run");
         return;
     }
     if (order->task == TASK_LOAD)

@@ -9,7 +9,7 @@ struct order {
     enum task task;
     bool estimate; // loading also times a few samples
     size_t subject;
-    uint64_t after; // where the subject's previous order ended
+    uint64_t after; // where the subject's previous order ended, in this run or the one that it resumes
     struct span span;
     struct outcome so_far;
 };
@@ -17,7 +17,11 @@ struct order {
 // Its status is error or skipped if the subject cannot go on.
 struct reply {
     struct outcome outcome;
-    uint64_t code_digest; // from loading, as the next two are
+    uint64_t code_digest;
+    const char *files; // that the subject has newly opened: reports/readings.h
+
+    // From loading. If a timed sample had wrong results, the outcome is of that span.
     uint64_t least_budget;
     double expected_seconds;
+    struct span failed_sample;
 };

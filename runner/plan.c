@@ -1,6 +1,7 @@
 #include "runner/plan.h"
 #include "checks/array/judge.h"
 #include "checks/names.h"
+#include "kernels/wrapper.h"
 #include "support/patterns.h"
 
 static bool passes(struct filters f, const struct subject *s) {
@@ -145,6 +146,7 @@ struct trials plan_trials(const struct plan *plan, size_t i) {
     if (!s->check.op->array)
         return (struct trials){0};
     struct array_domain domain = array_domain_of(&s->check, plan->settings.seed);
+    domain.takes_rows = takes_rows(s->code);
     return plan->settings.only_trial.n
                ? trials_of_one(domain, plan->settings.only_trial, plan->gpu)
                : trials_plan(domain, depth_of(plan, s), plan->settings.range, plan->gpu);

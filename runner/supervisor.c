@@ -1,5 +1,4 @@
 #include "runner/supervisor.h"
-#include "runner/child.h"
 #include "runner/ledger.h"
 #include "runner/worker.h"
 #include <errno.h>
@@ -41,12 +40,12 @@ static double seconds_since(int64_t then) {
 bool supervisor_find_device(const char *name, int timeout, struct device_info *info, GError **error) {
     struct child child;
     struct message message;
-    if (!child_start(&child, worker_find_device, (char *)name, error))
+    if (!child_start(&child, true, worker_find_device, (char *)name, error))
         return false;
     enum receipt receipt = NOTHING_YET;
     for (int64_t began = g_get_monotonic_time();
          receipt == NOTHING_YET && seconds_since(began) < (double)timeout * SETUP_PATIENCE;)
-        receipt = child_receive(&child, &message, sizeof message, TICK_MS);
+        receipt = message_receive(&child, &message, TICK_MS);
     g_autofree char *ending = child_finish(&child);
     if (receipt != RECEIVED)
         return fail(error, FAULT_SYSTEM, "the GPU driver %s while looking for device %s",
@@ -129,7 +128,7 @@ static bool mourn(struct supervisor *s, struct seat *seat, bool hung, GError **e
 static bool attend(struct supervisor *s, struct seat *seat, double waited, GError **error) {
     const struct heartbeat *beat = seat->job.heartbeat;
     struct message message;
-    enum receipt receipt = child_receive(&seat->child, &message, sizeof message, 0);
+    enum receipt receipt = message_receive(&seat->child, &message, 0);
     uint64_t this_beat = beat->checked + beat->other_work + is_compiling(seat);
     bool silent = this_beat == seat->last_beat && receipt == NOTHING_YET && seat->state != SEAT_IDLE;
     seat->silence = silent ? seat->silence + waited : 0;
@@ -147,7 +146,7 @@ static bool employ(struct supervisor *s, struct seat *seat, GError **error) {
     if (seat->state == SEAT_EMPTY && (seat == s->seats || s->checkpoint_due)) {
         seat->job.compiles_ahead = !s->ledger;
         seat->job.heartbeat->compiling = false;
-        if (!child_start(&seat->child, worker_run, &seat->job, error))
+        if (!child_start(&seat->child, true, worker_run, &seat->job, error))
             return false;
         seat->state = SEAT_OPENING;
         seat->silence = 0;
@@ -201,6 +200,7 @@ static void assign_seats(struct supervisor *s, struct heartbeat *beats) {
     for (int i = 0; i < s->seat_count; i++) {
         struct assignment *job = &s->seats[i].job;
         *job = (struct assignment){s->plan, .jobs = MAX(settings->jobs / (i ? s->seat_count : 1), 1),
+                                   .keeps_record = s->observer.keeps_record, .tmpdir = g_getenv("TMPDIR"),
                                    .heartbeat = &beats[i]};
         if (settings->gpus)
             g_snprintf(job->device, sizeof job->device, "%.*s:%d", (int)strcspn(settings->device, ":"),

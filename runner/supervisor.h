@@ -11,6 +11,7 @@ struct observer {
     void (*on_checkpoint)(void *context, struct record *record);
     const volatile sig_atomic_t *stop; // once it is set, the run ends unfinished
     void *context;
+    bool keeps_record; // for resuming or merging
 };
 
 // As device_find, but leaves this process free of any GPU driver.

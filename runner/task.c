@@ -25,9 +25,10 @@ static void set_budgets(const struct engine *engine, const struct sweep *sweep, 
 }
 
 // Windows are spread over the space, and each grows until its time is more than start-up. An array subject's
-// longest trials take seconds, so it gets one window of middling ones.
+// longest trials take seconds, so it gets one window of middling ones. All lie in what this shard has left,
+// so that the wrong results of one can be counted.
 static enum sweep_end estimate(struct engine *engine, struct sweep sweep, const struct course *course,
-                               struct reply *reply, GError **error) {
+                               uint64_t from, struct reply *reply, GError **error) {
     struct span whole = {0, course->steps};
     uint64_t cost = course_left(course, 0, course_cost), windows = course->trials.count ? 1
                                                                    : cost >> 35         ? 32
@@ -36,9 +37,11 @@ static enum sweep_end estimate(struct engine *engine, struct sweep sweep, const 
     g_autofree struct outcome *probe = g_new(struct outcome, 1);
     sweep.checked = sweep.rechecked;
     for (uint64_t i = 0; i < windows; i++) {
-        struct span rest = whole, window = {0};
-        rest.start = course->trials.count ? course_within(course, whole, 1 << 22).end - 1
-                                          : (course->steps * i + seeded_word(0, i) % course->steps) / windows;
+        uint64_t start = course->trials.count
+                             ? course_within(course, whole, 1 << 22).end - 1
+                             : (course->steps * i + seeded_word(0, i) % course->steps) / windows;
+        struct span rest = course_next(course, MAX(start, from)), window = {0};
+        rest = rest.start < rest.end ? rest : course_next(course, from);
         probe->seconds = 0;
         for (uint64_t budget = MIN(reply->least_budget, cost) >> 6;
              probe->seconds < enough && window.end < rest.end; budget *= 4) {
@@ -46,6 +49,10 @@ static enum sweep_end estimate(struct engine *engine, struct sweep sweep, const 
             enum sweep_end end = judge_span(engine, sweep, course, window, NULL, probe, error);
             if (end != SWEEP_JUDGED)
                 return end;
+            if (probe->status == STATUS_FAIL && !reply->failed_sample.end) {
+                reply->failed_sample = window;
+                reply->outcome = *probe;
+            }
         }
         reply->expected_seconds +=
             probe->seconds / (double)course_cost(course, window) * (double)cost / (double)windows;
@@ -60,7 +67,8 @@ enum sweep_end task_do(struct engine *engine, struct sweep sweep, const struct c
         return judge_span(engine, sweep, course, order->span, &order->so_far, o, error);
     if (order->task == TASK_LOAD) {
         set_budgets(engine, &sweep, reply);
-        enum sweep_end end = order->estimate ? estimate(engine, sweep, course, reply, error) : SWEEP_JUDGED;
+        enum sweep_end end =
+            order->estimate ? estimate(engine, sweep, course, order->after, reply, error) : SWEEP_JUDGED;
         o->status = end == SWEEP_JUDGED ? STATUS_PASS : STATUS_ERROR;
         return end;
     }

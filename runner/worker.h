@@ -1,23 +1,7 @@
-// The process that compiles and runs subjects, and what it tells its supervisor.
+// The process that compiles subjects, and runs them or has them run.
 #pragma once
-#include "runner/order.h"
+#include "runner/message.h"
 #include <stdatomic.h>
-
-enum news {
-    NEWS_READY,    // the device is open
-    NEWS_COMPILED, // it takes orders from here on, and whatever happens is their subjects' doing
-    NEWS_REPLY,
-    NEWS_FATAL, // the run cannot go on; the outcome's message says why
-};
-
-struct message {
-    enum news news;
-    enum fault fault;
-    bool leaving; // the worker's state may be damaged, so another should take the rest
-    struct device_info device;
-    char screens[32];
-    struct reply reply;
-};
 
 // In memory shared with the supervisor.
 struct heartbeat {
@@ -31,6 +15,8 @@ struct assignment {
     int jobs;
     bool compiles_ahead; // other workers find the units in the cache, or compile them as they go
     bool singly;         // each subject is compiled by itself, to find the one that kills the compiler
+    bool keeps_record;   // which may be resumed or merged, so it must say what code each subject ran
+    const char *tmpdir;  // the user's TMPDIR, or NULL
     struct heartbeat *heartbeat;
 };
 

@@ -1,0 +1,26 @@
+// What a worker tells its supervisor, and a subject's process its worker.
+#pragma once
+#include "runner/child.h"
+#include "runner/order.h"
+
+enum news {
+    NEWS_READY,    // the device is open; or the subject is loaded, and `files` are its libraries' paths
+    NEWS_COMPILED, // it takes orders from here on, and whatever happens is their subjects' doing
+    NEWS_REPLY,
+    NEWS_FATAL, // the run cannot go on; the outcome's message says why
+};
+
+struct message {
+    enum news news;
+    enum fault fault;
+    bool leaving; // the process's state may be damaged, so another should take the rest
+    struct device_info device;
+    char screens[32];
+    struct reply reply;
+};
+
+// Puts the error, if there is one, in the message.
+void message_blame(struct message *message, const GError *error);
+
+void message_send(int pipe, const struct message *message);
+enum receipt message_receive(const struct child *child, struct message *message, int wait_ms);
