@@ -95,6 +95,27 @@ static bool take_array_terms(struct reader *r, struct keys keys, struct scope *s
     return true;
 }
 
+// A term that no subject of its group has a use for is a promise that nothing checks. The tables go by
+// family, and the last is for every family.
+static bool check_array_terms_apply(struct reader *r, struct keys keys, guint first_subject) {
+    static const char *const users[] = {"fills", "sum and dot", "argmax, argmin, topk and the sorts",
+                                        "array operations"};
+    bool used[G_N_ELEMENTS(users)] = {0};
+    for (guint i = first_subject; i < r->suite->subjects->len; i++) {
+        enum array_op op = g_array_index(r->suite->subjects, struct subject, i).check.op->array;
+        if (op)
+            used[family_of(op)] = used[G_N_ELEMENTS(users) - 1] = true;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(users); i++)
+        for (const struct field *field = array_term_tables[i]; field->name && !used[i]; field++) {
+            const struct node *node = keys_take(keys, field->name);
+            if (node)
+                return node_refuse(node, r->error, "'%s' goes with %s, and no subject here is one; remove it",
+                                   field->name, users[i]);
+        }
+    return true;
+}
+
 static bool take_call(struct keys keys, struct subject *s) {
     const struct node *code = keys_take(keys, "code");
     unsigned packed = s->check.packed;
@@ -118,9 +139,14 @@ static bool check_table(struct reader *r, const struct node *table, const char *
     const char *text = "";
     if (table->kind != NODE_MAP)
         return node_refuse(table, r->error, "expected names and values, as in %s", example);
-    for (guint i = 0; i < table->children->len; i++)
-        if (!node_text(table->children->pdata[i], &text, r->error))
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < table->children->len; i++) {
+        const struct node *node = table->children->pdata[i];
+        if (!node_text(node, &text, r->error))
             return false;
+        if (i % 2 == 0 && !g_hash_table_add(names, node->text))
+            return node_refuse(node, r->error, "'%s' is given twice", text);
+    }
     return true;
 }
 
@@ -131,7 +157,7 @@ static bool check_amendments(struct reader *r, const struct node *amendments, bo
         g_autoptr(GPtrArray) known = g_ptr_array_new();
         struct keys keys = {node_item(amendments, i), known, r->error};
         const struct node *patterns = keys.map->kind == NODE_MAP ? keys_take(keys, "match") : NULL;
-        if (!patterns)
+        if (!node_count(patterns) || keys.map->children->len == 2)
             return node_refuse(keys.map, r->error, "expected an amendment such as {match: my_exp*, ulp: 2}");
         if (!take_contract(keys, &(struct subject){0}) || !keys_refuse_others(keys))
             return false;
@@ -226,6 +252,7 @@ static bool read_group(struct reader *r, const struct node *node, struct origin 
     const struct node *rounds = keys_take(keys, "let"), *amendments = keys_take(keys, "amend");
     if (rounds && !node_count(rounds))
         return node_refuse(rounds, r->error, "this list is empty");
+    guint first_subject = r->suite->subjects->len;
     for (guint i = 0; i < MAX(node_count(rounds), 1); i++) {
         struct layer variables = {rounds ? node_item(rounds, i) : NULL, scope.variables};
         struct scope inner = scope;
@@ -235,7 +262,7 @@ static bool read_group(struct reader *r, const struct node *node, struct origin 
             !read_round(r, keys, origin, inner, top))
             return false;
     }
-    return check_amendments(r, amendments, true);
+    return check_amendments(r, amendments, true) && check_array_terms_apply(r, keys, first_subject);
 }
 
 struct suite *suite_parse(const char *path, const char *folder, const char *text, size_t size,

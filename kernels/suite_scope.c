@@ -62,7 +62,8 @@ const char *scope_expand(struct reader *r, const struct scope *scope, const char
 // Sets the type of one value or, for "f16x2", of two. The innermost group that has one decides.
 static bool find_type(struct reader *r, const struct scope *scope, const struct format *format,
                       uint32_t lanes, const char **type) {
-    for (const struct layer *layer = scope->types; layer; layer = layer->outer)
+    for (const struct layer *layer = scope->types; layer; layer = layer->outer) {
+        const char *own = NULL;
         for (guint i = 0; i < layer->node->children->len; i += 2) {
             struct node *const *pair = (struct node *const *)layer->node->children->pdata + i;
             g_autofree char *name = g_ascii_strdown(scope_expand(r, scope, pair[0]->text), -1);
@@ -71,9 +72,19 @@ static bool find_type(struct reader *r, const struct scope *scope, const struct 
             name[strlen(name) - (packed ? 2 : 0)] = '\0';
             if (!parse_format(name, &key, r->error))
                 return node_blame(pair[0], r->error);
-            if (!*type && key == format && packed == (lanes == 2))
-                *type = scope_expand(r, scope, pair[1]->text);
+            if (key != format || packed != (lanes == 2))
+                continue;
+            const char *given = scope_expand(r, scope, pair[1]->text);
+            // Through variables, as in {$from: float, $format: half}, two keys may meet for some subjects
+            // only.
+            bool literal = !strchr(pair[0]->text, '$');
+            if (own && literal && strcmp(own, given) != 0)
+                return node_refuse(pair[0], r->error, "%s has two types, '%s' and '%s'", key->name, own,
+                                   given);
+            own = literal ? given : own;
+            *type = *type ? *type : given;
         }
+    }
     return true;
 }
 

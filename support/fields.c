@@ -50,7 +50,22 @@ static char *print_flag(const struct field *field, const void *member) {
 const struct field_type count_field = {read_count, print_count}, choice_field = {read_choice, print_choice},
                         flag_field = {read_flag, print_flag};
 
-static bool parse_setting(const struct field *table, char *setting, void *whole, GError **error) {
+// `given` has what each field was set to before.
+static bool set_once(const struct field *field, const char *value, void *whole, GHashTable *given,
+                     GError **error) {
+    if (!field_parse(field, value, whole, error))
+        return false;
+    const char *before = g_hash_table_lookup(given, field);
+    char *now = field_print(field, whole);
+    bool agrees = !before || !strcmp(before, now) ||
+                  fail(error, FAULT_INPUT, "%s is given twice, as '%s' and as '%s'; keep one", field->name,
+                       before, now);
+    g_hash_table_insert(given, (void *)field, now);
+    return agrees;
+}
+
+static bool parse_setting(const struct field *table, char *setting, void *whole, GHashTable *given,
+                          GError **error) {
     char *value = strchr(setting, '=');
     if (!value)
         return fail(error, FAULT_INPUT, "expected name=value, not '%s'", setting);
@@ -58,7 +73,7 @@ static bool parse_setting(const struct field *table, char *setting, void *whole,
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const struct field *field = table; field->name; field++) {
         if (!g_ascii_strcasecmp(setting, field->name))
-            return field_parse(field, value, whole, error);
+            return set_once(field, value, whole, given, error);
         g_ptr_array_add(names, (char *)field->name);
     }
     g_ptr_array_add(names, NULL);
@@ -67,8 +82,9 @@ static bool parse_setting(const struct field *table, char *setting, void *whole,
 
 bool fields_parse(const struct field *table, const char *text, void *whole, GError **error) {
     g_auto(GStrv) settings = g_strsplit_set(text, " \t\r\n,", -1);
+    g_autoptr(GHashTable) given = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (char **setting = settings; *setting; setting++)
-        if (**setting && !parse_setting(table, *setting, whole, error))
+        if (**setting && !parse_setting(table, *setting, whole, given, error))
             return false;
     return true;
 }

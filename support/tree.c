@@ -68,6 +68,10 @@ static struct node *load_node(struct loader *l, int depth) {
         refuse_at(l, event->start_mark, "put text that starts with !, & or * in quotes");
         return NULL;
     }
+    if (scalar && memchr(event->data.scalar.value, 0, event->data.scalar.length)) {
+        refuse_at(l, event->start_mark, "\\0 in double quotes would end the text there; use single quotes");
+        return NULL;
+    }
     if (depth > DEEPEST_NESTING) {
         refuse_at(l, event->start_mark, "the file is nested more than 32 deep");
         return NULL;
