@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 /* One call's work. Elements are packed, each in its format's own width, and a compare's answer is a byte,
-   or two on a GPU.
+   or two on a GPU. `n` may be any length from 1, and the arrays are aligned only as their elements are.
    Later versions may add members at the end. */
 struct conform_batch {
     const void *a, *b, *c; /* the operands, as many as the operation has; a reduction's row is `a` */
@@ -38,6 +38,10 @@ uint64_t conform_count(const conform_record *record, const char *what);
 /* "summary", or one of the files of --out by name, such as "run.json". The text lasts as long as the record.
    NULL for any other name, and for the files of a check that could not start; its summary says why. */
 const char *conform_text(conform_record *record, const char *what);
+
+/* Writes all the files of --out from a run.json file, with --out's care for what the folder holds. Returns 0,
+   or else a status, and the reason in `problem`, which has room for `size` bytes. */
+int conform_write_run(const char *run_json, const char *folder, char *problem, size_t size);
 
 void conform_free(conform_record *record);
 

@@ -1,8 +1,10 @@
 #include "include/conform.h"
 #include "checks/terms.h"
 #include "reports/files.h"
+#include "reports/out_folder.h"
 #include "reports/terminal.h"
 #include "runner/fed.h"
+#include "runner/other_calls.h"
 #include "runner/plan.h"
 #include "runner/subject.h"
 #include "support/parallel.h"
@@ -22,16 +24,31 @@ struct request {
     char *device;
 };
 
+static bool take_effort(struct request *r, enum effort effort, GError **error) {
+    if (r->settings.effort != EFFORT_STANDARD && r->settings.effort != effort)
+        return fail(error, FAULT_INPUT, "give quick or full, not both");
+    r->settings.effort = effort;
+    return true;
+}
+
+static bool take_case(struct request *r, const char *text, GError **error) {
+    if (!r->check.op->array)
+        return fail(error, FAULT_INPUT, "a case goes with an array operation, and %s is not one",
+                    r->check.op->name);
+    return fields_parse(trial_fields, text, &r->settings.only_trial, error) &&
+           (r->settings.only_trial.n || fail(error, FAULT_INPUT, "a case has a length, such as n=17"));
+}
+
 static bool take_option(struct request *r, const char *name, const char *value, GError **error) {
     uint64_t jobs = 0;
     if (!*value && (!strcmp(name, "quick") || !strcmp(name, "full")))
-        r->settings.effort = *name == 'q' ? EFFORT_QUICK : EFFORT_FULL;
-    else if (!strcmp(name, "seed"))
+        return take_effort(r, *name == 'q' ? EFFORT_QUICK : EFFORT_FULL, error);
+    if (!strcmp(name, "seed"))
         return parse_count(value, name, 0, INT64_MAX, &r->settings.seed, error);
-    else if (!strcmp(name, "case"))
-        return fields_parse(trial_fields, value, &r->settings.only_trial, error);
-    else if (!strcmp(name, "device") && !r->device)
-        r->device = g_strdup(value);
+    if (!strcmp(name, "case"))
+        return take_case(r, value, error);
+    if (!strcmp(name, "device"))
+        r->device = r->device ? r->device : g_strdup(value);
     else if (strcmp(name, "jobs") != 0)
         return check_set_term(&r->check, name, value, error);
     else if (parse_count(value, name, 1, 1024, &jobs, error))
@@ -47,12 +64,28 @@ static bool read_request(struct request *r, const char *op, const char *format, 
                                     .detailed = true,
                                     .range = usual_fill_range,
                                     .only_trial.m = 1};
-    if (!parse_operation(op, &r->check.op, error) || !parse_format(format, &r->check.format, error))
+    if (!parse_operation(op, &r->check.op, error) || !parse_format(format, &r->check.format, error) ||
+        !terms_agree(terms, error))
         return false;
     for (char **term = terms; *term; term += 2)
         if (!take_option(r, term[0], term[1], error))
             return false;
     return check_validate(&r->check, error);
+}
+
+static bool judge_function(struct engine *engine, struct sweep sweep, struct external *external,
+                           struct device *device, enum effort effort, struct outcome *outcome,
+                           GError **error) {
+    enum depth depth = effort == EFFORT_QUICK  ? DEPTH_QUICK
+                       : effort == EFFORT_FULL ? DEPTH_FULL
+                                               : DEPTH_STANDARD;
+    external->other_calls = other_calls_make(&sweep, device, depth, error);
+    bool judged = external->other_calls && subject_judge(engine, sweep, outcome, error) == SWEEP_JUDGED;
+    g_autofree char *note = judged ? other_calls_note(external->other_calls) : NULL;
+    if (note && *note)
+        g_strlcpy(outcome->message, note, sizeof outcome->message);
+    g_clear_pointer(&external->other_calls, other_calls_free);
+    return judged;
 }
 
 static bool run_on(struct device *device, const struct plan *plan, struct external *external,
@@ -77,8 +110,9 @@ static bool run_on(struct device *device, const struct plan *plan, struct extern
     g_strlcpy(record->screens, engine->screens, sizeof record->screens);
     struct outcome *outcome = &record->rows->outcome;
     struct trial_range range = {&trials, 0, trials.count, outcome};
-    if ((trials.count ? array_subject_judge(engine, sweep, &range, outcome, &problem)
-                      : subject_judge(engine, sweep, outcome, &problem)) != SWEEP_JUDGED)
+    if (trials.count
+            ? array_subject_judge(engine, sweep, &range, outcome, &problem) != SWEEP_JUDGED
+            : !judge_function(engine, sweep, external, device, plan->settings.effort, outcome, &problem))
         g_strlcpy(outcome->message, problem->message, sizeof outcome->message);
     record->seconds = outcome->seconds;
     engine->close(engine);
@@ -101,27 +135,22 @@ static void run(conform_record *r, const struct request *request, struct externa
         device->close(device);
 }
 
-// The function meets its caller's floating-point modes, and everything else the default ones.
+// The function meets its caller's modes and may change them. Everything else meets the default ones.
 EXPORT conform_record *conform_check(const char *op, const char *format, const char *options,
                                      const char *name, conform_function *function, void *context) {
     conform_record *r = g_new0(conform_record, 1);
-    struct external external = {.function = function, .context = context};
+    struct modes modes;
+    struct external external = {function, context, &modes};
     struct request request = {0};
-    mpfr_exp_t least = mpfr_get_emin(), most = mpfr_get_emax();
     r->texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     r->name = g_strdup(name ? name : "function");
-    fegetmode(&external.mode);
-    fesetmode(FE_DFL_MODE);
-    mpfr_set_emin(MPFR_EMIN_DEFAULT);
-    mpfr_set_emax(MPFR_EMAX_DEFAULT);
+    modes_set_aside(&modes);
     if (!op || !format || !function)
         fail(&r->error, FAULT_INPUT, "conform_check needs an operation, a format and a function");
     else if (read_request(&request, op, format, options, &r->error))
         run(r, &request, &external);
     g_free(request.device);
-    mpfr_set_emin(least);
-    mpfr_set_emax(most);
-    fesetmode(&external.mode);
+    modes_restore(&modes);
     return r;
 }
 
@@ -159,16 +188,41 @@ static char *summary_of(const conform_record *r) {
 
 EXPORT const char *conform_text(conform_record *r, const char *what) {
     if (what && !g_hash_table_contains(r->texts, what)) {
-        femode_t mode;
-        fegetmode(&mode);
-        fesetmode(FE_DFL_MODE);
+        struct modes modes;
+        modes_set_aside(&modes);
         g_hash_table_insert(r->texts, g_strdup(what),
                             !strcmp(what, "summary") ? summary_of(r)
                             : r->error               ? NULL
                                                      : file_text_of(what, &r->record));
-        fesetmode(&mode);
+        modes_restore(&modes);
     }
     return what ? g_hash_table_lookup(r->texts, what) : NULL;
+}
+
+static bool copy_run(const char *from, const char *folder, GError **error) {
+    g_auto(Record) record = {0};
+    if (!record_read_file(from, &record, error))
+        return false;
+    g_autoptr(OutFolder) out = out_folder_open(folder, false, error);
+    return out && files_write(out, &record, error);
+}
+
+EXPORT int conform_write_run(const char *run_json, const char *folder, char *problem, size_t size) {
+    // A folder's lock keeps out other processes, and not other threads.
+    static GMutex writing;
+    g_autoptr(GError) error = NULL;
+    struct modes modes;
+    modes_set_aside(&modes);
+    g_mutex_lock(&writing);
+    if (!run_json || !folder)
+        fail(&error, FAULT_INPUT, "conform_write_run needs a record's file and a folder");
+    else
+        copy_run(run_json, folder, &error);
+    g_mutex_unlock(&writing);
+    modes_restore(&modes);
+    if (error && problem)
+        g_strlcpy(problem, error->message, size);
+    return !error ? 0 : error_fault(error) == FAULT_INPUT ? CONFORM_BAD_INPUT : CONFORM_ERROR;
 }
 
 EXPORT void conform_free(conform_record *r) {

@@ -1,21 +1,37 @@
 #include "runner/fed.h"
 #include "runner/isa.h"
+#include "runner/other_calls.h"
 
 struct external_engine {
     struct engine engine;
     struct engine *fed;
     struct feed feed;
     struct instruction_set isa;
-    char *arrays[4]; // the operands, and results of one byte
-    uint64_t capacity, poisoned_count;
-    const void *poisoned;
+    char *arrays[4]; // the operands, and the output between its guards
+    uint64_t capacity;
+    size_t poisoned; // so many bytes of the last, from its start
 };
+
+void modes_set_aside(struct modes *modes) {
+    fegetmode(&modes->floating);
+    modes->emin = mpfr_get_emin();
+    modes->emax = mpfr_get_emax();
+    fesetmode(FE_DFL_MODE);
+    mpfr_set_emin(MPFR_EMIN_DEFAULT);
+    mpfr_set_emax(MPFR_EMAX_DEFAULT);
+}
+
+void modes_restore(const struct modes *modes) {
+    fesetmode(&modes->floating);
+    mpfr_set_emin(modes->emin);
+    mpfr_set_emax(modes->emax);
+}
 
 bool external_call(const struct external *external, struct conform_batch *batch, GError **error) {
     bool had_out = batch->out, had_indices = batch->indices;
-    fesetmode(&external->mode);
+    modes_restore(external->modes);
     int status = external->function(external->context, batch);
-    fesetmode(FE_DFL_MODE);
+    modes_set_aside(external->modes);
     if (status)
         return fail(error, FAULT_SYSTEM, "the function returned %d", status);
     return ((batch->out || !had_out) && (batch->indices || !had_indices)) ||
@@ -29,6 +45,8 @@ struct conform_batch batch_of(struct conform_arrays c) {
                                   c.offset,          c.low,       c.high, c.scale};
 }
 // NOLINTEND(performance-no-int-to-ptr)
+
+_Static_assert(BLOCK * sizeof(uint64_t) >= (size_t)2 * OUTPUT_GUARD, "a spare block holds the guards");
 
 static void copy_elements(void *to, uint32_t to_bytes, const void *from, uint32_t from_bytes,
                           uint64_t count) {
@@ -49,6 +67,7 @@ static void make_operands(struct external_engine *x, const struct sweep *sweep) 
     for (int i = 0; i < 4 && sweep->count > x->capacity; i++) {
         g_aligned_free(x->arrays[i]);
         x->arrays[i] = g_aligned_alloc(sweep->count + BLOCK, sizeof(uint64_t), 256);
+        x->poisoned = 0;
     }
     x->capacity = MAX(x->capacity, sweep->count);
     for (uint64_t start = 0; start < sweep->count; start += BLOCK) {
@@ -64,17 +83,21 @@ static const void *call_function(struct feed *feed, const struct sweep *sweep, v
         (struct external_engine *)((char *)feed - offsetof(struct external_engine, feed));
     uint32_t arity = sweep->space->domain.arity, bytes = element_bytes(check_result(sweep->check));
     make_operands(x, sweep);
+    char *guarded = x->arrays[3], *out = guarded + OUTPUT_GUARD;
+    size_t size = sweep->count * bytes, whole = size + (size_t)2 * OUTPUT_GUARD;
+    struct other_calls *others = sweep->external->other_calls;
     struct conform_batch batch = {x->arrays[0], arity > 1 ? x->arrays[1] : NULL,
-                                  arity > 2 ? x->arrays[2] : NULL, bytes == 1 ? x->arrays[3] : room,
-                                  .n = sweep->count};
-    void *offered = batch.out;
-    // A function that answers in memory of its own leaves the poison as it was.
-    if (offered != x->poisoned || sweep->count > x->poisoned_count)
-        memset(offered, POISON_BYTE, sweep->count * bytes);
+                                  arity > 2 ? x->arrays[2] : NULL, out, .n = sweep->count};
+    if (whole > x->poisoned)
+        memset(guarded, POISON_BYTE, whole);
     if (!external_call(sweep->external, &batch, error))
         return NULL;
-    x->poisoned = batch.out != offered && sweep->audit && is_screened(sweep) ? offered : NULL;
-    x->poisoned_count = sweep->count;
+    if (!is_poison(guarded, OUTPUT_GUARD) || !is_poison(out + size, OUTPUT_GUARD))
+        other_calls_blame(others, sweep->start + sweep->count - 1, sweep->count);
+    if (!other_calls_amend(others, sweep->start, sweep->count, &batch.out, out, error))
+        return NULL;
+    // A function that answers in memory of its own leaves the poison as it was.
+    x->poisoned = batch.out == out ? 0 : whole;
     if (bytes == 1)
         copy_elements(room, 2, batch.out, 1, sweep->count);
     return bytes == 1 ? room : batch.out;
@@ -86,10 +109,8 @@ static bool collect(struct engine *engine, const struct sweep *sweep, void *resu
 }
 
 static bool screen(struct engine *engine, const struct sweep *sweep, struct tally *tally, GError **error) {
-    struct external_engine *x = (struct external_engine *)engine;
-    bool screened = x->fed->screen(x->fed, sweep, tally, error);
-    x->poisoned = NULL; // that room is gone
-    return screened;
+    struct engine *fed = ((struct external_engine *)engine)->fed;
+    return fed->screen(fed, sweep, tally, error);
 }
 
 static bool call_array(struct engine *engine, const struct sweep *sweep, const struct trial *trial,

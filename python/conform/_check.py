@@ -6,11 +6,13 @@ from typing import Any, Literal
 import numpy as np
 
 from . import _library
+from ._answers import Answer, indices_answer, values_answer
 from ._dlpack import Loan
-from ._frameworks import FRAMEWORKS, Answer, Framework, framework_of
+from ._frameworks import FRAMEWORKS, Operand, framework_of
+from ._library import address_of, ffi
+from ._options import dtype_of, format_name, options_line, plain_text
 from ._result import Result
 
-_KINDS = {"bf": "bfloat", "f": "float", "i": "int", "u": "uint", "c": "complex"}
 _PREDICATES = {
     "eq",
     "ne",
@@ -29,109 +31,65 @@ _PREDICATES = {
     "nonzero",
 }
 _ONE_PER_ROW = {"sum", "dot", "argmax", "argmin"}
-
-
-_OTHER_DTYPES = {
-    "tf32": "float32",
-    "e4m3": "float8_e4m3fn",
-    "e5m2": "float8_e5m2",
-    "e4m3fnuz": "float8_e4m3fnuz",
-    "e5m2fnuz": "float8_e5m2fnuz",
-    "e8m0": "float8_e8m0fnu",
-    "e2m3": "float6_e2m3fn",
-    "e3m2": "float6_e3m2fn",
-    "e2m1": "float4_e2m1fn",
-}
-
-
-def _dtype(format: str) -> str:
-    if format in _OTHER_DTYPES:
-        return _OTHER_DTYPES[format]
-    kind = format.rstrip("0123456789")
-    return _KINDS[kind] + format.removeprefix(kind)
+_ORDERS = {"argmax", "argmin", "topk", "sort", "argsort"}
 
 
 @dataclass
 class _Caller:
     function: Callable[..., Any]
-    framework: Framework
+    copy: Callable[[Loan], Operand]
     device: str
-    subject: dict[str, Any]  # as the record has it
-    answers: list[Answer] = field(default_factory=list)  # conform reads them after the call
-    loans: list[tuple[int, int]] = field(default_factory=list)
-    arrays: list[Any] = field(default_factory=list)
+    op: str
+    operand_dtype: str
+    result_dtype: str
+    answers: list[Answer] = field(default_factory=list, repr=False)  # conform reads them after the call
 
-    def _arguments(self, batch: _library.Batch) -> list[Any]:
-        dtype = _dtype(self.subject["from"] or self.subject["format"])
-        addresses = [address for address in (batch.a, batch.b, batch.c) if address]
-        loans = [(address, batch.n) for address in addresses]
-        if loans != self.loans or not self.framework.sees_changes:
-            self.loans = loans
-            self.arrays = [self.framework.borrow(Loan(*loan, dtype, self.device)) for loan in loans]
+    def _call(self, batch: Any) -> Any:
+        operands = [
+            self.copy(Loan(address_of(pointer), batch.n, self.operand_dtype, self.device))
+            for pointer in (batch.a, batch.b, batch.c)
+            if pointer
+        ]
         others = {
             "topk": [batch.k],
             "iota": [batch.n],
             "fill_random": [batch.n, batch.key, batch.offset, batch.low, batch.high],
         }
-        return self.arrays + others.get(self.subject["op"], [])
+        value = self.function(*(operand.array for operand in operands), *others.get(self.op, []))
+        if self.op in _ONE_PER_ROW or self.op in _ORDERS:
+            for operand in operands:
+                operand.give_back()
+        return value
 
-    # Values are never cast: that could mend the very fault that is looked for.
-    def _locate(self, value: Any, length: int, dtype: str, cast: bool) -> int:
-        answer = self.framework.locate(value, dtype if cast else None)
-        if answer.dtype != dtype:
-            raise TypeError(f"the function returned {answer.dtype}, and the check needs {dtype}")
-        if answer.length != length:
-            raise TypeError(f"the function returned {answer.length} elements, and the check needs {length}")
-        if answer.on_gpu != (self.device != "cpu"):
-            raise TypeError(f"the function's result is not on {self.device}; name its device with device=")
+    def _keep(self, answer: Answer) -> Any:
         self.answers.append(answer)
-        return answer.address
+        return ffi.cast("void *", answer.address)
 
-    def __call__(self, batch: _library.Batch) -> None:
-        op = self.subject["op"]
+    def __call__(self, batch: Any) -> None:
         self.answers.clear()
-        value = self.function(*self._arguments(batch))
-        values, indices = value if isinstance(value, tuple) and len(value) == 2 else (value, value)
-        length = 1 if op in _ONE_PER_ROW else batch.k or batch.n
+        values = indices = self._call(batch)
+        if self.op == "topk" and not (isinstance(values, tuple | list) and len(values) == 2):
+            raise TypeError("topk returns two arrays, the values and their indices")
+        # torch.sort and torch.max give both too.
+        if self.op == "topk" or (self.op in _ORDERS and isinstance(values, tuple) and len(values) == 2):
+            values, indices = values
+        length = 1 if self.op in _ONE_PER_ROW else batch.k or batch.n
         if batch.indices:
-            batch.indices = self._locate(indices, length, "int32", cast=True)
-        if op in _PREDICATES:
-            batch.out = self._locate(
-                values, length, "bool" if self.device == "cpu" else "int16", cast=self.device != "cpu"
-            )
-        elif batch.out:
-            batch.out = self._locate(
-                values, length, "int32" if op == "isinf_sign" else _dtype(self.subject["format"]), cast=False
-            )
-
-
-def _options(terms: dict[str, Any]) -> str:
-    def text(value: Any) -> str:
-        return (
-            ""
-            if value is True
-            else ", ".join(map(str, value))
-            if isinstance(value, tuple | list)
-            else str(value)
-        )
-
-    return "; ".join(
-        f"{name.rstrip('_')} {text(value)}"
-        for name, value in terms.items()
-        if value is not None and value is not False
-    )
+            batch.indices = self._keep(indices_answer(indices, length, self.device))
+        if batch.out:
+            batch.out = self._keep(values_answer(values, length, self.result_dtype, self.device))
 
 
 def _describe(op: str, format: str, options: str) -> tuple[dict[str, Any], str]:
     """Has the library read the request, by a check that stops at its first call."""
 
-    def stop(batch: _library.Batch) -> None:
-        batch.out = batch.indices = None
+    def stop(batch: Any) -> None:
+        batch.out = batch.indices = ffi.NULL
 
-    status, texts = _library.run(op, format, options, "", stop)
-    if "run.json" not in texts:
-        raise (ValueError if status == _library.BAD_INPUT else RuntimeError)(texts["summary"])
-    record = json.loads(texts["run.json"])
+    status, summary, run_json = _library.run(op, format, options, "", stop)
+    if not run_json:
+        raise (ValueError if status == _library.BAD_INPUT else RuntimeError)(summary)
+    record = json.loads(run_json)
     return record["subjects"][0], record["environment"]["device"]
 
 
@@ -139,8 +97,8 @@ def check(
     function: Callable[..., Any],
     *,
     op: str,
-    format: str,
-    from_: str | None = None,
+    format: Any,
+    from_: Any = None,
     round: str = "rn",
     ulp: float | None = None,
     quick: bool = False,
@@ -151,23 +109,26 @@ def check(
 ) -> Result:
     """Calls `function` on batches of every input, and judges each result against MPFR.
 
-    `format` is the result's, and `from_` that of a conversion's or a sum's operands. `terms` are a
-    contract's, such as flush_inputs=True or accumulator="f32", or `seed`, `jobs`, `full` or `case`. The
-    arrays that the function is given are conform's own memory, and last only for the call.
+    `format` is the result's, and `from_` that of a conversion's or a sum's operands; each is a name or a
+    dtype. `terms` are a contract's, such as flush_inputs=True or accumulator="f32", or `seed`, `jobs`, `full`
+    or `case`. The function gets arrays of its own, of any length from 1.
     """
-    if "scales" in terms or "adds" in terms or "index" in terms:
-        raise ValueError("a Python reduction returns its result, so it takes no scales, adds or index")
-    options = _options({"from": from_, "round": round, "ulp": ulp, "quick": quick, "device": device, **terms})
+    op, format = plain_text("op", op), format_name(format)
+    named = {"from": from_, "round": round, "ulp": ulp, "quick": bool(quick), "device": device}
+    options = options_line([*named.items(), *terms.items()])
     subject, device = _describe(op, format, options)
     chosen = framework or framework_of(function, device != "cpu")
     if chosen not in FRAMEWORKS or (chosen == "numpy" and device != "cpu"):
         raise ValueError(f"framework is numpy, on the CPU alone, or torch or jax; not {chosen} on {device}")
-    caller = _Caller(function, FRAMEWORKS[chosen], device, subject)
+    op = subject["op"]
+    operand = dtype_of(subject["from"] or subject["format"])
+    result = "bool" if op in _PREDICATES else "int32" if op == "isinf_sign" else dtype_of(subject["format"])
+    caller = _Caller(function, FRAMEWORKS[chosen], device, op, operand, result)
     # Overflows and NaNs are what the function is given on purpose.
     with np.errstate(all="ignore"):
-        status, texts = _library.run(
+        status, summary, run_json = _library.run(
             op, format, options, name or str(getattr(function, "__name__", function)), caller
         )
-    if status not in (_library.PASS, _library.FAIL):
-        raise RuntimeError(texts["summary"])
-    return Result(texts)
+    if status not in (_library.PASS, _library.FAIL) or not run_json:
+        raise RuntimeError(summary)
+    return Result(summary, run_json)

@@ -4,6 +4,8 @@ import ctypes
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 _DEVICE_TYPES = {"cpu": 1, "cuda": 2, "hip": 10}
 _TYPE_CODES = {"int": 0, "uint": 1, "float": 2, "bfloat": 4, "complex": 5}
 
@@ -43,6 +45,13 @@ class Loan:
     length: int
     dtype: str  # such as "bfloat16"
     device: str  # such as "cuda:0"
+
+    @property
+    def size(self) -> int:
+        return self.length * np.dtype(self.dtype).itemsize
+
+    def as_bytes(self) -> "Loan":
+        return Loan(self.address, self.size, "uint8", self.device)
 
     def __dlpack_device__(self) -> tuple[int, int]:
         kind, _, number = self.device.partition(":")

@@ -1,86 +1,80 @@
-"""How each framework borrows an array from conform, and shows conform where its answer is."""
+"""How each framework gets a copy of conform's array.
 
-import ctypes
+A view would outlive conform's memory in a traceback or a closure. A copy keeps the original's alignment,
+which is part of a case.
+"""
+
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import ml_dtypes  # noqa: F401  (gives NumPy the narrow floats' names)
 import numpy as np
 
 from ._dlpack import Loan
+from ._library import address_of, ffi
+
+_ALIGNMENT = 256
 
 
 @dataclass(frozen=True)
-class Answer:
-    array: Any  # keeps the memory alive
-    address: int
-    length: int
-    dtype: str
-    on_gpu: bool
+class Operand:
+    array: Any
+    # Copies it back, so that conform sees whether the function changed its input.
+    give_back: Callable[[], object] = lambda: None
 
 
-class NumPy:
-    sees_changes = True  # a borrowed array shows what conform writes to it later
-
-    def borrow(self, loan: Loan) -> Any:
-        dtype = np.dtype(loan.dtype)
-        memory = (ctypes.c_char * (loan.length * dtype.itemsize)).from_address(loan.address)
-        return np.frombuffer(memoryview(memory), dtype)
-
-    def locate(self, value: Any, cast: str | None) -> Answer:
-        array = np.ascontiguousarray(value, dtype=cast)
-        return Answer(array, array.ctypes.data, array.size, array.dtype.name, False)
+def _host_copy(loan: Loan) -> Operand:
+    """Its array is of bytes."""
+    room = np.empty(loan.size + _ALIGNMENT, np.uint8)
+    start = (loan.address - address_of(ffi.from_buffer(room.data))) % _ALIGNMENT
+    copy, original = room[start : start + loan.size], ffi.cast("char *", loan.address)
+    ffi.memmove(copy.data, original, loan.size)
+    return Operand(copy, lambda: ffi.memmove(original, copy.data, loan.size))
 
 
-class Torch:
-    sees_changes = True
-
-    def borrow(self, loan: Loan) -> Any:
-        import torch
-
-        # Older releases have no DLPack codes for the small floats.
-        if "_" in loan.dtype:
-            return torch.from_dlpack(replace(loan, dtype="uint8")).view(getattr(torch, loan.dtype))
-        return torch.from_dlpack(loan)
-
-    def locate(self, value: Any, cast: str | None) -> Answer:
-        import torch
-
-        tensor = (value.to(getattr(torch, cast)) if cast else value).contiguous()
-        if tensor.is_cuda:
-            torch.cuda.synchronize(tensor.device)
-        return Answer(
-            tensor,
-            tensor.data_ptr(),
-            tensor.numel(),
-            str(tensor.dtype).removeprefix("torch."),
-            tensor.is_cuda,
-        )
+def _numpy_copy(loan: Loan) -> Operand:
+    copy = _host_copy(loan)
+    return Operand(copy.array.view(loan.dtype), copy.give_back)
 
 
-class Jax:
-    sees_changes = False
+def _torch_device_copy(loan: Loan) -> Operand:
+    import torch
 
-    def borrow(self, loan: Loan) -> Any:
-        import jax
-
-        # XLA's CPU client borrows only aligned memory, and copies what NumPy hands it otherwise.
-        if loan.device == "cpu" and (loan.address % 64 or "_" in loan.dtype):
-            return jax.device_put(NumPy().borrow(loan), jax.devices("cpu")[0])
-        return jax.dlpack.from_dlpack(loan)
-
-    def locate(self, value: Any, cast: str | None) -> Answer:
-        array = (value.astype(cast) if cast else value).block_until_ready()
-        return Answer(
-            array, array.unsafe_buffer_pointer(), array.size, array.dtype.name, array.device.platform != "cpu"
-        )
+    original = loan.as_bytes()
+    room = torch.from_dlpack(original).new_empty(loan.size + _ALIGNMENT)
+    start = (loan.address - room.data_ptr()) % _ALIGNMENT
+    copy = room[start : start + loan.size].copy_(torch.from_dlpack(original))
+    return Operand(copy, lambda: torch.from_dlpack(original).copy_(copy))
 
 
-Framework = NumPy | Torch | Jax
-FRAMEWORKS: dict[str, Framework] = {"numpy": NumPy(), "torch": Torch(), "jax": Jax()}
+def _torch_copy(loan: Loan) -> Operand:
+    import torch
+
+    on_host = loan.device == "cpu"
+    copy = _host_copy(loan) if on_host else _torch_device_copy(loan)
+    if not hasattr(torch, loan.dtype):
+        raise TypeError(f"PyTorch has no {loan.dtype}")
+    tensor = torch.from_numpy(copy.array) if on_host else copy.array
+    return Operand(tensor.view(getattr(torch, loan.dtype)), copy.give_back)
+
+
+def _jax_copy(loan: Loan) -> Operand:
+    import jax
+
+    if jax.dtypes.canonicalize_dtype(np.dtype(loan.dtype)) != np.dtype(loan.dtype):
+        raise TypeError(f"JAX would narrow the {loan.dtype} operands; set jax_enable_x64")
+    if loan.device == "cpu":
+        return Operand(jax.device_put(_numpy_copy(loan).array, jax.devices("cpu")[0]))
+    return Operand(jax.dlpack.from_dlpack(loan).copy().block_until_ready())
+
+
+FRAMEWORKS: dict[str, Callable[[Loan], Operand]] = {
+    "numpy": _numpy_copy,
+    "torch": _torch_copy,
+    "jax": _jax_copy,
+}
 
 
 def framework_of(function: Callable[..., Any], on_gpu: bool) -> str:

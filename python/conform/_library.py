@@ -1,73 +1,64 @@
-"""conform.h, in ctypes."""
+"""libconform, through its own header."""
 
-import ctypes
-import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import os
+import re
+from collections.abc import Callable
 from importlib.resources import files
-from threading import current_thread, main_thread
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import TracebackType
+from typing import Any
+
+from cffi import FFI
 
 PASS, FAIL, BAD_INPUT, ERROR = range(4)
-FILES = ("results.csv", "failures.csv", "report.html", "junit.xml", "run.json")
+
+ffi = FFI()
+# cffi reads declarations, and has no preprocessor.
+ffi.cdef(
+    re.sub(r"(?ms)^#ifdef __cplusplus.*?^#endif|^#[^\n]*", "", (files("conform") / "conform.h").read_text())
+)
+_library: Any = ffi.dlopen(str(files("conform") / "libconform.so"))
 
 
-class Batch(ctypes.Structure):
-    _fields_ = [
-        *((name, ctypes.c_void_p) for name in ("a", "b", "c", "out", "indices")),
-        *((name, ctypes.c_size_t) for name in ("n", "k")),
-        *((name, ctypes.c_uint64) for name in ("key", "offset")),
-        *((name, ctypes.c_float) for name in ("low", "high", "scale")),
-    ]
-
-
-_Function = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.POINTER(Batch))
-_library = ctypes.CDLL(str(files("conform") / "libconform.so"))
-_library.conform_check.argtypes = [*[ctypes.c_char_p] * 4, _Function, ctypes.c_void_p]
-_library.conform_check.restype = ctypes.c_void_p
-_library.conform_status_of.argtypes = _library.conform_free.argtypes = [ctypes.c_void_p]
-_library.conform_text.argtypes = [ctypes.c_void_p, ctypes.c_char_p]
-_library.conform_text.restype = ctypes.c_char_p
-
-
-@contextmanager
-def _interrupts_noted(raised: list[BaseException]) -> Iterator[None]:
-    """Ctrl-C would be raised on entry to the callback, where ctypes discards it."""
-    if (
-        current_thread() is not main_thread()
-        or signal.getsignal(signal.SIGINT) is not signal.default_int_handler
-    ):
-        yield
-        return
-    signal.signal(signal.SIGINT, lambda *_: raised.append(KeyboardInterrupt()))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+def address_of(pointer: Any) -> int:
+    return int(ffi.cast("uintptr_t", pointer))
 
 
 def run(
-    op: str, format: str, options: str, name: str, call: Callable[[Batch], None]
-) -> tuple[int, dict[str, str]]:
-    """Returns the status, and the summary and files by name. What `call` raises is raised again here."""
+    op: str, format: str, options: str, name: str, call: Callable[[Any], None]
+) -> tuple[int, str, str | None]:
+    """Returns the status, the summary and run.json. What `call` raises on a batch is raised here."""
     raised: list[BaseException] = []
 
-    def guarded(_context: int, batch: "ctypes._Pointer[Batch]") -> int:
-        try:
-            call(batch.contents)
-        except BaseException as exception:
-            raised.append(exception)
-        return len(raised)
+    def function(_context: Any, batch: Any) -> int:
+        call(batch)
+        return 0
 
-    with _interrupts_noted(raised):
-        record = _library.conform_check(
-            *(text.encode() for text in (op, format, options, name)), _Function(guarded), None
-        )
-    try:
+    # A signal's handler may raise before any `try` in the function has begun.
+    def keep(_type: object, exception: BaseException, traceback: TracebackType | None) -> None:
+        raised.append(exception.with_traceback(traceback))
+
+    callback = ffi.callback("conform_function", function, error=1, onerror=keep)
+    texts = [text.encode() for text in (op, format, options, name)]
+    record = ffi.gc(_library.conform_check(*texts, callback, ffi.NULL), _library.conform_free)
+    with record:
         if raised:
-            raise raised[0]
-        texts = {what: _library.conform_text(record, what.encode()) for what in ("summary", *FILES)}
-        return _library.conform_status_of(record), {
-            what: text.decode() for what, text in texts.items() if text
-        }
-    finally:
-        _library.conform_free(record)
+            raise raised.pop()
+        summary, run_json = (_library.conform_text(record, what) for what in (b"summary", b"run.json"))
+        return _library.conform_status_of(record), _text(summary), _text(run_json) if run_json else None
+
+
+def write_run(run_json: str, folder: str | os.PathLike[str]) -> None:
+    problem = ffi.new("char[]", 4096)
+    if b"\0" in (path := os.fsencode(folder)):
+        raise ValueError("the folder's name has a NUL in it")
+    with TemporaryDirectory() as scratch:
+        record = Path(scratch, "run.json")
+        record.write_bytes(run_json.encode())
+        if _library.conform_write_run(bytes(record), path, problem, len(problem)):
+            raise OSError(_text(problem))
+
+
+def _text(pointer: Any) -> str:
+    return bytes(ffi.string(pointer)).decode(errors="replace")  # type: ignore[arg-type]

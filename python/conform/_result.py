@@ -1,17 +1,16 @@
 import json
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
-from ._library import FILES
+from ._library import write_run
 
 
 class Result:
     """What a check found. It is true if nothing failed."""
 
-    def __init__(self, texts: dict[str, str]) -> None:
-        self._texts = texts
-        self.record: dict[str, Any] = json.loads(texts["run.json"])
+    def __init__(self, summary: str, run_json: str) -> None:
+        self._summary, self._run_json = summary, run_json
+        self.record: dict[str, Any] = json.loads(run_json)
         subject = self.record["subjects"][0]
         self.passed: bool = subject["status"] == "pass"
         self.exhaustive: bool = subject["coverage"] == "exhaustive"
@@ -20,6 +19,7 @@ class Result:
         self.within_ulp: int = subject["within_ulp"]
         self.failing: int = subject["failing"]
         self.max_ulp: float = subject["max_ulp"]
+        self.bound_used: float | None = subject.get("bound_used")
         self.causes: dict[str, int] = {
             name: n["failing"] for name, n in subject["causes"].items() if n["failing"]
         }
@@ -30,7 +30,7 @@ class Result:
         return self.passed
 
     def __repr__(self) -> str:
-        return self._texts["summary"].rstrip()
+        return self._summary.rstrip()
 
     def assert_passed(self) -> None:
         __tracebackhide__ = True
@@ -38,9 +38,5 @@ class Result:
             raise AssertionError(f"\n{self}")
 
     def write(self, folder: str | PathLike[str]) -> None:
-        """Writes the files of conform's --out, each whole or not at all."""
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        for name in FILES:
-            draft = Path(folder, f".{name}.part")
-            draft.write_bytes(self._texts[name].encode())
-            draft.replace(Path(folder, name))
+        """Writes the files of conform's --out, and raises OSError where --out would refuse the folder."""
+        write_run(self._run_json, folder)

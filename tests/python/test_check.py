@@ -1,4 +1,6 @@
+import json
 import os
+import pickle
 import signal
 import subprocess
 
@@ -39,12 +41,6 @@ def test_a_failure_has_counts_a_diagnosis_and_the_programs_reports(tmp_path):
     assert (tmp_path / "ours/report.html").read_bytes() == (tmp_path / "theirs/report.html").read_bytes()
 
 
-def test_arrays_are_lent_and_not_copied():
-    owners = []
-    conform.check(lambda x: owners.append(x.flags.owndata) or -x, op="neg", format="f16").assert_passed()
-    assert owners == [False]
-
-
 def test_reductions():
     def check(function, op, **terms):
         return conform.check(function, op=op, format="f16", quick=True, **terms)
@@ -79,6 +75,67 @@ def test_an_interrupt_stops_the_check():
         conform.check(lambda a, b: os.kill(os.getpid(), signal.SIGINT) or a + b, op="add", format="f16")
 
 
+def test_a_signals_own_exception_is_raised():
+    def expire(*_):
+        raise TimeoutError
+
+    before = signal.signal(signal.SIGALRM, expire)
+    try:
+        # Most of these land in conform's own code, between two calls.
+        for delay in range(1, 9):
+            with pytest.raises(TimeoutError):
+                signal.setitimer(signal.ITIMER_REAL, delay / 50)
+                conform.check(np.maximum, op="max_nan", format="bf16")
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
+
+
+@pytest.mark.parametrize("kind", [KeyError, SystemExit, GeneratorExit, StopIteration])
+def test_operands_outlive_the_check(kind):
+    kept = []
+
+    def broken(x):
+        kept.append((x, x.tobytes()))
+        if len(x) > 2**20:
+            raise kind("mine")
+        return -x
+
+    with pytest.raises(kind, match="mine") as caught:
+        conform.check(broken, op="neg", format="f16", quick=True)
+    assert "array(" in str(caught.getrepr(showlocals=True, funcargs=True))
+    assert all(x.tobytes() == then for x, then in kept)
+
+
+def test_formats_may_be_dtypes():
+    for source, name in [(np.float16, "f16"), (np.dtype(">f2"), "f16"), (ml_dtypes.float8_e4m3fn, "e4m3")]:
+        result = conform.check(np.float32, op="convert", from_=source, format=np.float32, quick=True)
+        assert result and result.record["subjects"][0]["from"] == name
+    # ml_dtypes' float8_e4m3 has infinities, and conform's e4m3 has none.
+    for format in (None, 16, np.floating, np.bool_, ml_dtypes.float8_e4m3):
+        with pytest.raises((TypeError, ValueError), match="format"):
+            conform.check(np.negative, op="neg", format=format)
+
+
+def test_a_keyword_gives_one_term():
+    for terms in ({"round": "rn; ulp 9"}, {"ulp": "1, any_zero"}, {"any_zero": ""}, {"round_": "rz"}):
+        with pytest.raises(ValueError):
+            conform.check(np.sqrt, op="sqrt", format="f16", **terms)
+    assert conform.check(np.argmax, op="argmax", format="f16", case="pattern=ties, m=5, n=9").inputs == 5
+
+
+def test_writing_spares_what_a_folder_holds(tmp_path):
+    result = pickle.loads(pickle.dumps(conform.check(np.negative, op="neg", format="f16", quick=True)))
+    (tmp_path / "checkpoint.json").write_text("unfinished")
+    result.write(tmp_path)
+    assert (tmp_path / "checkpoint.old.json").read_text() == "unfinished"
+    assert json.loads((tmp_path / "run.json").read_text()) == result.record
+    (tmp_path / "results.csv").write_text("a,result\n")
+    with pytest.raises(OSError, match="results.csv"):
+        result.write(tmp_path)
+    assert (tmp_path / "results.csv").read_text() == "a,result\n"
+
+
 def test_torch():
     torch = pytest.importorskip("torch")
     result = conform.check(torch.add, op="add", format="bf16")
@@ -87,11 +144,18 @@ def test_torch():
     conform.check(torch.lt, op="lt", format="f16", quick=True).assert_passed()
     conform.check(torch.sum, op="sum", format="bf16", quick=True).assert_passed()
     conform.check(torch.topk, op="topk", format="bf16", ties="any", quick=True).assert_passed()
+    conform.check(
+        torch._neg_view, op="neg", format=torch.float16, any_nan_bits=True, quick=True
+    ).assert_passed()
+    with pytest.raises(TypeError, match="not on cpu"):
+        conform.check(lambda x: x.to("meta"), op="neg", format="f16", framework="torch")
 
 
 def test_jax():
     jnp = pytest.importorskip("jax.numpy")
     conform.check(jnp.add, op="add", format="f16", quick=True).assert_passed()
+    with pytest.raises(TypeError, match="jax_enable_x64"):
+        conform.check(lambda x: x.astype(jnp.float16), op="convert", from_="f64", format=jnp.float16)
     conform.check(jnp.less, op="lt", format="f16", quick=True).assert_passed()
     conform.check(
         jnp.argmax, op="argmax", format="f16", case="pattern=ties m=5 n=99 misalign=3"

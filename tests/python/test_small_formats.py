@@ -1,5 +1,7 @@
 """The small formats against two references that share nothing with conform."""
 
+from functools import partial
+
 import gfloat
 import ml_dtypes
 import numpy as np
@@ -18,6 +20,7 @@ DTYPES = {
     "e2m1": ml_dtypes.float4_e2m1fn,
     "e8m0": ml_dtypes.float8_e8m0fnu,
 }
+HALVES = {"bf16": ml_dtypes.bfloat16, "f16": np.float16}
 MODES = {
     "rn": RoundMode.TiesToEven,
     "rz": RoundMode.TowardZero,
@@ -53,7 +56,9 @@ def assert_exact(result):
 
 @pytest.mark.parametrize("format", DTYPES)
 def test_every_code_decodes_as_ml_dtypes_does(format):
-    result = conform.check(lambda x: x.astype(np.float32), op="convert", from_=format, format="f32")
+    result = conform.check(
+        lambda x: x.astype(np.float32), op="convert", from_=format, format="f32", quick=True
+    )
     assert_exact(result)
     assert result.inputs == 2 ** ml_dtypes.finfo(DTYPES[format]).bits
 
@@ -78,13 +83,21 @@ def narrow(values, format, mode, saturate):
     return codes.astype(np.uint8).view(DTYPES[format])
 
 
+def looked_up(function, dtype):
+    """gfloat is too slow for hundreds of short calls."""
+    with np.errstate(all="ignore"):
+        table = function(np.arange(2**16, dtype=np.uint16).view(dtype))
+    return lambda x: table[x.view(np.uint16)]
+
+
 @pytest.mark.parametrize("format", INFOS)
 def test_narrowing_agrees_with_gfloat(format):
     def check(source, mode, saturate):
         terms = {"from_": source, "format": format, "round": mode, "saturate": saturate}
-        assert_exact(
-            conform.check(lambda x: narrow(x, format, mode, saturate), op="convert", quick=True, **terms)
-        )
+        function = partial(narrow, format=format, mode=mode, saturate=saturate)
+        if source in HALVES:
+            function = looked_up(function, HALVES[source])
+        assert_exact(conform.check(function, op="convert", quick=True, **terms))
 
     for mode in MODES:
         for saturate in (False, True):
@@ -96,11 +109,11 @@ def test_narrowing_agrees_with_gfloat(format):
 
 
 def test_arithmetic_takes_every_pair_and_triple():
-    result = conform.check(np.multiply, op="mul", format="e4m3")
+    result = conform.check(np.multiply, op="mul", format="e4m3", quick=True)
     assert result and result.inputs == 2**16 and result.exhaustive
 
     def fma(a, b, c):
         return narrow(a.astype(np.float64) * b.astype(np.float64) + c.astype(np.float64), "e2m3", "rn", True)
 
-    result = conform.check(fma, op="fma", format="e2m3")
+    result = conform.check(fma, op="fma", format="e2m3", quick=True)
     assert result and result.inputs == 2**18

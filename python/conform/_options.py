@@ -1,0 +1,77 @@
+"""Keyword arguments as libconform's line of options, and formats as dtypes."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import ml_dtypes  # noqa: F401  (gives NumPy the narrow floats' names)
+import numpy as np
+
+_KINDS = {"bf": "bfloat", "f": "float", "i": "int", "u": "uint", "c": "complex"}
+_OTHER_DTYPES = {
+    "tf32": "float32",
+    "e4m3": "float8_e4m3fn",
+    "e5m2": "float8_e5m2",
+    "e4m3fnuz": "float8_e4m3fnuz",
+    "e5m2fnuz": "float8_e5m2fnuz",
+    "e8m0": "float8_e8m0fnu",
+    "e2m3": "float6_e2m3fn",
+    "e3m2": "float6_e3m2fn",
+    "e2m1": "float4_e2m1fn",
+}
+
+
+def dtype_of(format: str) -> str:
+    if format in _OTHER_DTYPES:
+        return _OTHER_DTYPES[format]
+    kind = format.rstrip("0123456789")
+    return _KINDS[kind] + format.removeprefix(kind)
+
+
+def format_name(format: Any) -> str:
+    """The library knows each format by its dtype's name too."""
+    if isinstance(format, str):
+        return plain_text("format", format)
+    if type(format).__module__ == "torch":
+        return str(format).removeprefix("torch.")
+    # NumPy would take None for float64, and a number for its dtype.
+    if not isinstance(format, type | np.dtype):
+        raise TypeError(f"a format is a name such as 'bf16', or a dtype; not {format!r}")
+    try:
+        return np.dtype(format).name
+    except TypeError as error:
+        raise TypeError(f"{format!r} is not one format") from error
+
+
+def plain_text(name: str, text: Any) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"{name} is a string, not {text!r}")
+    if re.search(r"[;\0]|,\s*[^\W\d]", text):
+        raise ValueError(f"{name} takes one value, not {text!r}; give each term as a keyword of its own")
+    return text
+
+
+def _value(name: str, value: Any) -> str:
+    if name in ("from", "accumulator"):
+        return format_name(value)
+    if value is True:
+        return ""
+    text = ", ".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+    if not text.strip():
+        raise ValueError(f"{name} is empty")
+    return plain_text(name, text.replace(",", " ") if name in ("case", "model") else text)
+
+
+def options_line(terms: Iterable[tuple[str, Any]]) -> str:
+    words = []
+    for keyword, value in terms:
+        if not re.fullmatch(r"[\w-]+", keyword):
+            raise ValueError(f"unknown term {keyword!r}")
+        if value is not None and value is not False:
+            name = keyword.rstrip("_").lower()
+            if name in ("scales", "adds", "index"):
+                raise ValueError(
+                    "a Python reduction returns its result, so it takes no scales, adds or index"
+                )
+            words.append(f"{name} {_value(name, value)}")
+    return "; ".join(words)
