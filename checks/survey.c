@@ -13,17 +13,21 @@ void survey_reach(struct survey *survey, struct encoding operand, uint32_t arity
     }
 }
 
-void survey_place(struct survey *survey, struct encoding operand, uint32_t arity, uint16_t verdict,
-                  struct operands x) {
-    bool within = verdict & VERDICT_WITHIN;
-    survey->cells[within][cell_of(operand, arity, x)]++;
-    if (!within)
-        survey_reach(survey, operand, arity, bin_of(verdict), x);
+void survey_place(struct survey *survey, struct encoding operand, uint32_t arity, struct inexact r) {
+    bool within = r.verdict & VERDICT_WITHIN;
+    uint32_t cell = cell_of(operand, arity, r.x);
+    survey->cells[within][cell]++;
+    if (within)
+        return;
+    uint64_t hash = scrambled(input_key(operand, arity, r.x));
+    survey->sketch[hash % SKETCH_SLOTS] = MAX(survey->sketch[hash % SKETCH_SLOTS], sketch_rank(hash));
+    survey->cell_digests[cell] += cell_digest_of(r.index, r.got);
+    survey_reach(survey, operand, arity, bin_of(r.verdict), r.x);
 }
 
 void survey_add(struct survey *survey, struct encoding operand, uint32_t arity, struct inexact r) {
     uint32_t cell = cell_of(operand, arity, r.x);
-    survey_place(survey, operand, arity, r.verdict, r.x);
+    survey_place(survey, operand, arity, r);
     survey->histogram[bucket_of(r.error_size)]++;
     if (arity == 1)
         survey->worst[cell] = MAX(survey->worst[cell], r.error_size);
@@ -39,6 +43,10 @@ void survey_merge(struct survey *into, const struct survey *from, uint64_t weigh
         into->histogram[i] += from->histogram[i];
     for (int i = 0; i < 2 * MAP_CELLS; i++)
         into->cells[i / MAP_CELLS][i % MAP_CELLS] += from->cells[i / MAP_CELLS][i % MAP_CELLS];
+    for (int i = 0; i < MAP_CELLS; i++)
+        into->cell_digests[i] += from->cell_digests[i] * (uint32_t)weight;
+    for (int i = 0; i < SKETCH_SLOTS; i++)
+        into->sketch[i] = MAX(into->sketch[i], from->sketch[i]);
     for (int i = 0; i < 2 * BINADES; i++)
         into->worst[i] = MAX(into->worst[i], from->worst[i]);
 }

@@ -12,8 +12,7 @@ struct inexact {
 void survey_add(struct survey *survey, struct encoding operand, uint32_t arity, struct inexact result);
 
 // The parts of that which depend on the result's class.
-void survey_place(struct survey *survey, struct encoding operand, uint32_t arity, uint16_t verdict,
-                  struct operands x);
+void survey_place(struct survey *survey, struct encoding operand, uint32_t arity, struct inexact result);
 void survey_reach(struct survey *survey, struct encoding operand, uint32_t arity, int cause,
                   struct operands x);
 

@@ -29,6 +29,8 @@ void tally_count(struct tally *tally, uint16_t verdict, struct sighting sighting
     }
     tally->counts[bin_of(verdict)]++;
     tally_witness(tally, bin_of(verdict), sighting);
+    if (bin_of(verdict) < CAUSE_COUNT)
+        failure_sink_add(tally->failures, sighting.index, sighting.got, bin_of(verdict));
 }
 
 static struct sighting moved(struct sighting sighting, uint64_t offset) {
@@ -38,6 +40,7 @@ static struct sighting moved(struct sighting sighting, uint64_t offset) {
 void tally_merge(struct tally *into, const struct tally *from, uint64_t offset) {
     into->exact += from->exact;
     into->referrals += from->referrals;
+    into->bound_used = MAX(into->bound_used, from->bound_used);
     for (int bin = 0; bin < BIN_COUNT; bin++) {
         into->counts[bin] += from->counts[bin];
         for (int i = 0; i < from->kept[bin]; i++)
@@ -58,6 +61,9 @@ struct judgement tally_judge(struct tally *tally, const struct check *check, con
     struct judgement j = judge_input(check, space, sighting.index, sighting.got);
     tally_count(tally, j.verdict, sighting);
     tally_worst(tally, j.error, sighting);
+    // A result that another term excuses, such as a flush, makes no use of the bound.
+    if (j.bound_used <= 1 || !(j.verdict & VERDICT_WITHIN))
+        tally->bound_used = MAX(tally->bound_used, j.bound_used);
     return j;
 }
 
@@ -93,6 +99,13 @@ static void find_witnesses(struct tally *tally, int bin, uint64_t start, const s
     for (int i = 0; i < BLOCK && tally->kept[bin] < WITNESSES_PER_BIN; i++)
         if (verdicts->verdict[i] == verdict_of_bin(bin))
             tally_witness(tally, bin, sighting_at(block, start, i));
+}
+
+static void list_failures(struct tally *tally, int cause, uint64_t start, const struct block *block,
+                          const struct block_verdicts *verdicts) {
+    for (int i = 0; i < BLOCK; i++)
+        if (verdicts->verdict[i] == verdict_of_bin(cause))
+            failure_sink_add(tally->failures, start + (uint64_t)i, block->result.u16[i], cause);
 }
 
 static void find_worst(struct tally *tally, struct encoding format, uint64_t start, const struct block *block,
@@ -133,6 +146,8 @@ void tally_block(struct tally *tally, const struct check *check, uint64_t start,
         if (verdicts->counts[bin]) {
             tally->counts[bin] += verdicts->counts[bin];
             find_witnesses(tally, bin, start, block, verdicts);
+            if (bin < CAUSE_COUNT && failure_sink_is_open(tally->failures))
+                list_failures(tally, bin, start, block, verdicts);
         }
     if (verdicts->exact < BLOCK && error_of_key(format, verdicts->worst_key) > tally->worst_error)
         find_worst(tally, format, start, block, verdicts);

@@ -1,5 +1,6 @@
 // Counts and witnesses. Adding and merging are order-independent, so threads and chunks leave no trace.
 #pragma once
+#include "checks/failures.h"
 #include "checks/judge.h"
 #include "checks/screen/block.h"
 
@@ -14,6 +15,8 @@ struct tally {
     struct sighting first[BIN_COUNT][WITNESSES_PER_BIN];
     struct sighting worst; // the earliest with the largest error
     double worst_error;
+    double bound_used;             // the largest among the results that MPFR judged
+    struct failure_sink *failures; // shared by all the tallies of a sweep; may be NULL
 };
 
 void tally_witness(struct tally *tally, int bin, struct sighting sighting);

@@ -26,9 +26,9 @@ static void name_cells(GString *out, const struct record *record, const struct r
 }
 
 char *results_csv(const struct record *record) {
-    GString *out =
-        g_string_new("suite,subject,op,format,from,round,coverage,inputs,exact,within_ulp,failing,max_ulp,"
-                     "status,seconds,note,lanes,source,across_runs,across_launches,diagnosis\r\n");
+    GString *out = g_string_new(
+        "suite,subject,op,format,from,round,coverage,inputs,exact,within_ulp,failing,max_ulp,"
+        "status,seconds,note,lanes,source,across_runs,across_launches,diagnosis,bound_used,distinct_failing\r\n");
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
         const struct outcome *o = &row->outcome;
         name_cells(out, record, row);
@@ -42,6 +42,10 @@ char *results_csv(const struct record *record) {
         cell(out, sameness_names[o->across_launches]);
         g_autofree char *diagnosis = diagnosis_text(row);
         cell(out, diagnosis);
+        struct distinct distinct = distinct_failures(row);
+        g_string_append_printf(out, row_bound_used(row) > 0 ? "%.9g," : ",", row_bound_used(row));
+        g_string_append_printf(out, distinct.kind && !row->check.op->array ? "%" PRIu64 "," : ",",
+                               distinct.count);
         end_line(out);
     }
     return g_string_free(out, false);

@@ -1,9 +1,10 @@
 #include "reports/diff.h"
+#include "reports/regression.h"
 #include "reports/words.h"
 
-const char *const change_names[] = {"newly failing", "no longer run", "changed for the worse",
-                                    "changed",       "newly fixed",   "added",
-                                    "environment"};
+const char *const change_names[] = {
+    "newly failing", "no longer run", "changed for the worse", "cannot be compared", "changed", "newly fixed",
+    "added",         "environment"};
 
 // Takes the detail.
 static void note(struct diff *diff, enum change change, const struct row *row, char *detail) {
@@ -12,7 +13,7 @@ static void note(struct diff *diff, enum change change, const struct row *row, c
     g_autofree char *line = printable(detail, 400);
     g_ptr_array_add(diff->lines[change], g_strdup_printf("%s  [%s]  %s", name, label, line));
     g_free(detail);
-    diff->regressed |= change <= WORSE;
+    diff->regressed |= change <= UNPROVEN;
 }
 
 static char *state_of(const struct row *row) {
@@ -28,27 +29,33 @@ static char *both_states(const struct row *old, const struct row *new) {
     return g_strconcat(after, " (was ", before, ")", NULL);
 }
 
-// Both ran, and both pass or both have failures. Counts are comparable only over the same inputs.
-static void compare_results(struct diff *diff, const struct row *old, const struct row *new,
-                            bool same_sample) {
+static bool note_loss(struct diff *diff, enum change change, const struct row *old, const struct row *new,
+                      struct loss loss) {
+    g_autofree char *text = loss.text;
+    g_autofree char *states = both_states(old, new);
+    if (text)
+        note(diff, loss.certain ? change : UNPROVEN, new,
+             change == WORSE ? g_strconcat(text, ": ", states, NULL) : g_strdup(text));
+    return text;
+}
+
+// Both ran, and nothing got worse.
+static void note_changes(struct diff *diff, const struct row *old, const struct row *new) {
     const struct outcome *a = &old->outcome, *b = &new->outcome;
-    bool same_inputs = outcome_inputs(a) == outcome_inputs(b) && (same_sample || new->exhaustive),
-         new_cause = false;
-    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-        new_cause |= b->failing[cause] && !a->failing[cause];
-    bool more = same_inputs && sum_of_causes(b->failing) > sum_of_causes(a->failing);
     bool same_counts =
         !memcmp(a->failing, b->failing, sizeof a->failing) && !memcmp(a->within, b->within, sizeof a->within);
     bool steady = a->across_runs != OTHER_BITS || b->across_runs != OTHER_BITS;
+    if (a->status != b->status || outcome_inputs(a) != outcome_inputs(b) || (steady && !same_counts))
+        note(diff, a->status != b->status && b->status == STATUS_PASS ? NEWLY_FIXED : CHANGED, new,
+             both_states(old, new));
+    else if (steady && a->digest != b->digest)
+        note(diff, CHANGED, new, g_strdup("the counts are the same, but the result bits are not"));
+}
+
+static void note_other_terms(struct diff *diff, const struct row *old, const struct row *new) {
+    const struct outcome *a = &old->outcome, *b = &new->outcome;
     g_autofree char *old_terms = contract_text(&old->check);
     g_autofree char *new_terms = contract_text(&new->check);
-    if (b->status == STATUS_FAIL && (more || new_cause || a->status == STATUS_WAIVED))
-        note(diff, WORSE, new, both_states(old, new));
-    else if (a->status != b->status || outcome_inputs(a) != outcome_inputs(b) ||
-             (same_inputs && steady && !same_counts))
-        note(diff, CHANGED, new, both_states(old, new));
-    else if (same_inputs && steady && a->digest != b->digest)
-        note(diff, CHANGED, new, g_strdup("the counts are the same, but the result bits are not"));
     g_autofree char *old_unit = identity_text(&a->identity);
     g_autofree char *new_unit = identity_text(&b->identity);
     if (strcmp(old_unit, new_unit) != 0)
@@ -58,25 +65,35 @@ static void compare_results(struct diff *diff, const struct row *old, const stru
              g_strdup_printf("its contract is now '%s' (was '%s')", new_terms, old_terms));
 }
 
-// A subject that fails, and was not known to, is newly failing even if it is new.
-static void compare_rows(struct diff *diff, const struct row *old, const struct row *new, bool same_sample) {
+static void compare_results(struct diff *diff, struct side before, struct side now) {
+    const struct row *old = before.row, *new = now.row;
+    if (old->outcome.status == STATUS_WAIVED && new->outcome.status == STATUS_FAIL)
+        note(diff, WORSE, new, both_states(old, new));
+    else if (!note_loss(diff, NO_LONGER_RUN, old, new, lost_coverage(before, now)) &&
+             !note_loss(diff, WORSE, old, new, worse_results(old, new)))
+        note_changes(diff, old, new);
+    note_other_terms(diff, old, new);
+}
+
+// A subject that fails, and was not known to, is newly failing even if it is new. Only a new waiver excuses
+// that.
+static void compare_rows(struct diff *diff, struct side before, struct side now) {
+    const struct row *old = before.row, *new = now.row;
     enum status was = old ? old->outcome.status : STATUS_SKIPPED, is = new->outcome.status;
     bool failed = was == STATUS_FAIL || was == STATUS_WAIVED;
-    if ((is == STATUS_FAIL && !failed) || (is == STATUS_ERROR && was != STATUS_ERROR))
+    if (is == STATUS_ERROR)
+        note(diff, was == STATUS_ERROR ? UNPROVEN : NEWLY_FAILING, new,
+             old ? both_states(old, new) : state_of(new));
+    else if (!failed && failing_among(&new->outcome, ~newly_waived(old, new)))
         note(diff, NEWLY_FAILING, new, old ? both_states(old, new) : state_of(new));
     else if (is == STATUS_SKIPPED && was != STATUS_SKIPPED)
-        note(diff, was == STATUS_ERROR ? CHANGED : NO_LONGER_RUN, new, state_of(new));
+        note(diff, NO_LONGER_RUN, new, state_of(new));
     else if (!old || (was == STATUS_SKIPPED && is != STATUS_SKIPPED))
         note(diff, ADDED, new, state_of(new));
-    else if (has_run(&new->outcome) && outcome_inputs(&new->outcome) < outcome_inputs(&old->outcome))
-        note(diff, NO_LONGER_RUN, new,
-             g_strdup_printf("only %s of the %s inputs that were checked before",
-                             COUNT_TEXT(outcome_inputs(&new->outcome)),
-                             COUNT_TEXT(outcome_inputs(&old->outcome))));
-    else if (is == STATUS_PASS && was != STATUS_PASS)
-        note(diff, NEWLY_FIXED, new, both_states(old, new));
-    else if (has_run(&new->outcome))
-        compare_results(diff, old, new, same_sample);
+    else if (was == STATUS_ERROR)
+        note(diff, is == STATUS_PASS ? NEWLY_FIXED : CHANGED, new, both_states(old, new));
+    else if (is != STATUS_SKIPPED)
+        compare_results(diff, before, now);
 }
 
 static void compare_environments(struct diff *diff, const struct record *old, const struct record *new) {
@@ -102,7 +119,8 @@ struct diff diff_records(const struct record *old, const struct record *new) {
         g_hash_table_insert(unmatched, row_identity(&old->rows[i]), &old->rows[i]);
     for (size_t i = 0; i < new->row_count; i++) {
         g_autofree char *identity = row_identity(&new->rows[i]);
-        compare_rows(&diff, g_hash_table_lookup(unmatched, identity), &new->rows[i], old->seed == new->seed);
+        compare_rows(&diff, (struct side){old, g_hash_table_lookup(unmatched, identity)},
+                     (struct side){new, &new->rows[i]});
         g_hash_table_remove(unmatched, identity);
     }
     for (size_t i = 0; i < old->row_count; i++) {
@@ -112,7 +130,7 @@ struct diff diff_records(const struct record *old, const struct record *new) {
                  g_strconcat("was ", status_names[old->rows[i].outcome.status], NULL));
     }
     compare_environments(&diff, old, new);
-    diff.regressed |= new->unfinished;
+    diff.regressed |= record_status(new) == STATUS_ERROR;
     return diff;
 }
 

@@ -2,7 +2,18 @@
 #pragma once
 #include "reports/record.h"
 
-enum change { NEWLY_FAILING, NO_LONGER_RUN, WORSE, CHANGED, NEWLY_FIXED, ADDED, ENVIRONMENT, CHANGE_KINDS };
+// Those up to UNPROVEN are regressions.
+enum change {
+    NEWLY_FAILING,
+    NO_LONGER_RUN,
+    WORSE,
+    UNPROVEN,
+    CHANGED,
+    NEWLY_FIXED,
+    ADDED,
+    ENVIRONMENT,
+    CHANGE_KINDS
+};
 extern const char *const change_names[CHANGE_KINDS];
 
 struct diff {

@@ -153,7 +153,12 @@ static void append_row(GString *page, const struct row *row, size_t index) {
     append_count(page, outcome_inputs(o));
     append_count(page, sum_of_causes(o->failing));
     append_count(page, sum_of_causes(o->within));
-    markup(page, "<td class=\"number\">%.4g</td><td>%s</td></tr>\n", o->max_ulp, why);
+    // A sum that cancels has a tiny last place, so it is measured against its bound alone.
+    double share = row_bound_used(row);
+    bool bound_alone = row->check.op->array && share > 0;
+    g_string_append_printf(page, bound_alone ? "<td></td>" : "<td class=\"number\">%.4g</td>", o->max_ulp);
+    g_string_append_printf(page, share > 0 ? "<td class=\"number\">%.3g</td>" : "<td></td>", 100 * share);
+    markup(page, "<td>%s</td></tr>\n", why);
 }
 
 static void append_heading(GString *page, const struct record *record) {
@@ -186,7 +191,7 @@ char *report_html(const struct record *record) {
     g_string_append(
         page,
         "<table id=\"subjects\"><thead><tr><th>Status<th>Subject<th>Operation<th>Coverage<th class=\"number\">Inputs"
-        "<th class=\"number\">Failing<th class=\"number\">Within-ulp<th class=\"number\">Worst ulp<th>Why</thead><tbody>\n");
+        "<th class=\"number\">Failing<th class=\"number\">Within-ulp<th class=\"number\">Worst ulp<th class=\"number\">Bound used, %<th>Why</thead><tbody>\n");
     for (enum status status = 0; status < STATUS_COUNT; status++)
         for (size_t i = 0; i < record->row_count; i++)
             if (record->rows[i].outcome.status == status)

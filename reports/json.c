@@ -1,6 +1,8 @@
 #include "checks/names.h"
 #include "checks/rival.h"
 #include "reports/files.h"
+#include "reports/json_evidence.h"
+#include "reports/runs.h"
 #include "reports/words.h"
 
 json_t *json_text(const char *raw) {
@@ -53,16 +55,9 @@ static json_t *causes_json(const struct row *row) {
     return object;
 }
 
-// "0*12 5 7*3"
 static json_t *runs_json(const uint64_t *values, size_t count) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0, end = 0; i < count; i = end) {
-        while (end < count && values[end] == values[i])
-            end++;
-        g_string_append_printf(text, end - i > 1 ? "%s%ju*%zu" : "%s%ju", i ? " " : "", (uintmax_t)values[i],
-                               end - i);
-    }
-    return json_string(text->str);
+    g_autofree char *text = runs_text(values, count);
+    return json_string(text);
 }
 
 static void add_survey(json_t *object, const struct outcome *o) {
@@ -164,7 +159,7 @@ static json_t *waived_json(const struct row *row) {
     return list;
 }
 
-static json_t *row_json(const struct row *row, json_t *preambles) {
+static json_t *row_json(const struct row *row, json_t *preambles, uint64_t *room) {
     const struct check *check = &row->check;
     const struct outcome *o = &row->outcome;
     json_t *object =
@@ -196,6 +191,12 @@ static json_t *row_json(const struct row *row, json_t *preambles) {
                                                  "across_launches", sameness_names[o->across_launches]));
     if (row->waived)
         json_object_set_new(object, "waivers", waived_json(row));
+    struct distinct distinct = distinct_failures(row);
+    json_object_update_new(object,
+                           json_pack("{s:f, s:o, s:b}", "bound_used", row_bound_used(row), "distinct_failing",
+                                     distinct.kind ? json_integer((json_int_t)distinct.count) : json_null(),
+                                     "distinct_is_estimate", distinct.kind == DISTINCT_ESTIMATED));
+    add_evidence(object, row, room);
     return object;
 }
 
@@ -211,11 +212,12 @@ static json_t *environment_json(const struct record *record) {
 
 char *record_json(const struct record *record) {
     g_autofree char *date = date_text(record->started);
+    uint64_t room = MOST_LISTED_IN_ALL;
     json_t *rows = json_array(), *preambles = json_array(), *notices = json_array();
     for (guint i = 0; record->notices && i < record->notices->len; i++)
         json_array_append_new(notices, json_text(record->notices->pdata[i]));
     for (size_t i = 0; i < record->row_count; i++)
-        json_array_append_new(rows, row_json(&record->rows[i], preambles));
+        json_array_append_new(rows, row_json(&record->rows[i], preambles, &room));
     json_auto_t *root =
         json_pack("{s:i, s:s, s:s, s:o, s:s, s:f, s:I, s:s, s:i, s:o, s:o, s:o}", "format_version",
                   RECORD_VERSION, "conform_version", CONFORM_VERSION, "status", record_verdict(record),
@@ -231,6 +233,8 @@ char *record_json(const struct record *record) {
     json_object_update_new(root, json_pack("{s:o*, s:o*}", "directory",
                                            record->directory ? json_text(record->directory) : NULL, "folder",
                                            record->folder ? json_text(record->folder) : NULL));
+    json_object_update_new(
+        root, json_pack("{s:s*, s:s*}", "fill_range", record->fill_range, "case", record->only_case));
     g_autofree char *json = json_dumps(root, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
     return g_strconcat(json, "\n", NULL);
 }

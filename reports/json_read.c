@@ -2,6 +2,8 @@
 #include "checks/names.h"
 #include "checks/rival.h"
 #include "reports/files.h"
+#include "reports/json_evidence.h"
+#include "reports/runs.h"
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <jansson.h>
@@ -12,6 +14,7 @@ struct reading {
     struct record *record;
     json_t *preambles;
     GError **error;
+    uint64_t room; // for failing results
 };
 
 static bool unpack(struct reading *r, json_t *object, const char *layout, ...) {
@@ -52,17 +55,7 @@ static bool read_bits(struct reading *r, const char *text, uint64_t *bits) {
 }
 
 static bool read_runs(struct reading *r, const char *text, uint64_t *values, size_t room) {
-    size_t filled = 0;
-    for (char *end = (char *)text; text && *end;) {
-        const char *start = end;
-        uint64_t value = g_ascii_strtoull(start, &end, 10),
-                 times = *end == '*' ? g_ascii_strtoull(end + 1, &end, 10) : 1;
-        if (end == start || times > room - filled)
-            return fail(r->error, FAULT_INPUT, "a plot's counts are malformed");
-        while (times--)
-            values[filled++] = value;
-    }
-    return true;
+    return runs_parse(text, values, room, NULL, r->error);
 }
 
 static bool read_contract(struct reading *r, json_t *object, struct row *row) {
@@ -205,6 +198,7 @@ static bool read_outcome(struct reading *r, json_t *object, struct row *row) {
                 "witnesses", &witnesses, "across_runs", &runs, "across_launches", &launches, "digest",
                 &digest, "histogram", &histogram, "map", &map, "worst_sizes", &worst))
         return false;
+    o->bound_used = json_number_value(json_object_get(object, "bound_used"));
     g_strlcpy(o->message, note, sizeof o->message);
     if (json_array_size(witnesses) > G_N_ELEMENTS(o->witnesses))
         return fail(r->error, FAULT_INPUT, "it has too many witnesses");
@@ -282,7 +276,8 @@ static bool read_row(struct reading *r, json_t *object, struct row *row) {
     return read_choice(r, "language", language, language_names, &row->language) &&
            read_check(r, object, row) && read_outcome(r, object, row) &&
            read_standing(r, json_object_get(object, "standing"), row) &&
-           read_waived(r, json_object_get(object, "waivers"), row);
+           read_waived(r, json_object_get(object, "waivers"), row) &&
+           read_evidence(object, row, &r->room, r->error);
 }
 
 static bool read_environment(struct reading *r, json_t *object) {
@@ -336,17 +331,19 @@ static bool read_root(struct reading *r, json_t *root) {
     json_int_t seed = 0;
     int built_in = 0;
     char *const *lines = NULL;
-    if (!unpack(r, root, "{s:s, s:o, s:s, s:F, s:I, s:s, s:i, s:s, s:o, s:o, s?b, s?o, s?o, s?s, s?s}",
+    if (!unpack(r, root,
+                "{s:s, s:o, s:s, s:F, s:I, s:s, s:i, s:s, s:o, s:o, s?b, s?o, s?o, s?s, s?s, s?s, s?s}",
                 "conform_version", &record->version, "command", &command, "started", &started, "seconds",
                 &record->seconds, "seed", &seed, "depth", &record->depth, "jobs", &record->jobs, "suite",
                 &record->suite, "environment", &environment, "subjects", &rows, "built_in", &built_in,
                 "preambles", &r->preambles, "notices", &notices, "directory", &record->directory, "folder",
-                &record->folder) ||
+                &record->folder, "fill_range", &record->fill_range, "case", &record->only_case) ||
         !read_environment(r, environment) || !read_words(r, command, &record->command) ||
         !read_words(r, r->preambles, &record->preambles) || !read_words(r, notices, &lines))
         return false;
-    const char **const texts[] = {&record->version, &record->depth,     &record->suite, &record->mpfr,
-                                  &record->cc,      &record->directory, &record->folder};
+    const char **const texts[] = {&record->version, &record->depth,      &record->suite,
+                                  &record->mpfr,    &record->cc,         &record->directory,
+                                  &record->folder,  &record->fill_range, &record->only_case};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = record_keep(r->record, *texts[i]);
     for (; *lines; lines++)
@@ -393,7 +390,7 @@ bool record_read_file(const char *path, struct record *record, GError **error) {
     else if (version > RECORD_VERSION)
         fail(error, FAULT_INPUT, "its format_version is %lld and this conform reads %d; upgrade conform",
              version, RECORD_VERSION);
-    else if (root && read_root(&(struct reading){record, NULL, error}, root))
+    else if (root && read_root(&(struct reading){record, NULL, error, MOST_LISTED_IN_ALL}, root))
         return true;
     g_prefix_error(error, "cannot read %s: ", path);
     record_clear(record);

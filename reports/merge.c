@@ -64,6 +64,8 @@ static bool add_row(struct row *total, uint64_t *explained, const struct row *pa
     if (o->status != STATUS_ERROR && !has_run(&part->outcome))
         g_strlcpy(o->message, part->outcome.message, sizeof o->message);
     outcome_add(o, &part->outcome);
+    if (part->failures)
+        failures_append(&total->failures, (const struct failure *)part->failures->data, part->failures->len);
     add_diagnosis(&o->diagnosis, explained, &part->outcome);
     if (status == STATUS_ERROR || !outcome_inputs(o))
         o->status = status;
@@ -147,8 +149,10 @@ bool merge_shards(char *const *places, struct record *merged, GError **error) {
     struct merger m = {merged, *places, by_shard, explained};
     merged->seconds = 0;
     g_clear_pointer(&merged->notices, g_ptr_array_unref);
-    for (size_t i = 0; i < merged->row_count; i++)
+    for (size_t i = 0; i < merged->row_count; i++) {
         merged->rows[i].outcome = (struct outcome){.status = STATUS_SKIPPED};
+        g_clear_pointer(&merged->rows[i].failures, g_array_unref);
+    }
     for (; *places; places++) {
         g_auto(Record) shard = {0};
         if (!read_shard(*places, &shard, error) || !add_shard(&m, *places, &shard, error))

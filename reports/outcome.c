@@ -82,6 +82,10 @@ void outcome_add(struct outcome *total, const struct outcome *part) {
     }
     for (int i = 0; i < ERROR_BUCKETS; i++)
         total->histogram[i] += part->histogram[i];
+    for (int i = 0; i < MAP_CELLS; i++)
+        total->cell_digests[i] += part->cell_digests[i];
+    for (int i = 0; i < SKETCH_SLOTS; i++)
+        total->sketch[i] = MAX(total->sketch[i], part->sketch[i]);
     for (int i = 0; i < 2 * BINADES; i++)
         total->worst_sizes[i] = MAX(total->worst_sizes[i], part->worst_sizes[i]);
     total->status = sum_of_causes(total->failing) ? STATUS_FAIL : STATUS_PASS;

@@ -15,6 +15,57 @@ uint64_t sum_of_causes(const uint64_t counts[CAUSE_COUNT]) {
     return sum;
 }
 
+uint64_t failing_among(const struct outcome *outcome, uint32_t causes) {
+    uint64_t failing = 0;
+    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
+        failing += causes >> cause & 1 ? outcome->failing[cause] : 0;
+    return failing;
+}
+
+bool row_lists_failures(const struct row *row) {
+    return row->failures && row->failures->len == sum_of_causes(row->outcome.failing);
+}
+
+bool outcome_has_cell_digests(const struct outcome *outcome) {
+    uint32_t any = 0;
+    for (int cell = 0; cell < MAP_CELLS; cell++)
+        any |= outcome->cell_digests[cell];
+    return any;
+}
+
+// The screens leave it out where they walk every input.
+bool row_has_sketch(const struct row *row) {
+    static const uint8_t empty[SKETCH_SLOTS];
+    return !row->exhaustive && !row->standing.whole_exhaustive &&
+           memcmp(row->outcome.sketch, empty, sizeof empty) != 0;
+}
+
+// A screen knows only the worst error. Where a term other than the bound excuses that one, the share is not
+// known.
+double row_bound_used(const struct row *row) {
+    const struct check *check = &row->check;
+    if (check->op->array || !check->contract.ulp ||
+        (check_rules(check).screen == SCREEN_NONE && !check_is_tabled(check)))
+        return row->outcome.bound_used;
+    double share = row->outcome.max_ulp / check->contract.ulp;
+    return share <= 1 || sum_of_causes(row->outcome.failing) ? share : 0;
+}
+
+struct distinct distinct_failures(const struct row *row) {
+    uint64_t failing = sum_of_causes(row->outcome.failing), count = 0;
+    if (row_lists_failures(row)) {
+        const struct failure *list = (const struct failure *)row->failures->data;
+        for (uint64_t i = 0; i < failing; i++)
+            count += !i || list[i].input != list[i - 1].input;
+        return (struct distinct){count, DISTINCT_COUNTED};
+    }
+    if (row_has_sketch(row))
+        return (struct distinct){MIN((uint64_t)sketch_estimate(row->outcome.sketch), failing),
+                                 DISTINCT_ESTIMATED};
+    bool each_once = (row->exhaustive || row->standing.whole_exhaustive) && check_passes(&row->check) == 1;
+    return !failing || each_once ? (struct distinct){failing, DISTINCT_COUNTED} : (struct distinct){0};
+}
+
 uint64_t outcome_inputs(const struct outcome *outcome) {
     return outcome->exact + sum_of_causes(outcome->within) + sum_of_causes(outcome->failing);
 }
@@ -74,8 +125,11 @@ void witness_fields(const struct check *check, const struct witness *w,
 }
 
 void record_clear(struct record *record) {
-    for (size_t i = 0; record->rows && i < record->row_count; i++)
+    for (size_t i = 0; record->rows && i < record->row_count; i++) {
+        g_clear_pointer(&record->rows[i].failures, g_array_unref);
+        g_clear_pointer(&record->rows[i].given.inputs, g_array_unref);
         g_free(record->rows[i].waived);
+    }
     g_clear_pointer(&record->rows, g_free);
     g_clear_pointer(&record->notices, g_ptr_array_unref);
     g_clear_pointer(&record->owned, g_ptr_array_unref);
@@ -105,6 +159,9 @@ void outcome_take_survey(struct outcome *outcome, const struct survey *survey) {
     memcpy(outcome->reaches, survey->reaches, sizeof outcome->reaches);
     memcpy(outcome->histogram, survey->histogram, sizeof outcome->histogram);
     memcpy(outcome->map, survey->cells[!sum_of_causes(outcome->failing)], sizeof outcome->map);
+    memcpy(outcome->cell_digests, survey->cell_digests, sizeof outcome->cell_digests);
+    for (int i = 0; i < SKETCH_SLOTS; i++)
+        outcome->sketch[i] = (uint8_t)survey->sketch[i];
     for (int i = 0; i < 2 * BINADES; i++)
         outcome->worst_sizes[i] = survey->worst[i];
 }

@@ -1,6 +1,7 @@
 // The record of a run. Every report is drawn from this and nothing else.
 #pragma once
 #include "checks/array/identify.h"
+#include "checks/failures.h"
 #include "checks/survey.h"
 #include "devices/device.h"
 
@@ -40,7 +41,7 @@ struct outcome {
     char message[4096]; // why a subject was skipped or waived, or what went wrong
     uint64_t exact, within[CAUSE_COUNT], failing[CAUSE_COUNT];
     double max_ulp, seconds;
-    double bound_used; // the largest error as a share of what the contract allows; 0 where it has no bound
+    double bound_used; // as far as MPFR or an array's judge measured it: see row_bound_used
     double worst_rank; // the worst witness's error as its screen measured it, which is what chose it
     uint32_t audited;  // results that MPFR judged
     enum sameness across_runs, across_launches; // of an array subject's results
@@ -50,6 +51,8 @@ struct outcome {
     // From the survey. The map is of the failing results or, if there are none, of those within-ulp.
     struct reach reaches[CAUSE_COUNT][REACHES];
     uint64_t digest, histogram[ERROR_BUCKETS], map[MAP_CELLS], worst_sizes[2 * BINADES];
+    uint32_t cell_digests[MAP_CELLS];
+    uint8_t sketch[SKETCH_SLOTS];
 
     int witness_count;
     struct witness witnesses[BIN_COUNT * WITNESSES_PER_BIN + 1]; // in enumeration order
@@ -76,6 +79,12 @@ struct waived {
     uint32_t causes; // a bit for each that it names, whether or not the subject fails so
 };
 
+// The inputs of a file that was verified. All zero where conform chose them.
+struct given {
+    uint64_t digest; // of them all, in any order
+    GArray *inputs;  // the distinct ones' keys, rising; NULL if there are over MOST_LISTED
+};
+
 struct row {
     const char *subject, *code, *source;
     const char *preamble, *operand_type, *result_type; // for a reproducer; a type may be NULL
@@ -84,6 +93,8 @@ struct row {
     bool exhaustive;
     struct outcome outcome;
     struct standing standing;
+    GArray *failures; // see row_lists_failures
+    struct given given;
     struct waived *waived; // one for each waiver in force, up to an empty one; may be NULL
 };
 
@@ -104,6 +115,8 @@ struct record {
     struct row *rows;
     bool built_in; // the suite is conform's own
     const char *version, *mpfr;
+    const char *fill_range,
+        *only_case; // what chose an array subject's cases, as text; NULL if it is not known
     const char *directory,
         *folder;            // where the run was started, and where it wrote its files; either may be NULL
     const char *cc;         // from --cc, or NULL
@@ -143,9 +156,26 @@ static inline bool has_run(const struct outcome *outcome) {
 }
 
 uint64_t sum_of_causes(const uint64_t counts[CAUSE_COUNT]);
+uint64_t failing_among(const struct outcome *outcome, uint32_t causes); // a bit for each
 uint64_t outcome_inputs(const struct outcome *outcome);
 uint64_t record_inputs(const struct record *record);
 size_t record_count(const struct record *record, enum status status);
+
+// Whether it has failures, and row->failures has them all.
+bool row_lists_failures(const struct row *row);
+bool outcome_has_cell_digests(const struct outcome *outcome);
+bool row_has_sketch(const struct row *row);
+
+// The largest error as a share of what the contract allows. 0 where there is no such figure.
+double row_bound_used(const struct row *row);
+
+// How many distinct inputs failed. A sample can meet one input many times, and a whole-array subject meets
+// each three times.
+struct distinct {
+    uint64_t count;
+    enum { DISTINCT_UNKNOWN, DISTINCT_COUNTED, DISTINCT_ESTIMATED } kind;
+};
+struct distinct distinct_failures(const struct row *row);
 
 // The worst of the rows' statuses. It is an error if nothing ran, except in a shard: the others may have all
 // the work.

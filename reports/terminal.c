@@ -170,8 +170,11 @@ void print_diff(FILE *out, const struct diff *diff) {
         any = any || lines->len;
     }
     print_tag(out, diff->regressed ? STATUS_FAIL : STATUS_PASS);
-    fputs(diff->regressed ? "a regression, or lost coverage\n"
-          : any           ? "no regression\n"
-                          : "no differences\n",
+    bool shown =
+        diff->lines[NEWLY_FAILING]->len || diff->lines[NO_LONGER_RUN]->len || diff->lines[WORSE]->len;
+    fputs(shown             ? "a regression, or lost coverage\n"
+          : diff->regressed ? "these runs cannot show that nothing got worse\n"
+          : any             ? "no regression\n"
+                            : "no differences\n",
           out);
 }

@@ -158,13 +158,6 @@ static uint32_t causes_named(const struct waiver *w, const struct row *row) {
     return causes;
 }
 
-static uint64_t failing_by(const struct row *row, uint32_t causes) {
-    uint64_t failing = 0;
-    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-        failing += causes >> cause & 1 ? row->outcome.failing[cause] : 0;
-    return failing;
-}
-
 // Says in the note why, or why not.
 static bool is_in_force(const struct waiver *w, uint64_t failing, const char *today, GString *note) {
     bool expired = w->expires && strncmp(today, w->expires, strlen(w->expires)) > 0;
@@ -188,7 +181,8 @@ static void waive_row(const struct waivers *waivers, struct record *record, stru
     uint32_t causes = 0;
     for (guint i = 0; i < waivers->list->len; i++) {
         const struct waiver *w = &g_array_index(waivers->list, struct waiver, i);
-        if (!is_about(w, record, row) || !is_in_force(w, failing_by(row, causes_named(w, row)), today, note))
+        if (!is_about(w, record, row) ||
+            !is_in_force(w, failing_among(&row->outcome, causes_named(w, row)), today, note))
             continue;
         struct waived waived = {record_keep(record, w->ticket), causes_named(w, row)};
         g_array_append_val(in_force, waived);
@@ -197,9 +191,9 @@ static void waive_row(const struct waivers *waivers, struct record *record, stru
     row->waived = (struct waived *)g_array_free(in_force, !in_force->len);
     if (row->outcome.status != STATUS_FAIL)
         return;
-    if (!failing_by(row, ~causes))
+    if (!failing_among(&row->outcome, ~causes))
         row->outcome.status = STATUS_WAIVED;
-    else if (failing_by(row, causes))
+    else if (failing_among(&row->outcome, causes))
         g_string_append(note, "\nbut it also fails for a cause that is not waived");
     g_strlcpy(row->outcome.message, note->str, sizeof row->outcome.message);
 }
@@ -209,7 +203,7 @@ static bool is_needless(const struct waiver *w, const struct record *record) {
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
         if (!is_about(w, record, row))
             continue;
-        if (failing_by(row, causes_named(w, row)))
+        if (failing_among(&row->outcome, causes_named(w, row)))
             return false;
         tried = true;
     }

@@ -133,17 +133,23 @@ char *extent_text(const struct row *row) {
                            row->check.op->array >= ARRAY_SUM ? "rows" : "inputs",
                            failing || within ? "" : "exact");
     if (failing)
-        g_string_append_printf(text, "%s failing%s", COUNT_TEXT(failing), within ? ", " : "");
+        g_string_append_printf(text, "%s failing", COUNT_TEXT(failing));
+    struct distinct distinct = distinct_failures(row);
+    if (failing && distinct.kind && (!row->exhaustive || distinct.count != failing))
+        g_string_append_printf(text, " (%s%s distinct input%s)",
+                               distinct.kind == DISTINCT_ESTIMATED ? "about " : "",
+                               COUNT_TEXT(distinct.count), distinct.count == 1 ? "" : "s");
+    g_string_append(text, failing && within ? ", " : "");
     if (within)
         g_string_append_printf(text, "%s within-ulp", COUNT_TEXT(within));
     // A sum that cancels can be right and yet any number of ulps from the truth.
     bool sum = row->check.op->array && family_of(row->check.op->array) == FAMILY_OF_SUMS;
     if (o->max_ulp > 0 && !sum)
         g_string_append_printf(text, ", worst %.6g ulp", o->max_ulp);
-    if (o->bound_used > 1 && sum)
-        g_string_append_printf(text, ", worst %.6g times its bound", o->bound_used);
-    else if (o->bound_used > 0 && !failing)
-        g_string_append_printf(text, ", %.4g%% of its bound used", 100 * o->bound_used);
+    if (row_bound_used(row) > 1 && sum)
+        g_string_append_printf(text, ", worst %.6g times its bound", row_bound_used(row));
+    else if (row_bound_used(row) > 0 && !failing)
+        g_string_append_printf(text, ", %.4g%% of its bound used", 100 * row_bound_used(row));
     g_string_append(text, o->across_runs == OTHER_BITS ? "; its bits differ from run to run"
                           : o->across_launches == OTHER_BITS
                               ? "; its bits depend on the launch or the alignment"

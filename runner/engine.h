@@ -27,6 +27,7 @@ struct sweep {
     uint32_t rival;                  // if set, `screen` only counts this model's matches, as exact
     struct survey *survey;           // may be NULL
     bool detailed;                   // the survey is wanted whole
+    struct failure_sink *failures;   // may be NULL
     struct audit *audit;             // may be NULL
     atomic_uint_fast64_t *checked;   // grows as results are checked; may be NULL
     atomic_uint_fast64_t *rechecked; // the same, for work that is no progress

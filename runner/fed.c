@@ -42,8 +42,10 @@ static bool screen(struct engine *engine, const struct sweep *sweep, struct tall
     int threads = fed->feed->any_order ? engine->jobs : 1;
     struct feeding f = {fed, sweep, g_aligned_alloc((gsize)threads, sizeof *f.shares, 64)};
     bool screened = true;
-    for (int i = 0; i < threads; i++)
+    for (int i = 0; i < threads; i++) {
         memset(&f.shares[i], 0, offsetof(struct share, room));
+        f.shares[i].tally.failures = tally->failures;
+    }
     parallel_for(threads, (sweep->count + PART - 1) / PART, screen_part, &f);
     for (struct share *share = f.shares; share < f.shares + threads; share++) {
         tally_merge(tally, &share->tally, 0);

@@ -181,8 +181,30 @@ static bool add_unsettled(struct gpu_engine *gpu, struct batch b, uint64_t unset
         struct operands x = space_operands(b.sweep->space, s.index);
         uint16_t verdict = tally_settle(tally, check, x, s);
         if (b.sweep->survey && verdict)
-            survey_place(b.sweep->survey, check_operand(check)->encoding, operation_arity(check->op), verdict,
-                         x);
+            survey_place(b.sweep->survey, check_operand(check)->encoding, operation_arity(check->op),
+                         (struct inexact){s.index, s.got, x, verdict, 0});
+    }
+    return true;
+}
+
+static bool add_listed(struct gpu_engine *gpu, struct batch b, uint64_t count, struct failure_sink *sink,
+                       GError **error) {
+    struct device *device = gpu->engine.device;
+    if (!count || !failure_sink_is_open(sink))
+        return true;
+    if (count > MOST_LISTED) {
+        sink->count = MOST_LISTED + 1;
+        return true;
+    }
+    g_autofree atomic_word *listed = g_new(atomic_word, count);
+    if (!device->download(device, listed, gpu->tally + offsetof(struct batch_tally, listed),
+                          count * sizeof *listed, error))
+        return false;
+    for (uint64_t i = 0; i < count; i++) {
+        struct sighting s = unpack(b, listed[i] << 16 >> 16);
+        if (s.index >= b.start + b.count || listed[i] >> 48 >= CAUSE_COUNT)
+            return fail(error, FAULT_SYSTEM, "the GPU's tally was overwritten");
+        failure_sink_add(sink, s.index, s.got, listed[i] >> 48);
     }
     return true;
 }
@@ -219,6 +241,7 @@ static bool screen_batch(struct gpu_engine *gpu, struct batch b, struct tally *t
     sweep_advance(b.sweep, b.count);
     return tally->exact - exact_before == b.count || b.sweep->rival ||
            (add_worst(gpu, b, counts.worst_span, tally, error) &&
+            add_listed(gpu, b, counts.listed, tally->failures, error) &&
             add_unsettled(gpu, b, counts.unsettled, tally, error) && add_survey(gpu, b.sweep->survey, error));
 }
 

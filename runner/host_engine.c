@@ -105,6 +105,9 @@ static void screen_block(const struct host_sweep *h, uint64_t start, struct work
         h->isa.screens->classify(&h->rules, &w->block, w->tally.worst_error, &w->verdicts);
         tally_block(&w->tally, sweep->check, start, &w->block, &w->verdicts);
         w->dirty = w->verdicts.exact < BLOCK;
+        // The survey tells inputs apart that flushing has made alike.
+        if (w->dirty && sweep->survey && h->rules.flushed_operands)
+            h->isa.fill(sweep->space, start, &w->block);
         if (w->dirty && sweep->survey)
             h->isa.survey(&(struct surveyed){&h->rules, &w->block, &w->verdicts, start,
                                              space_is_exhaustive(sweep->space), sweep->detailed},
@@ -133,7 +136,7 @@ static bool screen(struct engine *engine, const struct sweep *sweep, struct tall
                            rival_rules(sweep->check, sweep->rival),
                            g_aligned_alloc((gsize)threads, sizeof *h.workspaces, _Alignof(struct workspace))};
     for (struct workspace *w = h.workspaces; w < h.workspaces + threads; w++) {
-        w->tally = (struct tally){0};
+        w->tally = (struct tally){.failures = tally->failures};
         w->dirty = w->surveyed = false;
     }
     // A mode that the first call sets must not be in a race with the other threads' first blocks.

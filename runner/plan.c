@@ -178,6 +178,13 @@ void plan_begin_record(const struct plan *plan, struct record *record) {
                               .started = g_get_real_time() / 1000000,
                               .row_count = plan->subjects->len,
                               .rows = g_new0(struct row, plan->subjects->len)};
+    struct fill_range range = plan->settings.range;
+    g_autofree char *only_case =
+        plan->settings.only_trial.n ? fields_print(trial_fields, &plan->settings.only_trial) : g_strdup("");
+    g_autofree char *fill_range = g_strdup_printf("key=0x%jx offset=%ju count=%ju", (uintmax_t)range.key,
+                                                  (uintmax_t)range.offset, (uintmax_t)range.count);
+    record->only_case = record_keep(record, only_case);
+    record->fill_range = record_keep(record, fill_range);
     for (size_t i = 0; i < record->row_count; i++) {
         const struct subject *subject = plan_subject(plan, i);
         record->rows[i] = (struct row){.subject = subject->name,

@@ -57,6 +57,8 @@ static void judge_block(void *shares, int thread, const struct sweep *sweep, uin
 static bool judge_each(struct engine *engine, const struct sweep *sweep, struct tally *tally,
                        GError **error) {
     g_autofree struct share *shares = g_new0(struct share, (gsize)engine->jobs);
+    for (int i = 0; i < engine->jobs; i++)
+        shares[i].tally.failures = tally->failures;
     if (!for_each_result(engine, sweep, judge_block, shares, error))
         return false;
     for (int i = 0; i < engine->jobs; i++) {
@@ -74,7 +76,8 @@ static enum sweep_end run_pass(struct engine *engine, struct sweep sweep, uint32
     g_autofree struct survey *survey = sweep.survey = g_new0(struct survey, 1);
     g_autofree struct audit *audit = g_new0(struct audit, 1);
     struct pass pass = pass_of(sweep.check, number);
-    struct tally tally = {0};
+    struct tally tally = {.failures = sweep.failures};
+    uint64_t listed = sweep.failures ? sweep.failures->count : 0;
     sweep.check = &pass.check;
     sweep.view = pass.view;
     sweep.audit = audit;
@@ -88,6 +91,7 @@ static enum sweep_end run_pass(struct engine *engine, struct sweep sweep, uint32
     if (!audit_samples(audit, sweep.check, sweep.space, error) ||
         !audit_tally(&tally, sweep.check, sweep.space, sweep.count, error))
         return SWEEP_UNSOUND;
+    failure_sink_locate(sweep.failures, listed, sweep.space, number);
     survey_merge(whole_survey, survey, 2 * number + 1);
     tally_merge(total, &tally, number * sweep.space->count);
     *audited += screened ? audit->wanted : (uint32_t)sweep.count;
@@ -117,6 +121,7 @@ enum sweep_end subject_judge_part(struct engine *engine, struct sweep sweep, str
     if (!witnesses_describe(engine, &sweep, &tally, &judged, error))
         return SWEEP_DEVICE_FAILED;
     outcome_conclude(&judged, tally.exact, tally.counts, began);
+    judged.bound_used = tally.bound_used;
     outcome_take_survey(&judged, survey);
     *outcome = judged;
     return SWEEP_JUDGED;

@@ -48,9 +48,12 @@ bool verify_binary(struct stream stream, const struct space *space, struct recor
     if (!engine)
         return false;
     g_strlcpy(record->screens, engine->screens, sizeof record->screens);
-    struct sweep sweep = {.check = &row->check, .space = space, .detailed = true, .once = !regular};
+    g_autofree struct failure_sink *failures = failure_sink_new();
+    struct sweep sweep = {
+        .check = &row->check, .failures = failures, .space = space, .detailed = true, .once = !regular};
     bool judged = subject_judge(engine, sweep, &row->outcome, error) == SWEEP_JUDGED;
     engine->close(engine);
+    failures_append(&row->failures, failures->entries, failures->count);
     row->exhaustive = space_is_exhaustive(space);
     return judged && (regular || fgetc(stream.in) == EOF ||
                       refuse_length(&feed, space, "more than ", space->count * feed.bytes, error));

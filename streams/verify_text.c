@@ -3,6 +3,7 @@
 #include "runner/fed.h"
 #include "runner/subject.h"
 #include "streams/cases.h"
+#include "streams/given.h"
 #include "streams/verify.h"
 
 struct text_feed {
@@ -25,8 +26,13 @@ static bool judge_batch(struct engine *engine, struct text_feed *feed, uint64_t 
     uint64_t before = outcome_inputs(total);
     struct space space = space_of_list(check_space(&row->check, DEPTH_QUICK, 0).domain,
                                        feed->cases->operands + feed->first, count);
-    struct sweep sweep = {
-        .check = &row->check, .space = &space, .count = count, .detailed = true, .once = true};
+    g_autofree struct failure_sink *failures = failure_sink_new();
+    struct sweep sweep = {.failures = failures,
+                          .check = &row->check,
+                          .space = &space,
+                          .count = count,
+                          .detailed = true,
+                          .once = true};
     g_autofree struct outcome *part = g_new0(struct outcome, 1);
     if (!count)
         return true;
@@ -42,6 +48,9 @@ static bool judge_batch(struct engine *engine, struct text_feed *feed, uint64_t 
         w->index += before;
     }
     part->digest *= run_weight(before);
+    for (int cell = 0; cell < MAP_CELLS; cell++)
+        part->cell_digests[cell] *= (uint32_t)run_weight(before);
+    failures_append(&row->failures, failures->entries, failures->count);
     outcome_add(total, part);
     total->diagnosis = part->diagnosis;
     return true;
@@ -58,6 +67,12 @@ static bool counts_on(const struct cases *cases, const struct check *check, uint
     return input_bits_of(d) < 64;
 }
 
+static void note_inputs(const struct cases *cases, const struct check *check, struct given *given) {
+    struct domain d = check_space(check, DEPTH_QUICK, 0).domain;
+    for (uint64_t i = 0; i < cases->count; i++)
+        given_add(given, input_key(d.operand, d.arity, cases->operands[i]));
+}
+
 bool verify_text(struct stream stream, struct record *record, GError **error) {
     struct row *row = record->rows;
     g_autofree struct cases *cases = g_new0(struct cases, 1);
@@ -68,16 +83,19 @@ bool verify_text(struct stream stream, struct record *record, GError **error) {
         return false;
     g_strlcpy(record->screens, engine->screens, sizeof record->screens);
     bool judged = true, in_order = true;
+    given_begin(&row->given);
     do {
         feed.first = 0;
         judged = case_reader_next(reader, cases, error);
         in_order = in_order && counts_on(cases, &row->check, outcome_inputs(&row->outcome));
+        note_inputs(cases, &row->check, &row->given);
         // The screens take whole tiles, and MPFR what is left.
         judged = judged && judge_batch(engine, &feed, cases->count / TILE * TILE, row, error);
         feed.first = cases->count / TILE * TILE;
         judged = judged && judge_batch(engine, &feed, cases->count % TILE, row, error);
     } while (judged && cases->count == MOST_CASES);
     engine->close(engine);
+    given_settle(&row->given);
     outcome_weigh_diagnosis(&row->outcome, 0);
     row->exhaustive = in_order && outcome_inputs(&row->outcome) >>
                                       input_bits_of(check_space(&row->check, DEPTH_QUICK, 0).domain);

@@ -16,9 +16,11 @@ static int expect_reproducers(const char *folder, int status, int most_lines, co
             continue;
         const char *start = strstr(report, "```sh\n") + 6, *end = strstr(start, cut),
                    *program = strstr(report, "```c++\n");
+        // 9 is a build that failed. Any other status is the program's own.
+        const char *run = g_strstr_len(start, end - start, " && ");
         g_autofree char *script =
-            g_strdup_printf("cd %s && { %.*s; } || exit $((9 - 8 * $(ls %.*s 2>&- | wc -l)))", folder,
-                            (int)(end - start), start, (int)strlen(name) - 3, name);
+            g_strdup_printf("cd %s && %.*s || exit 9\n%.*s", folder, (int)((run ? run : end) - start), start,
+                            run ? (int)(end - run - 4) : 0, run ? run + 4 : "");
         put_file("try.sh", script);
         spawn("sh try.sh");
         cr_expect_eq(last.status, status, "%s: status %d\n%s%s", name, last.status, last.out, last.err);
@@ -101,4 +103,23 @@ Test(vendors, reproducers_for_a_gpu_compile, .init = use_standin_cuda) {
     conform("repro b '*' --out programs");
     g_unsetenv("LD_LIBRARY_PATH");
     cr_expect_eq(expect_reproducers("programs", 0, 250, " && "), 2);
+}
+
+Test(repro, it_builds_from_the_files_of_a_project_that_was_copied_or_moved) {
+    spawn("mkdir -p project/include project/more");
+    put_file("project/include/sign.h", "#define SIGN 0x80\n");
+    put_file("project/more/flip.h", "#define FLIP |\n");
+    put_file("project/negate.h", "#include <flip.h>\n#define negate(a) (a FLIP SIGN)\n");
+    put_file(
+        "project/s.yaml",
+        "{include_paths: include, include: [sign.h, negate.h], subjects: [{name: negate, op: neg, format: e5m2}]}");
+    spawn(
+        "sh -c 'cd project && \"$0\" --device cpu --suite s.yaml --cflags -Imore --out run; cp -r . ../copy' '" PROGRAM
+        "'");
+    put_file("copy/more/flip.h", "#define FLIP ^\n");
+    conform("repro copy/run negate");
+    cr_expect_eq(expect_reproducers("copy/run/repro", 0, 40, "\n"), 1);
+    spawn("mv project moved");
+    conform("repro moved/run negate");
+    cr_expect_eq(expect_reproducers("moved/run/repro", 1, 40, "\n"), 1);
 }

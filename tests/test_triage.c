@@ -1,4 +1,4 @@
-// Comparing runs, waivers, explain, and the nightly job.
+// The headings of diff, explain, and reading records.
 #include "tests/program.h"
 
 TestSuite(triage, .init = enter_scratch, .fini = leave_scratch);
@@ -51,46 +51,6 @@ Test(triage, diff_names_the_environment_and_lost_inputs) {
         "--op iota --format i32 --expr 'for (size_t i = 0; i < n; i++) out[i] = i' --case n=8 --baseline a");
     expect_status(1);
     expect_in(last.out, "only 8 of the 9 inputs");
-}
-
-static void waive(const char *terms) {
-    g_autofree char *file =
-        g_strdup_printf("waivers:\n  - {subject: x, reason: known, ticket: T-1, %s}\n", terms);
-    put_file("w.yaml", file);
-    // Two gross errors, and one NaN lost.
-    run_into("--waivers w.yaml --out out", WRONG("x", "(a == 5 | a == 9 | a == 0x7c01) * 0x4000") RIGHT("y"));
-}
-
-Test(triage, waivers_cover_what_they_name_and_no_more) {
-    static const struct {
-        const char *terms;
-        int status;
-        const char *says;
-    } cases[] = {
-        {"", 0, "WAIVED x"},
-        {"failing: 3, expires: 2999-01-01, device: CPU, format: half", 0,
-         "known (T-1): waived until 2999-01-01"},
-        {"cause: [gross_error, nan_lost]", 0, "1 waived"},
-        {"failing: 2", 1, "3 fail, more than the 2 that were waived"},
-        {"cause: gross_error", 1, "a cause that is not waived"},
-        {"expires: 2020-02-29", 1, "the waiver expired on 2020-02-29"},
-        {"device: 'cuda:*'", 1, "FAIL  x"},
-        {"version: 987.6", 1, "FAIL  x"},
-        {"version: " G_STRINGIFY(__GNUC__) ".*, cause: tie", 1, "FAIL  x"},
-        {"cause: tie", 1, "w.yaml:2: the waiver for x (T-1) is no longer needed"},
-        {"expires: 31/01/2027", 2, "w.yaml:2: 'expires' is a date"},
-        {"cause: gros_error", 2, "did you mean 'gross_error'"},
-        {"expiry: 2020-01-01", 2, "did you mean 'expires'"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        waive(cases[i].terms);
-        cr_expect_eq(last.status, cases[i].status, "%s: %s%s", cases[i].terms, last.out, last.err);
-        expect_in(last.status == 2 ? last.err : last.out, cases[i].says);
-    }
-    waive("");
-    g_autofree char *results = file_text("out/results.csv");
-    expect_in(results, ",65536,65533,0,3,");
-    expect_in(results, ",waived,");
 }
 
 Test(triage, explain_works_an_input_through) {
@@ -177,19 +137,4 @@ Test(triage, every_report_can_be_drawn_again_from_the_record) {
             expect_status(0);
         }
     }
-}
-
-Test(triage, the_nightly_job_keeps_dated_runs_and_compares_them) {
-    static const int statuses[] = {0, 1, 0};
-    g_setenv("CONFORM", PROGRAM, true);
-    g_setenv("KEEP", "2", true);
-    for (int night = 0; night < 3; night++) {
-        put_file("s.yaml", night ? "{op: neg, format: f16, subjects: [{name: x, code: a}]}"
-                                 : "{op: neg, format: f16, subjects: [" RIGHT("x") "]}");
-        spawn("'" SOURCE_ROOT "/nightly/conform-nightly' 'my runs' --device cpu --suite s.yaml");
-        expect_status(statuses[night]);
-    }
-    expect_in(last.out, "no differences");
-    g_autofree char *page = file_text("my runs/report.html");
-    expect_in(page, "2 runs of 1 subjects");
 }

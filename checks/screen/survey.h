@@ -6,6 +6,9 @@
 
 enum { MAP_SIDE = 64, MAP_CELLS = MAP_SIDE * MAP_SIDE, BINADES = 256, ERROR_BUCKETS = 8, REACHES = 3 };
 
+// So many failing results are kept one by one: all that a function of one 16-bit operand can have.
+enum { MOST_LISTED = 1 << 16, SKETCH_BITS = 10, SKETCH_SLOTS = 1 << SKETCH_BITS };
+
 // All zero is empty: `below` counts down from BINADES, and `above` is one past the highest.
 struct reach {
     uint32_t below, above;
@@ -13,10 +16,12 @@ struct reach {
 
 struct survey {
     struct reach reaches[CAUSE_COUNT][REACHES]; // of failing results
+    uint32_t sketch[SKETCH_SLOTS]; // of a sample's failing inputs, to estimate how many are distinct
 
     // The rest is gathered only for a run that keeps a record.
     unsigned long long digest, histogram[ERROR_BUCKETS];
     unsigned long long cells[2][MAP_CELLS]; // failing, and within-ulp
+    uint32_t cell_digests[MAP_CELLS];       // of the failing results
     uint32_t worst[2 * BINADES];            // with one operand, each cell's largest error size
 };
 
@@ -92,4 +97,36 @@ enum { DIGEST_PRESENCE = 1 << 16 };
 PORTABLE uint64_t run_weight(uint64_t index) {
     uint64_t x = (index / DIGEST_RUN + 1) * 0x9e3779b97f4a7c15u;
     return (x ^ x >> 29) * 0xc8e4fd154ce32f6du | 1;
+}
+
+// A failing result's term in its cell's digest, which weighs it as above. It too is a bijection of a 32-bit
+// result.
+PORTABLE uint32_t cell_term(uint32_t place, uint32_t got) {
+    uint32_t x = (got + place * 0x9e3779b1u) * 0x85ebca6bu;
+    x = (x ^ x >> 15) * 0xc2b2ae35u;
+    return x ^ x >> 16;
+}
+
+PORTABLE uint32_t cell_digest_of(uint64_t index, uint64_t got) {
+    return (uint32_t)run_weight(index) *
+           cell_term(index % DIGEST_RUN, (uint32_t)got + cell_term(0, (uint32_t)(got >> 32)));
+}
+
+// An input's operands as one number, the first of them highest. Where there are several, none has over 16
+// bits.
+PORTABLE uint64_t input_key(struct encoding e, uint32_t arity, struct operands x) {
+    return arity == 1 ? x.a : arity == 2 ? x.a << e.width | x.b : (x.a << e.width | x.b) << e.width | x.c;
+}
+
+// SplitMix64's finaliser.
+PORTABLE uint64_t scrambled(uint64_t key) {
+    key += 0x9e3779b97f4a7c15u;
+    key = (key ^ key >> 30) * 0xbf58476d1ce4e5b9u;
+    key = (key ^ key >> 27) * 0x94d049bb133111ebu;
+    return key ^ key >> 31;
+}
+
+// A sketch's slot keeps the largest rank among the scrambled keys whose low bits are its number.
+PORTABLE uint32_t sketch_rank(uint64_t hash) {
+    return (uint32_t)leading_zeros((uint32_t)(hash >> 32) | 1) + 1;
 }

@@ -52,6 +52,14 @@ static uint16_t count_from(const uint16_t *sizes, uint16_t least) {
     return count;
 }
 
+static uint32_t failing_terms(const struct surveyed *s, int from) {
+    uint32_t sum = 0;
+    for (uint32_t i = (uint32_t)from; i < (uint32_t)from + SPAN; i++)
+        sum += cell_term(i, s->block->result.u16[i]) &
+               -(uint32_t)((uint16_t)(s->verdicts->verdict[i] - 1) < VERDICT_WITHIN - 1);
+    return sum;
+}
+
 // Returns the largest size. 16-bit sums of the terms and of their high bytes give the whole sum, half a span
 // at a time.
 static uint16_t add_span(const struct surveyed *s, int from, uint16_t *restrict sizes,
@@ -77,6 +85,8 @@ static uint16_t add_span(const struct surveyed *s, int from, uint16_t *restrict 
     survey->digest += run_weight(s->start) * (sum + (uint64_t)inexact * DIGEST_PRESENCE);
     survey->cells[0][cell] += inexact - within;
     survey->cells[1][cell] += within;
+    if (inexact > within)
+        survey->cell_digests[cell] += (uint32_t)run_weight(s->start) * failing_terms(s, from);
     if (arity == 1)
         survey->worst[cell] = MAX(survey->worst[cell], largest);
     return largest;

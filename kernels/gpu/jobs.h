@@ -39,8 +39,8 @@ typedef unsigned long long atomic_word;
 struct batch_counts {
     atomic_word counters[COUNTER_COPIES][32];
     atomic_word first[BIN_COUNT][WITNESSES_PER_BIN]; // complemented sightings, so the earliest is the largest
-    atomic_word unsettled;
-    atomic_word worst_span; // error key, then the complemented number of the span
+    atomic_word unsettled, listed;                   // the second stops soon after it passes MOST_LISTED
+    atomic_word worst_span;                          // error key, then the complemented number of the span
 };
 
 struct batch_tally {
@@ -48,6 +48,7 @@ struct batch_tally {
     struct survey survey;
     atomic_word worst[WORST_SLOTS]; // for each span: error key, complemented offset in the span, result
     atomic_word unsettled[UNSETTLED_CAPACITY];
+    atomic_word listed[MOST_LISTED]; // failing sightings, with the cause above
 };
 
 struct screen_job {

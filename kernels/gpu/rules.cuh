@@ -15,10 +15,14 @@ PORTABLE struct rules specialised(struct rules r) {
     return NEAREST_EVEN ? with_rounding(r, ROUND_EVEN) : r;
 }
 
-PORTABLE struct operands operands_at(struct chunk chunk, struct rules r, bool stored, uint32_t place) {
+PORTABLE struct operands given_operands(struct chunk chunk, struct rules r, bool stored, uint32_t place) {
     uint32_t arity = screen_arity(r), bytes = storage_bytes(r.operand);
-    struct operands x = stored ? stored_operands(chunk, arity, bytes, tile_start() + place)
-                               : counted_operands(chunk, arity, bytes, LANES, place);
+    return stored ? stored_operands(chunk, arity, bytes, tile_start() + place)
+                  : counted_operands(chunk, arity, bytes, LANES, place);
+}
+
+PORTABLE struct operands operands_at(struct chunk chunk, struct rules r, bool stored, uint32_t place) {
+    struct operands x = given_operands(chunk, r, stored, place);
     return FLUSHES ? flush_all(r.operand, x) : x;
 }
 

@@ -64,7 +64,8 @@ PORTABLE void examine(const struct screen_job &job, struct rules r, struct sampl
             continue;
         if (sample && sample->index == job.index + tile_start() + place)
             sample->verdict = s.verdict;
-        survey_result(found.surveyor, job, r, job.index + tile_start() + place, x, got, s.verdict,
+        survey_result(found.surveyor, job, r, job.index + tile_start() + place,
+                      FLUSHES ? given_operands(job.chunk, r, job.chunk.a != 0, place) : x, got, s.verdict,
                       size_of_key(r.format, s.error_key));
         atomic_word sighting = (atomic_word)offset << 16 | got,
                     rank = (atomic_word)s.error_key << 32 | ~offset << 16 | got;
@@ -76,6 +77,11 @@ PORTABLE void examine(const struct screen_job &job, struct rules r, struct sampl
             continue;
         }
         int bin = bin_of(s.verdict);
+        if (bin < CAUSE_COUNT && tally->counts.listed <= MOST_LISTED) {
+            atomic_word slot = atomicAdd(&tally->counts.listed, (atomic_word)1);
+            if (slot < MOST_LISTED)
+                tally->listed[slot] = (atomic_word)bin << 48 | sighting;
+        }
         found.counts[bin] = found.bins >> bin & 1 ? found.counts[bin] + 1 : 1;
         found.bins |= 1u << bin;
         if (found.counts[bin] <= WITNESSES_PER_BIN)
@@ -114,7 +120,7 @@ extern "C" __global__ void __launch_bounds__(GPU_THREADS, 4) conform_screen(stru
     struct findings found;
     found.exact = clean ? GROUPS * GROUP : 0;
     found.referrals = found.bins = 0;
-    found.surveyor = {0, 0, 0, 0};
+    found.surveyor = {0, 0, 0, 0, 0};
     if (!clean)
         examine(job, r, sample, found);
 

@@ -4,7 +4,7 @@
 
 struct surveyor {
     atomic_word digest, buckets; // a byte for each bucket
-    uint32_t cell, in_cell;
+    uint32_t cell, in_cell, cell_digest;
 };
 
 // Reading first is only a filter: a stale value is a smaller one.
@@ -16,7 +16,9 @@ PORTABLE void raise_to(uint32_t *word, uint32_t value) {
 PORTABLE void leave_cell(struct surveyor &s, struct survey *survey) {
     if (s.in_cell)
         atomicAdd(&survey->cells[s.cell / MAP_CELLS][s.cell % MAP_CELLS], (atomic_word)s.in_cell);
-    s.in_cell = 0;
+    if (s.cell_digest)
+        atomicAdd(&survey->cell_digests[s.cell], s.cell_digest);
+    s.in_cell = s.cell_digest = 0;
 }
 
 // The host adds an unsettled result's cell and reach, once it knows its class.
@@ -28,6 +30,10 @@ PORTABLE void survey_result(struct surveyor &s, const struct screen_job &job, st
         uint32_t binade = reach_binade(r.operand, arity, x, i);
         raise_to(&survey->reaches[bin_of(verdict)][i].below, BINADES - binade);
         raise_to(&survey->reaches[bin_of(verdict)][i].above, binade + 1);
+    }
+    if (verdict < VERDICT_WITHIN) {
+        uint64_t hash = scrambled(input_key(r.operand, arity, x));
+        raise_to(&survey->sketch[hash % SKETCH_SLOTS], sketch_rank(hash));
     }
     if (!job.detailed)
         return;
@@ -41,6 +47,7 @@ PORTABLE void survey_result(struct surveyor &s, const struct screen_job &job, st
         leave_cell(s, survey);
     s.cell = cell;
     s.in_cell += !(verdict & VERDICT_UNSETTLED);
+    s.cell_digest += verdict < VERDICT_WITHIN ? cell_digest_of(index, got) : 0;
 }
 
 // Every thread of the warp must call this.
