@@ -38,7 +38,7 @@ static int expect_reproducers(const char *folder, int status, int most_lines, co
 
 Test(repro, it_fails_until_the_subject_is_mended) {
     put_file("mine.h", "#define NEGATED(a) ((a) == 0x7c01 ? 0 : (a) ^ 0x8000)\n");
-    conform("--op neg --format f16 --include mine.h --expr 'NEGATED(a)' --out run");
+    conform("--op neg --format f16 --include mine.h --expr 'NEGATED(a)' --contract any_nan_bits --out run");
     conform("repro run 'NEGATED(a)'");
     cr_expect_eq(expect_reproducers("run/repro", 1, 40, "\n"), 1);
     g_autofree char *report = file_text("run/repro/NEGATED_a_neg_f16.md");
