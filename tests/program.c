@@ -73,8 +73,9 @@ void sweep(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     remove("out/run.json");
-    run_program(g_str_has_prefix(format, "verify") ? "--out out" : "--device cpu --out out", format,
-                arguments);
+    run_program(g_str_has_prefix(format, "verify") || strstr(format, "--device") ? "--out out"
+                                                                                 : "--device cpu --out out",
+                format, arguments);
     va_end(arguments);
     last.record = json_load_file("out/run.json", 0, NULL);
 }
