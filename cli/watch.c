@@ -41,6 +41,7 @@ static bool take_over(struct record *record, const char *folder, GError **error)
         if (!earlier.unfinished && earlier.rows[i].outcome.status != STATUS_ERROR)
             continue;
         row->outcome = earlier.rows[i].outcome;
+        row->failures = g_steal_pointer(&earlier.rows[i].failures);
         row->standing = earlier.rows[i].standing;
         if (!readings_hold(row->standing.files))
             row->standing.fingerprint = 0;

@@ -22,6 +22,8 @@ struct early_reply {
     struct span span;
     uint64_t after;
     struct outcome outcome;
+    guint failure_count;
+    struct failure failures[];
 };
 
 struct ledger {
@@ -46,6 +48,7 @@ static void start_over(struct row *row) {
     row->standing.fingerprint = 0;
     row->standing.files = NULL;
     row->outcome = (struct outcome){0};
+    g_clear_pointer(&row->failures, g_array_unref);
     mark_unfinished(&row->outcome);
 }
 
@@ -175,8 +178,13 @@ static bool take_code(struct ledger *l, size_t i, const struct reply *reply) {
     return true;
 }
 
-static struct early_reply *early_reply_new(struct span span, uint64_t after, const struct outcome *outcome) {
-    return g_memdup2(&(struct early_reply){span, after, *outcome}, sizeof(struct early_reply));
+static struct early_reply *early_reply_new(struct span span, const struct reply *reply) {
+    guint count = reply->failures ? reply->failures->len : 0;
+    struct early_reply *early = g_malloc(sizeof *early + count * sizeof *early->failures);
+    *early = (struct early_reply){span, 0, reply->outcome, count};
+    if (count)
+        memcpy(early->failures, reply->failures->data, count * sizeof *early->failures);
+    return early;
 }
 
 static void enter_loading(struct ledger *l, size_t i, const struct reply *reply) {
@@ -190,7 +198,7 @@ static void enter_loading(struct ledger *l, size_t i, const struct reply *reply)
         take_code(l, i, reply);
     }
     if (reply->failed_sample.end)
-        a->failed_sample = early_reply_new(reply->failed_sample, 0, &reply->outcome);
+        a->failed_sample = early_reply_new(reply->failed_sample, reply);
     a->least_budget = reply->least_budget;
     l->balance.expected_seconds += reply->expected_seconds *
                                    (double)course_left(&a->course, row->standing.judged, course_cost) /
@@ -209,24 +217,28 @@ static gint by_start(const void *a, const void *b) {
 }
 
 // Parts are added in order, so that one number says how far the row has come.
-static void enter_part(struct ledger *l, const struct order *order, const struct outcome *part) {
+static void enter_part(struct ledger *l, const struct order *order, const struct reply *reply) {
+    const struct outcome *part = &reply->outcome;
     struct account *a = &l->accounts[order->subject];
     struct row *row = &l->record->rows[order->subject];
     uint64_t *cursor = cursor_of(row, order->task), results = course_results(&a->course, order->span);
     adjust_budget(a, order->span, part->seconds);
     a->owed -= results;
     l->balance.done += results;
-    struct early_reply *next = early_reply_new(order->span, order->after, part);
     // A wrong result need not come twice, so of two meetings with a span the worse one counts.
-    if (a->failed_sample && a->failed_sample->span.start == order->span.start) {
-        if (sum_of_causes(a->failed_sample->outcome.failing) > sum_of_causes(part->failing))
-            next->outcome = a->failed_sample->outcome;
-        g_clear_pointer(&a->failed_sample, g_free);
-    }
+    g_autofree struct early_reply *sample =
+        a->failed_sample && a->failed_sample->span.start == order->span.start
+            ? g_steal_pointer(&a->failed_sample)
+            : NULL;
+    struct early_reply *next = sample && sum_of_causes(sample->outcome.failing) > sum_of_causes(part->failing)
+                                   ? g_steal_pointer(&sample)
+                                   : early_reply_new(order->span, reply);
+    next->after = order->after;
     a->early = g_slist_insert_sorted(a->early, next, by_start);
     while (a->early && (next = a->early->data)->after == *cursor) {
         if (order->task == TASK_JUDGE)
             outcome_add(&row->outcome, &next->outcome);
+        failures_append(&row->failures, next->failures, next->failure_count);
         row->outcome.diagnosis.matches += next->outcome.diagnosis.matches;
         row->outcome.diagnosis.held += next->outcome.diagnosis.held;
         *cursor = next->span.end;
@@ -259,7 +271,7 @@ void ledger_enter(struct ledger *l, const struct order *order, const struct repl
     else if (order->task == TASK_CHOOSE)
         row->outcome.diagnosis = reply->outcome.diagnosis;
     else
-        enter_part(l, order, &reply->outcome);
+        enter_part(l, order, reply);
     move_on(l, i);
 }
 

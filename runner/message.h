@@ -22,5 +22,8 @@ struct message {
 // Puts the error, if there is one, in the message.
 void message_blame(struct message *message, const GError *error);
 
+// Whoever fills or receives a message clears it.
+void message_clear(struct message *message);
+
 void message_send(int pipe, const struct message *message);
 enum receipt message_receive(const struct child *child, struct message *message, int wait_ms);

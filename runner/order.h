@@ -17,6 +17,7 @@ struct order {
 // Its status is error or skipped if the subject cannot go on.
 struct reply {
     struct outcome outcome;
+    GArray *failures; // of the outcome, as failures_append leaves them; may be NULL
     uint64_t code_digest;
     const char *files; // that the subject has newly opened: reports/readings.h
 

@@ -53,6 +53,7 @@ static void serve(void *context, int pipe) {
         // A process that took over from here would not have that mode.
         message.reply.files = subject_changed_mode_late() ? reading_of_the_unseen() : NULL;
         answer(pipe, self, &message);
+        message_clear(&message);
     }
     // The subject has closed the pipe, and the worker may be killing this process already.
     raise(SIGKILL);

@@ -133,8 +133,11 @@ static bool attend(struct supervisor *s, struct seat *seat, double waited, GErro
     bool silent = this_beat == seat->last_beat && receipt == NOTHING_YET && seat->state != SEAT_IDLE;
     seat->silence = silent ? seat->silence + waited : 0;
     seat->last_beat = this_beat;
-    if (receipt == RECEIVED)
-        return hear(s, seat, &message, error);
+    if (receipt == RECEIVED) {
+        bool heard = hear(s, seat, &message, error);
+        message_clear(&message);
+        return heard;
+    }
     bool hung =
         seat->silence >= (double)s->plan->settings.timeout * (is_compiling(seat) ? SETUP_PATIENCE : 1);
     // Ctrl-C reaches the workers too.

@@ -8,13 +8,17 @@ static void aim(struct sweep *sweep, struct span span) {
 
 static enum sweep_end judge_span(struct engine *engine, struct sweep sweep, const struct course *course,
                                  struct span span, const struct outcome *so_far, struct outcome *outcome,
-                                 GError **error) {
+                                 GArray **failures, GError **error) {
     if (course->trials.count)
         return array_subject_judge(engine, sweep,
                                    &(struct trial_range){&course->trials, span.start, span.end, so_far},
                                    outcome, error);
     aim(&sweep, span);
-    return subject_judge_part(engine, sweep, outcome, error);
+    g_autofree struct failure_sink *sink = sweep.failures = failure_sink_new();
+    enum sweep_end end = subject_judge_part(engine, sweep, outcome, error);
+    if (end == SWEEP_JUDGED)
+        failures_append(failures, sink->entries, sink->count);
+    return end;
 }
 
 // The least takes seconds for the slowest subjects. The most takes seconds even if every result starts to
@@ -46,12 +50,14 @@ static enum sweep_end estimate(struct engine *engine, struct sweep sweep, const 
         for (uint64_t budget = MIN(reply->least_budget, cost) >> 6;
              probe->seconds < enough && window.end < rest.end; budget *= 4) {
             window = course_within(course, rest, budget);
-            enum sweep_end end = judge_span(engine, sweep, course, window, NULL, probe, error);
+            g_autoptr(GArray) failures = NULL;
+            enum sweep_end end = judge_span(engine, sweep, course, window, NULL, probe, &failures, error);
             if (end != SWEEP_JUDGED)
                 return end;
             if (probe->status == STATUS_FAIL && !reply->failed_sample.end) {
                 reply->failed_sample = window;
                 reply->outcome = *probe;
+                reply->failures = g_steal_pointer(&failures);
             }
         }
         reply->expected_seconds +=
@@ -64,7 +70,7 @@ enum sweep_end task_do(struct engine *engine, struct sweep sweep, const struct c
                        const struct order *order, struct reply *reply, GError **error) {
     struct outcome *o = &reply->outcome;
     if (order->task == TASK_JUDGE)
-        return judge_span(engine, sweep, course, order->span, &order->so_far, o, error);
+        return judge_span(engine, sweep, course, order->span, &order->so_far, o, &reply->failures, error);
     if (order->task == TASK_LOAD) {
         set_budgets(engine, &sweep, reply);
         enum sweep_end end =

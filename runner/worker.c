@@ -20,6 +20,7 @@ static void obey_all(struct worker *w, int pipe) {
         else if (worker_compile(w, order.subject, &message) && worker_load(w, order.subject, &message))
             worker_obey(w, &order, &message);
         message_send(pipe, &message);
+        message_clear(&message);
     }
     subject_process_end(&process);
 }
