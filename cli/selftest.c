@@ -29,26 +29,28 @@ static bool has_any_op(char **patterns, const struct check *check) {
 
 static GArray *select_checks(const struct options *o, GError **error) {
     enum rounding round = ROUND_EVEN;
-    const struct format *format = NULL;
-    if (o->round && !parse_rounding(o->round, &round, error))
+    const struct format *format = NULL, *from = NULL;
+    if ((o->round && !parse_rounding(o->round, &round, error)) ||
+        (o->from && !parse_format(o->from, &from, error)))
         return NULL;
     for (char **name = o->filters.formats; name && *name; name++)
         if (!parse_format(*name, &format, error))
             return NULL;
     // All six modes in full would take a day of MPFR's time, so --full takes one.
     bool one_mode = o->round || o->settings.effort == EFFORT_FULL;
-    g_autoptr(GArray) checks = selftest_checks();
+    g_autoptr(GArray) checks = selftest_checks(), tabled = selftest_table_checks();
+    g_array_append_vals(checks, tabled->data, tabled->len);
     for (guint i = checks->len; i-- > 0;) {
         const struct check *check = check_at(checks, i);
         if ((one_mode && check->contract.round != round) || !has_any_format(o->filters.formats, check) ||
-            !has_any_op(o->filters.ops, check))
+            !has_any_op(o->filters.ops, check) || (from && check->from != from))
             g_array_remove_index(checks, i);
     }
     if (checks->len)
         return g_steal_pointer(&checks);
     fail(
         error, FAULT_INPUT,
-        "the filters match no screen; there are screens for convert, add, sub, mul, div and fma in every mode, and for min, max and the compares");
+        "the filters match no screen; bf16 and f16 have screens for convert, add, sub, mul, div and fma in every mode, and for min, max and the compares. The smaller formats and tf32 have one for convert from f32, and MPFR itself judges all else");
     return NULL;
 }
 

@@ -11,7 +11,12 @@ enum { STRETCH = 1 << 26, LARGEST_TABLE = sizeof(uint32_t) << 21 };
 struct gpu_feed {
     struct feed feed;
     struct gpu_engine *gpu;
+    const struct sweep *whole;
 };
+
+static const void *replay_from(const struct sweep *sweep, uint64_t index) {
+    return (const char *)sweep->replay + (index - sweep->start) * storage_bytes(check_result(sweep->check));
+}
 
 // The range lies in one segment, and fits the buffers.
 static bool run_chunk(struct gpu_engine *gpu, const struct sweep *sweep, struct table_job *job,
@@ -24,11 +29,17 @@ static bool run_chunk(struct gpu_engine *gpu, const struct sweep *sweep, struct 
     job->chunk.view = sweep->view;
     job->chunk.first = job->index - segment->start;
     struct operands_job operands = {job->chunk, sweep->space->domain, segment->family};
+    struct device *device = gpu->engine.device;
     return (!stored || (kernel && launch_tiles(gpu, kernel, count, 0, &operands, error))) &&
-           apply_subject(gpu, sweep, count, 0, &job->chunk, error);
+           (sweep->replay ? device->upload(device, job->chunk.results, replay_from(sweep, job->index),
+                                           count * job->bytes, error)
+                          : apply_subject(gpu, sweep, count, 0, &job->chunk, error));
 }
 
 static const void *fetch_results(struct feed *feed, const struct sweep *part, void *room, GError **error) {
+    const struct sweep *whole = ((struct gpu_feed *)feed)->whole;
+    if (whole->replay)
+        return replay_from(whole, part->start);
     struct gpu_engine *gpu = ((struct gpu_feed *)feed)->gpu;
     struct device *device = gpu->engine.device;
     struct table_job job = {.index = part->start};
@@ -70,7 +81,7 @@ static bool count_matches(struct gpu_engine *gpu, const struct sweep *part, atom
 bool gpu_screen_by_table(struct gpu_engine *gpu, const struct sweep *sweep, struct tally *tally,
                          GError **error) {
     struct device *device = gpu->engine.device;
-    struct gpu_feed feed = {{fetch_results, false}, gpu};
+    struct gpu_feed feed = {{fetch_results, false}, gpu, sweep};
     struct engine *host = fed_engine_open(&feed.feed, 1, error);
     bool screened = host && (gpu->table || device->allocate(device, LARGEST_TABLE, &gpu->table, error)) &&
                     device->upload(device, gpu->table, sweep->table->answers,
@@ -81,6 +92,7 @@ bool gpu_screen_by_table(struct gpu_engine *gpu, const struct sweep *sweep, stru
         atomic_word matches = 0;
         part.count =
             MIN(MIN(sweep->start + sweep->count, segment->start + segment->count) - part.start, STRETCH);
+        part.replay = sweep->replay ? replay_from(sweep, part.start) : NULL;
         bool swapped = sweep->rival >> TRAIT_SWAPS_LANES & 1;
         screened = swapped || count_matches(gpu, &part, &matches, error);
         if (matches == part.count) {

@@ -16,13 +16,23 @@ struct stretch {
     const struct check *check;
     const struct space *space;
     uint64_t start, count;
-    uint16_t *answers; // for a compare, relations
+    void *answers;             // for a compare, relations
+    const struct table *table; // where check_is_tabled
 };
+
+static uint32_t result_bytes(const struct check *check) {
+    return storage_bytes(check_result(check));
+}
+
+static struct table *table_for(const struct check *check) {
+    return check_is_tabled(check) ? table_new(check) : NULL;
+}
 
 static void append_check(GArray *checks, struct check check) {
     int modes =
         check.op->kind == OPERATION_EXTREME || check.op->kind == OPERATION_COMPARE ? 1 : ROUNDING_COUNT;
-    for (int mode = 0; mode < modes && check_rules(&check).screen != SCREEN_NONE; mode++) {
+    for (int mode = 0; mode < modes && (check_rules(&check).screen != SCREEN_NONE || check_is_tabled(&check));
+         mode++) {
         check.contract.round = (enum rounding)mode;
         g_array_append_val(checks, check);
     }
@@ -43,20 +53,42 @@ GArray *selftest_checks(void) {
     return checks;
 }
 
+GArray *selftest_table_checks(void) {
+    GArray *checks = g_array_new(false, false, sizeof(struct check));
+    for (const struct format *format = formats; format->name; format++) {
+        struct check check = {.op = operation_find("convert"), .format = format, .from = format_find("f32")};
+        if (check_is_tabled(&check))
+            append_check(checks, check);
+    }
+    return checks;
+}
+
+// MPFR is asked about each input, where a table asks about one of each class.
+static void answer_each(const struct stretch *s, uint64_t first, uint64_t end, void *answers) {
+    for (uint64_t i = first; i < end; i++)
+        store_bits(answers, result_bytes(s->check), i,
+                   oracle_answer(s->check, space_operands(s->space, s->start + i)));
+}
+
 static void answer_block(void *context, int thread, uint64_t item) {
     (void)thread;
     const struct stretch *s = context;
+    if (s->table) {
+        answer_each(s, item * BLOCK, (item + 1) * BLOCK, s->answers);
+        return;
+    }
     struct block block;
     block_fill_plain(s->space, s->start + item * BLOCK, &block);
-    oracle_answer_block(s->check, &block, s->answers + item * BLOCK);
+    oracle_answer_block(s->check, &block, (uint16_t *)s->answers + item * BLOCK);
 }
 
 static bool replay(struct selftest *test, const struct stretch *s, const struct check *check,
-                   const uint16_t *results, bool thorough, struct tally *tally, GError **error) {
+                   const void *results, bool thorough, struct tally *tally, GError **error) {
     struct sweep sweep = {.check = check,
                           .space = s->space,
                           .start = s->start,
                           .count = s->count,
+                          .table = s->table,
                           .replay = results,
                           .thorough = thorough};
     return test->engine->screen(test->engine, &sweep, tally, error);
@@ -71,7 +103,7 @@ static bool disagree(GError **error, const struct stretch *s, const struct check
 }
 
 static bool pass_right_results(struct selftest *test, const struct stretch *s, const struct check *check,
-                               const uint16_t *right, GError **error) {
+                               const void *right, GError **error) {
     struct tally tally = {0};
     if (!replay(test, s, check, right, true, &tally, error))
         return false;
@@ -81,25 +113,25 @@ static bool pass_right_results(struct selftest *test, const struct stretch *s, c
 }
 
 // Wrong in each of the ways that a cause or a contract tells apart.
-static uint16_t spoil(const struct check *check, struct operands x, uint16_t right, uint32_t random) {
+static uint64_t spoil(const struct check *check, struct operands x, uint64_t right, uint32_t random) {
     struct encoding e = check->format->encoding, from = check_operand(check)->encoding;
     struct check other = *check;
     other.contract.round = (random >> 8) % ROUNDING_COUNT;
-    uint16_t sign = (uint16_t)sign_bit(e), random_sign = (uint16_t)(random >> 8 & sign);
+    uint64_t unit = code_unit(e), random_sign = random >> 23 & 1 ? sign_bit(e) : 0;
     if (check->op->kind == OPERATION_COMPARE)
-        return random % 16 ? right ^ check_true_bits(check) : (uint16_t)(random >> 16);
+        return random % 16 ? right ^ check_true_bits(check) : random >> 16;
     switch (random % 12) {
-    case 0: return (uint16_t)(right + 1);
-    case 1: return (uint16_t)(right - 1);
-    case 2: return right ^ sign;
+    case 0: return right + unit;
+    case 1: return right - unit;
+    case 2: return right ^ sign_bit(e);
     case 3: return random_sign;
-    case 4: return (uint16_t)(random_sign | (infinity_code(e) + (random >> 24) % 3 - 1));
-    case 5: return (uint16_t)(random >> 16);
-    case 6: return (uint16_t)(right + (random >> 24) % 9 - 4);
-    case 7: return (uint16_t)oracle_answer(check, flush_operands(from, x));
-    case 8: return (uint16_t)oracle_via(check, format_find("f32"), oracle_value(check, x));
-    case 9: return (uint16_t)oracle_unclamped(check, x);
-    default: return (uint16_t)oracle_answer(&other, x);
+    case 4: return random_sign | (largest_code(e) + (random >> 24) % 3 * unit);
+    case 5: return random >> (32 - e.width);
+    case 6: return right + (random >> 24) % 9 * unit - 4 * unit;
+    case 7: return oracle_answer(check, flush_operands(from, x));
+    case 8: return oracle_via(check, format_find("f32"), oracle_value(check, x));
+    case 9: return oracle_unclamped(check, x);
+    default: return oracle_answer(&other, x);
     }
 }
 
@@ -114,15 +146,17 @@ static const char *difference(const struct tally *screened, const struct tally *
 
 // Spoils one result in every `spacing` of one tile.
 static bool catch_wrong_results(struct selftest *test, struct stretch tile, const struct check *check,
-                                const uint16_t *right, uint32_t spacing, GError **error) {
-    uint16_t results[TILE];
+                                const void *right, uint32_t spacing, GError **error) {
+    uint32_t bytes = result_bytes(check);
+    g_autofree void *results = g_memdup2(right, (gsize)TILE * bytes);
     struct tally screened = {0}, judged = {.exact = TILE - TILE / spacing};
-    memcpy(results, right, sizeof results);
     for (uint32_t first = 0; first < TILE; first += spacing) {
         uint32_t i = first + seeded_word(test->seed + 1, tile.start + first) % spacing;
         struct operands x = space_operands(tile.space, tile.start + i);
-        results[i] = spoil(check, x, right[i], seeded_word(test->seed + 2, tile.start + i));
-        tally_judge(&judged, check, tile.space, (struct sighting){tile.start + i, results[i]});
+        store_bits(results, bytes, i,
+                   spoil(check, x, load_bits(right, bytes, i), seeded_word(test->seed + 2, tile.start + i)));
+        tally_judge(&judged, check, tile.space,
+                    (struct sighting){tile.start + i, load_bits(results, bytes, i)});
     }
     if (!replay(test, &tile, check, results, false, &screened, error))
         return false;
@@ -132,7 +166,7 @@ static bool catch_wrong_results(struct selftest *test, struct stretch tile, cons
 }
 
 static bool try_contracts(struct selftest *test, const struct stretch *s, const struct check *check,
-                          const uint16_t *right, GError **error) {
+                          const void *right, GError **error) {
     static const struct contract contracts[] = {
         {.ulp = 0},
         {.ulp = 1, .flush_inputs = true, .strict_order = true},
@@ -143,13 +177,15 @@ static bool try_contracts(struct selftest *test, const struct stretch *s, const 
     for (size_t k = 0; k < G_N_ELEMENTS(contracts); k++) {
         uint64_t offset =
             (uint64_t)draw_below(seeded_word(test->seed + k, s->start), (uint32_t)(s->count / TILE)) * TILE;
-        struct stretch tile = {check, s->space, s->start + offset, TILE, NULL};
+        struct stretch tile = {check, s->space, s->start + offset, TILE, NULL, s->table};
+        const char *answers = (const char *)right + offset * result_bytes(check);
         struct check varied = *check;
         varied.contract = contracts[k];
         varied.contract.round = check->contract.round;
         // One to a block shows that the quick screen misses nothing; many, that the thorough one sorts them.
-        if (!catch_wrong_results(test, tile, &varied, right + offset, BLOCK, error) ||
-            !catch_wrong_results(test, tile, &varied, right + offset, 32, error))
+        // A GPU hands a table's whole tile to the host for any mismatch, so there it is one to a tile.
+        if (!catch_wrong_results(test, tile, &varied, answers, s->table ? TILE : BLOCK, error) ||
+            !catch_wrong_results(test, tile, &varied, answers, 32, error))
             return false;
     }
     return true;
@@ -175,17 +211,18 @@ static bool try_variants(struct selftest *test, const struct check *check, GErro
         varied.op = check->op;
         varied.format = check->format;
         varied.from = check->from;
-        varied.packed = varied.packed && check_operand(check)->encoding.width <= 32;
+        varied.packed =
+            varied.packed && check_operand(check)->encoding.width <= 32 && !check->format->encoding.padding;
+        g_autofree struct table *table = table_for(&varied);
         struct space space = check_space(&varied, DEPTH_STANDARD, test->seed),
                      brief = check_space(&varied, DEPTH_BRIEF, test->seed);
         for (int i = 0; i <= brief.segment_count; i++) {
-            struct stretch tile = {&varied, i ? &brief : &space, 0, TILE, NULL};
+            struct stretch tile = {&varied, i ? &brief : &space, 0, TILE, NULL, table};
             const struct segment *segment = &tile.space->segments[i ? i - 1 : 0];
             tile.start =
                 segment->start + seeded_word(test->seed + 4, (uint64_t)i) % (segment->count / TILE) * TILE;
-            uint16_t right[TILE];
-            for (uint32_t j = 0; j < TILE; j++)
-                right[j] = (uint16_t)oracle_answer(&varied, space_operands(tile.space, tile.start + j));
+            g_autofree void *right = g_malloc((gsize)TILE * result_bytes(&varied));
+            answer_each(&tile, 0, TILE, right);
             if (!pass_right_results(test, &tile, &varied, right, error) ||
                 !catch_wrong_results(test, tile, &varied, right, BLOCK, error) ||
                 !catch_wrong_results(test, tile, &varied, right, 4, error))
@@ -202,13 +239,13 @@ static bool test_stretch(struct selftest *test, struct stretch s, GError **error
         agreed = pass_right_results(test, &s, s.check, s.answers, error) &&
                  try_contracts(test, &s, s.check, s.answers, error);
     } else {
-        uint16_t *truths = s.answers + STRETCH;
+        uint16_t *relations = s.answers, *truths = relations + STRETCH;
         for (const struct operation *op = operations; op->name && agreed; op++) {
             if (op->kind != OPERATION_COMPARE)
                 continue;
             struct check compare = {.op = op, .format = s.check->format};
             for (uint64_t i = 0; i < s.count; i++)
-                truths[i] = (s.answers[i] & op->true_for) != 0;
+                truths[i] = (relations[i] & op->true_for) != 0;
             agreed = pass_right_results(test, &s, &compare, truths, error) &&
                      try_contracts(test, &s, &compare, truths, error);
         }
@@ -249,15 +286,18 @@ static bool test_windows(struct selftest *test, struct stretch s, GError **error
 }
 
 bool selftest_screen(struct selftest *test, const struct check *check, GError **error) {
-    g_autofree uint16_t *answers = g_new(uint16_t, (gsize)2 * STRETCH);
+    g_autofree void *answers = g_malloc(sizeof(uint32_t) * STRETCH);
+    g_autofree struct table *table = table_for(check);
     struct space brief = check_space(check, DEPTH_BRIEF, test->seed),
                  standard = check_space(check, DEPTH_STANDARD, test->seed),
                  full = check_space(check, DEPTH_FULL, test->seed),
                  drawn = space_of_random(check_space(check, DEPTH_BRIEF, ~test->seed).domain,
                                          drawn_count(test, check));
-    return test_space(test, (struct stretch){check, &brief, .answers = answers}, error) &&
+    return test_space(test, (struct stretch){check, &brief, .answers = answers, .table = table}, error) &&
            try_variants(test, check, error) &&
-           test_windows(test, (struct stretch){check, &full, .answers = answers}, error) &&
-           (!test->full || test_space(test, (struct stretch){check, &standard, .answers = answers}, error)) &&
-           test_space(test, (struct stretch){check, &drawn, .answers = answers}, error);
+           test_windows(test, (struct stretch){check, &full, .answers = answers, .table = table}, error) &&
+           (!test->full ||
+            test_space(test, (struct stretch){check, &standard, .answers = answers, .table = table},
+                       error)) &&
+           test_space(test, (struct stretch){check, &drawn, .answers = answers, .table = table}, error);
 }

@@ -2,8 +2,12 @@
 #pragma once
 #include "runner/engine.h"
 
-// A struct check for every screen in every rounding mode that it knows. One stands for all twelve compares.
+// A struct check for every vector screen in every rounding mode that it knows. One stands for all twelve
+// compares.
 GArray *selftest_checks(void);
+
+// The same for the table of each small format.
+GArray *selftest_table_checks(void);
 
 struct selftest {
     struct engine *engine;

@@ -51,6 +51,12 @@ Test(audit, catches_each_lie_and_so_does_selftest) {
         cr_expect_not(selftest_screen(&(struct selftest){.engine = engine, .on_progress = ignore_progress},
                                       &check, NULL));
     }
+    struct check tabled = {
+        .op = operation_find("convert"), .format = format_find("e4m3"), .from = format_find("f32")};
+    for (lie = PASSES_EVERYTHING; lie <= MISNAMES_A_CAUSE; lie++)
+        cr_expect_not(selftest_screen(&(struct selftest){.engine = engine, .on_progress = ignore_progress},
+                                      &tabled, NULL),
+                      "lie %d", lie);
     engine->close(engine);
     cpu->close(cpu);
 }

@@ -54,7 +54,7 @@ Test(sweeps, selftest_passes_for_each_instruction_set) {
     static const char *const sets[] = {"plain", "avx2", "avx512"};
     for (int i = 0; i < 3; i++) {
         g_setenv("CONFORM_ISA", sets[i], true);
-        conform("selftest --device cpu");
+        conform("selftest --device cpu --format bf16,f16");
         if (i && strstr(last.err, "unknown CONFORM_ISA"))
             cr_skip_test("this CPU has no %s", sets[i]);
         expect_status(0);
@@ -63,10 +63,17 @@ Test(sweeps, selftest_passes_for_each_instruction_set) {
     }
 }
 
+Test(sweeps, selftest_holds_each_small_formats_table) {
+    conform("selftest --device cpu --format e4m3,e5m2,e4m3fnuz,e5m2fnuz,e2m3,e3m2,e2m1,e8m0,tf32 %s",
+            is_long_run() ? "" : "--round rn");
+    expect_status(0);
+    expect_in(last.out, is_long_run() ? "54 screens agree" : "9 screens agree");
+}
+
 Test(sweeps, gpu_screens_pass_selftest_on_the_stand_in, .init = use_standin_cuda) {
     static const char *const slices[] = {"--format bf16 --round rn --op add,fma,min,eq",
-                                         "--format f16 --round rd --op div,fma", "--format f32 --round ra",
-                                         ""};
+                                         "--format f16 --round rd --op div,fma",
+                                         "--format bf16,f16,e4m3 --from f32 --round ra", ""};
     for (int i = is_long_run() ? 3 : 0; i < 3 + is_long_run(); i++) {
         conform("selftest --device cuda:0 %s", slices[i]);
         expect_status(0);
