@@ -17,7 +17,11 @@ const char *const trait_names[] = {"rn",
                                    "swapped_lanes",
                                    NULL};
 
-enum { MODES = (1 << ROUNDING_COUNT) - 1, ROUTES = 7 << TRAIT_THROUGH_F32 };
+enum {
+    MODES = (1 << ROUNDING_COUNT) - 1,
+    WIDER = 3 << TRAIT_THROUGH_F32,
+    ROUTES = WIDER | 1 << TRAIT_UNFUSED
+};
 
 static bool has(uint32_t model, enum trait trait) {
     return model >> trait & 1;
@@ -38,6 +42,8 @@ bool trait_applies(const struct check *check, uint32_t model, enum trait trait) 
     struct encoding operand = check_operand(check)->encoding;
     bool rounds = check_rounds(check) && check->op->kind != OPERATION_EXTREME,
          fma = check->op->screen == SCREEN_FMA;
+    bool fits_f32 = check->op->sign_only || (check->op->kind == OPERATION_CONVERT &&
+                                             operand.width <= (operand.kind == KIND_FLOAT ? 32 : 16));
     if (has(model, trait) || check->op->kind == OPERATION_COMPLEX)
         return false;
     switch (trait) {
@@ -45,7 +51,7 @@ bool trait_applies(const struct check *check, uint32_t model, enum trait trait) 
         return operand.kind == KIND_FLOAT && !c.must_flush_inputs && check->op->kind != OPERATION_BITCAST;
     case TRAIT_FLUSHES_RESULTS: return check_rounds(check) && !c.must_flush_results;
     case TRAIT_SATURATES: return rounds && !c.saturate && check->format->encoding.specials != SPECIALS_NONE;
-    case TRAIT_THROUGH_F32: return rounds && !(model & ROUTES);
+    case TRAIT_THROUGH_F32: return rounds && !fits_f32 && !(model & ROUTES);
     case TRAIT_THROUGH_F64:
         return !(model & ROUTES) && (fma || (operand.width == 64 && operand.kind != KIND_FLOAT));
     case TRAIT_UNFUSED: return fma && !(model & ROUTES);
@@ -72,6 +78,8 @@ struct rules rival_rules(const struct check *check, uint32_t model) {
     struct rules r = check_rules(&rival);
     r.route = (uint16_t)(model & ROUTES ? ROUTE_F32 + __builtin_ctz(model & ROUTES) - TRAIT_THROUGH_F32
                                         : ROUTE_NONE);
+    // The wider format rounds to nearest, so its exact zero sums are +0.
+    r.rounder.zero_flip = model & WIDER ? 0 : r.rounder.zero_flip;
     r.swapped_lanes = has(model, TRAIT_SWAPS_LANES);
     return r;
 }
@@ -80,21 +88,32 @@ static uint64_t answer_of(const struct check *rival, uint32_t model, struct oper
     if (!(model & ROUTES))
         return oracle_answer(rival, x);
     x = oracle_operands(rival, x);
-    if (!has(model, TRAIT_UNFUSED))
-        return oracle_via(rival, format_find(has(model, TRAIT_THROUGH_F32) ? "f32" : "f64"),
-                          oracle_value(rival, x));
     struct check step = *rival;
+    if (model & WIDER) {
+        step.contract.round = ROUND_EVEN;
+        return oracle_via(rival, format_find(has(model, TRAIT_THROUGH_F32) ? "f32" : "f64"),
+                          oracle_value(&step, x));
+    }
     step.op = operation_find("mul");
     struct operands terms = {oracle_unclamped(&step, x), x.c, 0};
     step.op = operation_find("add");
     return oracle_clamp(rival, oracle_unclamped(&step, terms));
 }
 
+uint64_t rival_answer(const struct check *check, uint32_t model, const struct space *space, uint64_t index) {
+    struct check rival = rival_check(check, model);
+    return answer_of(&rival, model, space_operands(space, index ^ has(model, TRAIT_SWAPS_LANES)));
+}
+
 bool rival_matches(const struct check *check, uint32_t model, const struct space *space, uint64_t index,
                    uint64_t got) {
+    if (oracle_same(check, got, rival_answer(check, model, space, index)))
+        return true;
     struct check rival = rival_check(check, model);
-    return oracle_same(
-        check, got, answer_of(&rival, model, space_operands(space, index ^ has(model, TRAIT_SWAPS_LANES))));
+    return check->contract.any_out_of_range &&
+           oracle_is_unspecified(
+               &rival,
+               oracle_operands(&rival, space_operands(space, index ^ has(model, TRAIT_SWAPS_LANES))).a);
 }
 
 char *rival_text(const struct check *check, uint32_t model) {
@@ -114,9 +133,16 @@ char *rival_text(const struct check *check, uint32_t model) {
                                                      "swapped lanes"};
     const struct operation *twin = twin_of(check->op);
     GString *text = g_string_new(NULL);
+    // Two roundings in different modes are told in their order.
+    if (model & WIDER && !(model & MODES) && check->contract.round != ROUND_EVEN)
+        model |= 1u << check->contract.round;
+    uint32_t first = model & MODES ? model & WIDER : 0;
     for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
-        if (has(model, trait))
+        if (has(model & ~first, trait))
             g_string_append_printf(text, "%s%s", text->len ? " and " : "", phrases[trait]);
+    if (first)
+        g_string_prepend(text, has(first, TRAIT_THROUGH_F32) ? "rounding to the nearest f32, then "
+                                                             : "rounding to the nearest f64, then ");
     if (has(model, TRAIT_TWIN)) {
         g_autofree char *named = g_strdup_printf("its %s twin %s",
                                                  twin->kind != OPERATION_COMPARE       ? "NaN"

@@ -20,7 +20,8 @@ extern const char *const trait_names[TRAIT_COUNT + 1];
 // Whether adding the trait to the model has a meaning for this check, and changes something.
 bool trait_applies(const struct check *check, uint32_t model, enum trait trait);
 
-// For the result at `index`, by MPFR.
+// For the result at `index`, by MPFR. One that the contract leaves unspecified matches every model.
+uint64_t rival_answer(const struct check *check, uint32_t model, const struct space *space, uint64_t index);
 bool rival_matches(const struct check *check, uint32_t model, const struct space *space, uint64_t index,
                    uint64_t got);
 

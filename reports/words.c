@@ -113,7 +113,9 @@ char *witness_text(const struct check *check, const struct witness *w) {
     append_value(text, " gave ", result_shape(check, w), w->got);
     append_value(text, ", want ", result_shape(check, w), w->want);
     g_string_append(text, check_lanes(check) == 1 ? "" : w->lane ? " in the high lane" : " in the low lane");
-    if (check->whole_array)
+    if (w->length)
+        g_string_append_printf(text, " in a call of %s elements", COUNT_TEXT(w->length));
+    else if (check->whole_array)
         g_string_append(text, (const char *[]){" in a long call", " in a call of 1 to 3 elements",
                                                " in a call of odd length"}[w->lane]);
     if (w->line)
@@ -158,35 +160,60 @@ char *extent_text(const struct row *row) {
     return g_string_free(text, false);
 }
 
-// Binade k > 0 starts at 2^(k - bias). The last of a float's holds infinity and NaN.
+// The binade above all numbers: that of infinity and NaN, or the one that a survey gives to NaN alone.
+static int special_binade(struct encoding e) {
+    if (e.kind != KIND_FLOAT)
+        return (int)e.width + 1;
+    return (1 << MIN(exponent_bits(e), 8)) - (e.specials == SPECIALS_IEEE || e.specials == SPECIALS_SCALE);
+}
+
+// Binade k > 0 starts at 2^(k - bias). The one below the special one holds all of binary64's larger numbers
+// too.
 static void append_reach(GString *text, const char *name, struct encoding e, struct reach reach) {
-    bool floating = e.kind == KIND_FLOAT;
-    int low = BINADES - (int)reach.below, end = (int)reach.above,
-        bias = floating ? MIN(exponent_bias(e), 127) : 1;
-    int special =
-        floating ? (1 << MIN(exponent_bits(e), 8)) - (e.specials == SPECIALS_IEEE) : (int)e.width + 1;
+    int low = BINADES - (int)reach.below, end = (int)reach.above, special = special_binade(e),
+        bias = e.kind == KIND_FLOAT ? MIN(exponent_bias(e), 127) : 1;
     if (!end || (low <= 1 && end >= special))
         return;
     g_string_append_printf(text, "%s%s ", text->len ? "; " : "", name);
     if (low == special)
-        g_string_append(text, "infinite or NaN");
+        g_string_append(text, e.specials == SPECIALS_IEEE ? "infinite or NaN" : "NaN");
     else if (end > special)
-        g_string_append_printf(text, "from 2^%d up", low - bias);
+        g_string_append_printf(text, "from 2^%d up, or NaN", low - bias);
+    else if (end == special && e.kind == KIND_FLOAT && e.width == 64)
+        g_string_append_printf(text, "finite and from 2^%d up", low - bias);
     else if (!low)
         g_string_append_printf(text, "below 2^%d", end - bias);
     else
         g_string_append_printf(text, "in [2^%d, 2^%d)", low - bias, end - bias);
 }
 
+// A record may have filed a NaN among the numbers that share its exponent field.
+static bool leaves_out_a_nan(const struct row *row, enum cause cause) {
+    const struct outcome *o = &row->outcome;
+    struct shape shape = operand_shape(&row->check);
+    for (const struct witness *w = o->witnesses; w < o->witnesses + o->witness_count; w++) {
+        const uint64_t operands[] = {w->operands.a, w->operands.b, w->operands.c};
+        for (int i = 0; i < REACHES && w->cause == cause && !w->within; i++)
+            if (is_nan(shape.lane, lane_of(shape, operands[i], (uint32_t)w->lane)) &&
+                (int)o->reaches[cause][i].above <= special_binade(shape.lane))
+                return true;
+    }
+    return false;
+}
+
 char *reach_text(const struct row *row, enum cause cause) {
     const struct reach *reaches = row->outcome.reaches[cause];
     struct encoding e = check_operand(&row->check)->encoding;
+    if (leaves_out_a_nan(row, cause))
+        return g_strdup("");
     GString *text = g_string_new(NULL);
     append_reach(text, "|a|", e, reaches[0]);
     append_reach(text, "|b|", e, reaches[1]);
     if (operation_arity(row->check.op) == 3 || !text->len)
         append_reach(text, operation_arity(row->check.op) == 3 ? "|c|" : "the smaller of |a| and |b|", e,
                      reaches[2]);
+    if (text->len && !(row->exhaustive && has_run(&row->outcome)))
+        g_string_append(text, " (of the inputs tried)");
     return g_string_free(text, false);
 }
 

@@ -1,24 +1,20 @@
-// A model is built up on a sample, a trait at a time, and then held against every result.
+// A model is chosen on a sample, and then held against every result.
 #include "runner/diagnosis.h"
-#include "checks/rival.h"
+#include "checks/judge.h"
+#include "runner/model_search.h"
 #include "runner/passes.h"
 #include "runner/subject.h"
 #include "support/parallel.h"
 
 // Most faults are rare, so the sample has a stretch around each failing witness as well as stretches at
-// random.
-enum { STRETCH = 64, RANDOM_STRETCHES = 32 };
-
-struct observation {
-    uint64_t index, got;
-    uint32_t pass;
-};
+// random, and then a few where models that fit those equally well disagree.
+enum { STRETCH = 64, RANDOM_STRETCHES = 32, DECIDING_STRETCHES = 4 };
 
 static bool observe(struct engine *engine, struct sweep sweep, uint64_t around, GArray *sample,
                     GError **error) {
     uint64_t count = sweep.space->count, index = around % count / STRETCH * STRETCH;
     g_autofree uint64_t *results = g_new(uint64_t, TILE);
-    struct observation seen = {.pass = (uint32_t)(around / count)};
+    struct observation seen = {.space = sweep.space, .pass = (uint32_t)(around / count)};
     sweep.view = pass_of(sweep.check, seen.pass).view;
     sweep.start = index / TILE * TILE;
     sweep.count = TILE;
@@ -31,31 +27,45 @@ static bool observe(struct engine *engine, struct sweep sweep, uint64_t around, 
     return true;
 }
 
-static guint misses_of(const struct sweep *sweep, const GArray *sample, uint32_t model, guint enough) {
-    guint misses = 0;
-    for (guint i = 0; i < sample->len && misses < enough; i++) {
-        struct observation seen = g_array_index(sample, struct observation, i);
-        struct pass pass = pass_of(sweep->check, seen.pass);
-        misses += !rival_matches(&pass.check, model, sweep->space, seen.index, seen.got);
-    }
-    return misses;
+// A widened witness holds the f32 that its result was folded from, so only its cause can be compared.
+static bool repeats(const struct check *check, const struct witness *w, struct observation seen) {
+    return check->widened
+               ? judge_input(check, seen.space, seen.index, seen.got).verdict == verdict_of_bin(w->cause)
+               : seen.got == lane_of(result_shape(check, w), w->got, (uint32_t)w->lane);
 }
 
-static uint32_t choose_model(const struct sweep *sweep, const GArray *sample) {
-    uint32_t best = 0;
-    guint inexact = misses_of(sweep, sample, 0, G_MAXUINT), fewest = inexact;
-    for (uint32_t base = ~best; base != best && fewest;) {
-        base = best;
-        for (enum trait trait = 0; trait < TRAIT_COUNT; trait++) {
-            guint misses = trait_applies(sweep->check, base, trait)
-                               ? misses_of(sweep, sample, base | 1u << trait, fewest)
-                               : fewest;
-            best = misses < fewest ? base | 1u << trait : best;
-            fewest = MIN(misses, fewest);
-        }
+// Finds an input of the space that tells the model from another that fits the sample as well.
+static bool find_deciding_input(const struct check *check, const GArray *sample, uint32_t model,
+                                const struct space *space, uint64_t *index) {
+    g_autoptr(GArray) others = equally_good_models(check, sample, model);
+    for (guint i = 0; i < others->len; i++)
+        if (find_disagreement(check, model, g_array_index(others, uint32_t, i), space, index))
+            return true;
+    return false;
+}
+
+// Code can be asked about any input, and a file only about its own. Cases that cannot decide between two
+// models get no diagnosis.
+static bool choose_model(struct engine *engine, struct sweep sweep, GArray *sample,
+                         struct diagnosis *diagnosis, GError **error) {
+    const struct check *check = sweep.check;
+    struct space hard_cases = check_space(check, DEPTH_QUICK, 0);
+    uint64_t index = 0;
+    if (hard_cases.count > MOST_SEARCHED)
+        hard_cases = check_space(check, DEPTH_BRIEF, 0);
+    if (sweep.subject || sweep.external)
+        sweep.space = &hard_cases;
+    uint32_t model = best_model(check, sample);
+    for (int i = 0;
+         i < DECIDING_STRETCHES && model && find_deciding_input(check, sample, model, sweep.space, &index);
+         i++) {
+        if (!observe(engine, sweep, index, sample, error))
+            return false;
+        model = best_model(check, sample);
     }
-    // Witnesses stand for rare causes as well as common ones, so the sample is let off lightly.
-    return 4 * fewest <= 3 * inexact ? best : 0;
+    bool undecided = sweep.once && model && find_deciding_input(check, sample, model, &hard_cases, &index);
+    *diagnosis = (struct diagnosis){.sought = !undecided, .model = undecided ? 0 : model};
+    return true;
 }
 
 struct matching {
@@ -95,16 +105,22 @@ bool diagnosis_choose(struct engine *engine, struct sweep sweep, const struct ou
                       struct diagnosis *diagnosis, GError **error) {
     g_autoptr(GArray) sample = g_array_new(false, false, sizeof(struct observation));
     uint64_t span = sweep.space->count * check_passes(sweep.check);
-    for (int i = 0; i < outcome->witness_count; i++)
-        if (!outcome->witnesses[i].within &&
-            !observe(engine, sweep, outcome->witnesses[i].index, sample, error))
+    *diagnosis = (struct diagnosis){.sought = true};
+    for (const struct witness *w = outcome->witnesses; w < outcome->witnesses + outcome->witness_count; w++) {
+        guint place = sample->len + (guint)(w->index % sweep.space->count % STRETCH);
+        if (w->within)
+            continue;
+        if (!observe(engine, sweep, w->index, sample, error))
             return false;
+        // A model of results that change from call to call would not be one of those that failed.
+        if (!repeats(sweep.check, w, g_array_index(sample, struct observation, place)))
+            return true;
+    }
     for (uint64_t i = 0; i < RANDOM_STRETCHES; i++)
         if (!observe(engine, sweep, ((uint64_t)seeded_word(i, 0) << 32 | seeded_word(i, 1)) % span, sample,
                      error))
             return false;
-    *diagnosis = (struct diagnosis){.sought = true, .model = choose_model(&sweep, sample)};
-    return true;
+    return choose_model(engine, sweep, sample, diagnosis, error);
 }
 
 bool diagnosis_count(struct engine *engine, struct sweep sweep, struct diagnosis *diagnosis, GError **error) {

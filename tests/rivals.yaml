@@ -2,6 +2,8 @@
 language: c
 portable: true
 include: subjects.h
+prelude: |
+  static inline int is_chopped_up(float f) { return f < 0 && to_bits(f) << 16; }
 subjects:
   - {op: convert, from: f32, format: bf16, subjects: [
       {name: rz, code: chop_bf(from_bits(a))},
@@ -12,6 +14,7 @@ subjects:
       {name: ra, code: "from_bits(a) != from_bits(a) ? 0x7fc0 : (a + 0x8000) >> 16"},
       {name: ro, code: "a >> 16 | (a << 16 != 0)"},
       {name: flush_inputs, code: "to_bf(from_bits(a & 0x7f800000 ? a : a & 0x80000000))"},
+      {name: "flush_results: which few inputs tell from flush_inputs", code: flush_bf(to_bf(from_bits(a)))},
       {name: saturate, code: "to_bf(from_bits(a)) - ((to_bf(from_bits(a)) & 0x7fff) == 0x7f80)"},
       {name: ": at random", code: "to_bf(from_bits(a)) ^ (a * 2654435761u >> 26 == 5)"},
       {name: ": one input", code: "to_bf(from_bits(a)) ^ (a == 0x3f808000)"}]}
@@ -19,7 +22,13 @@ subjects:
       {name: flush_results, code: flush_bf(to_bf(bf(a) * bf(b)))},
       {name: flush_inputs flush_results, code: flush_bf(to_bf(bf(flush_bf(a)) * bf(flush_bf(b))))},
       {name: swapped_lanes, lanes: 2, code: "to_bf(bf(a & 0xffff) * bf(b & 0xffff)) << 16 | to_bf(bf(a >> 16) * bf(b >> 16))"}]}
+  - {name: "rz via_f32: add", op: add, format: bf16, code: chop_bf(bf(a) + bf(b))}
+  - {name: "via_f32: where rz is promised", op: convert, from: i32, format: bf16, round: rz, code: chop_bf((int32_t)a)}
+  - {name: "rz: a cast", op: convert, from: bf16, format: i32, any_out_of_range: true,
+     code: "fabsf(bf(a)) < 0x1p31f ? (int32_t)bf(a) : INT32_MIN"}
+  - {name: ": a canonical NaN", op: abs, format: bf16, code: "bf(a) != bf(a) ? 0x7fff : a & 0x7fff"}
   - {op: fma, format: bf16, subjects: [
+      {name: "rd via_f32", code: "chop_bf(fmaf(bf(a), bf(b), bf(c))) + is_chopped_up(fmaf(bf(a), bf(b), bf(c)))"},
       {name: via_f32, code: "to_bf(fmaf(bf(a), bf(b), bf(c)))"},
       {name: via_f64, code: double_to_bf((double)bf(a) * bf(b) + bf(c))},
       {name: unfused, code: to_bf(bf(to_bf(bf(a) * bf(b))) + bf(c))}]}

@@ -29,7 +29,43 @@ Test(diagnosis, each_planted_fault_gets_its_model_and_a_random_one_none) {
     expect_models_as_named();
     expect_in(last.out, "no rival model fits");
     expect_in(last.out, "behaves as its unordered twin neu on all");
-    expect_in(last.out, "only for |a| below 2^-126");
+    expect_in(last.out, "only for |a| below 2^-126 (of the inputs tried)");
+    expect_in(text(json_object_get(subject_named("via_f32: where rz is promised"), "diagnosis"), "text"),
+              "rounding to the nearest f32, then rounding toward zero on all");
+}
+
+Test(diagnosis, cases_that_fit_several_models_get_none) {
+    // Rounding up, away and to odd all take this tie up. The other cases leave only one of them.
+    put_file("cases.txt", "3F808000 3F81\n");
+    sweep("verify --op convert --from f32 --format bf16 cases.txt");
+    expect_status(1);
+    cr_expect_null(json_object_get(only_subject(), "diagnosis"));
+    put_file("cases.txt", "3F808000 3F81\nBF808000 BF81\n3F818000 3F82\n");
+    sweep("verify --op convert --from f32 --format bf16 cases.txt");
+    expect_in(last.out, "behaves as rounding ties away from zero on all 3");
+}
+
+Test(diagnosis, results_that_do_not_repeat_get_no_model) {
+    put_file("fickle.h", "static int calls;\n");
+    sweep("--op sqrt --format bf16 --jobs 1 " SUBJECTS_H "--include fickle.h "
+          "--expr 'a == 0x4080 && !calls++ ? 0 : (calls ? chop_bf : to_bf)(sqrtf(bf(a)))'");
+    expect_status(1);
+    expect_in(last.out, "no rival model fits");
+}
+
+Test(diagnosis, a_range_is_said_to_hold_nan_where_it_does) {
+    static const char *const cases[][3] = {
+        {"e4m3", "7F 5F80\n", "only for |a| NaN"},
+        {"e5m2fnuz", "80 8000\n", "only for |a| NaN"},
+        {"e8m0", "FF 7C00\n", "only for |a| NaN"},
+        {"e4m3", "7E 0000\n", "only for |a| in [2^8, 2^9)"},
+        {"e5m2", "7C 7E00\n44 7E00\n", "only for |a| from 2^2 up, or NaN"},
+        {"f64", "7FE0000000000000 0000\n", "only for |a| finite and from 2^127 up"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        put_file("cases.txt", cases[i][1]);
+        conform("verify --op convert --from %s --format f16 cases.txt", cases[i][0]);
+        expect_in(last.out, cases[i][2]);
+    }
 }
 
 Test(sweeps, a_gpu_confirms_the_same_models, .init = use_standin_cuda) {
