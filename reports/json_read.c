@@ -67,6 +67,8 @@ static bool read_contract(struct reading *r, json_t *object, struct row *row) {
         *contract_bound(&check->contract, term) = json_number_value(json_object_get(object, term->name));
     for (const struct contract_term *term = contract_terms; term->name; term++)
         *contract_flag(&check->contract, term) = json_is_true(json_object_get(object, term->name));
+    // A record with no such key was judged with any NaN standing for any other.
+    check->contract.any_nan_bits |= check->op->sign_only && !json_object_get(object, "any_nan_bits");
     for (const struct field *const *table = array_term_tables; *table; table++)
         for (const struct field *field = *table; field->name; field++) {
             const char *text = json_string_value(json_object_get(object, field->name));

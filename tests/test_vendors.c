@@ -2,14 +2,16 @@
 #include "devices/gpu.h"
 #include "devices/toolkit.h"
 #include "tests/program.h"
+#include "tests/toolkit.h"
 
 TestSuite(vendors, .init = enter_scratch, .fini = leave_scratch);
 
 static void need_toolkit(enum language language, const char *version) {
     g_autofree char *name = toolkit_name(language, NULL);
-    if (!name || (version && strcmp(name, version) != 0))
-        cr_skip_test("NOT RUN: this needs %s, and found %s", version ? version : language_names[language],
-                     name ? name : "none");
+    if (!name)
+        do_without(language, "its toolkit was not found");
+    if (version && g_strcmp0(name, version))
+        cr_skip_test("NOT RUN: this needs %s, and found %s", version, name);
 }
 
 static json_t *row(const char *name, const char *format) {

@@ -130,7 +130,11 @@ subjects:
           - {name: (double)__bf16, op: convert, from: bf16, format: f64, code: (double)a}
           - {name: __bf16 round trip, op: convert, from: bf16, code: (__bf16)(float)a}
           - {name: __bf16 bits, op: bitcast, from: bf16, code: a}
-          - {name: __bf16 negation, op: neg, code: -a}
+          - name: __bf16 negation
+            op: neg
+            code: -a
+            any_nan_bits: true
+            source: C11 F.2.1, which leaves signalling NaNs undefined; the compilers evaluate __bf16 in float
           # Without AVX512-BF16, every narrowing is a call into the compiler's run-time library.
           - slow: true
             subjects:

@@ -1,5 +1,6 @@
 # PTX's instructions for f16, bf16 and the smaller formats, on bits. A subject's name is its instruction.
-# Left out, since the oracle has no such operation: .xorsign.abs, .oob, .rs, and the compares num and nan.
+# Left out, since the oracle has no such operation: .xorsign.abs, .oob, .rs, .s2f6x2, and the compares num and nan.
+# Left out, since CUDA 13.0 cannot assemble them: ISA 9.1's cvt from bf16x2 to fp8, and from 16-bit pairs to fp6 and fp4.
 suite: ptx
 language: cuda
 source: PTX ISA 9.1
@@ -16,6 +17,7 @@ prelude: |
   #define PTX_2(out, in, name) PTX(out, name " %0, %1, %2;", IN(in, a), IN(in, b))
   #define PTX_3(out, in, name) PTX(out, name " %0, %1, %2, %3;", IN(in, a), IN(in, b), IN(in, c))
   #define PTX_pair(out, in, name) PTX(out, name " %0, %1, %2;", IN(in, a >> 32), IN(in, a))
+  #define PTX_1_to_byte(out, in, name) PTX(out, "{ .reg .b8 t; " name " t, %1; cvt.u16.u8 %0, t; }", IN(in, a))
   #define PTX_to_byte(out, in, name) \
       PTX(out, "{ .reg .b8 t; " name " t, %1, %2; cvt.u16.u8 %0, t; }", IN(in, a >> 32), IN(in, a))
   #define PTX_from_byte(out, in, name) PTX(out, "{ .reg .b8 t; cvt.u8.u16 t, %1; " name " %0, t; }", IN(in, a))
@@ -44,8 +46,8 @@ subjects:
             round: $mode
             subjects:
               - {let: {ptx: cvt.$r.ftz.f16.f32}, must_flush_inputs: true}
-              - {let: {ptx: cvt.$r.sat.f16.f32}, unit_range: true, any_zero: true}
-          - {let: {ptx: cvt.sat.f32.f16, in: h, out: r}, from: f16, format: f32, unit_range: true, any_zero: true}
+              - {let: {ptx: cvt.$r.sat.f16.f32}, unit_range: true}
+          - {let: {ptx: cvt.sat.f32.f16, in: h, out: r}, from: f16, format: f32, unit_range: true}
 
   - let: {narrow: bf16, early: "80", late: "90"}
     format: bf16
@@ -53,6 +55,8 @@ subjects:
       - {let: {type: bf16, in: h, out: h, mask: u16, predicates: flag}, import: shared/ptx_bf16}
       - {let: {type: bf16x2, in: r, out: r, mask: u32, predicates: flags}, lanes: 2, import: shared/ptx_bf16}
       - import: shared/ptx_cvt
+      - {let: {ptx: cvt.ftz.f32.bf16, takes: "1", in: h, out: r, sm: "90"}, op: convert, from: bf16, format: f32,
+         must_flush_results: true}
 
   - let: {takes: "1", in: h, out: h, sm: "90"}
     op: convert

@@ -7,15 +7,24 @@ longest: 4097
 identify: true
 lacks: this device does not have it
 subjects:
-  - source: PTX ISA 9.1, which promises at least single precision and no order; for fp8, the suite's own choice
-    let: [{type: f16, shape: k16, bits: "23", sm: "800", ending: ", 0"}, {type: bf16, shape: k16, bits: "23", sm: "800", ending: ", 0"},
-          {type: tf32, shape: k8, bits: "23", sm: "800", ending: ""}, {type: e4m3, shape: k32, bits: "13", sm: "890", ending: ""},
-          {type: e5m2, shape: k32, bits: "13", sm: "890", ending: ""}]
+  - source: PTX ISA 9.1, which promises at least single precision and no order
+    kept_bits: 23
+    let: [{type: f16, shape: k16, ending: ", 0"}, {type: bf16, shape: k16, ending: ", 0"}, {type: tf32, shape: k8, ending: ""}]
     from: $type
-    kept_bits: $bits
     subjects:
-      - {name: mma.sync.m16n8$shape, threads: 32, needs: __CUDA_ARCH__ >= $sm, code: 'if (m) MMA("$shape", "$type")'}
+      - {name: mma.sync.m16n8$shape, threads: 32, needs: __CUDA_ARCH__ >= 800, code: 'if (m) MMA("$shape", "$type")'}
       - {name: wgmma.m64n8$shape, threads: 128, needs: defined(__CUDA_ARCH_FEAT_SM90_ALL), code: 'if (m) WGMMA("$shape", "$type", "$ending")'}
+
+  - from: [e4m3, e5m2]
+    threads: 32
+    code: if (m) MMA("k32", "$from")
+    subjects:
+      - {name: mma.sync.m16n8k32, needs: __CUDA_ARCH__ >= 900, kept_bits: 23,
+         source: "PTX ISA 9.1, which promises at least single precision and no order"}
+      - {name: mma.sync.m16n8k32 on sm_89, needs: __CUDA_ARCH__ == 890, kept_bits: 13,
+         source: "the suite's own choice, after published models of this chip; PTX ISA 9.1 promises single precision"}
+      - {name: wgmma.m64n8k32, threads: 128, needs: defined(__CUDA_ARCH_FEAT_SM90_ALL), code: 'if (m) WGMMA("k32", "$from", "")', kept_bits: 13,
+         source: "PTX ISA 9.2's release notes, which put it between half and single precision; 13 bits is the suite's own choice"}
 
   - source: Khattak and Mikaitis's model of this chip (MATLAB-tensor-core), which NVIDIA does not promise
     identify: false

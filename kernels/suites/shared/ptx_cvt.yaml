@@ -11,8 +11,12 @@ subjects:
       - {let: {ptx: cvt.$ri.$narrow.$narrow}, op: $does}
       - round: $mode
         subjects:
-          - {let: {ptx: cvt.$r.$narrow.f32, in: r}, from: f32}
+          - {let: {ptx: cvt.$r.$narrow.f32, in: r, sm: $early}, from: f32}
           - {let: {ptx: cvt.$r.$narrow.f64, in: l}, from: f64}
+          - let: [{integer: i8, type: s8}, {integer: u8, type: u8}]
+            subjects:
+              - {let: {ptx: cvt.$r.$narrow.$type, takes: from_byte}, from: $integer}
+              - {let: {ptx: cvt.$ri.$type.$narrow, takes: 1_to_byte}, from: $narrow, format: $integer}
           - let: [{integer: i16, type: s16, size: h}, {integer: u16, type: u16, size: h},
                   {integer: i32, type: s32, size: r}, {integer: u32, type: u32, size: r},
                   {integer: i64, type: s64, size: l}, {integer: u64, type: u64, size: l}]
@@ -24,7 +28,7 @@ subjects:
   - let: [{clamp: .relu}, {clamp: .satfinite}, {clamp: .relu.satfinite}]
     from: f32
     round: [rn, rz]
-    amend: [{match: "*.relu.*", relu: true, any_zero: true, fixed_nan: true}, {match: "*.satfinite.*", saturate: true}]
+    amend: [{match: "*.relu.*", relu: true, fixed_nan: true}, {match: "*.satfinite.*", saturate: true}]
     subjects:
       - {let: {ptx: cvt.$round$clamp.$narrow.f32, in: r, sm: "80"}}
       - {let: {ptx: cvt.$round$clamp.$narrowx2.f32, takes: pair, in: r, out: r, sm: "80"}, lanes: 2}

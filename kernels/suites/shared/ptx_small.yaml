@@ -1,19 +1,23 @@
 # Part of the ptx suite: conversions to and from tf32 and the formats of 8 bits and fewer.
 op: convert
+let: {canonical: "PTX ISA 9.1, whose canonical NaN is taken to be all ones below the sign, as in CUDA's headers"}
 subjects:
   - let: {takes: "1", in: r, out: r}
     from: f32
     format: tf32
-    amend: [{match: "*.satfinite*", saturate: true}, {match: "*.relu.*", relu: true, any_zero: true}]
+    amend:
+      - {match: "*.satfinite*", saturate: true}
+      - {match: "*.relu.*", relu: true, fixed_nan: true, source: $canonical}
+      - {match: [cvt.r?.tf32.f32, cvt.rna.tf32.f32], source: "PTX ISA 9.1; NaN for NaN is IEEE 754's rule, and not the manual's"}
     subjects:
       - {let: [{ptx: cvt.rna.tf32.f32, sm: "80"}, {ptx: cvt.rna.satfinite.tf32.f32, sm: "80"}], round: ra}
       - let: [{ptx: cvt.$round.tf32.f32, sm: "90"}, {ptx: cvt.$round.relu.tf32.f32, sm: "90"},
-              {ptx: cvt.$round.satfinite.tf32.f32, sm: "100"}]
+              {ptx: cvt.$round.satfinite.tf32.f32, sm: "100"}, {ptx: cvt.$round.satfinite.relu.tf32.f32, sm: "100"}]
         round: [rn, rz]
 
   - let: [{relu: ""}, {relu: .relu}]
     lanes: 2
-    amend: [{match: "*.relu.*", relu: true, any_zero: true}]
+    amend: [{match: "*.relu.*", relu: true}, {match: ["*.relu.*e4m3*", "*.relu.*e5m2*"], fixed_nan: true, source: $canonical}]
     subjects:
       - let: [{small: e4m3, sm: "89"}, {small: e5m2, sm: "89"}]
         subjects:
