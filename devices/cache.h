@@ -7,7 +7,7 @@
 void cache_key_add(GString *material, const char *field, size_t length);
 void cache_key_add_words(GString *material, const char *const *words);
 
-// A program or library by its real path, inode, size and change time, which no copy or archive can set back.
+// A program or library by its real path, inode, size and time.
 void cache_key_add_program(GString *material, const char *path);
 
 GBytes *cache_find(const GString *material);
