@@ -28,8 +28,8 @@ void cache_key_add_program(GString *material, const char *path) {
     if (!real || stat(real, &status))
         return;
     cache_key_add(material, real, strlen(real));
-    // cp -p keeps all but the change time. That also moves with every new hard link, so it is left out where a
-    // package manager replaces files whole.
+    // cp -p keeps all but the change time. That also moves with every new hard link, so it is left out where
+    // a package manager replaces files whole.
     bool is_packaged = g_str_has_prefix(real, "/usr/") && !g_str_has_prefix(real, "/usr/local/");
     struct timespec time = is_packaged ? status.st_mtim : status.st_ctim;
     g_string_append_printf(material, "%ju %jd %jd.%ld;", (uintmax_t)status.st_ino, (intmax_t)status.st_size,

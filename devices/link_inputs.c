@@ -54,16 +54,35 @@ static bool is_toolchains_own(const char *program, const char *path, GBytes *lib
     return is_copy_of(usual, path);
 }
 
-static bool clashes(const char *path, GBytes *library) {
+static bool clashes(const char *path) {
     static const char *const in_any[] = {"_init", "_fini", "_end", "_edata", "__bss_start", NULL};
+    g_autoptr(GBytes) library = map_file(path);
+    if (!library)
+        return false;
     g_autofree char *name = name_of(path, library);
-    g_autoptr(GPtrArray) needed = object_names(library, DT_NEEDED);
     g_autoptr(GPtrArray) exports = object_exports(library);
     bool clash = linked_path(NULL, name);
-    for (guint i = 0; i < needed->len && !clash; i++)
-        clash = !is_runtime(needed->pdata[i]) && linked_path(NULL, needed->pdata[i]);
     for (guint i = 0; i < exports->len && !clash; i++)
         clash = !g_strv_contains(in_any, exports->pdata[i]) && dlsym(RTLD_DEFAULT, exports->pdata[i]);
+    return clash;
+}
+
+// ldd has a line "NAME => PATH (ADDRESS)" for each library that this one needs, directly or not.
+static bool needs_one_that_clashes(const char *path) {
+    g_autofree char *listing = NULL;
+    g_autoptr(GRegex) entry = g_regex_new("^\\s.* => (.*) \\(0x", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    bool clash = false;
+    if (!g_spawn_sync(NULL, (char *[]){"ldd", (char *)path, NULL}, NULL,
+                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &listing, NULL, NULL,
+                      NULL))
+        return true;
+    for (g_regex_match(entry, listing, 0, &match); g_match_info_matches(match) && !clash;
+         g_match_info_next(match, NULL)) {
+        g_autofree char *needed = g_match_info_fetch(match, 1);
+        g_autofree char *name = g_path_get_basename(needed);
+        clash = !is_runtime(name) && clashes(needed);
+    }
     return clash;
 }
 
@@ -78,8 +97,10 @@ static void read_trace(struct link_inputs *inputs, const char *program, char **l
         if (is_toolchains_own(program, *line, file)) {
             g_ptr_array_add(own, *line);
         } else {
-            g_ptr_array_add(inputs->libraries, realpath(*line, NULL));
-            inputs->clash = inputs->clash || clashes(*line, file);
+            g_autofree char *here = g_get_current_dir();
+            char *path = g_path_is_absolute(*line) ? g_strdup(*line) : g_build_filename(here, *line, NULL);
+            g_ptr_array_add(inputs->libraries, path);
+            inputs->clash = inputs->clash || clashes(path) || needs_one_that_clashes(path);
         }
     }
     for (char **line = lines; *line; line++) {
@@ -95,15 +116,17 @@ static void read_trace(struct link_inputs *inputs, const char *program, char **l
 
 void link_inputs_find(struct link_inputs *inputs, const char *program, const struct unit *unit) {
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-    *inputs = (struct link_inputs){.libraries = g_ptr_array_new_with_free_func(free)};
-    if (names_link_inputs(unit->flags)) {
+    *inputs = (struct link_inputs){.libraries = g_ptr_array_new_with_free_func(g_free)};
+    // A wrapper or a specs file can name libraries too.
+    if (!toolchain_is_plain(program, unit->flags)) {
         g_autofree char *option = tracing_option();
         g_autofree char *trace = cc_link_alone(program, unit, option);
         g_auto(GStrv) lines = g_strsplit(trace, "\n", -1);
-        // A library is loaded whichever subjects share the unit, and its folder comes before LD_LIBRARY_PATH.
-        g_strv_builder_add(flags, "-Wl,--no-as-needed,--disable-new-dtags");
         read_trace(inputs, program, lines, flags);
     }
+    // A library is loaded whichever subjects share the unit, and its folder comes before LD_LIBRARY_PATH.
+    if (inputs->libraries->len)
+        g_strv_builder_add(flags, "-Wl,--no-as-needed,--disable-new-dtags");
     g_strv_builder_addv(flags, (const char **)unit->flags);
     inputs->flags = g_strv_builder_end(flags);
 }

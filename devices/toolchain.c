@@ -12,7 +12,7 @@ static bool is_file(const char *path) {
     return g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
-bool names_link_inputs(const char *const *flags) {
+static bool names_link_inputs(const char *const *flags) {
     static const char *const prefixes[] = {"-l", "-Wl,", "-Xlinker", "-T", "@", NULL};
     for (; *flags; flags++)
         if (starts_with_any(*flags, prefixes) || is_file(*flags))

@@ -13,6 +13,3 @@ bool toolchain_describe(const char *commands, const char *folder, GString *mater
 
 // Whether preprocessed text may have the assembler read a file.
 bool may_assemble_a_file(const char *text);
-
-// Whether the flags name something for the linker to read.
-bool names_link_inputs(const char *const *flags);

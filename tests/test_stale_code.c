@@ -127,6 +127,9 @@ Test(stale_code, the_function_is_the_one_in_the_named_library) {
         "library libm.so.6 " OWN("cosf") " -Wl,-soname,libm.so.6" NAMING("libraries: ./libm.so.6", "cosf(a)"),
         "library libmine.so '#include <ctype.h>\nunsigned XXH_versionNumber(void) { volatile int c = 65; return isalpha(c) ? 32768 : 0; }'" NAMING(
             "libraries: ./libmine.so", "XXH_versionNumber()"),
+        "library libinner.so 'unsigned XXH_versionNumber(void) { return 32768; }'\n"
+        "library libmine.so 'unsigned XXH_versionNumber(void); unsigned sign(void) { return XXH_versionNumber(); }' "
+        "-L. -linner -Wl,-rpath,$PWD" NAMING("libraries: ./libmine.so", "sign()"),
         "mkdir old; library old/libmine.so 'unsigned sign(void) { return 1; }' -Wl,-soname,libmine.so\n"
         "library libmine.so 'unsigned sign(void) { return 32768; }' -Wl,-soname,libmine.so\n"
         "export LD_LIBRARY_PATH=$PWD/old" NAMING("libraries: ./libmine.so", "sign()"),
