@@ -1,4 +1,5 @@
 #include "checks/terms.h"
+#include "checks/array/judge.h"
 #include <math.h>
 
 // A comma before a number belongs to a value, as in "interval 0, 1".
@@ -33,12 +34,9 @@ bool terms_agree(char *const *terms, GError **error) {
     return true;
 }
 
-static const struct field *array_term_named(const char *name) {
-    for (const struct field *const *table = array_term_tables; *table; table++)
-        for (const struct field *field = *table; field->name; field++)
-            if (!strcmp(name, field->name))
-                return field;
-    return NULL;
+// There is a table for each family of array operations, and then one for them all.
+static bool goes_with(const struct operation *op, const struct field *const *table) {
+    return op->array && (table == array_term_tables + family_of(op->array) || !table[1]);
 }
 
 bool check_set_term(struct check *check, const char *name, const char *value, GError **error) {
@@ -57,15 +55,16 @@ bool check_set_term(struct check *check, const char *name, const char *value, GE
         if (!strcmp(name, term->name))
             return field_parse(&(struct field){name, term->offset, .type = &flag_field},
                                *value ? value : "true", &check->contract, error);
-    const struct field *array_term = array_term_named(name);
-    if (array_term)
-        return check->op->array
-                   ? field_parse(array_term, *value ? value : "true", &check->array, error)
-                   : fail(error, FAULT_INPUT, "'%s' is a term of array operations, and %s is not one", name,
-                          check->op->name);
-    for (const struct field *const *table = array_term_tables; check->op->array && *table; table++)
-        for (const struct field *field = *table; field->name; field++)
-            g_ptr_array_add(known, (char *)field->name);
+    for (const struct field *const *table = array_term_tables; *table; table++)
+        for (const struct field *field = *table; field->name; field++) {
+            if (!strcmp(name, field->name))
+                return goes_with(check->op, table)
+                           ? field_parse(field, *value ? value : "true", &check->array, error)
+                           : fail(error, FAULT_INPUT, "'%s' does not go with %s; remove it", name,
+                                  check->op->name);
+            if (goes_with(check->op, table))
+                g_ptr_array_add(known, (char *)field->name);
+        }
     g_ptr_array_add(known, NULL);
     return fail_unknown(error, "term", name, (const char *const *)known->pdata);
 }

@@ -29,9 +29,8 @@ static bool has_any_op(char **patterns, const struct check *check) {
 
 static GArray *select_checks(const struct options *o, GError **error) {
     enum rounding round = ROUND_EVEN;
-    const struct format *format = NULL, *from = NULL;
-    if ((o->round && !parse_rounding(o->round, &round, error)) ||
-        (o->from && !parse_format(o->from, &from, error)))
+    const struct format *format = NULL;
+    if (o->round && !parse_rounding(o->round, &round, error))
         return NULL;
     for (char **name = o->filters.formats; name && *name; name++)
         if (!parse_format(*name, &format, error))
@@ -43,7 +42,7 @@ static GArray *select_checks(const struct options *o, GError **error) {
     for (guint i = checks->len; i-- > 0;) {
         const struct check *check = check_at(checks, i);
         if ((one_mode && check->contract.round != round) || !has_any_format(o->filters.formats, check) ||
-            !has_any_op(o->filters.ops, check) || (from && check->from != from))
+            !has_any_op(o->filters.ops, check))
             g_array_remove_index(checks, i);
     }
     if (checks->len)

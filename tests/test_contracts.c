@@ -50,11 +50,13 @@ Test(contracts, results_out_of_range_are_freed_and_no_others) {
 #define EXPLAIN "explain --op sqrt --format f16 4 --contract "
 
 Test(contracts, no_term_is_dropped_in_silence) {
-    static const char *const cases[][2] = {{EXPLAIN "'ulp 1; ulp 2'", "ulp is given twice"},
-                                           {EXPLAIN "'round rn; Round=rz'", "round is given twice"},
-                                           {EXPLAIN "'any-zero; any_zero false'", "any_zero is given twice"},
-                                           {EXPLAIN "'ties first'", "a term of array operations"},
-                                           {EXPLAIN "'must_keep_subnormals; flush_results'", "contradicts"}};
+    static const char *const cases[][2] = {
+        {EXPLAIN "'ulp 1; ulp 2'", "ulp is given twice"},
+        {EXPLAIN "'round rn; Round=rz'", "round is given twice"},
+        {EXPLAIN "'any-zero; any_zero false'", "any_zero is given twice"},
+        {EXPLAIN "'ties first'", "'ties' does not go with sqrt"},
+        {"--op sum --format f32 --expr 0 --contract 'ties first'", "'ties' does not go with sum"},
+        {EXPLAIN "'must_keep_subnormals; flush_results'", "contradicts"}};
     expect_refusals(cases, G_N_ELEMENTS(cases));
     conform(EXPLAIN "'ulp 0.5; any_zero; ulp 2^-1; any_zero true'");
     expect_status(0);

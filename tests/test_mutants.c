@@ -47,11 +47,13 @@ static uint64_t mutated(const struct check *check, const struct space *space, en
     }
 }
 
-// The default contract lets any NaN stand for another, any code stand for NaN in a format that has none, and
-// a signalling operand give NaN in a few operations.
+// The default contract lets any NaN stand for another where more than bits are moved, any code stand for NaN
+// in a format that has none, and a signalling operand give NaN in a few operations.
 static bool is_fault(const struct check *check, struct operands x, uint64_t got, uint64_t right) {
     struct encoding e = check_result(check);
-    bool gave_nan = e.kind == KIND_FLOAT && check->op->kind != OPERATION_BITCAST && is_nan(e, got);
+    bool moves_bits =
+        g_strv_contains((const char *[]){"bitcast", "neg", "abs", "copysign", NULL}, check->op->name);
+    bool gave_nan = e.kind == KIND_FLOAT && !moves_bits && is_nan(e, got);
     bool signals = check->op->may_signal && check->op->kind != OPERATION_EXTREME &&
                    (is_signalling(e, x.a) || is_signalling(e, x.b));
     if (e.kind == KIND_FLOAT && e.specials == SPECIALS_NONE && check_rounds(check) &&

@@ -72,8 +72,8 @@ Test(sweeps, selftest_holds_each_small_formats_table) {
 
 Test(sweeps, gpu_screens_pass_selftest_on_the_stand_in, .init = use_standin_cuda) {
     static const char *const slices[] = {"--format bf16 --round rn --op add,fma,min,eq",
-                                         "--format f16 --round rd --op div,fma",
-                                         "--format bf16,f16,e4m3 --from f32 --round ra", ""};
+                                         "--format f16 --round rd --op div,fma", "--format f32 --round ra",
+                                         ""};
     for (int i = is_long_run() ? 3 : 0; i < 3 + is_long_run(); i++) {
         conform("selftest --device cuda:0 %s", slices[i]);
         expect_status(0);
