@@ -293,6 +293,8 @@ static bool split(struct case_reader *r, struct span *line, GError **error) {
 static bool take_line(struct case_reader *r, struct span *line, struct cases *cases, GError **error) {
     struct span first = *line;
     struct columns header;
+    if (span_starts(first, "```"))
+        return refuse(r, error, "remove the ``` lines around the text");
     bool quoted_row =
         r->columns.separator && span_starts(first, "\"") && split_row(r, line, NULL) && r->cells.filled > 1;
     *line = first;

@@ -45,10 +45,10 @@ bool lines_peek_quoted(const struct lines *lines, struct span *line) {
 }
 
 void lines_pass(struct lines *lines, struct span line) {
-    const char *end = line.end == lines->end ? line.end : line.end + 1 + !strncmp(line.end, "\r\n", 2);
-    for (lines->number++; lines->at < end; lines->at++)
-        lines->number +=
-            lines->at < line.end && (*lines->at == '\n' || (*lines->at == '\r' && lines->at[1] != '\n'));
+    for (const char *c = line.start; (c += strcspn(c, "\r\n")) < line.end; c++)
+        lines->number += *c == '\n' || c[1] != '\n';
+    lines->number++;
+    lines->at += line.end - lines->at + (line.end == lines->end ? 0 : 1 + !strncmp(line.end, "\r\n", 2));
 }
 
 bool lines_refuse(const struct lines *lines, GError **error, const char *format, ...) {

@@ -91,7 +91,7 @@ Test(case_files, nothing_is_dropped_or_guessed) {
                     {"x,1,2,4\nid,a,b,result\ny,1,2,3\n", "f:1: this looks like a case"},
                     {"a,b,result,note\n1,2,3,\"x\n1,2,4,y\n", "f:2: a quotation mark"},
                     {"a,b,result,note\n1,2,3,\"x\n1,2,4,\"y\" \"\n", "f:2: a quotation mark"},
-                    {"1,5;2,5\n", "f:1: this is neither"},
+                    {"```csv\n1,2,3\n```\n", "f:1: remove the"}, {"1,5;2,5\n", "f:1: this is neither"},
                     {"a,b,result\n1,2,3.00E+00\n", "f:2: the result, '3.00"});
 }
 

@@ -1,16 +1,15 @@
 """Shows conform where a function's result is. Values are never cast: that could mend the very fault."""
 
 import sys
-from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ._library import address_of, ffi
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     array: Any  # keeps the memory alive
     address: int
 
@@ -19,19 +18,25 @@ def _is_a(value: Any, package: str, name: str) -> bool:
     return isinstance(value, getattr(sys.modules.get(package), name, ()))
 
 
+@cache
+def _name_of(dtype: "np.dtype[Any]") -> str:
+    """NumPy works it out afresh, which takes longer than a short call."""
+    return dtype.name
+
+
 class _OnHost:
     def __init__(self, value: Any) -> None:
-        if np.ma.is_masked(value):  # type: ignore[no-untyped-call, unused-ignore]
+        if type(value) is not np.ndarray and np.ma.is_masked(value):  # type: ignore[no-untyped-call, unused-ignore]
             raise TypeError("the function returned masked elements, which have no value; fill them")
         self.array = np.asarray(value)
-        self.dtype: str = self.array.dtype.name
+        self.dtype = _name_of(self.array.dtype)
         self.device = "cpu"
 
     def to(self, dtype: str) -> None:
         self.array = self.array.astype(dtype)
 
     def answer(self) -> Answer:
-        data = np.ascontiguousarray(self.array).reshape(-1).view(np.uint8)
+        data = np.ascontiguousarray(self.array).ravel().view(np.uint8)
         if not self.array.dtype.isnative:
             part = self.array.itemsize // (2 if self.dtype.startswith("complex") else 1)
             data = data.reshape(-1, part)[:, ::-1].copy()
@@ -41,6 +46,8 @@ class _OnHost:
 class _Torch:
     def __init__(self, value: Any) -> None:
         # A tensor may only be marked as negated or conjugated.
+        if value.layout != sys.modules["torch"].strided:
+            raise TypeError("the function returned a sparse tensor, and the check needs a dense one")
         self.array = value.detach().resolve_conj().resolve_neg()
         self.dtype = str(value.dtype).removeprefix("torch.")
         self.device = "gpu" if value.is_cuda else value.device.type
@@ -75,7 +82,9 @@ class _JaxOnGpu:
 def _returned(value: Any, length: int, device: str) -> _OnHost | _Torch | _JaxOnGpu:
     """By what the value is, since a function may answer in another framework than it was asked in."""
     returned: _OnHost | _Torch | _JaxOnGpu
-    if _is_a(value, "torch", "Tensor"):
+    if isinstance(value, np.ndarray):
+        returned = _OnHost(value)
+    elif _is_a(value, "torch", "Tensor"):
         returned = _Torch(value)
     elif _is_a(value, "jax", "Array") and any(place.platform != "cpu" for place in value.devices()):
         returned = _JaxOnGpu(value)
@@ -84,7 +93,7 @@ def _returned(value: Any, length: int, device: str) -> _OnHost | _Torch | _JaxOn
     else:
         returned = _OnHost(value)
     shape = tuple(returned.array.shape)
-    if [size for size in shape if size != 1] != [length] * (length != 1):
+    if shape != (length,) and [size for size in shape if size != 1] != [length] * (length != 1):
         raise TypeError(
             f"the function returned {np.prod(shape, dtype=int)} elements of shape {shape}, "
             f"and the check needs {length} in a row"

@@ -32,6 +32,7 @@ _PREDICATES = {
 }
 _ONE_PER_ROW = {"sum", "dot", "argmax", "argmin"}
 _ORDERS = {"argmax", "argmin", "topk", "sort", "argsort"}
+_OTHER_ARGUMENTS = {"topk": ["k"], "iota": ["n"], "fill_random": ["n", "key", "offset", "low", "high"]}
 
 
 @dataclass
@@ -50,12 +51,8 @@ class _Caller:
             for pointer in (batch.a, batch.b, batch.c)
             if pointer
         ]
-        others = {
-            "topk": [batch.k],
-            "iota": [batch.n],
-            "fill_random": [batch.n, batch.key, batch.offset, batch.low, batch.high],
-        }
-        value = self.function(*(operand.array for operand in operands), *others.get(self.op, []))
+        others = [getattr(batch, member) for member in _OTHER_ARGUMENTS.get(self.op, ())]
+        value = self.function(*[operand.array for operand in operands], *others)
         if self.op in _ONE_PER_ROW or self.op in _ORDERS:
             for operand in operands:
                 operand.give_back()

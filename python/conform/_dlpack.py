@@ -1,8 +1,7 @@
 """Lends conform's memory, on a CPU or a GPU, to a framework."""
 
 import ctypes
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,8 +38,7 @@ _new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.c_cha
 _CAPSULE_NAME = b"dltensor"
 
 
-@dataclass(frozen=True)
-class Loan:
+class Loan(NamedTuple):
     address: int
     length: int
     dtype: str  # such as "bfloat16"

@@ -6,9 +6,8 @@ which is part of a case.
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,25 +17,23 @@ from ._library import address_of, ffi
 _ALIGNMENT = 256
 
 
-@dataclass(frozen=True)
-class Operand:
+class Operand(NamedTuple):
     array: Any
     # Copies it back, so that conform sees whether the function changed its input.
     give_back: Callable[[], object] = lambda: None
 
 
-def _host_copy(loan: Loan) -> Operand:
-    """Its array is of bytes."""
-    room = np.empty(loan.size + _ALIGNMENT, np.uint8)
-    start = (loan.address - address_of(ffi.from_buffer(room.data))) % _ALIGNMENT
-    copy, original = room[start : start + loan.size], ffi.cast("char *", loan.address)
-    ffi.memmove(copy.data, original, loan.size)
-    return Operand(copy, lambda: ffi.memmove(original, copy.data, loan.size))
+def _host_copy(loan: Loan, dtype: str) -> Operand:
+    size, original = loan.size, ffi.cast("char *", loan.address)
+    room = np.empty(size + _ALIGNMENT, np.uint8)
+    base = ffi.from_buffer(room)  # type: ignore[call-overload, unused-ignore]
+    start = (loan.address - address_of(base)) % _ALIGNMENT
+    ffi.memmove(base + start, original, size)
+    return Operand(room[start : start + size].view(dtype), lambda: ffi.memmove(original, base + start, size))
 
 
 def _numpy_copy(loan: Loan) -> Operand:
-    copy = _host_copy(loan)
-    return Operand(copy.array.view(loan.dtype), copy.give_back)
+    return _host_copy(loan, loan.dtype)
 
 
 def _torch_device_copy(loan: Loan) -> Operand:
@@ -53,7 +50,7 @@ def _torch_copy(loan: Loan) -> Operand:
     import torch
 
     on_host = loan.device == "cpu"
-    copy = _host_copy(loan) if on_host else _torch_device_copy(loan)
+    copy = _host_copy(loan, "uint8") if on_host else _torch_device_copy(loan)
     if not hasattr(torch, loan.dtype):
         raise TypeError(f"PyTorch has no {loan.dtype}")
     tensor = torch.from_numpy(copy.array) if on_host else copy.array
