@@ -103,7 +103,9 @@ static bool run_on(struct device *device, const struct plan *plan, struct extern
         return false;
     struct space space = plan_space(plan, 0);
     g_auto(Trials) trials = plan_trials(plan, 0);
-    struct sweep sweep = {.check = check, .space = &space, .external = external, .detailed = true};
+    g_autofree struct failure_sink *failures = trials.count ? NULL : failure_sink_new();
+    struct sweep sweep = {
+        .check = check, .failures = failures, .space = &space, .external = external, .detailed = true};
     g_autoptr(GError) problem = NULL;
     plan_begin_record(plan, record);
     record->device = device->info;
@@ -114,6 +116,8 @@ static bool run_on(struct device *device, const struct plan *plan, struct extern
             ? array_subject_judge(engine, sweep, &range, outcome, &problem) != SWEEP_JUDGED
             : !judge_function(engine, sweep, external, device, plan->settings.effort, outcome, &problem))
         g_strlcpy(outcome->message, problem->message, sizeof outcome->message);
+    if (failures)
+        failures_append(&record->rows->failures, failures->entries, failures->count);
     record->seconds = outcome->seconds;
     engine->close(engine);
     return true;

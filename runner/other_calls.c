@@ -120,6 +120,8 @@ static bool call_on(struct sample_calls *s, uint64_t length, uint64_t skew, GErr
 
 // The short calls come first, and meet the whole sample.
 static bool call_all(struct sample_calls *s, uint64_t longest, GError **error) {
+    if (!s->count)
+        return true;
     for (uint64_t done = 0, turn = 0; done < s->count; done += 1 + turn++ % SHORT)
         if (!call_on(s, 1 + turn % SHORT, turn % MOST_SKEW, error))
             return false;

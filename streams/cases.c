@@ -113,7 +113,7 @@ static bool check_case(const struct case_reader *r, GError **error) {
 static void split_values(struct case_reader *r, struct span line) {
     const struct cells *cells = &r->cells;
     line.end = comment_in(line);
-    cells_of_values(&r->cells, line, r->columns.tabs_align);
+    cells_of_values(&r->cells, line, r->columns.count && r->columns.tabs_align);
     if (r->columns.count || !cells->count)
         return;
     bool may_be_row = r->check->op->array

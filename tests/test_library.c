@@ -111,6 +111,7 @@ Test(library, a_function_meets_short_odd_and_long_calls) {
         conform_check("neg", "f16", NULL, NULL, negate, &(struct negation){ONE_INPUT, 1, 3});
     cr_expect_eq(conform_count(record, "inputs"), 65536);
     cr_expect_eq(conform_count(record, "failing"), 1);
+    expect_in(conform_text(record, "run.json"), "\"distinct_failing\": 1,");
     expect_check(record, CONFORM_FAIL, "gave 0x9235");
 }
 

@@ -19,7 +19,7 @@ class Result:
         self.within_ulp: int = subject["within_ulp"]
         self.failing: int = subject["failing"]
         self.max_ulp: float = subject["max_ulp"]
-        self.bound_used: float | None = subject.get("bound_used")
+        self.bound_used: float = subject["bound_used"]
         self.causes: dict[str, int] = {
             name: n["failing"] for name, n in subject["causes"].items() if n["failing"]
         }

@@ -107,6 +107,15 @@ def test_operands_outlive_the_check(kind):
     assert all(x.tobytes() == then for x, then in kept)
 
 
+def test_bound_used_is_the_share_of_the_allowed_error():
+    def one_step_high(x):
+        return np.where(x == 4, np.float16(2 + 2**-9), np.sqrt(x))
+
+    assert conform.check(
+        one_step_high, op="sqrt", format="f16", ulp=4, quick=True
+    ).bound_used == pytest.approx(0.25)
+
+
 def test_formats_may_be_dtypes():
     for source, name in [(np.float16, "f16"), (np.dtype(">f2"), "f16"), (ml_dtypes.float8_e4m3fn, "e4m3")]:
         result = conform.check(np.float32, op="convert", from_=source, format=np.float32, quick=True)
