@@ -141,8 +141,9 @@ static json_t *standing_json(const struct row *row) {
     if (s->files)
         json_object_set_new(object, "files", json_string(s->files));
     if (row->outcome.status == STATUS_ERROR)
-        json_object_update_new(object, json_pack("{s:I, s:I}", "judged", (json_int_t)s->judged, "confirmed",
-                                                 (json_int_t)s->confirmed));
+        json_object_update_new(object,
+                               json_pack("{s:I, s:I, s:b}", "judged", (json_int_t)s->judged, "confirmed",
+                                         (json_int_t)s->confirmed, "seen_failing", s->seen_failing));
     return object;
 }
 

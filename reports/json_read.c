@@ -231,6 +231,7 @@ static bool read_standing(struct reading *r, json_t *object, struct row *row) {
         return false;
     row->outcome.worst_rank = g_ascii_strtod(rank, NULL);
     s->whole_exhaustive = exhaustive;
+    s->seen_failing = json_is_true(json_object_get(object, "seen_failing"));
     s->files = g_intern_string(json_string_value(json_object_get(object, "files")));
     return read_bits(r, fingerprint, &s->fingerprint) && read_count(r, inputs, &s->whole_inputs) &&
            read_count(r, judged, &s->judged) && read_count(r, confirmed, &s->confirmed);

@@ -62,6 +62,7 @@ struct outcome {
 struct standing {
     uint64_t fingerprint;       // of its compiled code, contract and cases; 0 if it was never loaded
     uint64_t judged, confirmed; // the steps before these are done; the second is the diagnosis's
+    bool seen_failing;          // a wrong result was seen, perhaps in a step that is not done
     uint64_t whole_inputs;      // in all shards together
     bool whole_exhaustive;
     const char *files; // those that it opened as it ran; interned

@@ -47,6 +47,7 @@ static void start_over(struct row *row) {
     row->standing.judged = row->standing.confirmed = 0;
     row->standing.fingerprint = 0;
     row->standing.files = NULL;
+    row->standing.seen_failing = false;
     row->outcome = (struct outcome){0};
     g_clear_pointer(&row->failures, g_array_unref);
     mark_unfinished(&row->outcome);
@@ -119,7 +120,11 @@ static void move_on(struct ledger *l, size_t i) {
                      : o->diagnosis.model && course_left(&a->course, row->standing.confirmed, course_results)
                          ? TASK_CONFIRM
                          : TASK_NONE;
-    if (task == TASK_NONE) {
+    if (task == TASK_NONE && !failed && row->standing.seen_failing) {
+        close_account(
+            l, i, STATUS_ERROR,
+            "it gave a wrong result before the run was stopped, and not when that input came again");
+    } else if (task == TASK_NONE) {
         outcome_weigh_diagnosis(o, 0);
         row->standing.judged = row->standing.confirmed = EVERY_STEP;
         close_account(l, i, failed ? STATUS_FAIL : STATUS_PASS, "");
@@ -175,6 +180,7 @@ static bool take_code(struct ledger *l, size_t i, const struct reply *reply) {
         return false;
     s->fingerprint = fingerprint;
     s->files = reply->files;
+    s->seen_failing = l->accounts[i].failed_sample;
     return true;
 }
 
@@ -272,6 +278,7 @@ void ledger_enter(struct ledger *l, const struct order *order, const struct repl
         row->outcome.diagnosis = reply->outcome.diagnosis;
     else
         enter_part(l, order, reply);
+    row->standing.seen_failing |= sum_of_causes(reply->outcome.failing) > 0;
     move_on(l, i);
 }
 

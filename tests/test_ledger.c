@@ -29,3 +29,29 @@ Test(ledger, a_record_holds_only_what_has_no_gap_before_it) {
     cr_expect_eq(record_status(&record), STATUS_PASS);
     ledger_free(ledger);
 }
+
+Test(ledger, a_wrong_result_from_timing_outlasts_a_stop) {
+    struct check check = {.op = operation_find("neg"), .format = format_find("f16")};
+    g_autoptr(Suite) suite = suite_of_results("test", "neg", &check);
+    g_auto(Plan) plan = {0};
+    g_auto(Record) record = {0};
+    struct settings settings = {.effort = EFFORT_FULL, .range = usual_fill_range};
+    cr_assert(plan_make(&plan, suite, (struct filters){0}, settings, &(struct device_info){0}, NULL));
+    plan_begin_record(&plan, &record);
+    static struct order order;
+    static const struct reply wrong = {.outcome = {.status = STATUS_PASS, .failing[CAUSE_GROSS] = 1},
+                                       .failed_sample = {3, 4}},
+                              right = {.outcome = {.status = STATUS_PASS, .exact = 1 << 16},
+                                       .least_budget = 1 << 16};
+    struct ledger *ledger = ledger_new(&plan, &record);
+    cr_assert(ledger_next(ledger, &order));
+    ledger_enter(ledger, &order, &wrong);
+    ledger_free(ledger);
+    ledger = ledger_new(&plan, &record);
+    while (ledger_next(ledger, &order))
+        ledger_enter(ledger, &order, &right);
+    ledger_free(ledger);
+    cr_expect_eq(record_inputs(&record), 1 << 16);
+    cr_expect(strstr(record.rows->outcome.message, "gave a wrong result"));
+    cr_expect_eq(record_status(&record), STATUS_ERROR);
+}

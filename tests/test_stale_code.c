@@ -142,3 +142,13 @@ Test(stale_code, the_function_is_the_one_in_the_named_library) {
                     "3");
     expect_in(last.err, "calls itself libmine.so");
 }
+
+Test(stale_code, a_reproducer_calls_the_named_library_too) {
+    expect_statuses(
+        "library libmine.so 'float fabsf(float x) { return 0; }'\n"
+        "echo '{libraries: ./libmine.so, op: neg, format: f16,\n"
+        " subjects: [{name: it, code: \"a ^ (unsigned)fabsf(32768)\"}]}' >s.yaml\n"
+        "check --suite s.yaml --out out; \"$CONFORM\" repro out it --out made >&2; cd made\n"
+        "sed -n 's|^//   ||p' *.c | head -1 | sh >&2 || printf $?; ls -l >&2; test -x it_neg_f16 && printf built",
+        "11built");
+}

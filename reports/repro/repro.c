@@ -30,6 +30,15 @@ static void append_word(GString *command, const char *before, const char *word) 
     g_string_append_printf(command, "%s%s", before, quoted);
 }
 
+// As in devices/link_inputs.c, a function that the user links wins over the compiler's of that name.
+static bool links_own_code(char *const *flags) {
+    for (; *flags; flags++)
+        if (g_regex_match_simple("^-l(?!m$)|^[^-].*\\.(c|cc|cpp|cxx|[sS]|a|o|so(\\.\\d+)*)$", *flags,
+                                 G_REGEX_RAW, 0))
+            return true;
+    return false;
+}
+
 #define ROCM "\"${ROCM_PATH:-/opt/rocm}\""
 
 // The same compiler and options as devices/cc.c, or on a GPU the vendor's own driver program.
@@ -59,6 +68,8 @@ static char *command_of(const struct repro *r) {
     }
     g_string_append_printf(command, " %s%s", r->source_name,
                            !d->gpu && language == LANGUAGE_CUDA ? " -x none" : "");
+    if (!d->gpu && links_own_code(r->record->flags))
+        g_string_append(command, " -fno-builtin -Wl,--no-as-needed,--disable-new-dtags");
     for (char *const *flag = r->record->flags; *flag; flag++)
         append_word(command, " ", *flag);
     g_string_append_printf(command, "%s -o %s && ./%s", d->gpu ? "" : " -lm", r->stem, r->stem);
