@@ -109,13 +109,14 @@ Test(long_runs, merge_refuses_what_is_not_one_run) {
 }
 
 // The file "hold" stops it far into its share, and "lose" kills it there. Once "again" is there, an early
-// input goes wrong, which shows if work is done twice.
+// input goes wrong, which shows if work is done twice. The diagnosis meets it later, and finds it right.
 static void put_stalling_subject(void) {
     put_file("stall.h", "#include <stdlib.h>\n#include <unistd.h>\n"
                         "static int stall(uint32_t a) {\n"
                         "    while (a == 0x3ff && !access(\"hold\", F_OK)) usleep(10000);\n"
                         "    if (a == 0x3ff && !access(\"lose\", F_OK)) abort();\n"
-                        "    return a == 1 && !access(\"again\", F_OK);\n}\n");
+                        "    static _Atomic int passed;\n    passed |= a == 0x3ff;\n"
+                        "    return a == 1 && !passed && !access(\"again\", F_OK);\n}\n");
 }
 #define STALLING                                                                                             \
     "--device cpu --shard 0/64 --include stall.h " ADD_BF16                                                  \
