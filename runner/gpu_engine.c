@@ -3,6 +3,7 @@
 #include "runner/gpu_engine.h"
 #include "checks/rival.h"
 #include "kernels/source.h"
+#include "reports/record.h"
 
 _Static_assert((int)GPU_TILE == (int)TILE, "a thread block takes one tile");
 
@@ -125,6 +126,10 @@ static bool launch_batch(struct gpu_engine *gpu, struct batch b, GError **error)
         if (!launched)
             return false;
     }
+    // The screen of counted operands poisons only enough for another launch of the same kind.
+    for (uint64_t i = 0; !b.operands_kernel && i < STREAMS && i * CHUNK < b.count; i++)
+        if (!device->fill(device, gpu->buffers[i].results, POISON_BYTE, 2 * MIN(b.count, CHUNK), error))
+            return false;
     return true;
 }
 
@@ -220,6 +225,15 @@ static bool add_survey(struct gpu_engine *gpu, struct survey *survey, GError **e
     return true;
 }
 
+// A subject that fails only now and then must not pass by its second run.
+static bool check_rerun(const struct tally *before, const struct tally *forgotten, const struct tally *after,
+                        GError **error) {
+    uint64_t failing = sum_of_causes(before->counts);
+    return sum_of_causes(after->counts) > failing ||
+           (sum_of_causes(forgotten->counts) == failing && forgotten->exact == after->exact) ||
+           fail(error, FAULT_SYSTEM, "it gave other results when the same inputs were run again");
+}
+
 static bool screen_batch(struct gpu_engine *gpu, struct batch b, struct tally *tally, GError **error) {
     struct device *device = gpu->engine.device;
     struct batch_counts counts;
@@ -234,7 +248,10 @@ static bool screen_batch(struct gpu_engine *gpu, struct batch b, struct tally *t
         low.count = b.count / 2 / TILE * TILE;
         high.start += low.count;
         high.count -= low.count;
-        return screen_batch(gpu, low, tally, error) && screen_batch(gpu, high, tally, error);
+        struct tally before = *tally, forgotten = before;
+        add_counts(b, &counts, &forgotten);
+        return screen_batch(gpu, low, tally, error) && screen_batch(gpu, high, tally, error) &&
+               check_rerun(&before, &forgotten, tally, error);
     }
     uint64_t exact_before = tally->exact;
     add_counts(b, &counts, tally);

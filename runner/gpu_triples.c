@@ -40,14 +40,19 @@ static bool add_queued(struct gpu_engine *gpu, const struct sweep *part, uint64_
     return true;
 }
 
-// The separate kernels run the subject again, so they must find that it is inexact again.
+static bool screen_in_batches(struct gpu_engine *gpu, const struct sweep *sweep, uint64_t batch,
+                              struct tally *tally, GError **error);
+
+// A part that overflowed the queue goes again in smaller batches, and last to the separate kernels. The
+// subject runs again, so it must be inexact again.
 static bool screen_again(struct gpu_engine *gpu, const struct sweep *part, struct tally *tally,
                          GError **error) {
     uint64_t exact_before = tally->exact;
-    return gpu_screen_separately(gpu, part, tally, error) &&
+    return (part->count > LARGEST_BATCH ? screen_in_batches(gpu, part, LARGEST_BATCH, tally, error)
+                                        : gpu_screen_separately(gpu, part, tally, error)) &&
            (part->count - (tally->exact - exact_before) > UNSETTLED_CAPACITY / 2 ||
             fail(error, FAULT_SYSTEM,
-                 "over %d of the results from input %ju were not exact, and most were in another kernel",
+                 "over %d of the results from input %ju were not exact, and most were when it ran again",
                  UNSETTLED_CAPACITY, (uintmax_t)part->start));
 }
 
@@ -60,8 +65,7 @@ static bool screen_in_batches(struct gpu_engine *gpu, const struct sweep *sweep,
         if (!run_batch(gpu, &part, &counts, error))
             return false;
         if (counts.unsettled > UNSETTLED_CAPACITY) {
-            if (!(part.count > LARGEST_BATCH ? screen_in_batches(gpu, &part, LARGEST_BATCH, tally, error)
-                                             : screen_again(gpu, &part, tally, error)))
+            if (!screen_again(gpu, &part, tally, error))
                 return false;
             continue;
         }

@@ -84,6 +84,30 @@ Test(cuda, kernels_that_never_ran_do_not_pass) {
     expect_status(3);
 }
 
+// The first subject's results are right for the second wherever b is the lesser.
+Test(cuda, no_result_is_left_over_for_the_next_subject) {
+    put_file(
+        "s.yaml",
+        "{language: cuda, op: min, format: bf16, subjects: [{name: first, code: b}, {name: idle, whole_array: true, code: (void)out}]}");
+    sweep("--device cuda:0 --suite s.yaml --shard 100/65536");
+    cr_expect_gt(number(subject_named("idle"), "failing"), 0);
+    cr_expect_eq(number(subject_named("idle"), "exact"), 0);
+}
+
+// Dropping the leading bit is an error of just 128 ulps. So many results on the bound overflow the host's
+// queue, and the batch runs again in halves.
+Test(cuda, a_wrong_result_is_not_forgotten_with_its_batch) {
+    put_file(
+        "flaky.h",
+        "static inline uint32_t flaky(uint32_t x) {\n    static int calls;\n"
+        "    if (!calls++) return 0x7fff;\n"
+        "    return x & 0x7f && (x & 0x7f80) != 0x7f80 && x & 0x7800 ? to_bf(bf(x) - bf(x & 0xff80)) : x;\n}\n");
+    sweep("--device cuda:0 --op min --format bf16 " SUBJECTS_H "--include flaky.h --ulp 128 --shard 900/3600 "
+          "--expr 'flaky(bf(b) < bf(a) ? b : a)'");
+    expect_status(3);
+    expect_in(text(only_subject(), "note"), "when the same inputs were run again");
+}
+
 Test(cuda, a_kernel_that_faults_spares_the_next) {
     put_file(
         "s.yaml",
