@@ -46,6 +46,7 @@ Test(gpu_cache, nvrtc_sees_a_header_however_it_is_named) {
     static const char *const routes[][2] = {
         {"#include <v.h>", "--include-path=."},
         {"", "-I. --pre-include=v.h"},
+        {"/* a */ # /* b */ inc\\\nlude <v.h>", "-I."},
         {"#define NAME <v.h>\n#include NAME", "-I."},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(routes); i++)

@@ -10,15 +10,16 @@ tl = pytest.importorskip("triton.language")
 
 
 @triton.jit
-def add_kernel(a, b, out, BLOCK: tl.constexpr):
+def add_kernel(a, b, out, n, BLOCK: tl.constexpr):
     places = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
-    tl.store(out + places, tl.load(a + places) + tl.load(b + places))
+    inside = places < n
+    tl.store(out + places, tl.load(a + places, mask=inside) + tl.load(b + places, mask=inside), mask=inside)
 
 
 def triton_add(a, b):
     assert a.is_cuda
     out = torch.empty_like(a)
-    add_kernel[(len(a) // 1024,)](a, b, out, 1024)
+    add_kernel[(triton.cdiv(len(a), 1024),)](a, b, out, len(a), 1024)
     return out
 
 
