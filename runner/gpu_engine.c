@@ -4,6 +4,7 @@
 #include "checks/rival.h"
 #include "kernels/source.h"
 #include "reports/record.h"
+#include "runner/other_calls.h"
 
 _Static_assert((int)GPU_TILE == (int)TILE, "a thread block takes one tile");
 
@@ -35,8 +36,8 @@ bool gpu_call_function(struct device *device, const struct sweep *sweep, struct 
 }
 
 // An external function may leave its results elsewhere, so this can change the chunk.
-bool apply_subject(struct gpu_engine *gpu, const struct sweep *sweep, uint64_t count, int stream,
-                   struct chunk *chunk, GError **error) {
+bool apply_subject(struct gpu_engine *gpu, const struct sweep *sweep, uint64_t index, uint64_t count,
+                   int stream, struct chunk *chunk, GError **error) {
     struct device *device = gpu->engine.device;
     if (!sweep->external)
         return launch_tiles(gpu, sweep->subject, count * (sweep->check->whole_array ? TILE / GPU_THREADS : 1),
@@ -45,10 +46,12 @@ bool apply_subject(struct gpu_engine *gpu, const struct sweep *sweep, uint64_t c
     struct conform_batch batch = batch_of((struct conform_arrays){
         .x = chunk->a, .y = arity > 1 ? chunk->b : 0, .out = chunk->results, .n = count});
     batch.c = batch_of((struct conform_arrays){.x = arity > 2 ? chunk->c : 0}).a;
+    void *room = batch.out;
     uint64_t unused = 0;
     // The copy waits for the operands, and for the screen of the function's last results.
     bool called = device->download(device, &unused, gpu->tally, sizeof unused, error) &&
-                  gpu_call_function(device, sweep, &batch, error);
+                  gpu_call_function(device, sweep, &batch, error) &&
+                  other_calls_amend(sweep->external->other_calls, index, count, &batch.out, room, error);
     chunk->results = (uint64_t)batch.out;
     return called &&
            (chunk->results % 16 == 0 ||
@@ -83,7 +86,7 @@ static bool collect(struct engine *engine, const struct sweep *sweep, void *resu
     chunk.view = sweep->view;
     size_t bytes = sweep->count * storage_bytes(check_result(sweep->check));
     return upload_operands(device, sweep, chunk, error) &&
-           apply_subject(gpu, sweep, sweep->count, 0, &chunk, error) &&
+           apply_subject(gpu, sweep, sweep->start, sweep->count, 0, &chunk, error) &&
            device->download(device, results, chunk.results, bytes, error) &&
            device->fill(device, gpu->buffers[0].results, POISON_BYTE, bytes, error);
 }
@@ -121,7 +124,7 @@ static bool launch_batch(struct gpu_engine *gpu, struct batch b, GError **error)
             (sweep->replay ? device->upload(device, job.chunk.results,
                                             (const uint16_t *)sweep->replay + (job.index - sweep->start),
                                             2 * count, error)
-                           : apply_subject(gpu, sweep, count, stream, &job.chunk, error)) &&
+                           : apply_subject(gpu, sweep, job.index, count, stream, &job.chunk, error)) &&
             launch_tiles(gpu, b.screen_kernel, count, stream, &job, error);
         if (!launched)
             return false;

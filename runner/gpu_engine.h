@@ -22,8 +22,8 @@ bool launch_tiles(struct gpu_engine *gpu, void *kernel, uint64_t count, int stre
                   GError **error);
 bool gpu_call_function(struct device *device, const struct sweep *sweep, struct conform_batch *batch,
                        GError **error);
-bool apply_subject(struct gpu_engine *gpu, const struct sweep *sweep, uint64_t count, int stream,
-                   struct chunk *chunk, GError **error);
+bool apply_subject(struct gpu_engine *gpu, const struct sweep *sweep, uint64_t index, uint64_t count,
+                   int stream, struct chunk *chunk, GError **error);
 bool needs_stored_operands(const struct sweep *sweep);
 
 // The sightings that a kernel queued for the host. The caller frees them.

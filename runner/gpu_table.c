@@ -33,7 +33,7 @@ static bool run_chunk(struct gpu_engine *gpu, const struct sweep *sweep, struct 
     return (!stored || (kernel && launch_tiles(gpu, kernel, count, 0, &operands, error))) &&
            (sweep->replay ? device->upload(device, job->chunk.results, replay_from(sweep, job->index),
                                            count * job->bytes, error)
-                          : apply_subject(gpu, sweep, count, 0, &job->chunk, error));
+                          : apply_subject(gpu, sweep, job->index, count, 0, &job->chunk, error));
 }
 
 static const void *fetch_results(struct feed *feed, const struct sweep *part, void *room, GError **error) {

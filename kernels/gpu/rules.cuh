@@ -26,10 +26,11 @@ PORTABLE struct operands operands_at(struct chunk chunk, struct rules r, bool st
     return FLUSHES ? flush_all(r.operand, x) : x;
 }
 
-PORTABLE void poison_tile(struct chunk chunk) {
+PORTABLE void poison_tile(struct chunk chunk, uint32_t first_group = 0) {
     const uint32_t word = POISON_BYTE * 0x01010101u;
     const uint4 poison = {word, word, word, word};
 #pragma unroll
     for (uint32_t group = 0; group < GROUPS; group++)
-        *(uint4 *)((uint16_t *)chunk.results + tile_start() + place_in_tile(group, 0)) = poison;
+        if (group >= first_group)
+            *(uint4 *)((uint16_t *)chunk.results + tile_start() + place_in_tile(group, 0)) = poison;
 }

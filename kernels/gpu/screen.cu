@@ -111,11 +111,6 @@ PORTABLE struct sample *take_sample(const struct screen_job &job) {
     return sample;
 }
 
-PORTABLE void poison_group(struct chunk chunk, uint32_t group) {
-    const uint32_t word = POISON_BYTE * 0x01010101u;
-    *(uint4 *)((uint16_t *)chunk.results + tile_start() + place_in_tile(group, 0)) = {word, word, word, word};
-}
-
 extern "C" __global__ void __launch_bounds__(GPU_THREADS, 4) conform_screen(struct screen_job job) {
     struct rules r = specialised(job.rules);
     struct batch_tally *tally = (struct batch_tally *)job.tally;
@@ -140,8 +135,5 @@ extern "C" __global__ void __launch_bounds__(GPU_THREADS, 4) conform_screen(stru
     }
     // On counted operands a thread of the subject's stores its groups in order, so the last one shows whether
     // it finished. Poisoning the others would be a quarter of the sweep's memory traffic.
-    if (counted)
-        poison_group(job.chunk, GROUPS - 1);
-    else
-        poison_tile(job.chunk);
+    poison_tile(job.chunk, counted ? GROUPS - 1 : 0);
 }
