@@ -1,10 +1,19 @@
 // The elements of a trial's rows. Row r of a trial is row 0 of the same trial with its position r further on.
 #pragma once
 #include "enumerators/trial.h"
+#include <string.h>
 
 // An array holds each element in its own width, and a complex one as two parts, the real one first.
 static inline uint32_t element_bytes(struct encoding e) {
     return (e.width + 7) / 8;
+}
+
+// From the screens' arrays, which give an element at least 16 bits.
+static inline void pack_elements(void *to, uint32_t bytes, const void *from, uint64_t count) {
+    if (bytes > 1)
+        memcpy(to, from, count * bytes);
+    for (uint64_t i = 0; bytes == 1 && i < count; i++)
+        ((uint8_t *)to)[i] = (uint8_t)((const uint16_t *)from)[i];
 }
 
 static inline uint32_t parts_of(struct encoding e) {
@@ -31,6 +40,20 @@ void order_row(const struct array_domain *domain, const struct trial *trial, uin
 
 // A part that would spoil the result, for the zones beside the input.
 uint64_t hostile_part(const struct array_domain *domain);
+
+// For a pattern that has kinds. Counting from the end keeps a term in a loop's tail while its row is shrunk.
+static inline uint64_t place_from_end(uint64_t position, uint64_t kinds, uint64_t n) {
+    return n - 1 - position / kinds % n;
+}
+
+enum { END_KINDS = 3 };
+uint64_t lone_kinds(const struct array_domain *domain);
+
+// The sums' patterns that have kinds, in sum_extremes.c.
+uint64_t extreme_kinds(const struct array_domain *domain, enum pattern pattern);
+void extreme_row(const struct array_domain *domain, const struct trial *trial, uint64_t row, void *x,
+                 void *y);
+uint64_t extreme_old_value(const struct array_domain *domain, const struct trial *trial, uint64_t row);
 
 // PATTERN_probe, in unit_probes.c. These count rows from position 0.
 void probe_row(const struct array_domain *domain, const struct trial *trial, uint64_t row, void *x, void *y);

@@ -10,7 +10,35 @@ struct recipe {
     bool descending;
     uint64_t seed, n, place;
     uint64_t top, level; // the highest rank, and one for a winner
+    uint64_t kind;
 };
+
+// LAST and FIRST are the infinities, or an integer's ends. LOWEST and HIGHEST are next to them.
+enum value {
+    LAST,
+    LOWEST,
+    SECOND_LOWEST,
+    LOSING,
+    HIGHEST,
+    FIRST,
+    ANY,
+    ANY_NAN,
+    LOSING_ZERO,
+    ZERO,
+    PAST_ZERO
+};
+
+// A row of `lone` is all one thing, but for one element. Integers take the first few.
+enum { INTEGER_LONES = 5 };
+static const struct {
+    enum value rest, lone;
+} lones[] = {{LAST, LOWEST},   {LAST, LOSING},      {LOWEST, SECOND_LOWEST}, {LOWEST, LAST},
+             {HIGHEST, FIRST}, {ANY, ANY_NAN},      {FIRST, ANY_NAN},        {ANY_NAN, LAST},
+             {ANY_NAN, FIRST}, {LOSING_ZERO, ZERO}, {ZERO, PAST_ZERO}};
+
+uint64_t lone_kinds(const struct array_domain *domain) {
+    return domain->element.fraction_bits ? G_N_ELEMENTS(lones) : INTEGER_LONES;
+}
 
 // Maps a draw onto [0, n).
 static uint64_t below(uint64_t random, uint64_t n) {
@@ -24,6 +52,11 @@ static struct recipe recipe_for(const struct array_domain *d, const struct trial
     r.top = r.e.kind == KIND_FLOAT ? 2 * (infinity_code(r.e) - 1) : all_bits(r.e);
     r.level = t->pattern == PATTERN_close ? below((uint64_t)seeded_word(~r.seed, 0) << 32, r.top)
                                           : r.top - r.top / 4;
+    if (has_kinds(t->pattern)) {
+        uint64_t kinds = t->pattern == PATTERN_lone ? lone_kinds(d) : END_KINDS;
+        r.kind = (t->position + row) % kinds;
+        r.place = place_from_end(t->position + row, kinds, t->n);
+    }
     return r;
 }
 
@@ -63,6 +96,26 @@ static uint64_t special(const struct recipe *r, uint64_t i, uint64_t random) {
     return kind == 1 ? sign | infinity_code(r->e) : of_rank(r, below(random, r->top));
 }
 
+// So many steps in from the end that comes first, or from the one that comes last.
+static uint64_t from_end(const struct recipe *r, bool first, uint64_t steps) {
+    uint64_t infinite = r->e.kind == KIND_FLOAT, inward = steps ? steps - infinite : 0;
+    return of_rank(r, first ? r->top - inward : inward) + (steps ? 0 : infinite);
+}
+
+static uint64_t of_value(const struct recipe *r, enum value value, uint64_t random) {
+    switch (value) {
+    case LOSING: return of_rank(r, 1 + below(random, r->top / 2 - 1));
+    case HIGHEST:
+    case FIRST: return from_end(r, true, FIRST - value);
+    case ANY: return of_rank(r, below(random, r->top));
+    case ANY_NAN: return any_nan(r, random);
+    case LOSING_ZERO: return r->descending ? sign_bit(r->e) : 0;
+    case ZERO: return r->descending ? 0 : sign_bit(r->e);
+    case PAST_ZERO: return of_rank(r, r->top / 2 + 1);
+    default: return from_end(r, false, value - LAST);
+    }
+}
+
 PORTABLE uint64_t part_at(const struct recipe *r, enum pattern pattern, uint64_t i) {
     // A spike's background needs no better than a Weyl sequence, and its rows are the longest.
     uint64_t random = pattern <= PATTERN_close ? (i + r->seed) * 0x9e3779b97f4a7c15u : draw(r, i),
@@ -84,6 +137,9 @@ PORTABLE uint64_t part_at(const struct recipe *r, enum pattern pattern, uint64_t
     case PATTERN_rolled:
         return (i + r->n - 734 % r->n) % r->n >= r->n / 2 ? 0 : r->e.kind == KIND_FLOAT ? one_code(r->e) : 1;
     case PATTERN_shuffled: return shuffled(r, i);
+    case PATTERN_lone: return of_value(r, i == r->place ? lones[r->kind].lone : lones[r->kind].rest, random);
+    // A few values at the losing end, at the winning end, or at both.
+    case PATTERN_ends: return from_end(r, r->kind < 2 ? r->kind : random >> 32 & 1, below(random, 4));
     default: return random >> (64 - r->e.width);
     }
 }

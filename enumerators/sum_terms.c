@@ -57,7 +57,7 @@ static double uniform(uint32_t random) {
 }
 
 static double spread(const struct recipe *r, uint32_t random) {
-    int reach = MIN(exponent_bias(r->e) / 2, 40);
+    int reach = CLAMP(exponent_bias(r->e) / 2, 1, 40);
     return ldexp(uniform(random), (int)(random % (uint32_t)(2 * reach)) - reach);
 }
 
@@ -67,6 +67,7 @@ static double term(const struct recipe *r, uint64_t i, uint64_t seed) {
     double sign = random >> 31 ? -1 : 1;
     switch (r->pattern) {
     case PATTERN_marks: return mark(r, i, random);
+    case PATTERN_numbered:
     case PATTERN_signed: return mark(r, i, random) * (r->e.kind == KIND_UNSIGNED ? 1 : sign);
     case PATTERN_ones: return 1;
     // The units survive between the two large terms only in the whole of the accumulator.
@@ -143,19 +144,28 @@ void sum_row(const struct array_domain *domain, const struct trial *trial, uint6
     struct recipe r = recipe_for(domain, trial, row);
     if (r.pattern == PATTERN_probe)
         probe_row(domain, trial, r.position, x, y);
+    else if (has_kinds(r.pattern))
+        extreme_row(domain, trial, row, x, y);
     else
         (is_drawn(r.pattern) ? drawn_row : chosen_row)(&r, x, y);
 }
 
+// A subject may scale a factor first, which at the ends of the range would lose what the product keeps.
 float sum_scale(const struct array_domain *domain, const struct trial *trial) {
-    return !domain->scales ? 1 : is_drawn(trial->pattern) ? 0.75f : trial->n & 1 ? 0.5f : -2;
+    if (!domain->scales || has_kinds(trial->pattern))
+        return 1;
+    return is_drawn(trial->pattern) ? 0.75f : trial->n & 1 ? 0.5f : -2;
 }
 
 uint64_t sum_old_value(const struct array_domain *domain, const struct trial *trial, uint64_t row) {
     if (trial->pattern == PATTERN_probe)
         return probe_old_value(domain, trial->position + row);
+    if (has_kinds(trial->pattern))
+        return extreme_old_value(domain, trial, row);
+    // The rows of `numbered` are those of `signed`, each with an old value unlike its neighbours'.
+    double old = trial->pattern == PATTERN_numbered ? (double)(1 + (trial->position + row) % 7) : 3;
     struct recipe r = recipe_for(domain, trial, 0);
     r.e = domain->result;
     r.pattern = PATTERN_marks;
-    return MAX(bits_of(&r, 3 * r.unit), 1);
+    return MAX(bits_of(&r, old * r.unit), 1);
 }

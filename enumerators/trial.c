@@ -1,4 +1,4 @@
-#include "enumerators/trial.h"
+#include "enumerators/elements.h"
 
 #define PATTERN_TEXT(name) #name,
 static const char *const pattern_names[] = {PATTERNS(PATTERN_TEXT) NULL};
@@ -39,10 +39,17 @@ uint64_t fewest_blocks(const struct array_domain *domain, const struct trial *tr
                                           : 1;
 }
 
+// Indices may be narrower than the elements, so where a row has several the step allows for bytes.
+uint64_t aligned_row_step(const struct array_domain *d) {
+    return MAX(d->limits.aligned / (d->op < ARRAY_TOPK ? element_bytes(d->element) : 1), 1);
+}
+
+bool rows_stay_aligned(const struct array_domain *d, const struct trial *t) {
+    return t->n % aligned_row_step(d) == 0 && t->k % aligned_row_step(d) == 0;
+}
+
 bool trial_validate(const struct array_domain *d, const struct trial *t, GError **error) {
-    enum array_family family = t->pattern == PATTERN_none   ? FAMILY_OF_FILLS
-                               : t->pattern < PATTERN_spike ? FAMILY_OF_SUMS
-                                                            : FAMILY_OF_ORDERS;
+    enum array_family family = family_of_pattern(t->pattern);
     const char *problem = NULL;
     if (family != family_of(d->op) || (t->pattern == PATTERN_probe && !d->is_unit))
         problem = "its pattern is for another kind of operation";
@@ -52,11 +59,16 @@ bool trial_validate(const struct array_domain *d, const struct trial *t, GError 
         problem = "k lies between 1 and n, and goes with topk alone";
     else if (d->limits.longest && t->n > d->limits.longest)
         problem = "n is more than the subject's 'longest'";
-    else if (d->limits.aligned && (t->misalign || t->m > 1))
-        problem = "the subject is 'aligned', so it takes one row and no misalignment";
+    else if (d->limits.most_rows && t->m > d->limits.most_rows)
+        problem = "m is more than the subject's 'most_rows'";
+    else if (d->limits.aligned && (t->misalign || (t->m > 1 && !rows_stay_aligned(d, t))))
+        problem =
+            "the subject is 'aligned', so it takes no misalignment, and no row that starts off a boundary";
     else if (t->threads && (t->threads % 32 || !(allowed_threads(d) >> (t->threads / 32 - 1) & 1)))
         problem = "the subject does not take that many threads";
     else if (t->blocks < fewest_blocks(d, t) || (t->blocks > fewest_blocks(d, t) && grid_of(d) != GRID_ANY))
         problem = "the subject does not take that many blocks";
+    else if (t->blocks * t->threads >> 32)
+        problem = "blocks times threads must be under 2^32";
     return !problem || fail(error, FAULT_INPUT, "%s", problem);
 }

@@ -23,17 +23,32 @@ static inline enum array_family family_of(enum array_op op) {
     return op < ARRAY_SUM ? FAMILY_OF_FILLS : op < ARRAY_ARGMAX ? FAMILY_OF_SUMS : FAMILY_OF_ORDERS;
 }
 
-// sum_terms.c and order_elements.c say what each is.
+// sum_terms.c, sum_extremes.c and order_elements.c say what each is. A pattern's number goes into its seed,
+// so a new one comes last.
 // clang-format off
 #define PATTERNS(X) \
     X(none) \
     X(marks) X(signed) X(ones) X(wide) X(uniform) X(positive) X(spread) X(cancelling) X(subnormal) \
     X(infinity) X(infinities) X(nan) X(minus_zeros) X(probe) \
     X(spike) X(close) X(ties) X(negative) X(zeros) X(nans) X(all_nan) X(all_last) X(bits) X(few) X(rising) \
-    X(falling) X(rolled) X(shuffled)
+    X(falling) X(rolled) X(shuffled) \
+    X(lone) X(ends) \
+    X(pairs) X(hazards) X(level) X(numbered)
 // clang-format on
 #define PATTERN_NAME(name) PATTERN_##name,
 enum pattern { PATTERNS(PATTERN_NAME) PATTERN_COUNT };
+
+static inline enum array_family family_of_pattern(enum pattern pattern) {
+    return pattern == PATTERN_none                               ? FAMILY_OF_FILLS
+           : pattern < PATTERN_spike || pattern >= PATTERN_pairs ? FAMILY_OF_SUMS
+                                                                 : FAMILY_OF_ORDERS;
+}
+
+// The rows of these go through a table of kinds, and then move one place from the end and go through it
+// again.
+static inline bool has_kinds(enum pattern pattern) {
+    return pattern >= PATTERN_lone && pattern <= PATTERN_level;
+}
 
 struct trial {
     uint32_t pattern;
@@ -54,6 +69,7 @@ struct array_limits {
     uint64_t longest, aligned; // elements in a row; bytes
     uint64_t threads;          // bit i allows blocks of 32 * (i + 1)
     uint32_t blocks;           // an enum grid
+    uint64_t most_rows;
 };
 
 // What the patterns need to know of a check.
@@ -62,6 +78,7 @@ struct array_domain {
     struct encoding element, accumulator, result;
     bool descending, scales;
     bool is_unit;    // of a matrix unit
+    bool identify;   // its model is sought
     bool takes_rows; // the subject is given all rows at once
     uint32_t kept_bits;
     struct array_limits limits;
@@ -80,6 +97,10 @@ static inline uint64_t trial_results(enum array_op op, const struct trial *trial
 
 // Whether a subject may be given this trial; if not, why.
 bool trial_validate(const struct array_domain *domain, const struct trial *trial, GError **error);
+
+// For an `aligned` subject, rows after the first start on a boundary if n and k are multiples of the step.
+uint64_t aligned_row_step(const struct array_domain *domain);
+bool rows_stay_aligned(const struct array_domain *domain, const struct trial *trial);
 
 // The fewest blocks that the subject allows for this trial.
 uint64_t fewest_blocks(const struct array_domain *domain, const struct trial *trial);

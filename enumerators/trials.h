@@ -9,6 +9,12 @@ struct fill_range {
 };
 extern const struct fill_range usual_fill_range;
 
+// Each repeated input comes twice under each of six launches or alignments.
+enum { REPEATED_INPUTS = 3, REPEATS_OF_AN_INPUT = 12, REPEATS = REPEATED_INPUTS * REPEATS_OF_AN_INPUT };
+
+// The longest row that takes every pattern, and any launch.
+enum { EVERY_PATTERN = 100003 };
+
 struct trials {
     struct array_domain domain;
     bool gpu;
@@ -16,9 +22,16 @@ struct trials {
     struct fill_range range; // comes after those listed, in pieces
     uint64_t count;
     enum depth depth; // of a plan
+
+    // These run in order, along with the last trial, and are numbered from `count` on: the repeats that show
+    // whether a subject keeps to the same bits, and then any rows that identify a matrix unit.
+    GArray *closing;
 };
 
 struct trials trials_plan(struct array_domain domain, enum depth depth, struct fill_range range, bool gpu);
+
+// Fills in a plan's `listed` and `closing`. In trial_plan.c.
+void list_trials(struct trials *trials);
 
 // A trial that names no launch gets one.
 struct trials trials_of_one(struct array_domain domain, struct trial trial, bool gpu);

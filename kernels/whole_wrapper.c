@@ -1,8 +1,9 @@
 // A whole-array subject is a statement on the arrays a, b, c and out, each of n elements. It meets every
-// input three times: in one long aligned call, in calls too short for any vector, and at odd lengths and
-// alignments.
+// input three times: in aligned calls, in calls too short for any vector, and at odd lengths and alignments.
+// Its long calls have an entry of their own.
 #include "enumerators/block.h"
 #include "enumerators/elements.h"
+#include "kernels/source.h"
 #include "kernels/wrapper.h"
 
 static void append_function(GString *text, const struct subject *s, int k) {
@@ -68,7 +69,16 @@ static void append_gpu_entry(GString *text, const struct subject *s, int k) {
         k, in, out);
 }
 
+static void append_long_call_entry(GString *text, int k, bool gpu) {
+    g_string_append_printf(
+        text,
+        "%s void " LONG_CALL_SYMBOL "(struct conform_arrays call) {\n"
+        "    conform_code_%d((const void *)call.x, (const void *)call.y, (const void *)call.indices, (void *)call.out, call.n);\n}\n",
+        gpu ? "extern \"C\" __global__" : "CONFORM_EXPORT", k, k);
+}
+
 void append_whole_array(GString *text, const struct subject *s, int k, bool gpu) {
     append_function(text, s, k);
     (gpu ? append_gpu_entry : append_cpu_entry)(text, s, k);
+    append_long_call_entry(text, k, gpu);
 }

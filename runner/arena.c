@@ -48,15 +48,19 @@ static void make_inputs(struct arena *a, const struct array_domain *d, const str
     }
 }
 
+void arena_lay_out(struct arena *a, struct layout layout) {
+    a->layout = layout;
+    if (layout.end > a->capacity) {
+        g_aligned_free(a->bytes);
+        a->capacity = 2 * layout.end;
+        a->bytes = (char *)g_aligned_alloc(1, a->capacity + ARENA_SLACK, BOUNDARY);
+    }
+}
+
 void arena_fill(struct arena *a, const struct check *check, const struct trial *trial, uint64_t seed) {
     struct array_domain d = array_domain_of(check, seed);
     const struct layout *l = &a->layout;
-    a->layout = layout_of(check, trial);
-    if (l->end > a->capacity) {
-        g_aligned_free(a->bytes);
-        a->capacity = 2 * l->end;
-        a->bytes = (char *)g_aligned_alloc(1, a->capacity + ARENA_SLACK, BOUNDARY);
-    }
+    arena_lay_out(a, layout_of(check, trial));
     if (l->inputs_end)
         make_inputs(a, &d, trial);
     a->inputs_hash = XXH3_64bits(a->bytes, l->inputs_end);

@@ -22,6 +22,9 @@ struct arena {
 
 struct layout layout_of(const struct check *check, const struct trial *trial);
 
+// Makes room, and leaves the bytes undefined.
+void arena_lay_out(struct arena *arena, struct layout layout);
+
 // Makes the inputs and poisons the rest. A zeroed arena is an empty one.
 void arena_fill(struct arena *arena, const struct check *check, const struct trial *trial, uint64_t seed);
 void arena_clear(struct arena *arena);

@@ -1,3 +1,4 @@
+#include "checks/array/identify.h"
 #include "runner/array_trial.h"
 #include "runner/subject.h"
 #include "support/parallel.h"
@@ -24,6 +25,7 @@ static void merge(struct share *into, const struct array_tally *from, const uint
     for (int i = 0; i < ERROR_BUCKETS; i++)
         into->tally.histogram[i] += from->histogram[i];
     into->tally.worst_error = MAX(into->tally.worst_error, from->worst_error);
+    into->tally.bound_used = MAX(into->tally.bound_used, from->bound_used);
     for (int bin = 0; bin < BIN_COUNT; bin++) {
         uint64_t trial = first_trials[(size_t)bin * stride];
         if (from->counts[bin] && (!into->tally.counts[bin] || trial < into->first_trial[bin])) {
@@ -47,35 +49,48 @@ static void run_trial(void *context, int thread, uint64_t item) {
     sweep_advance(&team->sweep->sweep, trial_results(trials->domain.op, &trial));
 }
 
-static uint64_t output_hash(struct array_sweep *s, struct trial trial, struct arena *arena) {
+static uint64_t output_hash(const struct arena *arena) {
     const struct layout *l = &arena->layout;
-    if (!trial_call(s, &trial, arena))
-        return 0;
     return XXH3_64bits(arena->bytes + l->start[REGION_OUT], l->size[REGION_OUT]) ^
            3 * XXH3_64bits(arena->bytes + l->start[REGION_INDICES], l->size[REGION_INDICES]);
 }
 
-// On inputs whose result depends on the order of the work.
-static void probe_sameness(struct array_sweep *s, struct arena *arena, struct outcome *outcome) {
-    static const enum pattern patterns[] = {PATTERN_none, PATTERN_uniform, PATTERN_few};
-    static const uint64_t lengths[] = {251, 4093, 65521};
-    const struct array_domain *d = &s->trials->domain;
+// Its results count like any other's, and stay in the arena.
+static bool run_closing(struct array_sweep *s, uint64_t number, struct share *total, struct trial *trial) {
+    uint64_t step = s->trials->count + number;
+    struct array_tally tally;
+    *trial = trials_at(s->trials, step);
+    if (!trial_judge(s, trial, &total->arena, &tally))
+        return false;
+    merge(total, &tally, &step, 0);
+    sweep_advance(&s->sweep, trial_results(s->trials->domain.op, trial));
+    return true;
+}
+
+static void probe_sameness(struct array_sweep *s, struct share *total, struct outcome *outcome) {
+    uint64_t hashes[REPEATS];
+    struct trial trial;
     outcome->across_runs = outcome->across_launches = SAME_BITS;
-    for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
-        struct trial t = {patterns[family_of(d->op)], .m = 1,
-                          .n = MIN(lengths[i], d->limits.longest - 1) + (d->limits.longest == 1),
-                          .k = d->op == ARRAY_TOPK, .key = usual_fill_range.key};
-        uint64_t first = 0;
-        for (uint64_t variant = 0; variant < 6; variant++) {
-            struct trial placed = trial_placed(s->trials, t, variant);
-            uint64_t hash = output_hash(s, placed, arena);
-            first = variant ? first : hash;
-            if (hash != output_hash(s, placed, arena))
-                outcome->across_runs = OTHER_BITS;
-            if (hash != first)
-                outcome->across_launches = OTHER_BITS;
-        }
+    for (uint64_t i = 0; i < REPEATS && run_closing(s, i, total, &trial); i++) {
+        hashes[i] = output_hash(&total->arena);
+        if (i % 2 && hashes[i] != hashes[i - 1])
+            outcome->across_runs = OTHER_BITS;
+        if (i % 2 == 0 && hashes[i] != hashes[i - i % REPEATS_OF_AN_INPUT])
+            outcome->across_launches = OTHER_BITS;
     }
+}
+
+static struct identity identify_unit(struct array_sweep *s, struct share *total) {
+    struct trial trial = trials_at(s->trials, s->trials->count + REPEATS);
+    g_autoptr(GArray) models = all_models(trial.n);
+    uint64_t rows = 0;
+    for (uint64_t i = REPEATS; i < s->trials->closing->len && run_closing(s, i, total, &trial); i++)
+        for (uint64_t row = 0; row < trial.m; row++, rows++) {
+            struct dot_case dot =
+                dot_case_of(s->sweep.check, &s->trials->domain, &trial, arena_arrays(&total->arena), row);
+            eliminate(models, &dot);
+        }
+    return identity_of(models, rows);
 }
 
 static void add_witnesses(struct array_sweep *s, const struct outcome *before, struct share *total,
@@ -114,7 +129,7 @@ enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, co
                                    struct outcome *outcome, GError **error) {
     const struct trials *trials = range->trials;
     uint64_t results = trials_size(trials, range->start, range->end).results;
-    bool opens = !range->start && trials->count > 1;
+    guint closing = range->end == trials->count ? trials->closing->len : 0;
     int64_t began = g_get_monotonic_time();
     struct array_sweep s = {engine, sweep, trials, .error = NULL};
     struct share total = {0};
@@ -123,11 +138,11 @@ enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, co
         return SWEEP_UNSOUND;
     g_mutex_init(&s.lock);
     run_trials(&s, range, &total);
+    if (closing)
+        probe_sameness(&s, &total, &judged);
+    if (closing > REPEATS)
+        judged.identity = identify_unit(&s, &total);
     add_witnesses(&s, range->before, &total, &judged);
-    if (opens)
-        probe_sameness(&s, &total.arena, &judged);
-    if (opens && trials->depth > DEPTH_BRIEF && trials->domain.is_unit && sweep.check->array.identify)
-        judged.identity = identify_subject(&s, &total.arena);
     arena_clear(&total.arena);
     g_mutex_clear(&s.lock);
     if (s.error) {
@@ -137,6 +152,7 @@ enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, co
     judged.digest = total.tally.digest;
     memcpy(judged.histogram, total.tally.histogram, sizeof judged.histogram);
     judged.max_ulp = total.tally.worst_error;
+    judged.bound_used = total.tally.bound_used;
     outcome_conclude(&judged, total.tally.exact, total.tally.counts, began);
     if (outcome_inputs(&judged) != results) {
         fail(error, FAULT_SYSTEM, "internal error: %ju results were checked, of %ju",

@@ -3,7 +3,7 @@
 // From here on, a GPU checks a fill itself. Only one that it finds fault with is fetched.
 enum { LONG_FILL = 1 << 25 };
 
-bool trial_call(struct array_sweep *s, const struct trial *trial, struct arena *arena) {
+static bool trial_call(struct array_sweep *s, const struct trial *trial, struct arena *arena) {
     arena_fill(arena, s->sweep.check, trial, s->trials->domain.seed);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&s->lock);
     return !s->error && s->engine->call_array(s->engine, &s->sweep, trial, arena, &s->error);

@@ -1,6 +1,5 @@
 // One trial of an array subject, from its inputs to its tally.
 #pragma once
-#include "checks/array/identify.h"
 #include "enumerators/trials.h"
 #include "runner/engine.h"
 #include "runner/isa.h"
@@ -16,13 +15,10 @@ struct array_sweep {
     bool unsound;  // the error is a disagreement with MPFR
 };
 
-// Leaves the subject's outputs in the arena.
-bool trial_call(struct array_sweep *s, const struct trial *trial, struct arena *arena);
+// Leaves the subject's outputs in the arena, unless it is a fill that a GPU found exact.
 bool trial_judge(struct array_sweep *s, const struct trial *trial, struct arena *arena,
                  struct array_tally *tally);
 
 // Makes the trial as small as it can while it still has a result in that bin.
 void trial_shrink(struct array_sweep *s, int bin, struct trial *trial, struct finding *finding,
                   struct arena *arena);
-
-struct identity identify_subject(struct array_sweep *s, struct arena *arena);

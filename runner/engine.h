@@ -22,6 +22,7 @@ struct sweep {
     bool once;                       // its results cannot be had again, so there is no diagnosis
     const struct table *table;       // of the check or its rival, where check_is_tabled
     const void *replay;              // if set, these are the results and there is no subject
+    const uint32_t *call_lengths;    // for each of them, of the long call that gave it, or 0; may be NULL
 
     bool thorough;                   // classify even what the quick screen passes
     uint32_t rival;                  // if set, `screen` only counts this model's matches, as exact

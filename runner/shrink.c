@@ -1,8 +1,9 @@
 // Greedy descent: any smaller trial that still fails for the same cause takes the trial's place.
 #include "runner/array_trial.h"
 
-// A long trial is costly to try, so the budget is in elements, and each try counts for some at least.
-enum { BUDGET = 1 << 27, LEAST_COST = 1 << 18 };
+// A long trial is costly to try, so the budget is in elements, and each try counts for some at least,
+// as does each row.
+enum { BUDGET = 1 << 27, LEAST_COST = 1 << 18, ROW_COST = 32 };
 
 struct search {
     struct array_sweep *sweep;
@@ -20,7 +21,7 @@ static bool try(struct search *s, struct trial t) {
     t.blocks = grid_of(d) == GRID_ANY ? t.blocks : fewest_blocks(d, &t);
     if (s->budget <= 0 || !trial_validate(d, &t, NULL))
         return false;
-    s->budget -= MAX((int64_t)(t.m * t.n), LEAST_COST);
+    s->budget -= MAX((int64_t)(t.m * (t.n + ROW_COST)), LEAST_COST);
     if (!trial_judge(s->sweep, &t, s->arena, &tally) || !tally.counts[s->bin])
         return false;
     *s->best = t;
@@ -37,23 +38,27 @@ static bool lower(struct search *s, size_t member, uint64_t least, uint64_t unit
             continue;
         *value = kept - step * unit;
         // A spike near the end stays there.
-        t.position = s->best->position < t.n ? s->best->position : t.n - 1;
+        t.position = s->best->position < t.n || has_kinds(t.pattern) || t.m > 1 ? s->best->position : t.n - 1;
         kept = try(s, t) ? *value : kept;
         step += step > 1 && step & 1;
     }
     return kept < start;
 }
 
-// The element or row at fault, by itself.
+// The element or row at fault by itself, or else with those before it.
 static void isolate(struct search *s) {
     enum array_op op = s->sweep->trials->domain.op;
     struct trial t = *s->best;
     uint64_t place = s->finding->place;
     if (family_of(op) != FAMILY_OF_FILLS) {
-        t.position += place / row_outputs(op, &t) /
-                      (s->finding->of_indices ? 1 : parts_of(s->sweep->trials->domain.element)) % t.m;
-        t.m = 1;
-        try(s, t);
+        uint64_t row = place / row_outputs(op, &t) /
+                       (s->finding->of_indices ? 1 : parts_of(s->sweep->trials->domain.element)) % t.m;
+        struct trial alone = t;
+        alone.position += row;
+        alone.m = 1;
+        t.m = row + 1;
+        if (!try(s, alone))
+            try(s, t);
     } else if (place < t.n) {
         struct trial alone = t;
         alone.n = 1;

@@ -1,5 +1,6 @@
 #include "runner/subject.h"
 #include "runner/diagnosis.h"
+#include "runner/long_calls.h"
 #include "runner/passes.h"
 #include "runner/witnesses.h"
 #include "support/parallel.h"
@@ -26,10 +27,13 @@ bool for_each_result(struct engine *engine, const struct sweep *whole, results_t
     struct sweep part = *whole;
     for (uint64_t end = whole->start + whole->count; part.start < end; part.start += part.count) {
         part.count = CLAMP(end - part.start, TILE, MOST_COLLECTED);
-        if (!engine->collect(engine, &part, results, error))
+        size_t offset = (part.start - whole->start) * storage_bytes(check_result(whole->check));
+        if (!whole->replay && !engine->collect(engine, &part, results, error))
             return false;
-        parallel_for(engine->jobs, part.count / BLOCK, visit_block,
-                     &(struct collected){&part, results, task, context});
+        parallel_for(
+            engine->jobs, part.count / BLOCK, visit_block,
+            &(struct collected){&part, whole->replay ? (const char *)whole->replay + offset : (char *)results,
+                                task, context});
     }
     return true;
 }
@@ -69,14 +73,40 @@ static bool judge_each(struct engine *engine, const struct sweep *sweep, struct 
     return true;
 }
 
+// A pass's tally, and the long calls that its sightings came from.
+struct findings {
+    struct tally tally;
+    GHashTable *call_lengths; // by index
+};
+
+static void note_call(struct findings *f, const struct sweep *stretch, struct sighting s) {
+    if (s.index - stretch->start < stretch->count)
+        g_hash_table_insert(f->call_lengths, GSIZE_TO_POINTER(s.index),
+                            GUINT_TO_POINTER(stretch->call_lengths[s.index - stretch->start]));
+}
+
+static bool judge_stretch(struct engine *engine, const struct sweep *stretch, void *findings,
+                          GError **error) {
+    struct findings *f = findings;
+    if (!(is_screened(stretch) ? engine->screen : judge_each)(engine, stretch, &f->tally, error))
+        return false;
+    if (!stretch->call_lengths)
+        return true;
+    note_call(f, stretch, f->tally.worst);
+    for (int bin = 0; bin < BIN_COUNT; bin++)
+        for (int i = 0; i < f->tally.kept[bin]; i++)
+            note_call(f, stretch, f->tally.first[bin][i]);
+    return true;
+}
+
 static enum sweep_end run_pass(struct engine *engine, struct sweep sweep, uint32_t number,
-                               struct tally *total, uint32_t *audited, GError **error) {
+                               struct findings *total, uint32_t *audited, GError **error) {
     bool screened = is_screened(&sweep);
     struct survey *whole_survey = sweep.survey;
     g_autofree struct survey *survey = sweep.survey = g_new0(struct survey, 1);
     g_autofree struct audit *audit = g_new0(struct audit, 1);
     struct pass pass = pass_of(sweep.check, number);
-    struct tally tally = {.failures = sweep.failures};
+    struct findings found = {{.failures = sweep.failures}, total->call_lengths};
     uint64_t listed = sweep.failures ? sweep.failures->count : 0;
     sweep.check = &pass.check;
     sweep.view = pass.view;
@@ -86,14 +116,14 @@ static enum sweep_end run_pass(struct engine *engine, struct sweep sweep, uint32
     sweep.table = table ? table : sweep.table;
     if (screened)
         audit_plan(audit, sweep.space, sweep.start, sweep.count);
-    if (!(screened ? engine->screen : judge_each)(engine, &sweep, &tally, error))
+    if (!for_each_stretch(engine, &sweep, judge_stretch, &found, error))
         return SWEEP_DEVICE_FAILED;
     if (!audit_samples(audit, sweep.check, sweep.space, error) ||
-        !audit_tally(&tally, sweep.check, sweep.space, sweep.count, error))
+        !audit_tally(&found.tally, sweep.check, sweep.space, sweep.count, error))
         return SWEEP_UNSOUND;
     failure_sink_locate(sweep.failures, listed, sweep.space, number);
     survey_merge(whole_survey, survey, 2 * number + 1);
-    tally_merge(total, &tally, number * sweep.space->count);
+    tally_merge(&total->tally, &found.tally, number * sweep.space->count);
     *audited += screened ? audit->wanted : (uint32_t)sweep.count;
     return SWEEP_JUDGED;
 }
@@ -110,18 +140,21 @@ void outcome_conclude(struct outcome *outcome, uint64_t exact, const uint64_t co
 enum sweep_end subject_judge_part(struct engine *engine, struct sweep sweep, struct outcome *outcome,
                                   GError **error) {
     int64_t began = g_get_monotonic_time();
-    struct tally tally = {0};
+    g_autoptr(GHashTable) call_lengths = g_hash_table_new(NULL, NULL);
+    struct findings found = {.call_lengths = call_lengths};
     struct outcome judged = {0};
     g_autofree struct survey *survey = sweep.survey = g_new0(struct survey, 1);
     for (uint32_t number = 0; number < check_passes(sweep.check); number++) {
-        enum sweep_end end = run_pass(engine, sweep, number, &tally, &judged.audited, error);
+        enum sweep_end end = run_pass(engine, sweep, number, &found, &judged.audited, error);
         if (end != SWEEP_JUDGED)
             return end;
     }
-    if (!witnesses_describe(engine, &sweep, &tally, &judged, error))
+    if (!witnesses_describe(engine, &sweep, &found.tally, &judged, error))
         return SWEEP_DEVICE_FAILED;
-    outcome_conclude(&judged, tally.exact, tally.counts, began);
-    judged.bound_used = tally.bound_used;
+    for (struct witness *w = judged.witnesses; w < judged.witnesses + judged.witness_count; w++)
+        w->length = GPOINTER_TO_UINT(g_hash_table_lookup(call_lengths, GSIZE_TO_POINTER(w->index)));
+    outcome_conclude(&judged, found.tally.exact, found.tally.counts, began);
+    judged.bound_used = found.tally.bound_used;
     outcome_take_survey(&judged, survey);
     *outcome = judged;
     return SWEEP_JUDGED;

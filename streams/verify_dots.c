@@ -9,6 +9,7 @@ static void add_result(struct outcome *o, const struct array_tally *tally, uint6
     o->exact += tally->exact;
     o->digest += tally->digest * run_weight(line * DIGEST_RUN);
     o->max_ulp = MAX(o->max_ulp, tally->worst_error);
+    o->bound_used = MAX(o->bound_used, tally->bound_used);
     for (int i = 0; i < ERROR_BUCKETS; i++)
         o->histogram[i] += tally->histogram[i];
     for (int bin = 0; bin < BIN_COUNT; bin++) {

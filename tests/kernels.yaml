@@ -17,6 +17,6 @@ subjects:
       {name: wrong second block overwrites, blocks: any, code: "float s = 0; EACH_OF_GRID(i, n) s += x[i]; *out = block_total(s)"},
       {name: right in two stages, blocks: any, stages: 2, code: "if (stage) atomic_sum(x, y, n, 1.0f, out); else *out = 0", flush_results: true},
       {name: right shuffles, code: "shuffle_sum<float>(x, y, n, out)"}]}
-  - {op: argmax, format: f32, threads: 64, longest: 70, name: right argmax, code: "if (blockIdx.x < m) select_first<true>(x, n, 1, out, indices)"}
+  - {op: argmax, format: f32, threads: 64, longest: 70, most_rows: 300, name: right argmax, code: "if (blockIdx.x < m) select_first<true>(x, n, 1, out, indices)"}
   - {op: topk, format: i8, threads: 128, longest: 20, name: right top-k, code: "select_first<true>(x, n, k, out, indices)"}
   - {op: sort, format: f64, threads: 64, longest: 100, blocks: any, name: right sort, code: "rank_sort<false>(x, n, out, indices)"}

@@ -84,7 +84,7 @@ Test(array_judges, right_sums_pass_in_any_order) {
     static const mpfr_rnd_t modes[] = {MPFR_RNDN, MPFR_RNDZ, MPFR_RNDD, MPFR_RNDU};
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     uint64_t within = 0;
-    for (int round = 0; round < 8000; round++) {
+    for (int round = 0; round < 13000; round++) {
         const char *const *route = routes[g_rand_int_range(random, 0, 6)];
         bool dot = g_rand_boolean(random), balanced = g_rand_boolean(random);
         struct check check = {operation_find(dot ? "dot" : "sum"), format_find(route[2]),
@@ -93,8 +93,9 @@ Test(array_judges, right_sums_pass_in_any_order) {
                               .array = {format_find(route[1]), .depth.logarithm = balanced,
                                         .scales = g_rand_boolean(random), .adds = g_rand_boolean(random)}};
         struct array_domain d = array_domain_of(&check, (uint64_t)round);
-        struct trial t = {g_rand_int_range(random, PATTERN_marks, PATTERN_probe), .m = 1,
-                          .n = g_rand_int_range(random, 1, round % 3 ? 12 : LONGEST),
+        struct trial t = {round % 5 < 3 ? g_rand_int_range(random, PATTERN_marks, PATTERN_probe)
+                                        : g_rand_int_range(random, PATTERN_pairs, PATTERN_COUNT),
+                          .m = 1, .n = g_rand_int_range(random, 1, round % 3 ? 12 : LONGEST),
                           .position = g_rand_int(random)};
         mpfr_rnd_t mode = modes[check.contract.round];
         uint64_t x[LONGEST] = {0}, y[LONGEST] = {0}, out = 0;
@@ -121,6 +122,7 @@ Test(array_judges, right_sums_pass_in_any_order) {
                       check_cause_name(&check, cause), check.op->name, route[1], mode, text,
                       (uintmax_t)tally.first[cause].got, (uintmax_t)tally.first[cause].want);
         }
+        cr_assert_lt(tally.bound_used, 1, "round %d", round);
         within += !tally.exact;
     }
     cr_expect_gt(within, 500);
@@ -141,7 +143,7 @@ static int plain_order(struct encoding e, const void *x, uint64_t i, uint64_t j)
 Test(array_judges, the_ranking_is_stable_and_in_order) {
     static const char *const names[] = {"bf16", "f16", "f32", "f64", "i8", "u16", "i32", "c64", "c128"};
     for (size_t f = 0; f < 2 * G_N_ELEMENTS(names); f++)
-        for (enum pattern p = PATTERN_spike; p < PATTERN_COUNT; p++) {
+        for (enum pattern p = PATTERN_spike; p < PATTERN_pairs; p++) {
             struct check check = {operation_find("argsort"), format_find(names[f / 2]),
                                   .array.order = f & 1 ? DIRECTION_DESCENDING : 0};
             struct array_domain d = array_domain_of(&check, f);
@@ -177,10 +179,13 @@ Test(array_judges, every_planned_trial_is_one_that_the_subject_takes) {
     for (const struct operation *op = operations; op->name; op++)
         for (uint32_t grid = GRID_USUAL; op->array && grid <= GRID_ANY; grid++) {
             struct check check = {op, format_find("f32"),
-                                  .array.limits = {grid == GRID_ONE ? 3000 : 0, grid & 2, grid, grid}};
-            g_auto(Trials) trials = trials_plan(array_domain_of(&check, 1), DEPTH_STANDARD,
-                                                (struct fill_range){.count = 1 << 26}, true);
-            for (uint64_t i = 0; i < trials.count; i++) {
+                                  .array.limits = {grid == GRID_ONE ? 3000 : 0, grid & 2, grid, grid,
+                                                   grid == GRID_ANY ? 100 : 0}};
+            struct array_domain domain = array_domain_of(&check, 1);
+            domain.takes_rows = true;
+            g_auto(Trials) trials =
+                trials_plan(domain, DEPTH_FULL, (struct fill_range){.count = 1 << 26}, true);
+            for (uint64_t i = 0; i < trials.count + trials.closing->len; i++) {
                 struct trial trial = trials_at(&trials, i);
                 cr_assert(trial_validate(&trials.domain, &trial, NULL), "%s: %s", op->name,
                           fields_print(trial_fields, &trial));

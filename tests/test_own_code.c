@@ -18,7 +18,8 @@ Test(own_code, whole_arrays_on_a_gpu, .init = use_standin_cuda) {
         "language: cuda\nwhole_array: true\nop: neg\nformat: f16\nkernels: true\nprelude: |\n"
         "  __global__ void negate(const uint16_t *a, uint16_t *out, size_t n) {\n"
         "      size_t i = blockIdx.x * blockDim.x + threadIdx.x;\n      if (i < n) out[i] = a[i] ^ 0x8000;\n  }\n"
-        "subjects: [{name: right, code: 'negate(a, out, n)'}, {name: wrong odd tail, code: 'negate(a, out, n & ~1)'}]\n");
+        "subjects: [{name: right, code: 'negate(a, out, n)'}, {name: wrong odd tail, code: 'negate(a, out, n & ~1)'},\n"
+        "  {name: wrong 16-bit grid, code: 'if (blockIdx.x < 65535) negate(a, out, n)'}]\n");
     sweep("--device cuda:0 --suite s.yaml");
     expect_statuses_as_named();
 }

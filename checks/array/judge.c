@@ -24,13 +24,14 @@ struct array_domain array_domain_of(const struct check *check, uint64_t seed) {
     struct array_domain d = {
         .op = op,
         .element = check_operand(check)->encoding,
-        .accumulator = (terms->accumulator ? terms->accumulator : check->format)->encoding,
+        .accumulator = accumulator_of(check),
         .result = check->format->encoding,
         .descending = op == ARRAY_ARGMAX ||
                       (op == ARRAY_TOPK ? terms->order != DIRECTION_ASCENDING
                                         : op > ARRAY_TOPK && terms->order == DIRECTION_DESCENDING),
         .scales = terms->scales,
         .is_unit = op == ARRAY_DOT && (terms->kept_bits || terms->identify || terms->model.block),
+        .identify = op == ARRAY_DOT && terms->identify,
         .kept_bits = (uint32_t)terms->kept_bits,
         .limits = terms->limits,
         .seed = seed};
@@ -81,10 +82,16 @@ static const char *problem_of(const struct check *check) {
         return "it is defined for u32, f32, bf16 and f16";
     if (d.op == ARRAY_IOTA && d.result.kind == KIND_COMPLEX)
         return "it is not defined for complex numbers";
-    return index_format(&check->array)->encoding.fraction_bits ? "'index' is an integer format" : NULL;
+    enum number_kind index = index_format(&check->array)->encoding.kind;
+    return index == KIND_SIGNED || index == KIND_UNSIGNED ? NULL : "'index' is an integer format";
 }
 
 bool array_validate(const struct check *check, GError **error) {
     const char *problem = problem_of(check);
-    return !problem || fail(error, FAULT_INPUT, "%s: %s", check->op->name, problem);
+    if (!problem)
+        return true;
+    const struct format *accumulator = check->array.accumulator;
+    return fail(error, FAULT_INPUT, "%s%s%s in %s%s%s: %s", check->op->name, check->from ? " from " : "",
+                check->from ? check->from->name : "", check->format->name,
+                accumulator ? ", accumulated in " : "", accumulator ? accumulator->name : "", problem);
 }

@@ -28,7 +28,7 @@ struct finding {
 struct array_tally {
     uint64_t exact, counts[BIN_COUNT];
     struct finding first[BIN_COUNT];
-    double worst_error;
+    double worst_error, bound_used;
     uint64_t digest, histogram[ERROR_BUCKETS];
 };
 
@@ -41,6 +41,10 @@ struct arrays {
 
 struct array_domain array_domain_of(const struct check *check, uint64_t seed);
 bool array_validate(const struct check *check, GError **error);
+
+static inline struct encoding accumulator_of(const struct check *check) {
+    return (check->array.accumulator ? check->array.accumulator : check->format)->encoding;
+}
 
 static inline bool gives_values(enum array_op op) {
     return op < ARRAY_ARGMAX || op == ARRAY_TOPK || op == ARRAY_SORT;

@@ -3,6 +3,7 @@
 #include "checks/array/judge.h"
 #include "checks/array/true_sum.h"
 #include "checks/oracle.h"
+#include <float.h>
 #include <math.h>
 
 // Sizes are doubles, rounded up: they only bound things.
@@ -12,7 +13,8 @@ struct terms {
 };
 
 struct latitude {
-    double distance;
+    double distance, flushed;           // the second is the part of the first that flushed inputs may take
+    double one_rounding;                // of a number as large as all the terms together
     bool plus_infinity, minus_infinity; // some order may overflow to it
 };
 
@@ -40,13 +42,17 @@ static struct terms scaled_and_joined(struct terms t, float scale, double old) {
                               grain_of(real_decode(F64, f64_bits(old))))};
 }
 
+static bool is_nearest(enum rounding round) {
+    return round == ROUND_EVEN || round == ROUND_AWAY;
+}
+
 // The error of a tree of height h, over the sum of the terms' sizes. Rounding to nearest, with u = 2^-p, it
 // is at most (1 + u)^h - 1 (Higham) and at most u for each addition (Jeannerod and Rump). Other modes have
 // twice that u. Truncation never makes a partial sum grow, so there each level adds at most u.
 static double relative_bound(const struct check *check, struct encoding accumulator, uint64_t n) {
     struct height depth = check->array.depth;
     enum rounding round = check->contract.round;
-    bool nearest = round == ROUND_EVEN || round == ROUND_AWAY;
+    bool nearest = is_nearest(round);
     double additions = (double)(n - 1 + check->array.adds), height = additions;
     if (depth.ways || depth.logarithm || depth.constant)
         height = fmin(additions, (depth.ways ? ceil((double)n / (double)depth.ways) : 0) +
@@ -69,7 +75,7 @@ static double loss_in_a_unit(struct terms t, int top, int kept_bits, uint64_t n)
 
 static struct latitude latitude_of(const struct check *check, const struct true_sum *sum, uint64_t n,
                                    float scale, double old) {
-    struct encoding accumulator = array_domain_of(check, 0).accumulator;
+    struct encoding accumulator = accumulator_of(check);
     struct contract c = check->contract;
     struct terms plain = {mpfr_get_d(sum->positive, MPFR_RNDU), mpfr_get_d(sum->negative, MPFR_RNDU),
                           sum->grain};
@@ -77,21 +83,26 @@ static struct latitude latitude_of(const struct check *check, const struct true_
     bool flushes = c.flush_inputs || c.flush_results;
     double flushed = c.flush_inputs ? fabsf(scale) * mpfr_get_d(sum->flushable, MPFR_RNDU) : 0;
     flushed += c.flush_inputs && fabs(old) < ldexp(1, least_exponent(accumulator)) ? fabs(old) : 0;
+    double size = whole.positive + whole.negative,
+           one_rounding = ldexp(size, -(int)accumulator.fraction_bits - 1);
     double unit_loss =
         check->array.kept_bits ? loss_in_a_unit(whole, sum->top, (int)check->array.kept_bits, n) : 0;
     if (always_exact(plain, accumulator, flushes) && always_exact(whole, accumulator, flushes) &&
         unit_loss == 0)
-        return (struct latitude){.distance = flushed};
+        return (struct latitude){.distance = flushed, .flushed = flushed, .one_rounding = one_rounding};
     // Additions lose nothing to gradual underflow, but multiplications and flushes do.
-    double relative = relative_bound(check, accumulator, n) * (1 + 0x1p-40),
-           size = whole.positive + whole.negative;
+    double relative = relative_bound(check, accumulator, n) * (1 + 0x1p-40);
     double tiny = ldexp(1, 1 - exponent_bias(accumulator) - (flushes ? 0 : (int)accumulator.fraction_bits));
     double underflows =
         (double)(n + 1) * ((check->op->array == ARRAY_DOT) + check->array.scales + 2 * flushes);
     double reach = largest_of(accumulator) * fminf(fabsf(scale), 1) / (1 + relative);
+    // A directed mode may stop at the largest number, which loses at most what lay beyond it.
+    double beyond =
+        is_nearest(c.round) ? 0 : fmax(whole.positive - reach, 0) + fmax(whole.negative - reach, 0);
     return (struct latitude){flushed + unit_loss + relative * size +
+                                 (beyond > 0 ? (1 + relative) * beyond : 0) +
                                  (1 + relative) * underflows * tiny * fmaxf(fabsf(scale), 1),
-                             whole.positive > reach, whole.negative > reach};
+                             flushed, one_rounding, whole.positive > reach, whole.negative > reach};
 }
 
 static int64_t steps_to_edge(const struct check *check, mpfr_srcptr truth, double distance) {
@@ -117,7 +128,7 @@ static void set_truth(mpfr_ptr truth, const struct true_sum *sum, float scale, d
 }
 
 // Returns the cause, for a result that is not the right one.
-static int weigh(const struct check *check, struct latitude allowed, mpfr_ptr truth, struct finding *f,
+static int weigh(const struct check *check, struct latitude allowed, mpfr_srcptr truth, struct finding *f,
                  bool *within) {
     struct encoding e = check->format->encoding;
     int64_t steps = code_steps(e, f->got);
@@ -139,10 +150,44 @@ static int weigh(const struct check *check, struct latitude allowed, mpfr_ptr tr
         *within = *within || (steps > 0 ? allowed.plus_infinity : allowed.minus_infinity);
         return SUM_OVERFLOW;
     }
-    f->error = real_decode(e, f->want).class == REAL_INFINITE ? 0 : oracle_ulps(truth, e, f->got);
+    MPFR_DECL_INIT(spare, SUM_PRECISION);
+    mpfr_set(spare, truth, MPFR_RNDN);
+    f->error = real_decode(e, f->want).class == REAL_INFINITE ? 0 : oracle_ulps(spare, e, f->got);
     return steps == code_steps(e, f->want) ? SUM_ZERO_SIGN
            : allowed.distance > 0          ? SUM_ROUNDING
                                            : SUM_EXACT_MISSED;
+}
+
+static double value_at_step(struct encoding e, int64_t steps) {
+    return copysign(real_value(real_decode(e, (uint64_t)ABS(steps))), (double)steps);
+}
+
+// How far the accumulator must have been from the true sum to round to `got`, over how far it may be. A flush
+// is all or nothing, so it is left out of both. A failing result is over 1, and where no error is allowed it
+// is measured against one rounding.
+static double share_of_bound(const struct check *check, struct latitude allowed, mpfr_srcptr truth,
+                             uint64_t got, bool within) {
+    MPFR_DECL_INIT(difference, 53);
+    struct encoding e = check->format->encoding;
+    enum rounding round = check->contract.round;
+    int64_t steps = code_steps(e, got);
+    if (!mpfr_number_p(truth) || real_decode(e, got).class > REAL_FINITE ||
+        (within && !steps && check->contract.flush_results))
+        return 0;
+    mpfr_d_sub(difference, value_at_step(e, steps), truth, MPFR_RNDN);
+    bool above = mpfr_sgn(difference) > 0;
+    double error = fabs(mpfr_get_d(difference, MPFR_RNDN)),
+           step = fabs(value_at_step(e, steps) - value_at_step(e, steps + (above ? -1 : 1)));
+    if (!within)
+        return fmin(fmax(error / (fmax(allowed.distance, allowed.one_rounding) + step / 2), 1 + DBL_EPSILON),
+                    DBL_MAX);
+    bool rounds_this_way = round == ROUND_ODD    ? steps & 1
+                           : round == ROUND_ZERO ? above == (steps < 0) || !steps
+                                                 : above == (round == ROUND_UP);
+    double rest = error - (is_nearest(round) ? step / 2 : rounds_this_way ? step : 0) - allowed.flushed;
+    return rest > 0 && allowed.distance > allowed.flushed
+               ? fmin(rest / (allowed.distance - allowed.flushed), 1)
+               : 0;
 }
 
 // `before` is what the output held.
@@ -159,12 +204,14 @@ static void judge_row(const struct check *check, const struct true_sum *sum, uin
         return;
     }
     bool within = false;
-    int cause = e.kind == KIND_FLOAT
-                    ? weigh(check, latitude_of(check, sum, n, scale, old), truth, &f, &within)
-                    : SUM_EXACT_MISSED;
+    bool floating = e.kind == KIND_FLOAT;
+    struct latitude allowed = floating ? latitude_of(check, sum, n, scale, old) : (struct latitude){0};
+    int cause = floating ? weigh(check, allowed, truth, &f, &within) : SUM_EXACT_MISSED;
     within = within || (cause == SUM_NAN_INVENTED && sum->flushed_infinity && check->contract.flush_inputs);
     bool untouched = !within && !check->array.adds && f.got == before;
     f.error = untouched ? 0 : f.error;
+    if (floating && !untouched)
+        tally->bound_used = fmax(tally->bound_used, share_of_bound(check, allowed, truth, f.got, within));
     array_count(tally, untouched ? ARRAY_NOT_WRITTEN : cause, within, f);
 }
 

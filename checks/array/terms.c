@@ -149,6 +149,7 @@ const struct field call_terms[] = {
     {TERM(workspace), &count_field, .most = 1 << 30},
     {TERM(shared_bytes), &count_field, .most = 48 << 10},
     {TERM(stages), &count_field, .most = 64},
+    {LIMIT(most_rows), &count_field, .most = UINT64_MAX},
     {0},
 };
 

@@ -4,7 +4,7 @@
 #include "enumerators/elements.h"
 #include "formats/real.h"
 #include "kernels/wrapper.h"
-#include "reports/repro/repro.h"
+#include "reports/repro/long_call.h"
 
 enum { COPIES = 256 };
 
@@ -122,6 +122,11 @@ void append_scalar_program(GString *text, const struct repro *r) {
     const struct check *check = &r->row->check;
     const struct witness *w = r->witness;
     struct shape out = result_shape(check, w);
+    g_autofree char *allowed = allowed_results(check, w);
+    if (w->length) {
+        append_long_call_program(text, r, allowed);
+        return;
+    }
     int first = results_of(r) < COPIES;
     char fields[WITNESS_FIELDS][BITS_TEXT_SIZE];
     witness_fields(check, w, fields);
@@ -132,7 +137,6 @@ void append_scalar_program(GString *text, const struct repro *r) {
         g_string_append_printf(text, "        data->operands[%u][i] = %s;\n", i, fields[i]);
     g_string_append(text, "    }\n");
     append_call(text, r, 1, COPIES, "data");
-    g_autofree char *allowed = allowed_results(check, w);
     g_string_append_printf(
         text, "    for (int i = %d; i < %d; i++) {\n        unsigned long long got = data->results[i]", first,
         first + results_of(r));

@@ -1,0 +1,64 @@
+// The reproducer of a whole-array subject's long call, with the length and the alignment that it had.
+#include "reports/repro/long_call.h"
+#include "enumerators/elements.h"
+#include "enumerators/long_calls.h"
+#include "kernels/wrapper.h"
+
+enum { MARGIN = 4096, THREADS = 256 };
+
+static void append_run(GString *text, const struct repro *r) {
+    const struct row *row = r->row;
+    struct encoding operand = check_operand(&row->check)->encoding, result = check_result(&row->check);
+    uint32_t n = r->witness->length, arity = operation_arity(row->check.op);
+    g_autofree char *in = element_type(row->operand_type, operand);
+    g_autofree char *out = element_type(row->result_type, result);
+    g_string_append_printf(
+        text,
+        "\nenum { LENGTH = %u, START = %u, ROOM = %u };\n"
+        "struct data { __attribute__((aligned(256))) uint%u_t operands[%u][ROOM]; uint%u_t results[ROOM]; };\n\n",
+        n, MARGIN + long_call_offset(n, 3), (n / MARGIN + 3) * MARGIN, 8 * element_bytes(operand), arity,
+        8 * element_bytes(result));
+    append_run_opening(text, r);
+    for (uint32_t i = 0; i < arity; i++)
+        g_string_append_printf(text, "    const %1$s *%2$c = (const %1$s *)data->operands[%3$u] + %4$u;\n",
+                               in, 'a' + (char)i, i, long_call_offset(n, i));
+    g_string_append_printf(
+        text,
+        "    %1$s *out = (%1$s *)data->results + START;\n    volatile size_t length = LENGTH;\n    size_t n = length;\n    { %2$s\n    ; }\n",
+        out, row->code);
+    append_run_closing(text, r);
+}
+
+void append_long_call_program(GString *text, const struct repro *r, const char *allowed) {
+    const struct check *check = &r->row->check;
+    const struct witness *w = r->witness;
+    char fields[WITNESS_FIELDS][BITS_TEXT_SIZE];
+    witness_fields(check, w, fields);
+    append_run(text, r);
+    g_string_append(text,
+                    "\n// The input is in every place, and then in each half of them among other values.\n"
+                    "static int has_input(uint64_t i, int round) {\n"
+                    "    return round == 2 || (int)(i * 0x9e3779b97f4a7c15u >> 63) == round;\n}\n");
+    append_main_opening(text, r);
+    g_string_append(text, "    for (int round = 2; round >= 0; round--) {\n"
+                          "        for (uint64_t i = 0; i < LENGTH; i++) {\n");
+    for (uint32_t i = 0; i < operation_arity(check->op); i++)
+        g_string_append_printf(
+            text,
+            "            data->operands[%u][i + %u] = has_input(i, round) ? %s : (i + %u) * 0xc8e4fd154ce32f6du >> %u;\n",
+            i, long_call_offset(w->length, i), fields[i], i + 1, 64 - check_operand(check)->encoding.width);
+    g_string_append_printf(
+        text, "        }\n        memset(data->results, 0x%x, sizeof data->results);\n    ", POISON_BYTE);
+    append_call(text, r, (w->length + THREADS - 1) / THREADS, THREADS, "data");
+    g_string_append_printf(
+        text,
+        "        for (int i = -START; i < ROOM - START; i++) {\n"
+        "            unsigned long long got = data->results[START + i];\n"
+        "            if ((i < 0 || i >= LENGTH) && got != 0x%jx)\n"
+        "                return printf(\"it wrote out[%%d]\\n\", i), 1;\n"
+        "            if (i >= 0 && i < LENGTH && has_input(i, round) && !(%s))\n"
+        "                return printf(\"out[%%d]: got 0x%%llx, want 0x%jx\\n\", i, got), 1;\n"
+        "        }\n    }\n    return puts(\"right\"), 0;\n}\n",
+        (uintmax_t)(0x0101010101010101u * POISON_BYTE >> (64 - 8 * element_bytes(check_result(check)))),
+        allowed, (uintmax_t)w->want);
+}
