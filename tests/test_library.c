@@ -167,6 +167,8 @@ Test(sweeps, a_function_can_take_its_arrays_on_a_gpu, .init = use_standin_hip) {
     expect_check(conform_check("add", "bf16", "quick; device hip:0", NULL, add, NULL), CONFORM_PASS, "exact");
     expect_check(conform_check("add", "bf16", "quick; device hip:0", NULL, add, ""), CONFORM_FAIL,
                  "gave 0x4001");
+    expect_check(conform_check("add", "bf16", "quick; device hip:0", NULL, add_with_careless_tail, NULL),
+                 CONFORM_FAIL, "gave 0x0000");
     // Its result is in no allocation of the device's.
     expect_check(conform_check("sum", "f32", "from bf16; quick; device hip:0", NULL, sum, &self),
                  CONFORM_ERROR, "HIP could not");
