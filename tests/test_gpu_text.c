@@ -1,6 +1,8 @@
 // With a vendor's toolkit and no GPU: every kernel compiles to that vendor's machine code.
 #include "checks/rival.h"
+#include "devices/toolkit.h"
 #include "kernels/source.h"
+#include "reports/words.h"
 #include "runner/selftest.h"
 #include "tests/toolkit.h"
 #include <criterion/parameterized.h>
@@ -48,13 +50,57 @@ Test(machine_code, blackwell_has_all_of_ptx) {
 // tests/test_headers.c compiles the suites for gfx942 and sm_90.
 static struct target other_targets[] = {{"gfx90a"}, {"gfx1100"}, {"gfx1201"}};
 
+// What HIP 6.4 lacks of the suite: the start of a target's name, and a pattern for the start of "subject:
+// operation".
+static const char *const absences[][2] = {
+    {"gfx", "__bfloat162(u?char|u?short|u?int|u?ll)_r.:"},
+    {"gfx", "__(float|u?short|u?int|u?ll)2bfloat16_r.:"},
+    {"gfx",
+     "(__double2half|__half2u?char_rz|__floats?2bfloat162_rn|make_bfloat162|__hcmadd|h2?tanh(_approx)?):"},
+    {"gfx", "__h((add|sub|mul)2?_rn|fma2?_relu|\\w+2_mask|(min|max)2_nan):"},
+    {"gfx", "__h((add|sub|mul|fma)2?_sat|(min|max)_nan|(eq|ne|[lg][te])u2): \\w+ bf16"},
+    {"gfx", "__h(min|max)2: \\w+ f16"},
+    {"gfx", "__hip_bfloat16( operator=)?\\((unsigned )?long"},
+    {"gfx", "__hip_fp8(_\\w+\\((unsigned )?long long|x2_\\w+ operator __hip_bfloat162)"},
+    {"gfx", "(__ld(cv|lu)|__st(cg|cs|wb|wt)|atomicAdd)\\("},
+    {"gfx", "__ld(ca|cg|cs|g)\\(__hip_bfloat16"},
+    {"gfx", "mfma_\\w+:"},
+    {"gfx1", "mfma_\\w+ on gfx90a:"},
+    {"gfx90a", "wmma_"},
+    {"gfx1100", "wmma_\\w+_gfx12:"},
+    {"gfx1201", "wmma_\\w+_w32:"},
+    {"gfx1201", ".*fnuz"},
+};
+
+static bool is_expected_absence(const char *target, const struct subject *subject) {
+    g_autofree char *label = check_label(&subject->check);
+    g_autofree char *text = g_strconcat(subject->name, ": ", label, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(absences); i++)
+        if (g_str_has_prefix(target, absences[i][0]) &&
+            g_regex_match_simple(absences[i][1], text, G_REGEX_ANCHORED, 0))
+            return true;
+    return false;
+}
+
 ParameterizedTestParameters(machine_code, the_hip_suite) {
     return cr_make_param_array(struct target, other_targets, G_N_ELEMENTS(other_targets));
 }
 
 ParameterizedTest(struct target *target, machine_code, the_hip_suite) {
     open_toolkit(target->name);
-    cr_expect_lt(compile_named("hip"), 550);
+    g_autofree char *version = toolkit_name(LANGUAGE_HIP, NULL);
+    g_autoptr(Suite) suite = suite_open("hip", NULL);
+    g_autoptr(GPtrArray) present = compile_suite(suite);
+    for (guint i = 0; i < suite->subjects->len; i++) {
+        const struct subject *subject = &g_array_index(suite->subjects, struct subject, i);
+        bool expected = is_expected_absence(target->name, subject);
+        // Another release may have more.
+        if (g_ptr_array_find(present, subject, NULL))
+            cr_expect(!expected || strcmp(version, "HIP 6.4.43484") != 0, "%s has %s", target->name,
+                      subject->name);
+        else
+            cr_expect(expected, "%s lacks %s", target->name, subject->name);
+    }
 }
 
 Test(machine_code, turing_skips_what_it_lacks_of_ptx) {
