@@ -8,7 +8,9 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_its_c_program(tmp_path):
-    build = 'cc -O3 -I"$0/examples" "$0/tests/released/check.c" $(pkg-config --cflags --libs conform) -o check'
+    build = (
+        'cc -O3 -I"$0/examples" "$0/tests/released/check.c" $(pkg-config --cflags --libs conform) -o check'
+    )
     subprocess.run(["sh", "-c", build, ROOT], cwd=tmp_path, check=True)
     done = subprocess.run(tmp_path / "check", capture_output=True, text=True)
     assert done.returncode == 0
