@@ -116,7 +116,7 @@ char *witness_text(const struct check *check, const struct witness *w) {
     if (w->length)
         g_string_append_printf(text, " in a call of %s elements", COUNT_TEXT(w->length));
     else if (check->whole_array)
-        g_string_append(text, (const char *[]){" in a long call", " in a call of 1 to 3 elements",
+        g_string_append(text, (const char *[]){" in an aligned call", " in a call of 1 to 3 elements",
                                                " in a call of odd length"}[w->lane]);
     if (w->line)
         g_string_append_printf(text, " on line %" PRIu64, w->line);

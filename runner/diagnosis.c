@@ -1,6 +1,7 @@
 // A model is chosen on a sample, and then held against every result.
 #include "runner/diagnosis.h"
 #include "checks/judge.h"
+#include "runner/long_calls.h"
 #include "runner/model_search.h"
 #include "runner/passes.h"
 #include "runner/subject.h"
@@ -84,11 +85,9 @@ static void match_block(void *context, int thread, const struct sweep *sweep, ui
     m->matches += matches;
 }
 
-static bool count_matches(struct engine *engine, struct sweep sweep, uint32_t number, struct matching *m,
-                          GError **error) {
-    struct pass pass = pass_of(sweep.check, number);
-    sweep.check = &pass.check;
-    sweep.view = pass.view;
+static bool match_stretch(struct engine *engine, const struct sweep *stretch, void *context, GError **error) {
+    struct matching *m = context;
+    struct sweep sweep = *stretch;
     if (!is_screened(&sweep))
         return for_each_result(engine, &sweep, match_block, m, error);
     struct tally tally = {0};
@@ -99,6 +98,14 @@ static bool count_matches(struct engine *engine, struct sweep sweep, uint32_t nu
     bool counted = engine->screen(engine, &sweep, &tally, error);
     m->matches += tally.exact;
     return counted;
+}
+
+static bool count_matches(struct engine *engine, struct sweep sweep, uint32_t number, struct matching *m,
+                          GError **error) {
+    struct pass pass = pass_of(sweep.check, number);
+    sweep.check = &pass.check;
+    sweep.view = pass.view;
+    return for_each_stretch(engine, &sweep, match_stretch, m, error);
 }
 
 bool diagnosis_choose(struct engine *engine, struct sweep sweep, const struct outcome *outcome,

@@ -53,6 +53,19 @@ Test(diagnosis, results_that_do_not_repeat_get_no_model) {
     expect_in(last.out, "no rival model fits");
 }
 
+Test(diagnosis, a_model_is_held_against_long_calls_too) {
+    put_file(
+        "long.yaml",
+        "include: " SOURCE_ROOT "/tests/subjects.h\n"
+        "subjects:\n"
+        "  - {name: chops, op: sqrt, format: bf16, whole_array: true, code: 'for (size_t i = 0; i < n; i++)\n"
+        "      out[i] = n > 100000 && a[i] == 0x7e80 ? 0 : chop_bf(sqrtf(bf(a[i])))'}\n");
+    sweep("--suite long.yaml");
+    expect_status(1);
+    cr_expect_eq(failing_by(only_subject(), "gross_error"), 1);
+    cr_expect_null(strstr(last.out, " on all "), "%s", last.out);
+}
+
 Test(diagnosis, a_range_is_said_to_hold_nan_where_it_does) {
     static const char *const cases[][3] = {
         {"e4m3", "7F 5F80\n", "only for |a| NaN"},
