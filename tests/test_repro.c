@@ -1,6 +1,7 @@
 // Reproducers are built and run with the command that their bug report gives.
 #include "devices/toolkit.h"
 #include "tests/program.h"
+#include "tests/toolkit.h"
 
 TestSuite(repro, .init = enter_scratch, .fini = leave_scratch);
 
@@ -82,6 +83,8 @@ Test(sweeps, every_kind_of_fault_has_a_reproducer_that_fails) {
 
 Test(vendors, the_rocm_findings_reproduce_by_themselves) {
     g_autofree char *name = toolkit_name(LANGUAGE_HIP, NULL);
+    if (!name)
+        do_without(LANGUAGE_HIP, "its toolkit was not found");
     if (g_strcmp0(name, "HIP 6.4.43484"))
         cr_skip_test("NOT RUN: this needs HIP 6.4.43484");
     conform(
