@@ -9,7 +9,7 @@
 struct recipe {
     struct encoding e;
     enum pattern pattern;
-    uint64_t seed, n, position;
+    uint64_t seed, n, position, place;
     uint64_t budget, stride; // whole numbers up to the budget are exact; so far apart, marks stay within it
     double unit, large;
     int64_t amplitude; // of integers: no sum of them overflows
@@ -22,6 +22,7 @@ static uint32_t precision_of(struct encoding e) {
 static struct recipe recipe_for(const struct array_domain *d, const struct trial *t, uint64_t row) {
     struct recipe r = {d->element, t->pattern, .n = t->n, .position = t->position + row, .unit = 1};
     r.seed = d->seed + (r.position << 8) + t->pattern;
+    r.place = r.position % r.n;
     // A lost term must show in the result too. The old value and a scale of -2 take their share.
     uint32_t precision = MIN(precision_of(d->accumulator), precision_of(d->result)) - d->scales;
     precision = d->kept_bits ? MIN(precision, d->kept_bits) : precision;
@@ -63,7 +64,7 @@ static double spread(const struct recipe *r, uint32_t random) {
 
 static double term(const struct recipe *r, uint64_t i, uint64_t seed) {
     uint32_t random = seeded_word(seed, i);
-    uint64_t place = r->pattern < PATTERN_wide ? 0 : r->position % r->n, half = r->n / 2;
+    uint64_t place = r->place, half = r->n / 2;
     double sign = random >> 31 ? -1 : 1;
     switch (r->pattern) {
     case PATTERN_marks: return mark(r, i, random);
@@ -120,6 +121,19 @@ static uint64_t next_place(const struct recipe *r, uint64_t i) {
     return MIN(next + (r->stride - (next + r->position) % r->stride) % r->stride, tail);
 }
 
+// A chosen row has few values, so each is rounded once. All zero is right: +0 has the code 0.
+enum { KNOWN = 64 };
+struct known_bits {
+    uint64_t value, bits;
+};
+
+static uint64_t recalled_bits(const struct recipe *r, struct known_bits *known, double value) {
+    struct known_bits *slot = &known[(f64_bits(value) >> 51 & (KNOWN / 2 - 1)) * 2 + !!signbit(value)];
+    if (slot->value != f64_bits(value))
+        *slot = (struct known_bits){f64_bits(value), bits_of(r, value)};
+    return slot->bits;
+}
+
 // y is a sign or a power of two and x makes up for it, so a wrong pairing shows.
 static void chosen_row(const struct recipe *r, void *x, void *y) {
     double sign = r->e.kind == KIND_UNSIGNED ? 1 : -1,
@@ -133,10 +147,11 @@ static void chosen_row(const struct recipe *r, void *x, void *y) {
         store_bits(y, bytes, i, codes[seeded_word(~r->seed, i) & 3]);
     for (uint64_t i = period; y && i < r->n; i += period)
         memcpy((char *)y + i * bytes, y, MIN(period, r->n - i) * bytes);
+    struct known_bits known[KNOWN] = {0};
     memset(x, 0, r->n * bytes);
     for (uint64_t i = 0; i < r->n; i = next_place(r, i)) {
         double factor = y ? factors[seeded_word(~r->seed, i % period) & 3] : 1;
-        store_bits(x, bytes, i, bits_of(r, term(r, i, r->seed) / factor));
+        store_bits(x, bytes, i, recalled_bits(r, known, term(r, i, r->seed) / factor));
     }
 }
 

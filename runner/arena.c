@@ -38,7 +38,9 @@ static void make_inputs(struct arena *a, const struct array_domain *d, const str
     for (enum region r = REGION_X; r <= REGION_Y && l->size[r]; from = l->start[r] + l->size[r], r++)
         fill_span(a->bytes, from, l->start[r], unit, hostile_part(d));
     fill_span(a->bytes, from, l->inputs_end, unit, hostile_part(d));
-    for (uint64_t row = 0; row < trial->m; row++) {
+    for (enum region r = REGION_X; r <= REGION_Y && a->original; r++)
+        memcpy(a->bytes + l->start[r], a->original->bytes + a->original->layout.start[r], l->size[r]);
+    for (uint64_t row = 0; row < trial->m && !a->original; row++) {
         char *x = a->bytes + l->start[REGION_X] + row * l->row_size[REGION_X];
         if (family_of(d->op) == FAMILY_OF_ORDERS)
             order_row(d, trial, row, x);
@@ -118,7 +120,6 @@ bool arena_find_damage(const struct arena *a, const struct check *check, int *ca
 
 struct conform_arrays call_arguments(const struct layout *l, const struct check *check,
                                      const struct trial *trial, uint64_t base, uint64_t row) {
-    struct array_domain d = array_domain_of(check, 0);
     struct interval interval = interval_of(&check->array);
     uint64_t at[REGIONS];
     for (enum region r = 0; r < REGIONS; r++)
@@ -133,7 +134,7 @@ struct conform_arrays call_arguments(const struct layout *l, const struct check 
                                    trial->k,
                                    trial->key,
                                    trial->offset,
-                                   sum_scale(&d, trial),
+                                   sum_scale(&(struct array_domain){.scales = check->array.scales}, trial),
                                    interval.low,
                                    interval.high,
                                    0};

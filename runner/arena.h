@@ -18,6 +18,7 @@ struct arena {
     char *bytes;
     size_t capacity;
     uint64_t inputs_hash;
+    const struct arena *original; // if set, it has the same rows, which are copied and not made again
 };
 
 struct layout layout_of(const struct check *check, const struct trial *trial);

@@ -69,15 +69,23 @@ static bool run_closing(struct array_sweep *s, uint64_t number, struct share *to
 
 static void probe_sameness(struct array_sweep *s, struct share *total, struct outcome *outcome) {
     uint64_t hashes[REPEATS];
-    struct trial trial;
+    struct arena original = {0};
     outcome->across_runs = outcome->across_launches = SAME_BITS;
-    for (uint64_t i = 0; i < REPEATS && run_closing(s, i, total, &trial); i++) {
+    total->arena.original = &original;
+    for (uint64_t i = 0; i < REPEATS; i++) {
+        struct trial trial = trials_at(s->trials, s->trials->count + i);
+        if (i % REPEATS_OF_AN_INPUT == 0)
+            arena_fill(&original, s->sweep.check, &trial, s->trials->domain.seed);
+        if (!run_closing(s, i, total, &trial))
+            break;
         hashes[i] = output_hash(&total->arena);
         if (i % 2 && hashes[i] != hashes[i - 1])
             outcome->across_runs = OTHER_BITS;
         if (i % 2 == 0 && hashes[i] != hashes[i - i % REPEATS_OF_AN_INPUT])
             outcome->across_launches = OTHER_BITS;
     }
+    total->arena.original = NULL;
+    arena_clear(&original);
 }
 
 static struct identity identify_unit(struct array_sweep *s, struct share *total) {

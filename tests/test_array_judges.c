@@ -163,6 +163,26 @@ Test(array_judges, the_ranking_is_stable_and_in_order) {
         }
 }
 
+// The first few of 16-bit floats are found with a vector filter, and the whole order by digits.
+Test(array_judges, the_first_few_begin_the_whole_order_under_every_contract) {
+    for (uint32_t terms = 0; terms < 5 * 8; terms++)
+        for (enum pattern p = PATTERN_spike; p < PATTERN_pairs; p++)
+            for (uint64_t position = 0; position < (has_kinds(p) ? 22 : 2); position++) {
+                struct check check = {operation_find("argsort"), format_find(position % 2 ? "f16" : "bf16"),
+                                      .array = {.order = terms & 1 ? DIRECTION_DESCENDING : 0,
+                                                .ties = terms >> 1 & 1,
+                                                .zeros = terms >> 2 & 1,
+                                                .nans = terms / 8}};
+                struct array_domain d = array_domain_of(&check, terms);
+                struct ranking ranking = ranking_of(&check);
+                uint16_t x[LONGEST];
+                order_row(&d, &(struct trial){p, .m = 1, .n = LONGEST, .position = 3300 + position}, 0, x);
+                g_autofree uint32_t *all = ranked_indices(&ranking, x, LONGEST, LONGEST);
+                g_autofree uint32_t *few = ranked_indices(&ranking, x, LONGEST, 3);
+                cr_assert(!memcmp(all, few, 3 * sizeof *few), "terms %u, pattern %d", terms, p);
+            }
+}
+
 Test(array_judges, the_shuffle_has_every_pattern) {
     struct check check = {operation_find("sort"), .format = format_find("f16")};
     struct array_domain d = array_domain_of(&check, 9);

@@ -1,7 +1,7 @@
 #include "checks/array/ranking.h"
 #include "checks/array/judge.h"
 
-enum { MOST_INSERTED = 40, DIGIT_BITS = 8 };
+enum { MOST_INSERTED = 40, DIGIT_BITS = 8, STRETCH = 64 };
 
 struct ranking ranking_of(const struct check *check) {
     struct array_domain d = array_domain_of(check, 0);
@@ -22,12 +22,31 @@ static uint32_t visited(const struct ranking *r, uint64_t n, uint64_t i) {
     return (uint32_t)(r->last_tie_first ? n - 1 - i : i);
 }
 
+// The least rank_key of a stretch of 16-bit floats, in arithmetic narrow enough to be vectorised.
+static uint16_t least_key(const struct ranking *r, const uint16_t *x) {
+    int16_t least = INT16_MAX, last_number = r->nans_by_bits ? INT16_MAX : (int16_t)infinity_code(r->part),
+            nan_key = (int16_t)(r->nan_key ^ 0x8000), flip = (int16_t)r->flip,
+            least_negative = r->zeros_equal;
+    for (int i = 0; i < STRETCH; i++) {
+        int16_t size = (int16_t)(x[i] & 0x7fff),
+                negative = (int16_t) - ((x[i] >> 15) & (size >= least_negative));
+        int16_t key = (int16_t)(size > last_number ? nan_key : size ^ negative ^ flip);
+        least = MIN(least, key);
+    }
+    return (uint16_t)least ^ 0x8000;
+}
+
 PORTABLE uint32_t *by_insertion(struct ranking ranking, const void *x, uint64_t n, uint64_t k) {
     const struct ranking *r = &ranking;
     uint32_t *kept = g_new0(uint32_t, k + 1);
     uint64_t last_key = UINT64_MAX;
     for (uint64_t i = 0; i < n; i++) {
         uint32_t index = visited(r, n, i);
+        if (r->part.kind == KIND_FLOAT && r->part.width == 16 && i % STRETCH == 0 && i + STRETCH <= n &&
+            least_key(r, (const uint16_t *)x + MIN(index, visited(r, n, i + STRETCH - 1))) >= last_key) {
+            i += STRETCH - 1;
+            continue;
+        }
         if (rank_key(r, part_in(r, x, index, 0)) > last_key)
             continue;
         uint64_t place = MIN(i, k);
