@@ -333,14 +333,12 @@ bool check_of_options(const struct options *o, const char *who, struct check *ch
         (o->ulp && !parse_bound(o->ulp, &check->contract.ulp, error)))
         return false;
     struct check flagged = *check;
-    if (o->contract && !check_set_terms(check, o->contract, error))
+    if ((o->contract && !check_set_terms(check, o->contract, error)) || !check_validate(check, error))
         return false;
     const char *undone = o->from && check->from != flagged.from                        ? "--from"
                          : o->round && check->contract.round != flagged.contract.round ? "--round"
                          : o->ulp && check->contract.ulp != flagged.contract.ulp       ? "--ulp"
                          : o->saturate && !check->contract.saturate                    ? "--saturate"
                                                                                        : NULL;
-    return (!undone ||
-            fail(error, FAULT_INPUT, "%s and --contract disagree; leave one of them out", undone)) &&
-           check_validate(check, error);
+    return !undone || fail(error, FAULT_INPUT, "%s and --contract disagree; leave one of them out", undone);
 }

@@ -38,7 +38,7 @@ Test(command_line, bad_input_names_the_cause_and_a_way_out) {
     };
     put_file("file", "");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        conform("--device cpu %s", cases[i].words);
+        conform("%s %s", strstr(cases[i].words, "--device") ? "" : "--device cpu", cases[i].words);
         cr_expect_eq(last.status, cases[i].status, "%s: %d", cases[i].words, last.status);
         expect_in(last.err, cases[i].says);
     }
