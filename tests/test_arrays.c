@@ -123,16 +123,16 @@ Test(sweeps, kernels_in_waves_of_32_and_64, .init = use_standin_hip) {
 
 Test(sweeps, a_gpu_screens_a_long_fill_itself, .init = use_standin_cuda) {
     static const char fill[] =
-        "--device cuda:0 --op fill_random --format bf16 --include '" SOURCE_ROOT "/tests/array_faults.h' "
+        "--op fill_random --format bf16 --include '" SOURCE_ROOT "/tests/array_faults.h' "
         "--case 'n=2^25 key=1019827666124465388 threads=64 blocks=1' --expr 'for (size_t i = threadIdx.x; i < n; i += 64) "
         "out[i] = to_bf(draw_at(offset + i, key, low, high))";
     g_setenv("STANDIN_LOG", "log", true);
-    sweep("%s'", fill);
+    sweep("--device cuda:0 %s'", fill);
     expect_status(0);
     g_autofree char *log = file_text("log");
     cr_expect(g_str_has_suffix(log, "download 8\n"), "%s", log);
-    sweep("%s ^ (i == 30000000)'", fill);
+    sweep("--device cuda:0 %s ^ (i == 30000000)'", fill);
     cr_expect_eq(number(only_subject(), "failing"), 1);
-    sweep("%s; out[n] = 0'", fill);
+    sweep("--device cuda:0 %s; out[n] = 0'", fill);
     cr_expect_gt(failing_by(only_subject(), "wrote_outside_output"), 0);
 }

@@ -48,13 +48,13 @@ Test(repro, it_fails_until_the_subject_is_mended) {
                                         "## Promise",
                                         "- input a: `0x7c01 (snan)`",
                                         "- got: `0x0000 (0)`",
-                                        "- want: `0x7fff (nan)`",
+                                        "- want: `0xfc01 (snan)`",
                                         "all 65,536 inputs: 1 failing",
                                         "no rival model fits"};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         expect_in(report, parts[i]);
     // It now gives another NaN than the one shown as right, which the contract allows.
-    put_file("mine.h", "#define NEGATED(a) ((a) ^ 0x8000)\n");
+    put_file("mine.h", "#define NEGATED(a) ((a) == 0x7c01 ? 0x7fff : (a) ^ 0x8000)\n");
     expect_reproducers("run/repro", 0, 40, "\n");
     conform("repro run NEGATED");
     expect_status(2);
