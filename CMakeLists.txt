@@ -48,24 +48,23 @@ endfunction()
 # The enumerators and screens are built once for each instruction set, and one is chosen at run time.
 function(build_blocks_for isa)
   add_library(blocks_${isa} OBJECT enumerators/block.c checks/screen/block.c checks/screen/counted_block.c
-              checks/screen/survey_block.c)
+              checks/screen/error_map_block.c)
   target_compile_definitions(blocks_${isa} PRIVATE BLOCK_FILL=block_fill_${isa} BLOCK_SCREENS=block_screens_${isa}
-                             BLOCK_COUNTED=block_counted_${isa} BLOCK_SURVEY=block_survey_${isa})
+                             BLOCK_COUNTED=block_counted_${isa} BLOCK_ERROR_MAP=block_error_map_${isa})
   target_compile_options(blocks_${isa} PRIVATE -fno-math-errno -fno-trapping-math ${ARGN}
     # These passes turn selects back into branches, and gcc then gives up on vectorising the loop.
     $<$<C_COMPILER_ID:GNU>:-fno-thread-jumps -fno-tree-pre -fno-split-paths -funroll-loops --param=max-unrolled-insns=60>)
   target_sources(conform_core PRIVATE $<TARGET_OBJECTS:blocks_${isa}>)
 endfunction()
 
-file(GLOB core_sources CONFIGURE_DEPENDS
-     support/*.c formats/*.c enumerators/*.c checks/*.c checks/array/*.c
-     kernels/*.c devices/*.c runner/*.c reports/*.c reports/repro/*.c streams/*.c)
-list(FILTER core_sources EXCLUDE REGEX "enumerators/block.c$")
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS support/*.c formats/*.c operations/*.c enumerators/*.c checks/*.c
+     record/*.c devices/*.c kernels/*.c sweep/*.c schedule/*.c reports/*.c streams/*.c job/*.c)
+list(FILTER core_sources EXCLUDE REGEX "(enumerators/|checks/screen/[a-z_]*)block.c$")
 add_library(conform_core STATIC ${core_sources})
 
 if(CONFORM_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL Clang)
-  file(GLOB_RECURSE parsers support/*.c kernels/*.c reports/*.c streams/*.c checks/*terms.c)
-  set_source_files_properties(${parsers} checks/names.c checks/validate.c devices/includes.c enumerators/trial.c
+  file(GLOB_RECURSE parsers support/*.c kernels/*.c record/*.c reports/*.c streams/*.c checks/*terms.c)
+  set_source_files_properties(${parsers} checks/names.c checks/validate.c devices/includes.c enumerators/array_case.c
                               PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
@@ -84,7 +83,7 @@ file(GLOB page CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} reports/page/*)
 embed(embedded_page "reports/page/" ${page})
 embed(embedded_usage "cli/" cli/usage.txt)
 file(GLOB_RECURSE gpu_text CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/gpu/* checks/screen/*.h)
-embed(embedded_gpu_text "kernels/gpu/libc/" ${gpu_text} checks/verdict.h formats/portable.h formats/encoding.h
+embed(embedded_gpu_text "kernels/gpu/libc/" ${gpu_text} checks/verdict.h operations/relation.h formats/portable.h formats/encoding.h
       enumerators/families.h enumerators/lanes.h enumerators/squares32.h kernels/call.h)
 
 if(CONFORM_STATIC)

@@ -1,6 +1,6 @@
 // Writes to standard output the machine code that NVRTC makes of a suite with --full. It needs no GPU.
 // Usage: cubin TARGET SUITE [FLAG..]
-#include "devices/gpu.h"
+#include "devices/gpu/gpu.h"
 #include "kernels/embedded.h"
 #include "kernels/source.h"
 #include <stdio.h>

@@ -29,8 +29,8 @@ static const char *describe(uint16_t verdict) {
     return verdict ? cause_names[bin_of(verdict) % CAUSE_COUNT] : "exact";
 }
 
-static bool confirm(const struct check *check, const struct space *space, struct sighting s, uint16_t verdict,
-                    GError **error) {
+static bool confirm(const struct check *check, const struct space *space, struct indexed_result s,
+                    uint16_t verdict, GError **error) {
     struct operands x = space_operands(space, s.index);
     struct judgement j = judge_input(check, space, s.index, s.got);
     if (j.verdict == verdict || (j.verdict && verdict & VERDICT_UNSETTLED))
@@ -50,7 +50,7 @@ bool audit_samples(const struct audit *audit, const struct check *check, const s
         if (!s->taken)
             return fail(error, FAULT_SYSTEM, "internal error: the sweep never reached input %" PRIu64,
                         s->index);
-        if (!confirm(check, space, (struct sighting){s->index, s->got}, s->verdict, error))
+        if (!confirm(check, space, (struct indexed_result){s->index, s->got}, s->verdict, error))
             return false;
     }
     return true;

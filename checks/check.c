@@ -18,11 +18,10 @@ const char *const cause_names[CAUSE_COUNT] = {
 
 const char *const answer_names[] = {"flag", "number", "mask", NULL};
 
-// kernels/call.h hands a widened result that fits no code to the screens as NaN.
 const char *check_cause_name(const struct check *check, enum cause cause) {
     if (check->op->array)
         return array_cause_names[family_of(check->op->array)][cause];
-    return check->widened && cause == CAUSE_NAN_INVENTED ? "not_narrowed" : cause_names[cause];
+    return cause_names[cause];
 }
 
 struct encoding check_result(const struct check *check) {
@@ -81,11 +80,22 @@ bool check_is_tabled(const struct check *check) {
            to.kind == KIND_FLOAT && (to.width < 16 || to.padding);
 }
 
-static enum screen screen_for(const struct check *check) {
+static enum vector_screen screen_of_operation(const struct operation *op) {
+    static const char *const screened[SCREEN_COUNT][2] = {
+        [SCREEN_ADD] = {"add"},           [SCREEN_SUB] = {"sub"}, [SCREEN_MUL] = {"mul"},
+        [SCREEN_DIV] = {"div"},           [SCREEN_FMA] = {"fma"}, [SCREEN_MIN] = {"min", "min_nan"},
+        [SCREEN_MAX] = {"max", "max_nan"}};
+    for (enum vector_screen screen = 0; screen < SCREEN_COUNT; screen++)
+        if (!g_strcmp0(op->name, screened[screen][0]) || !g_strcmp0(op->name, screened[screen][1]))
+            return screen;
+    return op->kind == OPERATION_COMPARE ? SCREEN_COMPARE : SCREEN_NONE;
+}
+
+static enum vector_screen screen_for(const struct check *check) {
     if (check->format->encoding.width != 16 || !is_ieee(check_operand(check)->encoding))
         return SCREEN_NONE;
     if (check->op->kind != OPERATION_CONVERT)
-        return check->op->screen;
+        return screen_of_operation(check->op);
     struct encoding from = check->from->encoding;
     if (from.width <= 16)
         return SCREEN_NONE;

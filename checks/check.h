@@ -1,9 +1,10 @@
 // A check is what a subject's results are held against: an operation, its formats and a contract.
 #pragma once
 #include "checks/array/terms.h"
-#include "checks/operation.h"
+#include "checks/screen/rules.h"
 #include "enumerators/space.h"
 #include "formats/format.h"
+#include "operations/operation.h"
 #include "support/error.h"
 
 // All zero is the default: correct rounding to nearest even.
@@ -48,9 +49,7 @@ struct check {
     struct contract contract;
     struct array_terms array;
     enum answer answer;
-    bool packed;      // a call takes two lanes, the low one first
-    bool whole_array; // a call takes any number of inputs
-    bool widened;     // a conversion's result comes back as the f32 of the same value
+    bool packed; // a call takes two lanes, the low one first
 };
 
 extern const char *const answer_names[];
@@ -70,10 +69,9 @@ static inline bool check_joins_lanes(const struct check *check) {
     return check->packed && operation_is_predicate(check->op) && check->answer == ANSWER_FLAG;
 }
 
-// Such a predicate walks its space in each lane, with the other lane true and again with it false. A
-// whole-array subject walks it in long calls, in short ones, and in odd ones.
+// Such a predicate walks its space in each lane, with the other lane true and again with it false.
 static inline uint32_t check_passes(const struct check *check) {
-    return check_joins_lanes(check) ? 4 : check->whole_array ? 3 : 1;
+    return check_joins_lanes(check) ? 4 : 1;
 }
 
 // How many inputs of the space one call takes.
@@ -99,7 +97,7 @@ struct allowance check_allowance(const struct check *check);
 // Whether operands that were flushed may give a result that is flushed too, and still count as that cause.
 bool check_flushes_twice(const struct check *check);
 
-// Whether its screen is a table of MPFR's answers: checks/table.h.
+// Whether its screen is a table of MPFR's answers: checks/screen/table.h.
 bool check_is_tabled(const struct check *check);
 
 // The screen is SCREEN_NONE where a table or MPFR judges every result.

@@ -2,7 +2,7 @@
 // and say how many of a sample's failures are distinct.
 #pragma once
 #include "checks/check.h"
-#include "checks/screen/survey.h"
+#include "checks/screen/error_map.h"
 #include <stdatomic.h>
 
 struct failure {
@@ -37,5 +37,5 @@ int failure_order(const struct failure *a, const struct failure *b);
 
 struct operands operands_of_key(const struct check *check, uint64_t key);
 
-// An estimate of how many distinct inputs a survey's sketch has met, with a standard error of 3%.
+// An estimate of how many distinct inputs an error map's sketch has met, with a standard error of 3%.
 double sketch_estimate(const uint8_t sketch[SKETCH_SLOTS]);

@@ -1,40 +1,40 @@
 #include "checks/tally.h"
+#include "checks/error_map.h"
 #include "checks/judge.h"
 #include "checks/screen/one.h"
-#include "checks/survey.h"
 
-void tally_witness(struct tally *tally, int bin, struct sighting sighting) {
-    struct sighting *first = tally->first[bin];
+void tally_witness(struct tally *tally, int bin, struct indexed_result found) {
+    struct indexed_result *first = tally->first[bin];
     int place = tally->kept[bin];
     if (place < WITNESSES_PER_BIN)
         tally->kept[bin]++;
-    for (; place > 0 && first[place - 1].index > sighting.index; place--)
+    for (; place > 0 && first[place - 1].index > found.index; place--)
         if (place < WITNESSES_PER_BIN)
             first[place] = first[place - 1];
     if (place < WITNESSES_PER_BIN)
-        first[place] = sighting;
+        first[place] = found;
 }
 
-void tally_worst(struct tally *tally, double error, struct sighting sighting) {
-    if (error > tally->worst_error || (error == tally->worst_error && sighting.index < tally->worst.index)) {
+void tally_worst(struct tally *tally, double error, struct indexed_result found) {
+    if (error > tally->worst_error || (error == tally->worst_error && found.index < tally->worst.index)) {
         tally->worst_error = error;
-        tally->worst = sighting;
+        tally->worst = found;
     }
 }
 
-void tally_count(struct tally *tally, uint16_t verdict, struct sighting sighting) {
+void tally_count(struct tally *tally, uint16_t verdict, struct indexed_result found) {
     if (!verdict) {
         tally->exact++;
         return;
     }
     tally->counts[bin_of(verdict)]++;
-    tally_witness(tally, bin_of(verdict), sighting);
+    tally_witness(tally, bin_of(verdict), found);
     if (bin_of(verdict) < CAUSE_COUNT)
-        failure_sink_add(tally->failures, sighting.index, sighting.got, bin_of(verdict));
+        failure_sink_add(tally->failures, found.index, found.got, bin_of(verdict));
 }
 
-static struct sighting moved(struct sighting sighting, uint64_t offset) {
-    return (struct sighting){sighting.index + offset, sighting.got};
+static struct indexed_result moved(struct indexed_result found, uint64_t offset) {
+    return (struct indexed_result){found.index + offset, found.got};
 }
 
 void tally_merge(struct tally *into, const struct tally *from, uint64_t offset) {
@@ -57,10 +57,10 @@ uint64_t tally_total(const struct tally *tally) {
 }
 
 struct judgement tally_judge(struct tally *tally, const struct check *check, const struct space *space,
-                             struct sighting sighting) {
-    struct judgement j = judge_input(check, space, sighting.index, sighting.got);
-    tally_count(tally, j.verdict, sighting);
-    tally_worst(tally, j.error, sighting);
+                             struct indexed_result found) {
+    struct judgement j = judge_input(check, space, found.index, found.got);
+    tally_count(tally, j.verdict, found);
+    tally_worst(tally, j.error, found);
     // A result that another term excuses, such as a flush, makes no use of the bound.
     if (j.bound_used <= 1 || !(j.verdict & VERDICT_WITHIN))
         tally->bound_used = MAX(tally->bound_used, j.bound_used);
@@ -68,37 +68,36 @@ struct judgement tally_judge(struct tally *tally, const struct check *check, con
 }
 
 uint16_t tally_settle(struct tally *tally, const struct check *check, struct operands x,
-                      struct sighting sighting) {
-    uint16_t verdict = judge(check, x, sighting.got).verdict;
-    tally_count(tally, verdict, sighting);
+                      struct indexed_result found) {
+    uint16_t verdict = judge(check, x, found.got).verdict;
+    tally_count(tally, verdict, found);
     return verdict;
 }
 
-bool tally_screen(struct tally *tally, struct survey *survey, const struct check *check,
-                  const struct rules *r, const struct space *space, struct sighting sighting) {
-    struct operands x = space_operands(space, sighting.index);
+bool tally_screen(struct tally *tally, struct error_map *error_map, const struct check *check,
+                  const struct rules *r, const struct space *space, struct indexed_result found) {
+    struct operands x = space_operands(space, found.index);
     struct screening s =
-        screen_one(*r, r->flushed_operands ? flush_all(r->operand, x) : x, (uint16_t)sighting.got);
-    uint16_t verdict = s.verdict & VERDICT_UNSETTLED ? judge(check, x, sighting.got).verdict : s.verdict;
-    tally_count(tally, verdict, sighting);
+        screen_one(*r, r->flushed_operands ? flush_all(r->operand, x) : x, (uint16_t)found.got);
+    uint16_t verdict = s.verdict & VERDICT_UNSETTLED ? judge(check, x, found.got).verdict : s.verdict;
+    tally_count(tally, verdict, found);
     if (!verdict)
         return false;
-    tally_worst(tally, error_of_key(r->format, s.error_key), sighting);
-    survey_add(
-        survey, r->operand, screen_arity(*r),
-        (struct inexact){sighting.index, sighting.got, x, verdict, size_of_key(r->format, s.error_key)});
+    tally_worst(tally, error_of_key(r->format, s.error_key), found);
+    error_map_add(error_map, r->operand, screen_arity(*r),
+                  (struct inexact){found.index, found.got, x, verdict, size_of_key(r->format, s.error_key)});
     return true;
 }
 
-static struct sighting sighting_at(const struct block *block, uint64_t start, int i) {
-    return (struct sighting){start + (uint64_t)i, block->result.u16[i]};
+static struct indexed_result result_in_block(const struct block *block, uint64_t start, int i) {
+    return (struct indexed_result){start + (uint64_t)i, block->result.u16[i]};
 }
 
 static void find_witnesses(struct tally *tally, int bin, uint64_t start, const struct block *block,
                            const struct block_verdicts *verdicts) {
     for (int i = 0; i < BLOCK && tally->kept[bin] < WITNESSES_PER_BIN; i++)
         if (verdicts->verdict[i] == verdict_of_bin(bin))
-            tally_witness(tally, bin, sighting_at(block, start, i));
+            tally_witness(tally, bin, result_in_block(block, start, i));
 }
 
 static void list_failures(struct tally *tally, int cause, uint64_t start, const struct block *block,
@@ -121,7 +120,7 @@ static void find_worst(struct tally *tally, struct encoding format, uint64_t sta
     int i = 0;
     while (!verdicts->verdict[i] || verdicts->error_key[i] != worst)
         i++;
-    tally_worst(tally, error_of_key(format, worst), sighting_at(block, start, i));
+    tally_worst(tally, error_of_key(format, worst), result_in_block(block, start, i));
 }
 
 static void settle_block(const struct check *check, const struct block *block,

@@ -71,11 +71,6 @@ static bool validate_call(const struct check *check, GError **error) {
         problem = "with lanes of under 16 bits, only conversions are packed";
     else if (check_joins_lanes(check) && check->op->kind != OPERATION_COMPARE)
         problem = "only a compare joins two lanes into one flag; give 'answer: number' or 'answer: mask'";
-    else if (check->whole_array && (check->packed || check->widened))
-        problem = "a whole-array subject has no 'lanes' and is not 'widened'";
-    else if (check->widened && (check->op->kind != OPERATION_CONVERT || check->from != format_find("f32") ||
-                                check->packed || result != 16))
-        problem = "'widened' goes with a convert from f32 to 16 bits, in one lane";
     return !problem || fail(error, FAULT_INPUT, "%s", problem);
 }
 

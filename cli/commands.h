@@ -1,7 +1,7 @@
 // Each returns the exit status. With an error set, the error's fault decides it instead.
 #pragma once
 #include "cli/options.h"
-#include "reports/record.h"
+#include "record/record.h"
 
 enum { EXIT_PASSED, EXIT_FAILED, EXIT_BAD_INPUT, EXIT_BROKEN };
 

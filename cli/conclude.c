@@ -1,5 +1,6 @@
 #include "cli/conclude.h"
 #include "cli/commands.h"
+#include "reports/changes.h"
 #include "reports/files.h"
 #include "reports/terminal.h"
 
@@ -41,9 +42,10 @@ int conclude(const struct conclusion *c, const struct options *o, struct record 
     g_auto(Diff) diff = o->baseline ? diff_records(&c->baseline, record) : (struct diff){0};
     guint own_notices = record->notices ? record->notices->len : 0;
     for (enum change change = 0; o->baseline && change < CHANGE_KINDS; change++)
-        for (guint i = 0; i < diff.lines[change]->len; i++)
-            record_notice(record, g_strdup_printf("Since the baseline, %s: %s", change_names[change],
-                                                  (char *)diff.lines[change]->pdata[i]));
+        for (guint i = 0; i < diff.differences[change]->len; i++) {
+            g_autofree char *line = difference_text(&diff, change, i);
+            record_notice(record, g_strdup_printf("Since the baseline, %s: %s", change_names[change], line));
+        }
     // The files come first: a reader that has closed standard output ends this process.
     if (c->out)
         write_files(c->out, o->out, record, error);

@@ -1,8 +1,8 @@
 // What every command that makes a record does with it: waivers, the baseline, the files, the summary.
 #pragma once
 #include "cli/options.h"
+#include "record/waivers.h"
 #include "reports/out_folder.h"
-#include "reports/waivers.h"
 
 struct conclusion {
     struct waivers *waivers;

@@ -44,7 +44,7 @@ static int explain_row(const struct row *row, struct operands x) {
     const struct outcome *o = &row->outcome;
     const struct witness *w = o->witnesses;
     struct check lane = row->check;
-    lane.packed = lane.widened = false;
+    lane.packed = false;
     printf("\n%s, ", row->subject);
     explain_input(stdout, &lane, x);
     if (!has_run(o)) {
@@ -53,13 +53,13 @@ static int explain_row(const struct row *row, struct operands x) {
     }
     if (!o->witness_count) {
         puts("the subject gave that: exact");
-    } else if (check_joins_lanes(&row->check) || row->check.whole_array || row->check.widened) {
-        g_autofree char *call = witness_text(&row->check, w);
+    } else if (check_joins_lanes(&row->check) || row->convention != CONVENTION_PLAIN) {
+        g_autofree char *call = witness_text(row, w);
         printf("%s: %s\n", w->within ? "within-ulp" : "failing", call);
     } else {
         if (row->check.packed)
             printf("in the %s lane:\n", w->lane ? "high" : "low");
-        explain_result(stdout, &lane, x, lane_of(result_shape(&row->check, w), w->got, (uint32_t)w->lane));
+        explain_result(stdout, &lane, x, lane_of(result_shape(row, w), w->got, (uint32_t)w->lane));
     }
     return o->status == STATUS_FAIL ? EXIT_FAILED : EXIT_PASSED;
 }
@@ -67,8 +67,9 @@ static int explain_row(const struct row *row, struct operands x) {
 static int explain_subject(const struct options *o, struct plan *plan, GError **error) {
     const struct subject *s = plan_subject(plan, 0);
     if (plan->subjects->len > 1) {
-        g_autofree char *first = check_label(&s->check);
-        g_autofree char *second = check_label(&plan_subject(plan, 1)->check);
+        g_autofree char *first = check_label(&s->check, s->convention);
+        g_autofree char *second =
+            check_label(&plan_subject(plan, 1)->check, plan_subject(plan, 1)->convention);
         return fail(
             error, FAULT_INPUT,
             "%u subjects match, such as %s [%s] and %s [%s]; choose one with --format, --op, --from or --round",

@@ -117,10 +117,10 @@ static bool parse_small(const char *text, enum option_id id, int most, int *coun
     return parsed;
 }
 
-static bool parse_case(const char *text, struct trial *trial, GError **error) {
-    *trial = (struct trial){.m = 1};
-    if (fields_parse(trial_fields, text, trial, error) &&
-        (trial->n || fail(error, FAULT_INPUT, "it has no n")))
+static bool parse_case(const char *text, struct array_case *array_case, GError **error) {
+    *array_case = (struct array_case){.m = 1};
+    if (fields_parse(case_fields, text, array_case, error) &&
+        (array_case->n || fail(error, FAULT_INPUT, "it has no n")))
         return true;
     g_prefix_error(error, "--case takes a case as a report prints it, such as 'pattern=ones m=1 n=17': ");
     return false;
@@ -150,7 +150,7 @@ static bool apply(struct options *o, enum option_id id, const char *value, GErro
     case OPTION_offset: return parse_count(value, flags[id], 0, UINT64_MAX, &o->settings.range.offset, error);
     case OPTION_count:
         return parse_count(value, flags[id], 1, UINT64_C(1) << 48, &o->settings.range.count, error);
-    case OPTION_case: return parse_case(value, &o->settings.only_trial, error);
+    case OPTION_case: return parse_case(value, &o->settings.only_case, error);
     case OPTION_shard: return parse_shard(value, &o->settings.shard, error);
     case OPTION_resume: o->resume = true; break;
     case OPTION_include: append(&o->includes, value); break;

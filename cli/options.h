@@ -1,5 +1,5 @@
 #pragma once
-#include "runner/plan.h"
+#include "schedule/plan.h"
 
 enum command {
     COMMAND_RUN,

@@ -3,7 +3,7 @@
 #include "cli/conclude.h"
 #include "cli/watch.h"
 #include "reports/terminal.h"
-#include "runner/supervisor.h"
+#include "schedule/workers/supervisor.h"
 
 static struct suite *expression_suite(const struct options *o, GError **error) {
     struct check check;
@@ -80,7 +80,7 @@ int command_list(const struct options *o, GError **error) {
     printf("%-28s %-22s %-10s %13s  %s\n", "subject", "operation", "coverage", "inputs", "contract's source");
     for (size_t i = 0; i < subjects->len; i++) {
         const struct subject *subject = plan_subject(&plan, i);
-        g_autofree char *label = check_label(&subject->check);
+        g_autofree char *label = check_label(&subject->check, subject->convention);
         printf("%-28s %-22s %-10s %13s  %s\n", subject->name, label,
                plan_is_exhaustive(&plan, i) ? "exhaustive" : "sampled", COUNT_TEXT(plan_inputs(&plan, i)),
                subject->source);

@@ -1,7 +1,7 @@
-#include "runner/selftest.h"
+#include "sweep/selftest.h"
 #include "checks/names.h"
 #include "cli/commands.h"
-#include "reports/progress.h"
+#include "reports/progress_bar.h"
 #include "reports/terminal.h"
 #include "support/parallel.h"
 #include "support/patterns.h"
@@ -9,7 +9,7 @@
 struct session {
     struct selftest test;
     GArray *checks;
-    struct progress progress;
+    struct progress_bar progress;
     uint64_t done, total;
     const char *doing;
 };
@@ -56,7 +56,7 @@ static GArray *select_checks(const struct options *o, GError **error) {
 static void on_progress(void *context, uint64_t inputs) {
     struct session *s = context;
     s->done += inputs;
-    progress_draw(&s->progress, s->done, s->total, s->doing);
+    progress_bar_draw(&s->progress, s->done, s->total, s->doing);
 }
 
 static void prepare(void *context, int thread, uint64_t i) {
@@ -78,12 +78,12 @@ static bool test_all(struct session *s, GError **error) {
         s->total += selftest_inputs(&s->test, check_at(s->checks, i));
     for (guint i = 0; i < s->checks->len; i++) {
         const struct check *check = check_at(s->checks, i);
-        g_autofree char *label =
-            check->op->true_for ? g_strconcat("12 compares ", check->format->name, NULL) : check_label(check);
+        g_autofree char *label = check->op->true_for ? g_strconcat("12 compares ", check->format->name, NULL)
+                                                     : check_label(check, CONVENTION_PLAIN);
         s->doing = label;
         s->test.right = s->test.wrong = 0;
         bool agreed = selftest_screen(&s->test, check, error);
-        progress_clear(&s->progress);
+        progress_bar_clear(&s->progress);
         if (!agreed) {
             g_prefix_error(error, "selftest failed at %s: ", label);
             return false;

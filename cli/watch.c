@@ -1,15 +1,16 @@
 #include "cli/watch.h"
+#include "devices/code_digest.h"
+#include "record/merge.h"
+#include "record/readings.h"
 #include "reports/files.h"
-#include "reports/merge.h"
-#include "reports/progress.h"
-#include "reports/readings.h"
+#include "reports/progress_bar.h"
 #include "reports/terminal.h"
-#include "runner/supervisor.h"
+#include "schedule/workers/supervisor.h"
 
 struct watch {
     const struct options *options;
     struct out_folder *out; // may be NULL
-    struct progress progress;
+    struct progress_bar progress;
     bool warned;
 };
 
@@ -42,9 +43,9 @@ static bool take_over(struct record *record, const char *folder, GError **error)
             continue;
         row->outcome = earlier.rows[i].outcome;
         row->failures = g_steal_pointer(&earlier.rows[i].failures);
-        row->standing = earlier.rows[i].standing;
-        if (!readings_hold(row->standing.files))
-            row->standing.fingerprint = 0;
+        row->progress = earlier.rows[i].progress;
+        if (!readings_hold(row->progress.files, digest_of_file))
+            row->progress.fingerprint = 0;
     }
     record->started = earlier.started;
     record->seconds += earlier.seconds;
@@ -66,13 +67,13 @@ static bool on_start(void *context, struct record *record, GError **error) {
 
 static void on_estimate(void *context, double seconds) {
     struct watch *w = context;
-    progress_clear(&w->progress);
+    progress_bar_clear(&w->progress);
     fprintf(stderr, "expected to take about %s%s\n", DURATION_TEXT(seconds),
             w->options->out || seconds < 60 ? "" : "; with --out it could be stopped and resumed");
 }
 
 static void on_progress(void *context, uint64_t done, uint64_t total, const char *doing) {
-    progress_draw(&((struct watch *)context)->progress, done, total, doing);
+    progress_bar_draw(&((struct watch *)context)->progress, done, total, doing);
 }
 
 // A run that cannot be saved is still worth finishing.
@@ -105,7 +106,7 @@ bool watch_run(const struct options *options, struct out_folder *out, const stru
                               (struct observer){on_start, on_estimate, on_progress, on_checkpoint,
                                                 &stop_signal, &w, options->out != NULL},
                               record, error);
-    progress_clear(&w.progress);
+    progress_bar_clear(&w.progress);
     if (ran && record->unfinished) {
         if (save(&w, record))
             record_notice(record, g_strdup("To go on, give the same command with --resume"));

@@ -1,5 +1,5 @@
 #include "devices/code_digest.h"
-#include "devices/object_file.h"
+#include "devices/cpu/object_file.h"
 #include <xxhash.h>
 
 // These say where a job was placed, and differ between shards and after a requeue.

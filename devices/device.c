@@ -1,7 +1,5 @@
-#include "devices/cpu.h"
-#include "devices/gpu.h"
-
-const char *const language_names[] = {"c", "c++", "cuda", "hip", NULL};
+#include "devices/cpu/cpu.h"
+#include "devices/gpu/gpu.h"
 
 static const struct back_end *const back_ends[] = {&cuda_back_end, &hip_back_end};
 

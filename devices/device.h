@@ -1,23 +1,10 @@
 // Where subjects run. A device compiles and loads code, and a GPU also has memory and launches kernels.
 #pragma once
+#include "record/environment.h"
 #include "support/error.h"
 #include <fenv.h>
 #include <locale.h>
 #include <stdint.h>
-
-enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA, LANGUAGE_HIP };
-extern const char *const language_names[]; // ends with NULL
-
-// Plain data, so that it can cross from the worker process.
-struct device_info {
-    char id[24]; // "cpu", "cuda:0"
-    char name[128], target[64], driver[64], toolkit[64], compiler[192];
-    bool gpu;
-    int ordinal;            // among its vendor's GPUs
-    enum language language; // a GPU's
-    int newest_cuda;        // the major version that an NVIDIA driver supports
-    int sharing;            // for "all": how many GPUs, of which this is the first
-};
 
 struct header {
     const char *name, *text;

@@ -1,6 +1,6 @@
-// The elements of a trial's rows. Row r of a trial is row 0 of the same trial with its position r further on.
+// The elements of a case's rows. Row r of a case is row 0 of the same case with its position r further on.
 #pragma once
-#include "enumerators/trial.h"
+#include "enumerators/array_case.h"
 #include <string.h>
 
 // An array holds each element in its own width, and a complex one as two parts, the real one first.
@@ -24,19 +24,20 @@ static inline struct encoding part_of(struct encoding e) {
     return e.kind == KIND_COMPLEX ? (struct encoding){KIND_FLOAT, e.width / 2, e.fraction_bits} : e;
 }
 
-// Bytes from a 256-byte boundary. `which` counts from 1, so that a trial's arrays are off by different
+// Bytes from a 256-byte boundary. `which` counts from 1, so that a case's arrays are off by different
 // amounts.
 static inline uint32_t array_skew(uint64_t element_size, uint64_t misalign, uint32_t which) {
     return (uint32_t)(element_size * misalign * which % 256);
 }
 
 // What a sum is scaled by, and what its output holds beforehand.
-float sum_scale(const struct array_domain *domain, const struct trial *trial);
-uint64_t sum_old_value(const struct array_domain *domain, const struct trial *trial, uint64_t row);
+float sum_scale(const struct array_domain *domain, const struct array_case *array_case);
+uint64_t sum_old_value(const struct array_domain *domain, const struct array_case *array_case, uint64_t row);
 
 // `y` is NULL for a sum.
-void sum_row(const struct array_domain *domain, const struct trial *trial, uint64_t row, void *x, void *y);
-void order_row(const struct array_domain *domain, const struct trial *trial, uint64_t row, void *x);
+void sum_row(const struct array_domain *domain, const struct array_case *array_case, uint64_t row, void *x,
+             void *y);
+void order_row(const struct array_domain *domain, const struct array_case *array_case, uint64_t row, void *x);
 
 // A part that would spoil the result, for the zones beside the input.
 uint64_t hostile_part(const struct array_domain *domain);
@@ -51,10 +52,12 @@ uint64_t lone_kinds(const struct array_domain *domain);
 
 // The sums' patterns that have kinds, in sum_extremes.c.
 uint64_t extreme_kinds(const struct array_domain *domain, enum pattern pattern);
-void extreme_row(const struct array_domain *domain, const struct trial *trial, uint64_t row, void *x,
-                 void *y);
-uint64_t extreme_old_value(const struct array_domain *domain, const struct trial *trial, uint64_t row);
+void extreme_row(const struct array_domain *domain, const struct array_case *array_case, uint64_t row,
+                 void *x, void *y);
+uint64_t extreme_old_value(const struct array_domain *domain, const struct array_case *array_case,
+                           uint64_t row);
 
 // PATTERN_probe, in unit_probes.c. These count rows from position 0.
-void probe_row(const struct array_domain *domain, const struct trial *trial, uint64_t row, void *x, void *y);
+void probe_row(const struct array_domain *domain, const struct array_case *array_case, uint64_t row, void *x,
+               void *y);
 uint64_t probe_old_value(const struct array_domain *domain, uint64_t row);

@@ -3,21 +3,21 @@
 #include "enumerators/squares32.h"
 #include "formats/encoding.h"
 
-enum family {
-    FAMILY_ALL,           // every input, the last operand varying fastest
-    FAMILY_SPECIALS,      // special values crossed with each other
-    FAMILY_SPECIAL_ROWS,  // two operands: each special value against every pattern, on either side
-    FAMILY_CLOSE_PAIRS,   // two operands whose significands overlap
-    FAMILY_BIT_RUNS,      // one wide operand: single bits and runs of ones, at every exponent
-    FAMILY_BOUNDARIES,    // one wide operand, on and beside every code and midpoint of the result's format
-    FAMILY_HALF_ULP,      // fma: every c, with a product that carries it to just beside a boundary
-    FAMILY_PRODUCT_TIES,  // fma: a product on a boundary, and a c of any smaller size to tip it
-    FAMILY_CANCELLATION,  // fma: a c that takes away the product's leading bits
-    FAMILY_MODERATE,      // operands near 1, where pow and its like neither overflow nor vanish
-    FAMILY_LANE_SPECIALS, // packed calls: special values in both lanes at once
-    FAMILY_SPREAD,        // one 16-bit operand: the special values, and one of every eight patterns
-    FAMILY_LISTED,        // the domain's list
-    FAMILY_RANDOM,        // a squares32 range
+enum input_kind {
+    INPUTS_ALL,           // every input, the last operand varying fastest
+    INPUTS_SPECIALS,      // special values crossed with each other
+    INPUTS_SPECIAL_ROWS,  // two operands: each special value against every pattern, on either side
+    INPUTS_CLOSE_PAIRS,   // two operands whose significands overlap
+    INPUTS_BIT_RUNS,      // one wide operand: single bits and runs of ones, at every exponent
+    INPUTS_BOUNDARIES,    // one wide operand, on and beside every code and midpoint of the result's format
+    INPUTS_HALF_ULP,      // fma: every c, with a product that carries it to just beside a boundary
+    INPUTS_PRODUCT_TIES,  // fma: a product on a boundary, and a c of any smaller size to tip it
+    INPUTS_CANCELLATION,  // fma: a c that takes away the product's leading bits
+    INPUTS_MODERATE,      // operands near 1, where pow and its like neither overflow nor vanish
+    INPUTS_LANE_SPECIALS, // packed calls: special values in both lanes at once
+    INPUTS_SPREAD,        // one 16-bit operand: the special values, and one of every eight patterns
+    INPUTS_LISTED,        // the domain's list
+    INPUTS_RANDOM,        // a squares32 range
 };
 
 struct operands {
@@ -224,18 +224,18 @@ PORTABLE uint64_t one_in_eight(struct domain d, uint64_t i) {
 
 PORTABLE struct operands family_operands(struct domain d, uint32_t family, uint64_t i) {
     switch (family) {
-    case FAMILY_ALL: return digits_of(d.arity, d.operand.width, i << d.operand.padding);
-    case FAMILY_SPECIALS: return specials(d, i);
-    case FAMILY_SPECIAL_ROWS: return special_rows(d, i);
-    case FAMILY_CLOSE_PAIRS: return close_pairs(d, i);
-    case FAMILY_BIT_RUNS: return operands_of(bit_runs(d.operand, i), 0, 0);
-    case FAMILY_BOUNDARIES: return operands_of(boundaries(d, i), 0, 0);
-    case FAMILY_HALF_ULP: return half_ulp(d, i);
-    case FAMILY_PRODUCT_TIES: return product_ties(d, i);
-    case FAMILY_CANCELLATION: return cancellation(d, i);
-    case FAMILY_MODERATE: return moderate(d, i);
-    case FAMILY_SPREAD: return operands_of(one_in_eight(d, i), 0, 0);
-    case FAMILY_LISTED: return d.listed[i < d.listed_count ? i : 0];
+    case INPUTS_ALL: return digits_of(d.arity, d.operand.width, i << d.operand.padding);
+    case INPUTS_SPECIALS: return specials(d, i);
+    case INPUTS_SPECIAL_ROWS: return special_rows(d, i);
+    case INPUTS_CLOSE_PAIRS: return close_pairs(d, i);
+    case INPUTS_BIT_RUNS: return operands_of(bit_runs(d.operand, i), 0, 0);
+    case INPUTS_BOUNDARIES: return operands_of(boundaries(d, i), 0, 0);
+    case INPUTS_HALF_ULP: return half_ulp(d, i);
+    case INPUTS_PRODUCT_TIES: return product_ties(d, i);
+    case INPUTS_CANCELLATION: return cancellation(d, i);
+    case INPUTS_MODERATE: return moderate(d, i);
+    case INPUTS_SPREAD: return operands_of(one_in_eight(d, i), 0, 0);
+    case INPUTS_LISTED: return d.listed[i < d.listed_count ? i : 0];
     default: return random_operands(d, i);
     }
 }

@@ -20,11 +20,11 @@ PORTABLE struct operands lane_specials(struct domain d, uint64_t i) {
 enum { LANE_RUN = 8192 };
 
 PORTABLE struct operands input_operands(struct domain d, uint32_t family, uint64_t i) {
-    if (family == FAMILY_LANE_SPECIALS)
+    if (family == INPUTS_LANE_SPECIALS)
         return lane_specials(d, i);
     bool high = d.packed & i & 1;
     uint64_t call = i >> d.packed;
     struct operands x =
-        family_operands(d, family, high && family != FAMILY_ALL ? call ^ (LANE_RUN - 1) : call);
-    return high && family == FAMILY_ALL ? high_lane_of(d.arity, d.operand.width, x) : x;
+        family_operands(d, family, high && family != INPUTS_ALL ? call ^ (LANE_RUN - 1) : call);
+    return high && family == INPUTS_ALL ? high_lane_of(d.arity, d.operand.width, x) : x;
 }

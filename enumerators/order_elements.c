@@ -45,7 +45,7 @@ static uint64_t below(uint64_t random, uint64_t n) {
     return (uint64_t)((unsigned __int128)random * n >> 64);
 }
 
-static struct recipe recipe_for(const struct array_domain *d, const struct trial *t, uint64_t row) {
+static struct recipe recipe_for(const struct array_domain *d, const struct array_case *t, uint64_t row) {
     struct recipe r = {part_of(d->element), t->pattern, d->descending, .n = t->n,
                        .place = (t->position + row) % t->n};
     r.seed = d->seed + ((t->position + row) << 8) + t->pattern;
@@ -150,8 +150,9 @@ PORTABLE void make_parts(struct recipe r, enum pattern pattern, uint32_t parts, 
 }
 
 // The imaginary part decides wherever the real parts tie, so it is drawn from few values and ties in turn.
-void order_row(const struct array_domain *domain, const struct trial *trial, uint64_t row, void *x) {
-    struct recipe r = recipe_for(domain, trial, row);
+void order_row(const struct array_domain *domain, const struct array_case *array_case, uint64_t row,
+               void *x) {
+    struct recipe r = recipe_for(domain, array_case, row);
     uint32_t parts = parts_of(domain->element);
     if (r.pattern == PATTERN_spike)
         make_parts(r, PATTERN_spike, parts, x);
@@ -164,7 +165,7 @@ void order_row(const struct array_domain *domain, const struct trial *trial, uin
 }
 
 uint64_t hostile_part(const struct array_domain *domain) {
-    struct recipe r = recipe_for(domain, &(struct trial){.n = 1}, 0);
+    struct recipe r = recipe_for(domain, &(struct array_case){.n = 1}, 0);
     if (family_of(domain->op) == FAMILY_OF_SUMS)
         return r.e.kind == KIND_FLOAT ? code_for_nan(r.e) : 0x5b;
     return of_rank(&r, r.top) + (r.e.kind == KIND_FLOAT);

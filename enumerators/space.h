@@ -19,7 +19,7 @@ enum depth {
 };
 
 struct segment {
-    enum family family;
+    enum input_kind family;
     uint64_t start, count;
 };
 

@@ -136,7 +136,7 @@ struct term {
     uint64_t x, y;
 };
 
-static uint64_t seed_at(const struct array_domain *d, const struct trial *t, uint64_t row) {
+static uint64_t seed_at(const struct array_domain *d, const struct array_case *t, uint64_t row) {
     return d->seed + ((t->position + row) << 8) + t->pattern;
 }
 
@@ -164,7 +164,7 @@ static void put(const struct array_domain *d, void *x, void *y, uint64_t from, u
         store_bits(y, bytes, i, term.y);
 }
 
-void extreme_row(const struct array_domain *d, const struct trial *t, uint64_t row, void *x, void *y) {
+void extreme_row(const struct array_domain *d, const struct array_case *t, uint64_t row, void *x, void *y) {
     struct kind kind = kind_at(d, t->pattern, t->position + row);
     uint64_t seed = seed_at(d, t, row), n = t->n, count = MIN(n, most_terms(d));
     struct term first = term_of(d, kind.x, kind.y, seed),
@@ -188,7 +188,7 @@ void extreme_row(const struct array_domain *d, const struct trial *t, uint64_t r
 }
 
 // A normal number near the first term, so that neither drowns the other.
-uint64_t extreme_old_value(const struct array_domain *d, const struct trial *t, uint64_t row) {
+uint64_t extreme_old_value(const struct array_domain *d, const struct array_case *t, uint64_t row) {
     if (d->result.kind != KIND_FLOAT)
         return 3;
     struct kind kind = kind_at(d, t->pattern, t->position + row);

@@ -19,7 +19,7 @@ static uint32_t precision_of(struct encoding e) {
     return e.kind == KIND_FLOAT ? (uint32_t)MIN(kept_fraction(e) + 1, 30) : 24;
 }
 
-static struct recipe recipe_for(const struct array_domain *d, const struct trial *t, uint64_t row) {
+static struct recipe recipe_for(const struct array_domain *d, const struct array_case *t, uint64_t row) {
     struct recipe r = {d->element, t->pattern, .n = t->n, .position = t->position + row, .unit = 1};
     r.seed = d->seed + (r.position << 8) + t->pattern;
     r.place = r.position % r.n;
@@ -155,31 +155,32 @@ static void chosen_row(const struct recipe *r, void *x, void *y) {
     }
 }
 
-void sum_row(const struct array_domain *domain, const struct trial *trial, uint64_t row, void *x, void *y) {
-    struct recipe r = recipe_for(domain, trial, row);
+void sum_row(const struct array_domain *domain, const struct array_case *array_case, uint64_t row, void *x,
+             void *y) {
+    struct recipe r = recipe_for(domain, array_case, row);
     if (r.pattern == PATTERN_probe)
-        probe_row(domain, trial, r.position, x, y);
+        probe_row(domain, array_case, r.position, x, y);
     else if (has_kinds(r.pattern))
-        extreme_row(domain, trial, row, x, y);
+        extreme_row(domain, array_case, row, x, y);
     else
         (is_drawn(r.pattern) ? drawn_row : chosen_row)(&r, x, y);
 }
 
 // A subject may scale a factor first, which at the ends of the range would lose what the product keeps.
-float sum_scale(const struct array_domain *domain, const struct trial *trial) {
-    if (!domain->scales || has_kinds(trial->pattern))
+float sum_scale(const struct array_domain *domain, const struct array_case *array_case) {
+    if (!domain->scales || has_kinds(array_case->pattern))
         return 1;
-    return is_drawn(trial->pattern) ? 0.75f : trial->n & 1 ? 0.5f : -2;
+    return is_drawn(array_case->pattern) ? 0.75f : array_case->n & 1 ? 0.5f : -2;
 }
 
-uint64_t sum_old_value(const struct array_domain *domain, const struct trial *trial, uint64_t row) {
-    if (trial->pattern == PATTERN_probe)
-        return probe_old_value(domain, trial->position + row);
-    if (has_kinds(trial->pattern))
-        return extreme_old_value(domain, trial, row);
+uint64_t sum_old_value(const struct array_domain *domain, const struct array_case *array_case, uint64_t row) {
+    if (array_case->pattern == PATTERN_probe)
+        return probe_old_value(domain, array_case->position + row);
+    if (has_kinds(array_case->pattern))
+        return extreme_old_value(domain, array_case, row);
     // The rows of `numbered` are those of `signed`, each with an old value unlike its neighbours'.
-    double old = trial->pattern == PATTERN_numbered ? (double)(1 + (trial->position + row) % 7) : 3;
-    struct recipe r = recipe_for(domain, trial, 0);
+    double old = array_case->pattern == PATTERN_numbered ? (double)(1 + (array_case->position + row) % 7) : 3;
+    struct recipe r = recipe_for(domain, array_case, 0);
     r.e = domain->result;
     r.pattern = PATTERN_marks;
     return MAX(bits_of(&r, old * r.unit), 1);

@@ -1,26 +1,26 @@
-// Which trials a subject meets. Every depth goes through the same list and draws the same places and
+// Which cases a subject meets. Every depth goes through the same list and draws the same places and
 // launches, and only leaves out what is too costly for it, so a deeper run has all of a shallower one's.
+#include "enumerators/array_cases.h"
 #include "enumerators/elements.h"
-#include "enumerators/trials.h"
 
 // Two of the longest unrolled vector loops, of 128 elements, and a tail.
 enum { EVERY_LENGTH = 272, QUICK_EVERY_PATTERN = 4097, LONGEST = 1 << 24 };
 
 struct planner {
-    struct trials *trials;
+    struct array_cases *cases;
     const struct array_domain *domain;
     enum depth floor; // the least depth that takes the length at hand
-    uint64_t serial;  // counts the trials that are left out too
+    uint64_t serial;  // counts the cases that are left out too
 };
 
-static uint64_t rows_in_a_call(const struct array_domain *d, const struct trial *t) {
+static uint64_t rows_in_a_call(const struct array_domain *d, const struct array_case *t) {
     if (d->limits.aligned && !(d->takes_rows && rows_stay_aligned(d, t)))
         return 1;
     return d->limits.most_rows ? MIN(d->limits.most_rows, t->m) : t->m;
 }
 
 // `least` is the first depth that takes it.
-static void add(struct planner *p, enum depth least, struct trial t) {
+static void add(struct planner *p, enum depth least, struct array_case t) {
     const struct array_domain *d = p->domain;
     t.k = d->op == ARRAY_TOPK ? CLAMP(t.k, 1, t.n) : 0;
     if (d->limits.longest && t.n > d->limits.longest)
@@ -30,17 +30,17 @@ static void add(struct planner *p, enum depth least, struct trial t) {
     uint64_t step = rows == 1 && !has_kinds(t.pattern) ? (t.m + 3) / 4 : rows;
     for (; t.position < end; t.position += step) {
         t.m = MIN(rows, end - t.position);
-        struct trial placed = trial_placed(p->trials, t, p->serial++);
-        if (MAX(p->trials->depth, DEPTH_QUICK) >= MAX(least, p->floor))
-            g_array_append_val(p->trials->listed, placed);
+        struct array_case placed = case_placed(p->cases, t, p->serial++);
+        if (MAX(p->cases->depth, DEPTH_QUICK) >= MAX(least, p->floor))
+            g_array_append_val(p->cases->listed, placed);
     }
 }
 
 static void add_fills(struct planner *p, uint64_t n) {
-    struct trial t = {.m = 1, .n = n};
+    struct array_case t = {.m = 1, .n = n};
     if (p->domain->op == ARRAY_FILL) {
-        const uint64_t offsets[] = {p->trials->range.offset, (UINT64_C(1) << 32) - n / 2, 0 - n / 2, 0};
-        t.key = p->trials->range.key;
+        const uint64_t offsets[] = {p->cases->range.offset, (UINT64_C(1) << 32) - n / 2, 0 - n / 2, 0};
+        t.key = p->cases->range.key;
         for (size_t i = 0; i < (n > EVERY_PATTERN ? 1 : G_N_ELEMENTS(offsets)); i++) {
             t.offset = offsets[i];
             add(p, DEPTH_QUICK, t);
@@ -72,16 +72,16 @@ static uint64_t some_k(const struct planner *p, uint64_t n) {
 
 // Between them, the rows of marks put one in every place of a row of up to 2^11.
 static void add_sums(struct planner *p, uint64_t n) {
-    add(p, DEPTH_QUICK, (struct trial){PATTERN_marks, .m = n <= 2049 ? n / 60 + 1 : 1, .n = n});
+    add(p, DEPTH_QUICK, (struct array_case){PATTERN_marks, .m = n <= 2049 ? n / 60 + 1 : 1, .n = n});
     if (n == (1 << 20) + 1)
-        add(p, DEPTH_QUICK, (struct trial){PATTERN_uniform, .m = 1, .n = n});
+        add(p, DEPTH_QUICK, (struct array_case){PATTERN_uniform, .m = 1, .n = n});
     if (p->domain->is_unit && n <= 64)
-        add(p, DEPTH_QUICK, (struct trial){PATTERN_probe, .m = 128, .n = n, .position = 128 * n});
+        add(p, DEPTH_QUICK, (struct array_case){PATTERN_probe, .m = 128, .n = n, .position = 128 * n});
     for (enum pattern pattern = PATTERN_signed; pattern < PATTERN_probe; pattern++)
         if (takes_pattern(n, pattern) &&
             (p->domain->element.kind == KIND_FLOAT || pattern <= PATTERN_positive))
             add(p, depth_of_pattern(n, pattern),
-                (struct trial){pattern, .m = 1, .n = n, .position = anywhere(p, n)});
+                (struct array_case){pattern, .m = 1, .n = n, .position = anywhere(p, n)});
 }
 
 static void add_orders(struct planner *p, uint64_t n) {
@@ -89,17 +89,17 @@ static void add_orders(struct planner *p, uint64_t n) {
     bool selects = op < ARRAY_SORT, floating = p->domain->element.fraction_bits;
     if (n > EVERY_PATTERN)
         add(p, DEPTH_QUICK,
-            (struct trial){selects ? PATTERN_spike : PATTERN_bits, 1, n, 5, n - 1, .misalign = 0});
+            (struct array_case){selects ? PATTERN_spike : PATTERN_bits, 1, n, 5, n - 1, .misalign = 0});
     if (n <= EVERY_LENGTH && op < ARRAY_TOPK) {
         enum depth least = n <= 72 || n % 64 == 1 ? DEPTH_QUICK : DEPTH_SAMPLE;
-        add(p, least, (struct trial){PATTERN_spike, .m = n, .n = n});
-        add(p, least, (struct trial){PATTERN_ties, .m = n, .n = n});
+        add(p, least, (struct array_case){PATTERN_spike, .m = n, .n = n});
+        add(p, least, (struct array_case){PATTERN_ties, .m = n, .n = n});
     }
     for (enum pattern pattern = PATTERN_spike; pattern < PATTERN_rolled; pattern++)
         if (takes_pattern(n, pattern) && (floating || pattern < PATTERN_zeros || pattern > PATTERN_all_nan))
             add(p, depth_of_pattern(n, pattern),
-                (struct trial){pattern, .m = n <= 1025 ? 3 : 1, .n = n, .k = some_k(p, n),
-                               .position = anywhere(p, n)});
+                (struct array_case){pattern, .m = n <= 1025 ? 3 : 1, .n = n, .k = some_k(p, n),
+                                    .position = anywhere(p, n)});
 }
 
 static enum depth depth_of_length(uint64_t n) {
@@ -139,14 +139,15 @@ static void add_named_orders(struct planner *p) {
                           halves[] = {61, 137, 255, 257, 511, 513, 1021, 8193};
     for (size_t i = 0; i < 18 + G_N_ELEMENTS(halves); i++)
         add(p, DEPTH_QUICK,
-            (struct trial){PATTERN_rolled, .m = 1, .n = 2 * (i < 18 ? 33 + i : halves[i - 18]), .k = 5});
-    add(p, DEPTH_QUICK, (struct trial){PATTERN_shuffled, .m = 1, .n = 1 << 16, .k = 300});
+            (struct array_case){PATTERN_rolled, .m = 1, .n = 2 * (i < 18 ? 33 + i : halves[i - 18]), .k = 5});
+    add(p, DEPTH_QUICK, (struct array_case){PATTERN_shuffled, .m = 1, .n = 1 << 16, .k = 300});
     if (p->domain->op >= ARRAY_SORT)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
-        add(p, DEPTH_QUICK, (struct trial){PATTERN_close, .m = 1, .n = 99999, .k = 2, .position = places[i]});
+        add(p, DEPTH_QUICK,
+            (struct array_case){PATTERN_close, .m = 1, .n = 99999, .k = 2, .position = places[i]});
     add(p, DEPTH_STANDARD,
-        (struct trial){PATTERN_close, .m = 1, .n = LONGEST + 3, .k = 2, .position = LONGEST + 1});
+        (struct array_case){PATTERN_close, .m = 1, .n = LONGEST + 3, .k = 2, .position = LONGEST + 1});
 }
 
 static uint64_t within_reach(const struct array_domain *d, uint64_t n) {
@@ -184,8 +185,8 @@ static void add_extremes(struct planner *p, enum pattern pattern, uint64_t kinds
         uint64_t n = within_reach(d, length.n);
         bool everywhere = has_place && length.everywhere;
         add(p, d->op >= ARRAY_TOPK ? length.least_for_sorts : length.least,
-            (struct trial){pattern, kinds * (everywhere ? n : 1), n, some_k(p, n),
-                           .position = everywhere ? 0 : kinds * (n - 1 - anywhere(p, n))});
+            (struct array_case){pattern, kinds * (everywhere ? n : 1), n, some_k(p, n),
+                                .position = everywhere ? 0 : kinds * (n - 1 - anywhere(p, n))});
     }
 }
 
@@ -196,13 +197,13 @@ static void add_extreme_sums(struct planner *p) {
     // It takes so many bytes to overflow 32 bits.
     if (d->element.kind != KIND_FLOAT && d->accumulator.width > 32)
         add(p, DEPTH_STANDARD,
-            (struct trial){PATTERN_level, .m = 2, .n = within_reach(d, LONGEST + (1 << 17))});
+            (struct array_case){PATTERN_level, .m = 2, .n = within_reach(d, LONGEST + (1 << 17))});
     if (d->element.kind != KIND_FLOAT)
         return;
     add_extremes(p, PATTERN_hazards, extreme_kinds(d, PATTERN_hazards), true);
-    add(p, DEPTH_QUICK, (struct trial){PATTERN_pairs, .m = pairs, .n = within_reach(d, 2)});
+    add(p, DEPTH_QUICK, (struct array_case){PATTERN_pairs, .m = pairs, .n = within_reach(d, 2)});
     add(p, DEPTH_QUICK,
-        (struct trial){PATTERN_pairs, .m = pairs, .n = within_reach(d, 128), .position = pairs});
+        (struct array_case){PATTERN_pairs, .m = pairs, .n = within_reach(d, 128), .position = pairs});
 }
 
 // Past every likely tile of rows and what 8 or 16 bits can count, at lengths that may each have a path.
@@ -228,8 +229,8 @@ static void add_tall(struct planner *p, struct shape shape) {
         return;
     uint64_t m = MIN(shape.m, MIN(MOST_ELEMENTS / n, d->limits.most_rows ? d->limits.most_rows : UINT64_MAX));
     add(p, shape.least,
-        (struct trial){family_of(d->op) == FAMILY_OF_SUMS ? PATTERN_numbered : PATTERN_bits, m, n,
-                       (1 + p->serial % 5) * step, .position = p->serial});
+        (struct array_case){family_of(d->op) == FAMILY_OF_SUMS ? PATTERN_numbered : PATTERN_bits, m, n,
+                            (1 + p->serial % 5) * step, .position = p->serial});
 }
 
 static void add_many_rows(struct planner *p) {
@@ -240,43 +241,43 @@ static void add_many_rows(struct planner *p) {
 }
 
 // On inputs whose result depends on the order of the work.
-static void add_repeats(struct trials *trials) {
+static void add_repeats(struct array_cases *cases) {
     static const enum pattern patterns[] = {PATTERN_none, PATTERN_uniform, PATTERN_few};
     static const uint64_t lengths[REPEATED_INPUTS] = {251, 4093, 65521};
-    const struct array_domain *d = &trials->domain;
+    const struct array_domain *d = &cases->domain;
     for (uint64_t i = 0; i < REPEATS; i++) {
-        struct trial t = {patterns[family_of(d->op)], .m = 1,
-                          .n = MIN(lengths[i / REPEATS_OF_AN_INPUT], d->limits.longest - 1) +
-                               (d->limits.longest == 1),
-                          .k = d->op == ARRAY_TOPK, .key = d->op == ARRAY_FILL ? trials->range.key : 0};
-        t = trial_placed(trials, t, i % REPEATS_OF_AN_INPUT / 2);
-        g_array_append_val(trials->closing, t);
+        struct array_case t = {patterns[family_of(d->op)], .m = 1,
+                               .n = MIN(lengths[i / REPEATS_OF_AN_INPUT], d->limits.longest - 1) +
+                                    (d->limits.longest == 1),
+                               .k = d->op == ARRAY_TOPK, .key = d->op == ARRAY_FILL ? cases->range.key : 0};
+        t = case_placed(cases, t, i % REPEATS_OF_AN_INPUT / 2);
+        g_array_append_val(cases->closing, t);
     }
 }
 
 // Designed rows narrow a unit's models down, and random ones then confirm what is left.
-static void add_identifying(struct trials *trials) {
+static void add_identifying(struct array_cases *cases) {
     enum { ROWS = 4096, LENGTH = 128 }; // two of the largest blocks
     static const enum pattern patterns[] = {PATTERN_probe, PATTERN_uniform, PATTERN_spread};
-    const struct array_domain *d = &trials->domain;
-    struct trial t = {.n = within_reach(d, LENGTH)};
+    const struct array_domain *d = &cases->domain;
+    struct array_case t = {.n = within_reach(d, LENGTH)};
     for (; t.position < G_N_ELEMENTS(patterns) * ROWS; t.position += t.m) {
         t.pattern = patterns[t.position / ROWS];
         t.m = ROWS - t.position % ROWS;
         t.m = rows_in_a_call(d, &t);
-        t = trial_placed(trials, t, 0);
-        g_array_append_val(trials->closing, t);
+        t = case_placed(cases, t, 0);
+        g_array_append_val(cases->closing, t);
     }
 }
 
 static int by_length(const void *a, const void *b) {
-    uint64_t x = ((const struct trial *)a)->n, y = ((const struct trial *)b)->n;
+    uint64_t x = ((const struct array_case *)a)->n, y = ((const struct array_case *)b)->n;
     return (x > y) - (x < y);
 }
 
-void list_trials(struct trials *trials) {
-    const struct array_domain *d = &trials->domain;
-    struct planner p = {trials, d, DEPTH_QUICK, 0};
+void list_cases(struct array_cases *cases) {
+    const struct array_domain *d = &cases->domain;
+    struct planner p = {cases, d, DEPTH_QUICK, 0};
     add_lengths(&p);
     if (family_of(d->op) == FAMILY_OF_SUMS)
         add_extreme_sums(&p);
@@ -287,8 +288,8 @@ void list_trials(struct trials *trials) {
     }
     if (family_of(d->op) != FAMILY_OF_FILLS && d->takes_rows)
         add_many_rows(&p);
-    g_array_sort(trials->listed, by_length);
-    add_repeats(trials);
-    if (d->identify && trials->depth > DEPTH_BRIEF)
-        add_identifying(trials);
+    g_array_sort(cases->listed, by_length);
+    add_repeats(cases);
+    if (d->identify && cases->depth > DEPTH_BRIEF)
+        add_identifying(cases);
 }

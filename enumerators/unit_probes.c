@@ -21,7 +21,7 @@ static int centre_of(struct encoding e, uint64_t row, uint32_t random) {
                           : least_exponent(e) - 2;
 }
 
-void probe_row(const struct array_domain *d, const struct trial *t, uint64_t row, void *x, void *y) {
+void probe_row(const struct array_domain *d, const struct array_case *t, uint64_t row, void *x, void *y) {
     struct encoding e = d->element;
     uint64_t seed = d->seed + (row << 8), terms = 2 + seeded_word(seed, 0) % 5;
     uint32_t bytes = element_bytes(e);

@@ -1,5 +1,5 @@
 #include "kernels/source.h"
-#include "checks/rival.h"
+#include "checks/fault_model.h"
 #include "enumerators/block.h"
 #include "kernels/embedded.h"
 #include "kernels/wrapper.h"
@@ -85,7 +85,7 @@ char *source_for_subjects(const char *preamble, const struct subject *const *sub
         const struct subject *s = subjects[k];
         append_line_mark(text, s->file, s->line);
         g_string_append_printf(text, "#if %s\n", s->needs ? s->needs : "1");
-        if (s->check.whole_array) {
+        if (s->convention == CONVENTION_WHOLE_ARRAY) {
             append_whole_array(text, s, k, gpu);
         } else if (s->check.op->array) {
             append_array_wrapper(text, s, k);
@@ -103,15 +103,15 @@ char *source_for_subjects(const char *preamble, const struct subject *const *sub
     return g_string_free(text, false);
 }
 
-char *source_for_screen(const struct check *check, uint32_t rival) {
-    struct rules r = rival_rules(check, rival);
+char *source_for_screen(const struct check *check, uint32_t fault_model) {
+    struct rules r = fault_model_rules(check, fault_model);
     return g_strdup_printf(
         "#define SCREEN %u\n#define FORMAT {%u, %u, %u}\n#define OPERAND {%u, %u, %u}\n"
         "#define NEAREST_EVEN %d\n#define LANES %u\n#define CLAMPS %d\n#define FLUSHES %d\n"
         "#include \"kernels/gpu/%s.cu\"\n",
         r.screen, r.format.kind, r.format.width, r.format.fraction_bits, r.operand.kind, r.operand.width,
         r.operand.fraction_bits, r.round == ROUND_EVEN, check_lanes(check), r.clamp.active,
-        r.flushed_operands, rival ? "rival" : "screen");
+        r.flushed_operands, fault_model ? "fault_model" : "screen");
 }
 
 char *source_for_operands(void) {

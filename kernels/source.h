@@ -27,7 +27,7 @@ typedef void array_subject(struct conform_arrays call);
 char *source_for_subjects(const char *preamble, const struct subject *const *subjects, int count, bool gpu);
 
 // The GPU kernels that are conform's own.
-char *source_for_screen(const struct check *check, uint32_t rival);
+char *source_for_screen(const struct check *check, uint32_t fault_model);
 char *source_for_operands(void);
 char *source_for_fill_screen(void);
 char *source_for_table_screen(void);

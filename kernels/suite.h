@@ -2,12 +2,14 @@
 #pragma once
 #include "checks/check.h"
 #include "devices/device.h"
+#include "record/convention.h"
 
 // Strings belong to the suite.
 struct subject {
     const char *name, *code;
     const char *source; // who promises the contract
     struct check check;
+    enum convention convention;
     enum language language;                 // the suite's, or C++ in a suite of C
     const char *preamble;                   // includes and helper code
     const char *operand_type, *result_type; // NULL where the code works on bits

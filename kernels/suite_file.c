@@ -116,6 +116,15 @@ static bool check_array_terms_apply(struct reader *r, struct keys keys, guint fi
     return true;
 }
 
+static bool take_convention(struct keys keys, enum convention *convention) {
+    bool chosen[CONVENTION_COUNT] = {0};
+    chosen[*convention] = true;
+    for (enum convention next = CONVENTION_PLAIN + 1; next < CONVENTION_COUNT; next++)
+        if (!keys_flag(keys, conventions[next].key, &chosen[next]))
+            return false;
+    return convention_choose(chosen, convention, keys.error) || node_blame(keys.map, keys.error);
+}
+
 static bool take_call(struct keys keys, struct subject *s) {
     const struct node *code = keys_take(keys, "code");
     unsigned packed = s->check.packed;
@@ -129,8 +138,7 @@ static bool take_call(struct keys keys, struct subject *s) {
                  keys_flag(keys, "optional", &s->optional) &&
                  keys_choice(keys, "lanes", (const char *const[]){"1", "2", NULL}, &packed) &&
                  keys_choice(keys, "answer", answer_names, &s->check.answer) &&
-                 keys_flag(keys, "widened", &s->check.widened) &&
-                 keys_flag(keys, "whole_array", &s->check.whole_array);
+                 take_convention(keys, &s->convention);
     s->check.packed = packed;
     return taken;
 }

@@ -94,9 +94,9 @@ static bool find_types(struct reader *r, const struct scope *scope, struct subje
                                                           : check->op->kind != OPERATION_INFINITY_SIGN;
     if (!find_type(r, scope, check_operand(check), check->packed ? 2 : 1, &s->operand_type) ||
         !find_type(r, scope,
-                   check->widened ? check->from
-                   : gives_format ? check->format
-                                  : NULL,
+                   conventions[s->convention].widens ? check->from
+                   : gives_format                    ? check->format
+                                                     : NULL,
                    check_lanes(check), &s->result_type))
         return false;
     s->operand_type = g_strcmp0(s->operand_type, "bits") ? s->operand_type : NULL;
@@ -151,8 +151,9 @@ static bool add_subject(struct reader *r, const struct node *node, const struct 
                                              : "name or code");
     g_autofree char *call =
         g_strconcat(s.name ? s.name : "",
-                    s.check.op->array ? array_arguments(s.check.op->array)
-                                      : argument_lists[s.check.whole_array][operation_arity(s.check.op)],
+                    s.check.op->array
+                        ? array_arguments(s.check.op->array)
+                        : argument_lists[s.convention == CONVENTION_WHOLE_ARRAY][operation_arity(s.check.op)],
                     NULL);
     if (!s.code) {
         s.file = node->file;
@@ -165,7 +166,7 @@ static bool add_subject(struct reader *r, const struct node *node, const struct 
     s.source = scope_expand(r, scope, s.source);
     s.needs = scope_expand(r, scope, s.needs);
     s.lacks = scope_expand(r, scope, s.lacks);
-    if (!check_validate(&s.check, r->error))
+    if (!check_validate(&s.check, r->error) || !convention_validate(s.convention, &s.check, r->error))
         return node_blame(node, r->error);
     if (s.optional && s.language == LANGUAGE_C)
         return node_refuse(
@@ -173,7 +174,7 @@ static bool add_subject(struct reader *r, const struct node *node, const struct 
             "only C++ can ask whether a function exists; in C, use 'needs' in place of 'optional'");
     if (s.offline && !s.check.op->array)
         return node_refuse(node, r->error, "only an array subject can be 'offline'");
-    if (s.optional && (s.check.op->array || s.check.whole_array))
+    if (s.optional && (s.check.op->array || s.convention == CONVENTION_WHOLE_ARRAY))
         return node_refuse(node, r->error, "an array subject cannot be 'optional'; use 'needs'");
     if (!find_types(r, scope, &s) || !reader_step(r, node))
         return false;

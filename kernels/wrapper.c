@@ -96,7 +96,8 @@ static void append_operands(GString *text, const struct subject *s, const char *
 
 static void append_return(GString *text, const struct subject *s) {
     const struct check *check = &s->check;
-    uint32_t width = check->widened ? 32 : call_bits(check_result(check), check_lanes(check)),
+    uint32_t width =
+                 conventions[s->convention].widens ? 32 : call_bits(check_result(check), check_lanes(check)),
              lane = lane_bits(check_result(check));
     if (width == 1) {
         g_string_append(text, "    return (uint16_t)(conform_value > 0xffff ? 0xffff : conform_value);\n");
@@ -109,7 +110,7 @@ static void append_return(GString *text, const struct subject *s) {
     } else {
         g_string_append_printf(text, "    conform_bits = (uint%u_t)conform_value;\n", width);
     }
-    if (check->widened)
+    if (conventions[s->convention].widens)
         g_string_append_printf(
             text,
             "    uint16_t conform_folded = conform_fold(conform_bits, (uint32_t)conform_in.a, %u);\n"

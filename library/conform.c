@@ -3,11 +3,11 @@
 #include "reports/files.h"
 #include "reports/out_folder.h"
 #include "reports/terminal.h"
-#include "runner/fed.h"
-#include "runner/other_calls.h"
-#include "runner/plan.h"
-#include "runner/subject.h"
+#include "schedule/plan.h"
 #include "support/parallel.h"
+#include "sweep/fed.h"
+#include "sweep/other_calls.h"
+#include "sweep/subject.h"
 
 #define EXPORT __attribute__((visibility("default")))
 
@@ -35,8 +35,8 @@ static bool take_case(struct request *r, const char *text, GError **error) {
     if (!r->check.op->array)
         return fail(error, FAULT_INPUT, "a case goes with an array operation, and %s is not one",
                     r->check.op->name);
-    return fields_parse(trial_fields, text, &r->settings.only_trial, error) &&
-           (r->settings.only_trial.n || fail(error, FAULT_INPUT, "a case has a length, such as n=17"));
+    return fields_parse(case_fields, text, &r->settings.only_case, error) &&
+           (r->settings.only_case.n || fail(error, FAULT_INPUT, "a case has a length, such as n=17"));
 }
 
 static bool take_option(struct request *r, const char *name, const char *value, GError **error) {
@@ -63,7 +63,7 @@ static bool read_request(struct request *r, const char *op, const char *format, 
                                     .jobs = available_cores(),
                                     .detailed = true,
                                     .range = usual_fill_range,
-                                    .only_trial.m = 1};
+                                    .only_case.m = 1};
     if (!parse_operation(op, &r->check.op, error) || !parse_format(format, &r->check.format, error) ||
         !terms_agree(terms, error))
         return false;
@@ -95,15 +95,15 @@ static bool run_on(struct device *device, const struct plan *plan, struct extern
         MIN(check_operand(check)->encoding.width, check_result(check).width) < 16 &&
         !operation_is_predicate(check->op))
         return fail(error, FAULT_INPUT, "on a GPU, a function's elements have at least 16 bits");
-    // An array subject is called by whichever thread made its trial, so there is only the caller's.
+    // An array subject is called by whichever thread made its case, so there is only the caller's.
     int jobs = check->op->array ? 1 : plan->settings.jobs;
     struct engine *engine =
         device->info.gpu ? gpu_engine_open(device, jobs, error) : external_engine_open(jobs, error);
     if (!engine)
         return false;
     struct space space = plan_space(plan, 0);
-    g_auto(Trials) trials = plan_trials(plan, 0);
-    g_autofree struct failure_sink *failures = trials.count ? NULL : failure_sink_new();
+    g_auto(ArrayCases) cases = plan_cases(plan, 0);
+    g_autofree struct failure_sink *failures = cases.count ? NULL : failure_sink_new();
     struct sweep sweep = {
         .check = check, .failures = failures, .space = &space, .external = external, .detailed = true};
     g_autoptr(GError) problem = NULL;
@@ -111,8 +111,8 @@ static bool run_on(struct device *device, const struct plan *plan, struct extern
     record->device = device->info;
     g_strlcpy(record->screens, engine->screens, sizeof record->screens);
     struct outcome *outcome = &record->rows->outcome;
-    struct trial_range range = {&trials, 0, trials.count, outcome};
-    if (trials.count
+    struct case_range range = {&cases, 0, cases.count, outcome};
+    if (cases.count
             ? array_subject_judge(engine, sweep, &range, outcome, &problem) != SWEEP_JUDGED
             : !judge_function(engine, sweep, external, device, plan->settings.effort, outcome, &problem))
         g_strlcpy(outcome->message, problem->message, sizeof outcome->message);
@@ -170,7 +170,7 @@ EXPORT uint64_t conform_count(const conform_record *r, const char *what) {
         return 0;
     const struct outcome *o = &r->record.rows->outcome;
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-        if (!g_strcmp0(what, check_cause_name(&r->record.rows->check, cause)))
+        if (!g_strcmp0(what, row_cause_name(r->record.rows, cause)))
             return o->failing[cause];
     return !strcmp(what, "inputs")       ? outcome_inputs(o)
            : !strcmp(what, "exact")      ? o->exact

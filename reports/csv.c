@@ -60,17 +60,17 @@ char *failures_csv(const struct record *record) {
             if (w->within)
                 continue;
             char fields[WITNESS_FIELDS][BITS_TEXT_SIZE];
-            witness_fields(&row->check, w, fields);
+            witness_fields(row, w, fields);
             name_cells(out, record, row);
             for (int i = 0; i < WITNESS_FIELDS; i++)
                 cell(out, fields[i]);
-            cell(out, check_cause_name(&row->check, w->cause));
+            cell(out, row_cause_name(row, w->cause));
             if (w->error > 0)
                 g_string_append_printf(out, "%.9g", w->error);
             g_string_append(out, !row->check.packed ? ",," : w->lane ? ",1," : ",0,");
-            g_autofree char *trial = fields_print(trial_fields, &w->trial);
+            g_autofree char *array_case = fields_print(case_fields, &w->array_case);
             if (row->check.op->array && !w->line)
-                g_string_append_printf(out, "%s,%s[%" PRId64 "]\r\n", trial,
+                g_string_append_printf(out, "%s,%s[%" PRId64 "]\r\n", array_case,
                                        w->of_indices ? "indices" : "out", (int64_t)w->index);
             else if (w->line)
                 g_string_append_printf(out, ",line %" PRIu64 "\r\n", w->line);

@@ -1,7 +1,7 @@
 #include "reports/explain.h"
+#include "checks/fault_model.h"
 #include "checks/judge.h"
 #include "checks/oracle.h"
-#include "checks/rival.h"
 #include "reports/words.h"
 #include "support/fields.h"
 
@@ -75,7 +75,7 @@ static void print_truth(FILE *out, const struct check *check, struct operands x)
 
 void explain_input(FILE *out, const struct check *check, struct operands x) {
     const uint64_t operands[] = {x.a, x.b, x.c};
-    g_autofree char *label = check_label(check);
+    g_autofree char *label = check_label(check, CONVENTION_PLAIN);
     g_autofree char *contract = contract_text(check);
     fprintf(out, "%s: %s\n", label, contract);
     for (uint32_t i = 0; i < MIN(operation_arity(check->op), 3); i++)
@@ -98,8 +98,8 @@ bool explain_result(FILE *out, const struct check *check, struct operands x, uin
     fprintf(out, j.error > 0 ? ", %.6g ulp from the true result\n" : "\n", j.error);
     struct space one = space_of_list(check_space(check, DEPTH_QUICK, 0).domain, &x, 1);
     for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
-        if (trait_applies(check, 0, trait) && rival_matches(check, 1u << trait, &one, 0, got)) {
-            g_autofree char *model = rival_text(check, 1u << trait);
+        if (trait_applies(check, 0, trait) && fault_model_matches(check, 1u << trait, &one, 0, got)) {
+            g_autofree char *model = fault_model_text(check, 1u << trait);
             fprintf(out, "  it could come from %s\n", model);
         }
     return allowed;

@@ -1,11 +1,6 @@
 // What --out holds. docs/files.md describes each file.
 #pragma once
-#include "reports/record.h"
-#include <jansson.h>
-
-enum { RECORD_VERSION = 1 };
-#define RECORD_FILE "run.json"
-#define CHECKPOINT_FILE "checkpoint.json"
+#include "record/store.h"
 
 // `mark` is in the first lines of every such file, and tells it from another program's of the same name.
 extern const struct run_file {
@@ -14,17 +9,6 @@ extern const struct run_file {
     const char *mark;
 } run_files[];
 
-// Arguments and compilers' messages can hold any bytes, and JSON cannot.
-json_t *json_text(const char *raw);
-
-// `place` is a record's file, or a run's folder. A folder can hold a finished run and a later one that is
-// not: the first of these takes the later, and the second the finished one.
-bool record_read(const char *place, struct record *record, GError **error);
-bool record_read_finished(const char *place, struct record *record, GError **error);
-bool record_read_file(const char *path, struct record *record, GError **error);
-bool folder_has_record(const char *folder);
-
-char *record_json(const struct record *record);
 char *report_html(const struct record *record);
 char *junit_xml(const struct record *record);
 char *results_csv(const struct record *record);

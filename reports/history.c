@@ -45,7 +45,7 @@ void history_free(struct history *h) {
 static guint place_of(struct history *h, const struct row *row) {
     g_autofree char *identity = row_identity(row);
     if (!g_hash_table_contains(h->places, identity)) {
-        g_autofree char *label = check_label(&row->check);
+        g_autofree char *label = row_label(row);
         GString *cells = g_string_new(NULL);
         markup(cells, "<td class=\"name\">%s</td><td>%s</td>", row->subject, label);
         g_ptr_array_add(h->cells, g_string_free(cells, false));

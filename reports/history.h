@@ -1,6 +1,6 @@
 // Many runs on one page: their history by night, and the latest of each device side by side.
 #pragma once
-#include "reports/record.h"
+#include "record/record.h"
 
 struct history *history_new(void);
 void history_free(struct history *history);

@@ -1,6 +1,6 @@
 // report.html. The verdict and the table are plain HTML. A subject's details are data, drawn when its row
 // opens.
-#include "checks/rival.h"
+#include "checks/fault_model.h"
 #include "reports/files.h"
 #include "reports/markup.h"
 #include <inttypes.h>
@@ -20,21 +20,22 @@ static json_t *value_json(const char *name, struct shape shape, uint64_t bits) {
                      taken(decimal_text(shape, bits)), taken(fields_text(shape, bits)));
 }
 
-static json_t *witness_json(const struct check *check, const struct witness *w) {
+static json_t *witness_json(const struct row *row, const struct witness *w) {
+    const struct check *check = &row->check;
     const uint64_t operands[] = {w->operands.a, w->operands.b, w->operands.c};
     json_t *values = json_array();
     for (uint32_t i = 0; i < MIN(operation_arity(check->op), 3) && !check->op->array; i++)
         json_array_append_new(values, value_json(witness_field_names[i], operand_shape(check), operands[i]));
-    json_array_append_new(values, value_json("got", result_shape(check, w), w->got));
-    json_array_append_new(values, value_json("want", result_shape(check, w), w->want));
-    g_autoptr(GString) title = g_string_new(check_cause_name(check, w->cause));
+    json_array_append_new(values, value_json("got", result_shape(row, w), w->got));
+    json_array_append_new(values, value_json("want", result_shape(row, w), w->want));
+    g_autoptr(GString) title = g_string_new(row_cause_name(row, w->cause));
     g_string_append_printf(title, "%s%s", w->within ? ", within-ulp" : "", w->worst ? ", the worst" : "");
     if (w->error > 0)
         g_string_append_printf(title, ", %.4g ulp", w->error);
     if (check->packed)
         g_string_append(title, w->lane ? ", high lane" : ", low lane");
     return json_pack("{s:s, s:o, s:o}", "title", title->str, "values", values, "text",
-                     check->op->array ? taken(witness_text(check, w)) : json_null());
+                     check->op->array ? taken(witness_text(row, w)) : json_null());
 }
 
 static json_t *witnesses_json(const struct row *row) {
@@ -45,7 +46,7 @@ static json_t *witnesses_json(const struct row *row) {
              w < row->outcome.witnesses + row->outcome.witness_count; w++)
             if (w->within == within &&
                 (shown[w->cause + within * CAUSE_COUNT]++ < WITNESSES_SHOWN - within || w->worst))
-                json_array_append_new(list, witness_json(&row->check, w));
+                json_array_append_new(list, witness_json(row, w));
     return list;
 }
 
@@ -54,7 +55,7 @@ static json_t *causes_json(const struct row *row) {
     json_t *list = json_array();
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
         if (o->failing[cause] || o->within[cause])
-            json_array_append_new(list, json_pack("[ssso]", check_cause_name(&row->check, cause),
+            json_array_append_new(list, json_pack("[ssso]", row_cause_name(row, cause),
                                                   COUNT_TEXT(o->failing[cause]), COUNT_TEXT(o->within[cause]),
                                                   taken(reach_text(row, cause))));
     return list;
@@ -141,9 +142,9 @@ static void append_count(GString *page, uint64_t count) {
 static void append_row(GString *page, const struct row *row, size_t index) {
     const struct outcome *o = &row->outcome;
     enum cause causes[CAUSE_COUNT];
-    g_autofree char *label = check_label(&row->check);
-    g_autofree char *why = o->diagnosis.model           ? rival_text(&row->check, o->diagnosis.model)
-                           : causes_by_count(o, causes) ? g_strdup(check_cause_name(&row->check, causes[0]))
+    g_autofree char *label = row_label(row);
+    g_autofree char *why = o->diagnosis.model           ? fault_model_text(&row->check, o->diagnosis.model)
+                           : causes_by_count(o, causes) ? g_strdup(row_cause_name(row, causes[0]))
                                                         : printable(o->message, 70);
     g_string_append_printf(page, "<tr data-index=\"%zu\" tabindex=\"0\"><td data-rank=\"%d\">", index,
                            o->status);

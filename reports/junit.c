@@ -6,11 +6,11 @@ static void append_failure(GString *out, const struct row *row) {
     int count = causes_by_count(&row->outcome, causes);
     g_autofree char *extent = extent_text(row);
     g_autofree char *diagnosis = diagnosis_text(row);
-    markup(out, "<failure type=\"%s\" message=\"%s\">", check_cause_name(&row->check, causes[0]), extent);
+    markup(out, "<failure type=\"%s\" message=\"%s\">", row_cause_name(row, causes[0]), extent);
     for (int i = 0; i < count; i++) {
-        g_autofree char *witness = witness_text(&row->check, first_witness(&row->outcome, causes[i]));
+        g_autofree char *witness = witness_text(row, first_witness(&row->outcome, causes[i]));
         markup(out, "%s %s: %s\n", COUNT_TEXT(row->outcome.failing[causes[i]]),
-               check_cause_name(&row->check, causes[i]), witness);
+               row_cause_name(row, causes[i]), witness);
     }
     markup(out, "contract: %s\n%s\n%s</failure>", row->source, diagnosis, row->outcome.message);
 }
@@ -31,7 +31,7 @@ char *junit_xml(const struct record *record) {
     g_string_append(out, "</properties>\n");
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
         const struct outcome *o = &row->outcome;
-        g_autofree char *label = check_label(&row->check);
+        g_autofree char *label = row_label(row);
         g_autofree char *summary = printable(o->message, 200);
         g_autoptr(GString) opening = g_string_new(NULL);
         markup(opening, "<testcase classname=\"%s.%s\" name=\"%s [%s]\" time=\"%.3f\">", record->suite,

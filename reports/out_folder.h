@@ -1,7 +1,7 @@
 // The folder of --out. Holding one keeps other runs out, and nothing in it is replaced that conform cannot
 // make again.
 #pragma once
-#include "reports/record.h"
+#include "record/record.h"
 
 struct out_folder;
 

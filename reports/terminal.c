@@ -1,4 +1,5 @@
 #include "reports/terminal.h"
+#include "reports/changes.h"
 #include <unistd.h>
 
 enum { WIDEST_NAME = 60, MESSAGE_LINES = 8, LISTED_PASSES = 12, LINE_WIDTH = 100 };
@@ -12,7 +13,7 @@ static void print_tag(FILE *out, enum status status) {
 
 static void print_name(FILE *out, const struct row *row) {
     g_autofree char *name = printable(row->subject, WIDEST_NAME);
-    g_autofree char *label = check_label(&row->check);
+    g_autofree char *label = row_label(row);
     print_tag(out, row->outcome.status);
     fprintf(out, "%s  [%s]", name, label);
 }
@@ -56,9 +57,9 @@ void print_row(FILE *out, const struct row *row) {
     print_fact(out, "unit:", identity_text(&o->identity));
     print_fact(out, "diagnosis:", diagnosis_text(row));
     for (int i = 0; i < count && o->status != STATUS_WAIVED; i++) {
-        g_autofree char *witness = witness_text(&row->check, first_witness(o, causes[i]));
-        fprintf(out, "      %13s %s: %s\n", COUNT_TEXT(o->failing[causes[i]]),
-                check_cause_name(&row->check, causes[i]), witness);
+        g_autofree char *witness = witness_text(row, first_witness(o, causes[i]));
+        fprintf(out, "      %13s %s: %s\n", COUNT_TEXT(o->failing[causes[i]]), row_cause_name(row, causes[i]),
+                witness);
         g_autofree char *reach = reach_text(row, causes[i]);
         if (*reach)
             fprintf(out, "      %13s   only for %s\n", "", reach);
@@ -162,16 +163,18 @@ void print_summary(FILE *out, const struct record *record) {
 void print_diff(FILE *out, const struct diff *diff) {
     bool any = false;
     for (enum change change = 0; change < CHANGE_KINDS; change++) {
-        const GPtrArray *lines = diff->lines[change];
-        if (lines->len)
-            fprintf(out, "%s (%u):\n", change_names[change], lines->len);
-        for (guint i = 0; i < lines->len; i++)
-            fprintf(out, "  %s\n", (char *)lines->pdata[i]);
-        any = any || lines->len;
+        guint count = diff->differences[change]->len;
+        if (count)
+            fprintf(out, "%s (%u):\n", change_names[change], count);
+        for (guint i = 0; i < count; i++) {
+            g_autofree char *line = difference_text(diff, change, i);
+            fprintf(out, "  %s\n", line);
+        }
+        any = any || count;
     }
     print_tag(out, diff->regressed ? STATUS_FAIL : STATUS_PASS);
-    bool shown =
-        diff->lines[NEWLY_FAILING]->len || diff->lines[NO_LONGER_RUN]->len || diff->lines[WORSE]->len;
+    bool shown = diff->differences[NEWLY_FAILING]->len || diff->differences[NO_LONGER_RUN]->len ||
+                 diff->differences[WORSE]->len;
     fputs(shown             ? "a regression, or lost coverage\n"
           : diff->regressed ? "these runs cannot show that nothing got worse\n"
           : any             ? "no regression\n"

@@ -1,6 +1,6 @@
 // What a person reads when a run starts and when it ends.
 #pragma once
-#include "reports/diff.h"
+#include "record/diff.h"
 #include "reports/words.h"
 #include <stdio.h>
 

@@ -1,58 +1,18 @@
 #include "reports/words.h"
 #include "checks/array/judge.h"
+#include "checks/fault_model.h"
 #include "checks/names.h"
-#include "checks/rival.h"
 #include "formats/real.h"
 #include <inttypes.h>
 #include <math.h>
 
-const char *count_text(uint64_t count, char text[COUNT_TEXT_SIZE]) {
-    char *end = text + COUNT_TEXT_SIZE - 1;
-    *end = '\0';
-    for (int digits = 0; !digits || count; digits++, count /= 10) {
-        if (digits && digits % 3 == 0)
-            *--end = ',';
-        *--end = (char)('0' + count % 10);
-    }
-    return end;
-}
-
-const char *duration_text(double seconds, char text[COUNT_TEXT_SIZE]) {
-    long whole = (long)seconds;
-    if (seconds < 1)
-        g_snprintf(text, COUNT_TEXT_SIZE, "%.0f ms", seconds * 1e3);
-    else if (seconds < 60)
-        g_snprintf(text, COUNT_TEXT_SIZE, "%.1f s", seconds);
-    else if (seconds < 3600)
-        g_snprintf(text, COUNT_TEXT_SIZE, "%ld min %02ld s", whole / 60, whole % 60);
-    else
-        g_snprintf(text, COUNT_TEXT_SIZE, "%ld h %02ld min", whole / 3600, whole / 60 % 60);
-    return text;
-}
-
-char *check_label(const struct check *check) {
+char *check_label(const struct check *check, enum convention convention) {
     enum rounding round = check->contract.round;
-    return g_strconcat(check->op->name, " ", check->from ? check->from->name : "",
-                       check->from && check->packed ? "x2>"
-                       : check->from                ? ">"
-                                                    : "",
-                       check->format->name, check->packed ? "x2" : "", check->widened ? ">f32" : "",
-                       round ? " " : "", round ? rounding_names[round] : "", NULL);
-}
-
-char *printable(const char *raw, glong widest) {
-    g_autofree char *valid = g_utf8_make_valid(raw, -1);
-    for (char *c = valid; *c; c++)
-        *c = g_ascii_iscntrl(*c) ? ' ' : *c;
-    if (g_utf8_strlen(valid, -1) <= widest)
-        return g_steal_pointer(&valid);
-    g_autofree char *start = g_utf8_substring(valid, 0, widest - 3);
-    return g_strconcat(start, "...", NULL);
-}
-
-char *date_text(int64_t seconds) {
-    g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc(seconds);
-    return g_date_time_format_iso8601(date);
+    const char *lanes = check->packed ? "x2" : "";
+    g_autofree char *from = check->from ? g_strconcat(check->from->name, lanes, ">", NULL) : g_strdup("");
+    return g_strconcat(check->op->name, " ", from, check->format->name, lanes,
+                       conventions[convention].widens ? ">f32" : "", round ? " " : "",
+                       round ? rounding_names[round] : "", NULL);
 }
 
 char *decimal_text(struct shape shape, uint64_t bits) {
@@ -86,38 +46,38 @@ static void append_value(GString *text, const char *before, struct shape shape, 
     g_string_append_printf(text, "%s%s", before, value);
 }
 
-static char *array_witness_text(const struct check *check, const struct witness *w) {
+static char *array_witness_text(const struct row *row, const struct witness *w) {
     GString *text = g_string_new(NULL);
-    g_autofree char *trial = fields_print(trial_fields, &w->trial);
+    g_autofree char *array_case = fields_print(case_fields, &w->array_case);
     if ((int)w->cause != ARRAY_CHANGED_INPUT) {
         g_string_append_printf(text, "%s[%" PRId64 "]", w->of_indices ? "indices" : "out", (int64_t)w->index);
-        append_value(text, " is ", result_shape(check, w), w->got);
+        append_value(text, " is ", result_shape(row, w), w->got);
         if ((int)w->cause != ARRAY_WROTE_OUTSIDE)
-            append_value(text, ", want ", result_shape(check, w), w->want);
+            append_value(text, ", want ", result_shape(row, w), w->want);
         g_string_append(text, ", ");
     }
     if (w->line)
         g_string_append_printf(text, "on line %" PRIu64, w->line);
     else
-        g_string_append_printf(text, "with --case '%s'", trial);
+        g_string_append_printf(text, "with --case '%s'", array_case);
     return g_string_free(text, false);
 }
 
-char *witness_text(const struct check *check, const struct witness *w) {
+char *witness_text(const struct row *row, const struct witness *w) {
+    const struct check *check = &row->check;
     if (check->op->array)
-        return array_witness_text(check, w);
+        return array_witness_text(row, w);
     GString *text = g_string_new(NULL);
     const uint64_t operands[] = {w->operands.a, w->operands.b, w->operands.c};
     for (uint32_t i = 0; i < MIN(operation_arity(check->op), G_N_ELEMENTS(operands)); i++)
         append_value(text, i ? ", " : "", operand_shape(check), operands[i]);
-    append_value(text, " gave ", result_shape(check, w), w->got);
-    append_value(text, ", want ", result_shape(check, w), w->want);
+    append_value(text, " gave ", result_shape(row, w), w->got);
+    append_value(text, ", want ", result_shape(row, w), w->want);
     g_string_append(text, check_lanes(check) == 1 ? "" : w->lane ? " in the high lane" : " in the low lane");
     if (w->length)
         g_string_append_printf(text, " in a call of %s elements", COUNT_TEXT(w->length));
-    else if (check->whole_array)
-        g_string_append(text, (const char *[]){" in an aligned call", " in a call of 1 to 3 elements",
-                                               " in a call of odd length"}[w->lane]);
+    else if (conventions[row->convention].calls > 1)
+        g_string_append_printf(text, " in %s", conventions[row->convention].call_names[w->lane]);
     if (w->line)
         g_string_append_printf(text, " on line %" PRIu64, w->line);
     return g_string_free(text, false);
@@ -160,7 +120,7 @@ char *extent_text(const struct row *row) {
     return g_string_free(text, false);
 }
 
-// The binade above all numbers: that of infinity and NaN, or the one that a survey gives to NaN alone.
+// The binade above all numbers: that of infinity and NaN, or the one that an error map gives to NaN alone.
 static int special_binade(struct encoding e) {
     if (e.kind != KIND_FLOAT)
         return (int)e.width + 1;
@@ -217,41 +177,6 @@ char *reach_text(const struct row *row, enum cause cause) {
     return g_string_free(text, false);
 }
 
-char *diagnosis_text(const struct row *row) {
-    struct diagnosis d = row->outcome.diagnosis;
-    uint64_t inputs = d.held;
-    if (!d.model || !inputs)
-        return g_strdup(d.sought && !d.model ? "no rival model fits" : "");
-    g_autofree char *model = rival_text(&row->check, d.model);
-    const char *noun = inputs < outcome_inputs(&row->outcome) ? "inputs that it was held against"
-                       : row->exhaustive                      ? "inputs"
-                                                              : "sampled inputs";
-    if (d.matches == inputs)
-        return g_strdup_printf("behaves as %s on all %s %s", model, COUNT_TEXT(inputs), noun);
-    // Rounded down, so that it never reads as all.
-    return g_strdup_printf("behaves as %s on %s of %s %s (%.4f%%)", model, COUNT_TEXT(d.matches),
-                           COUNT_TEXT(inputs), noun, floor(1e6 * (double)d.matches / (double)inputs) / 1e4);
-}
-
-char *contract_text(const struct check *check) {
-    struct contract contract = check->contract;
-    GString *text = g_string_new(NULL);
-    g_string_append_printf(text, "round %s", rounding_names[contract.round]);
-    for (const struct contract_term *term = contract_bounds; term->name; term++)
-        if (*contract_bound(&contract, term) > 0)
-            g_string_append_printf(text, "; %s %g", term->name, *contract_bound(&contract, term));
-    for (const struct contract_term *term = contract_terms; term->name; term++)
-        if (*contract_flag(&contract, term))
-            g_string_append_printf(text, "; %s", term->name);
-    for (const struct field *field = array_term_tables[family_of(check->op->array)];
-         check->op->array && field->name; field++) {
-        g_autofree char *value = field_print(field, &check->array);
-        if (strcmp(value, "usual") != 0 && strcmp(value, "0") != 0 && strcmp(value, "false") != 0)
-            g_string_append_printf(text, strcmp(value, "true") ? "; %s %s" : "; %s%.0s", field->name, value);
-    }
-    return g_string_free(strchr(text->str, ';') ? text : g_string_append(text, "; no latitude"), false);
-}
-
 char *tally_text(const struct record *record) {
     size_t errors = record_count(record, STATUS_ERROR), waived = record_count(record, STATUS_WAIVED);
     g_autofree char *waivers = waived ? g_strdup_printf("%zu waived, ", waived) : g_strdup("");
@@ -265,33 +190,4 @@ char *tally_text(const struct record *record) {
                            : errors == 1      ? "error"
                                               : "errors",
                            waivers, record_count(record, STATUS_PASS), record_count(record, STATUS_SKIPPED));
-}
-
-GStrv environment_of(const struct record *record) {
-    const struct device_info *d = &record->device;
-    g_autofree char *flags = g_strjoinv(" ", (char **)record->flags);
-    g_autofree char *seed = g_strdup_printf("%" PRIu64, record->seed);
-    g_autofree char *shard = record->shard.count
-                                 ? g_strdup_printf("%u/%u", record->shard.index, record->shard.count)
-                                 : g_strdup("");
-    const char *const pairs[] = {
-        "device",   d->id,         "device name", d->name,   "path",    d->gpu ? "gpu" : "host",
-        "target",   d->target,     "driver",      d->driver, "toolkit", d->toolkit,
-        "compiler", d->compiler,   "flags",       flags,     "suite",   record->suite,
-        "depth",    record->depth, "seed",        seed,      "conform", record->version,
-        "MPFR",     record->mpfr,  "shard",       shard};
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i += 2) {
-        g_autofree char *value = printable(pairs[i + 1], G_MAXLONG);
-        if (*value)
-            g_strv_builder_add_many(words, pairs[i], value, NULL);
-    }
-    return g_strv_builder_end(words);
-}
-
-const char *environment_value(char **pairs, const char *name) {
-    for (; *pairs; pairs += 2)
-        if (!strcmp(*pairs, name))
-            return pairs[1];
-    return NULL;
 }

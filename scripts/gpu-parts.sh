@@ -129,7 +129,7 @@ check_counts() {
 }
 
 check_diagnosis() {
-    same_as_cpu rivals --suite "$root/tests/rivals.yaml" --quick
+    same_as_cpu rivals --suite "$root/tests/fault_models.yaml" --quick
     grep -q 'behaves as rounding toward zero' rivals/results.csv
     grep -q '"map":' rivals.verdicts
 }

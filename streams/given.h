@@ -1,6 +1,6 @@
 // Keeps track of which inputs a file has, in constant memory.
 #pragma once
-#include "reports/record.h"
+#include "record/record.h"
 
 void given_begin(struct given *given);
 

@@ -1,6 +1,6 @@
 // Judges results that were made elsewhere, in constant memory. `name` is for messages.
 #pragma once
-#include "reports/record.h"
+#include "record/record.h"
 #include <stdio.h>
 
 struct stream {

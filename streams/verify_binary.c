@@ -1,6 +1,6 @@
-#include "runner/fed.h"
-#include "runner/subject.h"
 #include "streams/verify.h"
+#include "sweep/fed.h"
+#include "sweep/subject.h"
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,10 +1,10 @@
 // Each batch of cases is a small space of its own, and the outcomes are added up.
-#include "runner/diagnosis.h"
-#include "runner/fed.h"
-#include "runner/subject.h"
 #include "streams/cases.h"
 #include "streams/given.h"
 #include "streams/verify.h"
+#include "sweep/diagnosis.h"
+#include "sweep/fed.h"
+#include "sweep/subject.h"
 
 struct text_feed {
     struct feed feed;
@@ -60,7 +60,7 @@ static bool judge_batch(struct engine *engine, struct text_feed *feed, uint64_t 
 static bool counts_on(const struct cases *cases, const struct check *check, uint64_t before) {
     struct domain d = check_space(check, DEPTH_QUICK, 0).domain;
     for (uint64_t i = 0; i < cases->count && input_bits_of(d) < 64; i++) {
-        struct operands x = family_operands(d, FAMILY_ALL, before + i);
+        struct operands x = family_operands(d, INPUTS_ALL, before + i);
         if (memcmp(&x, &cases->operands[i], sizeof x) != 0)
             return false;
     }

@@ -1,8 +1,8 @@
-// The judges of sums and orders, against plain references and in seeded trials.
+// The judges of sums and orders, against plain references and in seeded cases.
 #include "checks/array/judge.h"
 #include "checks/array/ranking.h"
 #include "checks/array/true_sum.h"
-#include "enumerators/trials.h"
+#include "enumerators/array_cases.h"
 #include "formats/real.h"
 #include <criterion/criterion.h>
 #include <math.h>
@@ -93,10 +93,10 @@ Test(array_judges, right_sums_pass_in_any_order) {
                               .array = {format_find(route[1]), .depth.logarithm = balanced,
                                         .scales = g_rand_boolean(random), .adds = g_rand_boolean(random)}};
         struct array_domain d = array_domain_of(&check, (uint64_t)round);
-        struct trial t = {round % 5 < 3 ? g_rand_int_range(random, PATTERN_marks, PATTERN_probe)
-                                        : g_rand_int_range(random, PATTERN_pairs, PATTERN_COUNT),
-                          .m = 1, .n = g_rand_int_range(random, 1, round % 3 ? 12 : LONGEST),
-                          .position = g_rand_int(random)};
+        struct array_case t = {round % 5 < 3 ? g_rand_int_range(random, PATTERN_marks, PATTERN_probe)
+                                             : g_rand_int_range(random, PATTERN_pairs, PATTERN_COUNT),
+                               .m = 1, .n = g_rand_int_range(random, 1, round % 3 ? 12 : LONGEST),
+                               .position = g_rand_int(random)};
         mpfr_rnd_t mode = modes[check.contract.round];
         uint64_t x[LONGEST] = {0}, y[LONGEST] = {0}, out = 0;
         double terms[LONGEST] = {0}, early_scale = g_rand_boolean(random) ? sum_scale(&d, &t) : 1;
@@ -117,7 +117,7 @@ Test(array_judges, right_sums_pass_in_any_order) {
         struct array_tally tally = {0};
         judge_sums(&check, &d, &t, (struct arrays){x, dot ? y : NULL, &out, NULL}, &tally);
         for (int cause = 0; cause < CAUSE_COUNT; cause++) {
-            g_autofree char *text = tally.counts[cause] ? fields_print(trial_fields, &t) : NULL;
+            g_autofree char *text = tally.counts[cause] ? fields_print(case_fields, &t) : NULL;
             cr_assert(!text, "round %d: %s, %s in %s, mode %d, %s: got %jx, want %jx", round,
                       check_cause_name(&check, cause), check.op->name, route[1], mode, text,
                       (uintmax_t)tally.first[cause].got, (uintmax_t)tally.first[cause].want);
@@ -149,7 +149,7 @@ Test(array_judges, the_ranking_is_stable_and_in_order) {
             struct array_domain d = array_domain_of(&check, f);
             struct ranking ranking = ranking_of(&check);
             uint64_t x[2 * LONGEST];
-            order_row(&d, &(struct trial){p, .m = 1, .n = LONGEST, .position = 5}, 0, x);
+            order_row(&d, &(struct array_case){p, .m = 1, .n = LONGEST, .position = 5}, 0, x);
             g_autofree uint32_t *all = ranked_indices(&ranking, x, LONGEST, LONGEST);
             g_autofree uint32_t *few = ranked_indices(&ranking, x, LONGEST, 7);
             cr_expect_arr_eq(all, few, 7 * sizeof *few);
@@ -176,7 +176,8 @@ Test(array_judges, the_first_few_begin_the_whole_order_under_every_contract) {
                 struct array_domain d = array_domain_of(&check, terms);
                 struct ranking ranking = ranking_of(&check);
                 uint16_t x[LONGEST];
-                order_row(&d, &(struct trial){p, .m = 1, .n = LONGEST, .position = 3300 + position}, 0, x);
+                order_row(&d, &(struct array_case){p, .m = 1, .n = LONGEST, .position = 3300 + position}, 0,
+                          x);
                 g_autofree uint32_t *all = ranked_indices(&ranking, x, LONGEST, LONGEST);
                 g_autofree uint32_t *few = ranked_indices(&ranking, x, LONGEST, 3);
                 cr_assert(!memcmp(all, few, 3 * sizeof *few), "terms %u, pattern %d", terms, p);
@@ -188,14 +189,14 @@ Test(array_judges, the_shuffle_has_every_pattern) {
     struct array_domain d = array_domain_of(&check, 9);
     static uint16_t x[1 << 16];
     static bool seen[1 << 16];
-    order_row(&d, &(struct trial){PATTERN_shuffled, .m = 1, .n = 1 << 16}, 0, x);
+    order_row(&d, &(struct array_case){PATTERN_shuffled, .m = 1, .n = 1 << 16}, 0, x);
     for (int i = 0; i < 1 << 16; i++) {
         cr_assert(!seen[x[i]]);
         seen[x[i]] = true;
     }
 }
 
-Test(array_judges, every_planned_trial_is_one_that_the_subject_takes) {
+Test(array_judges, every_planned_case_is_one_that_the_subject_takes) {
     for (const struct operation *op = operations; op->name; op++)
         for (uint32_t grid = GRID_USUAL; op->array && grid <= GRID_ANY; grid++) {
             struct check check = {op, format_find("f32"),
@@ -203,12 +204,12 @@ Test(array_judges, every_planned_trial_is_one_that_the_subject_takes) {
                                                    grid == GRID_ANY ? 100 : 0}};
             struct array_domain domain = array_domain_of(&check, 1);
             domain.takes_rows = true;
-            g_auto(Trials) trials =
-                trials_plan(domain, DEPTH_FULL, (struct fill_range){.count = 1 << 26}, true);
-            for (uint64_t i = 0; i < trials.count + trials.closing->len; i++) {
-                struct trial trial = trials_at(&trials, i);
-                cr_assert(trial_validate(&trials.domain, &trial, NULL), "%s: %s", op->name,
-                          fields_print(trial_fields, &trial));
+            g_auto(ArrayCases) cases =
+                cases_plan(domain, DEPTH_FULL, (struct fill_range){.count = 1 << 26}, true);
+            for (uint64_t i = 0; i < cases.count + cases.closing->len; i++) {
+                struct array_case array_case = cases_at(&cases, i);
+                cr_assert(case_validate(&cases.domain, &array_case, NULL), "%s: %s", op->name,
+                          fields_print(case_fields, &array_case));
             }
         }
 }

@@ -1,5 +1,5 @@
 // Mutants of the array operations and of cmadd, which go through the program and a compiler.
-#include "runner/plan.h"
+#include "schedule/plan.h"
 #include "tests/program.h"
 
 TestSuite(array_mutants, .init = enter_scratch, .fini = leave_scratch);
@@ -24,10 +24,10 @@ static const struct {
 };
 
 static json_int_t calls_of_length(const struct plan *plan, size_t subject, uint64_t n) {
-    g_auto(Trials) trials = plan_trials(plan, subject);
+    g_auto(ArrayCases) cases = plan_cases(plan, subject);
     json_int_t calls = 0;
-    for (uint64_t i = 0; i < trials.count; i++)
-        calls += trials_at(&trials, i).n == n ? (json_int_t)trials_at(&trials, i).m : 0;
+    for (uint64_t i = 0; i < cases.count; i++)
+        calls += cases_at(&cases, i).n == n ? (json_int_t)cases_at(&cases, i).m : 0;
     return calls;
 }
 

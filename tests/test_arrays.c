@@ -49,7 +49,7 @@ Test(arrays, a_recorded_case_fails_again_by_itself) {
     sweep(ARRAYS "--subject 'wrong index in f16' --case '%s'", text(first, "case"));
     expect_status(1);
     cr_expect_eq(number(only_subject(), "inputs"), 1);
-    json_object_set_new(first, "step", json_integer(0)); // it is now the only trial
+    json_object_set_new(first, "step", json_integer(0)); // it is now the only case
     cr_expect(json_equal(first, json_array_get(json_object_get(only_subject(), "witnesses"), 0)));
 }
 

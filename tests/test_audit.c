@@ -1,6 +1,6 @@
 // A screen that lies must end the run, and never become a verdict.
-#include "runner/selftest.h"
-#include "runner/subject.h"
+#include "sweep/selftest.h"
+#include "sweep/subject.h"
 #include <criterion/criterion.h>
 
 static bool (*honest_screen)(struct engine *, const struct sweep *, struct tally *, GError **);

@@ -1,5 +1,5 @@
 // A baseline hides nothing new, and raises no alarm for what is shown to be no worse.
-#include "reports/diff.h"
+#include "record/diff.h"
 #include "reports/files.h"
 #include "tests/program.h"
 

@@ -1,6 +1,6 @@
-// Rival models, and the survey of where results go wrong.
-#include "checks/survey.h"
-#include "runner/isa.h"
+// Fault models, and the error map of where results go wrong.
+#include "checks/error_map.h"
+#include "checks/screen/isa.h"
 #include "tests/program.h"
 
 TestSuite(diagnosis, .init = enter_scratch, .fini = leave_scratch);
@@ -25,9 +25,9 @@ static void expect_models_as_named(void) {
 }
 
 Test(diagnosis, each_planted_fault_gets_its_model_and_a_random_one_none) {
-    sweep("--device cpu --quick --suite '" SOURCE_ROOT "/tests/rivals.yaml'");
+    sweep("--device cpu --quick --suite '" SOURCE_ROOT "/tests/fault_models.yaml'");
     expect_models_as_named();
-    expect_in(last.out, "no rival model fits");
+    expect_in(last.out, "no fault model fits");
     expect_in(last.out, "behaves as its unordered twin neu on all");
     expect_in(last.out, "only for |a| below 2^-126 (of the inputs tried)");
     expect_in(text(json_object_get(subject_named("via_f32: where rz is promised"), "diagnosis"), "text"),
@@ -50,7 +50,7 @@ Test(diagnosis, results_that_do_not_repeat_get_no_model) {
     sweep("--op sqrt --format bf16 --jobs 1 " SUBJECTS_H "--include fickle.h "
           "--expr 'a == 0x4080 && !calls++ ? 0 : (calls ? chop_bf : to_bf)(sqrtf(bf(a)))'");
     expect_status(1);
-    expect_in(last.out, "no rival model fits");
+    expect_in(last.out, "no fault model fits");
 }
 
 Test(diagnosis, a_model_is_held_against_long_calls_too) {
@@ -83,7 +83,7 @@ Test(diagnosis, a_range_is_said_to_hold_nan_where_it_does) {
 
 Test(sweeps, a_gpu_confirms_the_same_models, .init = use_standin_cuda) {
     sweep("--device cuda:0 --quick --suite '" SOURCE_ROOT
-          "/tests/rivals.yaml' --subject 'rz,unfused,swapped*'");
+          "/tests/fault_models.yaml' --subject 'rz,unfused,swapped*'");
     expect_models_as_named();
 }
 
@@ -103,10 +103,10 @@ Test(sweeps, a_fault_is_placed_among_the_exponents) {
     expect_text(only_subject(), "histogram", "0*7 32768");
 }
 
-Test(diagnosis, the_vector_survey_is_the_scalar_one) {
+Test(diagnosis, the_vector_error_map_is_the_scalar_one) {
     static const char *const routes[][3] = {
         {"add", "bf16", NULL}, {"mul", "f16", NULL}, {"convert", "f16", "f32"}, {"convert", "bf16", "i32"}};
-    static struct survey vector, scalar;
+    static struct error_map vector, scalar;
     static struct block block;
     struct instruction_set isa;
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
@@ -120,7 +120,7 @@ Test(diagnosis, the_vector_survey_is_the_scalar_one) {
         struct block_verdicts verdicts = {0};
         uint64_t start = round % 100 ? g_rand_int(random) / BLOCK * BLOCK : 0;
         if (round % 3 == 0 || round % 100 == 0)
-            vector = scalar = (struct survey){0};
+            vector = scalar = (struct error_map){0};
         isa.fill(&space, start, &block);
         for (int i = 0; i < BLOCK; i++) {
             int bin = g_rand_int_range(random, 0, round & 1 ? BIN_COUNT + 1 : 9000);
@@ -129,11 +129,12 @@ Test(diagnosis, the_vector_survey_is_the_scalar_one) {
             verdicts.present |= verdicts.verdict[i] = bin < BIN_COUNT ? verdict_of_bin(bin) : 0;
             *(bin < BIN_COUNT ? &verdicts.counts[bin] : &verdicts.exact) += 1;
             if (verdicts.verdict[i])
-                survey_add(&scalar, rules.operand, space.domain.arity,
-                           (struct inexact){start + i, block.result.u16[i], space_operands(&space, start + i),
-                                            verdicts.verdict[i], verdicts.error_size[i]});
+                error_map_add(&scalar, rules.operand, space.domain.arity,
+                              (struct inexact){start + i, block.result.u16[i],
+                                               space_operands(&space, start + i), verdicts.verdict[i],
+                                               verdicts.error_size[i]});
         }
-        isa.survey(&(struct surveyed){&rules, &block, &verdicts, start, true, true}, &vector);
+        isa.error_map(&(struct mapped_block){&rules, &block, &verdicts, start, true, true}, &vector);
         // A walk of every input repeats none, so it keeps no sketch.
         memset(scalar.sketch, 0, sizeof scalar.sketch);
         memset(vector.sketch, 0, sizeof vector.sketch);

@@ -1,6 +1,6 @@
 // Reductions at the ends of the range, in many rows, and at every depth.
 #include "checks/array/judge.h"
-#include "enumerators/trials.h"
+#include "enumerators/array_cases.h"
 #include "tests/program.h"
 
 TestSuite(extremes, .init = enter_scratch, .fini = leave_scratch);
@@ -37,20 +37,21 @@ Test(extremes, the_share_of_the_bound_is_what_rounding_does_not_explain) {
     } cases[] = {{3, 1, 1 / 2.0}, {4, 1, 2 / 3.0}, {3, 1 + 0x1p-23f, 0}, {3, 1 + 0x1p-22f, 1 / 2.0}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         struct array_tally tally = {0};
-        judge_sums(&check, &d, &(struct trial){PATTERN_uniform, .m = 1, .n = cases[i].n},
+        judge_sums(&check, &d, &(struct array_case){PATTERN_uniform, .m = 1, .n = cases[i].n},
                    (struct arrays){x, NULL, &cases[i].got, NULL}, &tally);
         cr_expect_float_eq(tally.bound_used, cases[i].share, 1e-6, "case %zu: %g", i, tally.bound_used);
     }
 }
 
 static void expect_contained(struct array_domain domain, enum depth depth, bool gpu) {
-    g_auto(Trials) shallow = trials_plan(domain, depth - 1, usual_fill_range, gpu);
-    g_auto(Trials) deep = trials_plan(domain, depth, usual_fill_range, gpu);
+    g_auto(ArrayCases) shallow = cases_plan(domain, depth - 1, usual_fill_range, gpu);
+    g_auto(ArrayCases) deep = cases_plan(domain, depth, usual_fill_range, gpu);
     g_autoptr(GHashTable) cases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < deep.listed->len; i++)
-        g_hash_table_add(cases, fields_print(trial_fields, &g_array_index(deep.listed, struct trial, i)));
+        g_hash_table_add(cases, fields_print(case_fields, &g_array_index(deep.listed, struct array_case, i)));
     for (guint i = 0; i < shallow.listed->len; i++) {
-        g_autofree char *text = fields_print(trial_fields, &g_array_index(shallow.listed, struct trial, i));
+        g_autofree char *text =
+            fields_print(case_fields, &g_array_index(shallow.listed, struct array_case, i));
         cr_assert(g_hash_table_contains(cases, text), "depth %d lacks %s", depth, text);
     }
 }
@@ -102,8 +103,9 @@ Test(extremes, what_cannot_be_judged_is_refused_by_name) {
 
 Test(extremes, a_grid_that_no_driver_need_take_is_refused) {
     struct array_domain d = {.op = ARRAY_SUM};
-    struct trial t = {PATTERN_ones, .m = (1 << 22) - 1, .n = 1, .threads = 1024, .blocks = (1 << 22) - 1};
-    cr_expect(trial_validate(&d, &t, NULL));
+    struct array_case t = {PATTERN_ones, .m = (1 << 22) - 1, .n = 1, .threads = 1024,
+                           .blocks = (1 << 22) - 1};
+    cr_expect(case_validate(&d, &t, NULL));
     t.blocks = ++t.m;
-    cr_expect(!trial_validate(&d, &t, NULL));
+    cr_expect(!case_validate(&d, &t, NULL));
 }

@@ -1,6 +1,6 @@
 // Resuming and merging never mix two contracts.
 #include "checks/names.h"
-#include "runner/fingerprint.h"
+#include "schedule/fingerprint.h"
 #include <criterion/criterion.h>
 #include <math.h>
 

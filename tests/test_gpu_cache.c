@@ -1,5 +1,5 @@
 // With the vendors' real compilers: the cache answers for the same code, and for no other.
-#include "devices/rtc_inputs.h"
+#include "devices/gpu/rtc_inputs.h"
 #include "tests/program.h"
 #include "tests/toolkit.h"
 

@@ -1,9 +1,9 @@
 // With a vendor's toolkit and no GPU: every kernel compiles to that vendor's machine code.
-#include "checks/rival.h"
+#include "checks/fault_model.h"
 #include "devices/toolkit.h"
 #include "kernels/source.h"
 #include "reports/words.h"
-#include "runner/selftest.h"
+#include "sweep/selftest.h"
 #include "tests/toolkit.h"
 #include <criterion/parameterized.h>
 
@@ -27,7 +27,7 @@ ParameterizedTest(struct target *target, machine_code, screens_and_enumerators) 
         // The modes after these two share the second one's kernel.
         if (check->contract.round <= ROUND_ZERO)
             expect_kernel(source_for_screen(check, 0), "conform_screen");
-        if (check->op->screen == SCREEN_FMA && !check->contract.round)
+        if (check->op == operation_find("fma") && !check->contract.round)
             expect_kernel(source_for_screen(check, 1 << TRAIT_UNFUSED), "conform_screen");
     }
     expect_kernel(source_for_operands(), "conform_operands");
@@ -73,7 +73,7 @@ static const char *const absences[][2] = {
 };
 
 static bool is_expected_absence(const char *target, const struct subject *subject) {
-    g_autofree char *label = check_label(&subject->check);
+    g_autofree char *label = check_label(&subject->check, subject->convention);
     g_autofree char *text = g_strconcat(subject->name, ": ", label, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(absences); i++)
         if (g_str_has_prefix(target, absences[i][0]) &&

@@ -1,5 +1,5 @@
 // Shards, several GPUs, and runs that are stopped and resumed.
-#include "runner/course.h"
+#include "schedule/partition.h"
 #include "tests/program.h"
 #include <sys/wait.h>
 
@@ -67,11 +67,12 @@ Test(long_runs, shards_share_every_step_once_and_evenly) {
             struct settings settings = {
                 .effort = EFFORT_FULL, .shard = {index, count}, .range = usual_fill_range};
             cr_assert(plan_make(&plan, suite, (struct filters){0}, settings, &(struct device_info){0}, NULL));
-            g_auto(Course) course = course_of(&plan, 0);
-            uint64_t inputs = course_left(&course, 0, course_results);
+            g_auto(Partition) partition = partition_of(&plan, 0);
+            uint64_t inputs = partition_left(&partition, 0, partition_results);
             cr_expect_lt(inputs, 1.01 * 0x1p48 / count);
             total += inputs;
-            for (struct span s = course_next(&course, 0); s.start < s.end; s = course_next(&course, s.end))
+            for (struct span s = partition_next(&partition, 0); s.start < s.end;
+                 s = partition_next(&partition, s.end))
                 sum_of_steps += (s.end - s.start) * (s.start + s.end - 1);
         }
         cr_expect_eq(total, UINT64_C(1) << 48);

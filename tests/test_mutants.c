@@ -2,8 +2,8 @@
 // A long run takes every operation in every format; otherwise a seeded slice of them runs.
 #include "checks/oracle.h"
 #include "reports/words.h"
-#include "runner/fed.h"
-#include "runner/subject.h"
+#include "sweep/fed.h"
+#include "sweep/subject.h"
 #include "tests/program.h"
 
 enum mutation { ONE_INPUT, ONE_EXPONENT, ONE_SIGN, ONE_LANE, ONE_ROUNDING, MUTATIONS };
@@ -78,7 +78,7 @@ static bool try_mutant(const struct check *check, const struct space *space, con
     struct mutant mutant = {{mutant_results, true}, results};
     struct engine *engine = fed_engine_open(&mutant.feed, 1, NULL);
     struct sweep sweep = {.check = check, .space = space, .detailed = true, .once = true};
-    g_autofree char *label = check_label(check);
+    g_autofree char *label = check_label(check, CONVENTION_PLAIN);
     cr_assert_eq(subject_judge(engine, sweep, outcome, &error), SWEEP_JUDGED, "%s: %s", label,
                  error ? error->message : "");
     engine->close(engine);

@@ -50,7 +50,7 @@ Test(repro, it_fails_until_the_subject_is_mended) {
                                         "- got: `0x0000 (0)`",
                                         "- want: `0xfc01 (snan)`",
                                         "all 65,536 inputs: 1 failing",
-                                        "no rival model fits"};
+                                        "no fault model fits"};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         expect_in(report, parts[i]);
     // It now gives another NaN than the one shown as right, which the contract allows.

@@ -1,7 +1,7 @@
 // fp8, fp6, fp4, e8m0 and tf32, and matrix units. tests/python holds the formats against ml_dtypes and
 // gfloat.
 #include "checks/oracle.h"
-#include "checks/table.h"
+#include "checks/screen/table.h"
 #include "tests/program.h"
 
 TestSuite(small_formats, .init = enter_scratch, .fini = leave_scratch);

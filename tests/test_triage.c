@@ -124,7 +124,7 @@ Test(triage, a_damaged_or_foreign_record_is_named) {
 }
 
 Test(triage, every_report_can_be_drawn_again_from_the_record) {
-    static const char *const suites[] = {"rivals.yaml' --op sqrt,mul",
+    static const char *const suites[] = {"fault_models.yaml' --op sqrt,mul",
                                          "arrays.yaml' --subject '*flushes,*unstable'"};
     static const char *const names[] = {"results.csv", "failures.csv", "report.html", "junit.xml"};
     for (size_t s = 0; s < G_N_ELEMENTS(suites); s++) {

@@ -1,5 +1,5 @@
 // The vendors' own host code. What it gets wrong is tied to the version of its headers: docs/findings.md.
-#include "devices/gpu.h"
+#include "devices/gpu/gpu.h"
 #include "devices/toolkit.h"
 #include "tests/program.h"
 #include "tests/toolkit.h"
@@ -81,7 +81,7 @@ Test(vendors, hips_header_and_runtime_are_what_the_back_end_assumes) {
     need_toolkit(LANGUAGE_HIP, NULL);
     put_file(
         "layout.c",
-        "#include <hip/hip_runtime_api.h>\n#include <stddef.h>\n#include \"devices/hip_properties.h\"\n"
+        "#include <hip/hip_runtime_api.h>\n#include <stddef.h>\n#include \"devices/gpu/hip_properties.h\"\n"
         "_Static_assert(sizeof(struct hip_properties) == sizeof(hipDeviceProp_tR0600), \"size\");\n"
         "_Static_assert(offsetof(struct hip_properties, target) == offsetof(hipDeviceProp_tR0600, gcnArchName), \"place\");\n"
         "_Static_assert(hipErrorNoDevice == 100 && hipStreamDefault == 0, \"codes\");\n");

@@ -1,4 +1,4 @@
-#include "reports/waiver_match.h"
+#include "record/waiver_match.h"
 #include "tests/program.h"
 
 TestSuite(waivers, .init = enter_scratch, .fini = leave_scratch);

@@ -1,6 +1,6 @@
 // A vendor's real toolkit, with no GPU.
 #pragma once
-#include "devices/gpu.h"
+#include "devices/gpu/gpu.h"
 #include "kernels/suite.h"
 #include <criterion/criterion.h>
 

@@ -85,24 +85,26 @@ static void judge_iota(const struct check *check, uint64_t n, const void *out, s
     }
 }
 
-bool judge_fill(const struct check *check, const struct block_screens *screens, const struct trial *trial,
-                const void *out, struct array_tally *tally, GError **error) {
+bool judge_fill(const struct check *check, const struct block_screens *screens,
+                const struct array_case *array_case, const void *out, struct array_tally *tally,
+                GError **error) {
     struct encoding e = check->format->encoding;
     struct ends ends = ends_of(check);
     uint32_t bytes = element_bytes(e);
     if (check->op->array == ARRAY_IOTA) {
-        judge_iota(check, trial->n, out, tally);
+        judge_iota(check, array_case->n, out, tally);
         return true;
     }
-    struct fill_rule rule = fill_rule_of(check, trial->key);
+    struct fill_rule rule = fill_rule_of(check, array_case->key);
     union lanes want;
-    for (uint64_t start = 0; start < trial->n; start += BLOCK) {
-        uint64_t count = MIN(BLOCK, trial->n - start), audited = seeded_word(start, trial->offset) % count;
-        screens->fill_answers(&rule, trial->offset + start, &want);
-        if (start % (16 * BLOCK) == 0 &&
-            load_bits(&want, bytes, audited) != mpfr_answer(check, rule, trial->offset + start + audited))
+    for (uint64_t start = 0; start < array_case->n; start += BLOCK) {
+        uint64_t count = MIN(BLOCK, array_case->n - start),
+                 audited = seeded_word(start, array_case->offset) % count;
+        screens->fill_answers(&rule, array_case->offset + start, &want);
+        if (start % (16 * BLOCK) == 0 && load_bits(&want, bytes, audited) !=
+                                             mpfr_answer(check, rule, array_case->offset + start + audited))
             return fail(error, FAULT_SYSTEM, "internal error: the screen and MPFR disagree about counter %ju",
-                        (uintmax_t)(trial->offset + start + audited));
+                        (uintmax_t)(array_case->offset + start + audited));
         if (!(ends.half_open && screens->fill_reaches(e, &want, ends.upper)) &&
             !memcmp((const char *)out + start * bytes, &want, count * bytes)) {
             tally->exact += count;

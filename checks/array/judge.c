@@ -69,8 +69,8 @@ static const char *problem_of(const struct check *check) {
         return "it takes no ulp or error bound; a sum's follows from 'accumulator' and 'depth'";
     if (c.unit_range || c.relu || c.saturate || c.must_flush_inputs || c.must_flush_results)
         return "it takes no clamp and no compulsory flush";
-    if (check->packed || check->widened || check->whole_array || check->answer != ANSWER_FLAG)
-        return "'lanes', 'widened', 'whole_array' and 'answer' are for operations on single values";
+    if (check->packed || check->answer != ANSWER_FLAG)
+        return "'lanes' and 'answer' are for operations on single values";
     if (family_of(d.op) == FAMILY_OF_SUMS)
         return problem_of_sum(check, d);
     if (!is_ieee(d.result))

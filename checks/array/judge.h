@@ -1,6 +1,6 @@
 // Judges what an array subject left in memory.
 #pragma once
-#include "checks/survey.h"
+#include "checks/error_map.h"
 #include "enumerators/elements.h"
 
 // Each family of operations has causes of its own, in the slots of enum cause. The first three are shared.
@@ -34,7 +34,7 @@ struct array_tally {
 
 void array_count(struct array_tally *tally, int cause, bool within, struct finding finding);
 
-// A trial's arrays, each with all its rows.
+// A case's arrays, each with all its rows.
 struct arrays {
     const void *x, *y, *out, *indices;
 };
@@ -58,18 +58,19 @@ static inline uint64_t poison_of(struct encoding e) {
     return 0x0101010101010101u * POISON_BYTE & all_bits(e);
 }
 
-void judge_sums(const struct check *check, const struct array_domain *domain, const struct trial *trial,
-                struct arrays arrays, struct array_tally *tally);
+void judge_sums(const struct check *check, const struct array_domain *domain,
+                const struct array_case *array_case, struct arrays arrays, struct array_tally *tally);
 // One row as a matrix unit's case, and the judgement of a case that was recorded.
 struct dot_case dot_case_of(const struct check *check, const struct array_domain *domain,
-                            const struct trial *trial, struct arrays arrays, uint64_t row);
+                            const struct array_case *array_case, struct arrays arrays, uint64_t row);
 void judge_dot(const struct check *check, const struct dot_case *dot, struct array_tally *tally);
 
-void judge_orders(const struct check *check, const struct trial *trial, struct arrays arrays,
+void judge_orders(const struct check *check, const struct array_case *array_case, struct arrays arrays,
                   struct array_tally *tally);
 
 // Fails if MPFR disagrees with the vector code that made the right answers.
 struct block_screens;
-bool judge_fill(const struct check *check, const struct block_screens *screens, const struct trial *trial,
-                const void *out, struct array_tally *tally, GError **error);
+bool judge_fill(const struct check *check, const struct block_screens *screens,
+                const struct array_case *array_case, const void *out, struct array_tally *tally,
+                GError **error);
 struct fill_rule fill_rule_of(const struct check *check, uint64_t key);

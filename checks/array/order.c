@@ -101,13 +101,13 @@ static int check_order(const struct row *row, struct finding *f) {
     return ORDER_TIES;
 }
 
-void judge_orders(const struct check *check, const struct trial *trial, struct arrays arrays,
+void judge_orders(const struct check *check, const struct array_case *array_case, struct arrays arrays,
                   struct array_tally *tally) {
     enum array_op op = check->op->array;
-    struct row row = {ranking_of(check), index_format(&check->array)->encoding, .n = trial->n,
-                      .k = row_outputs(op, trial)};
+    struct row row = {ranking_of(check), index_format(&check->array)->encoding, .n = array_case->n,
+                      .k = row_outputs(op, array_case)};
     size_t bytes = element_bytes(check->format->encoding);
-    for (uint64_t i = 0; i < trial->m; i++) {
+    for (uint64_t i = 0; i < array_case->m; i++) {
         row.x = (const char *)arrays.x + i * row.n * bytes;
         row.values = gives_values(op) ? (const char *)arrays.out + i * row.k * bytes : NULL;
         row.indices =

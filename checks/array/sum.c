@@ -234,26 +234,26 @@ void judge_dot(const struct check *check, const struct dot_case *dot, struct arr
 }
 
 struct dot_case dot_case_of(const struct check *check, const struct array_domain *d,
-                            const struct trial *trial, struct arrays arrays, uint64_t row) {
-    size_t start = row * trial->n * element_bytes(d->element);
+                            const struct array_case *array_case, struct arrays arrays, uint64_t row) {
+    size_t start = row * array_case->n * element_bytes(d->element);
     return (struct dot_case){d->element,
                              (const char *)arrays.x + start,
                              arrays.y ? (const char *)arrays.y + start : NULL,
-                             trial->n,
-                             check->array.adds ? (uint32_t)sum_old_value(d, trial, row) : 0,
+                             array_case->n,
+                             check->array.adds ? (uint32_t)sum_old_value(d, array_case, row) : 0,
                              (uint32_t)load_bits(arrays.out, element_bytes(d->result), row)};
 }
 
-void judge_sums(const struct check *check, const struct array_domain *d, const struct trial *trial,
+void judge_sums(const struct check *check, const struct array_domain *d, const struct array_case *array_case,
                 struct arrays arrays, struct array_tally *tally) {
-    for (uint64_t row = 0; row < trial->m; row++) {
-        struct dot_case dot = dot_case_of(check, d, trial, arrays, row);
+    for (uint64_t row = 0; row < array_case->m; row++) {
+        struct dot_case dot = dot_case_of(check, d, array_case, arrays, row);
         struct true_sum sum;
         if (d->is_unit && departs_from_model(check, &dot, row, tally))
             continue;
-        true_sum_init(&sum, d->element, dot.x, dot.y, trial->n);
-        judge_row(check, &sum, trial->n, sum_scale(d, trial),
-                  check->array.adds ? sum_old_value(d, trial, row) : poison_of(d->result),
+        true_sum_init(&sum, d->element, dot.x, dot.y, array_case->n);
+        judge_row(check, &sum, array_case->n, sum_scale(d, array_case),
+                  check->array.adds ? sum_old_value(d, array_case, row) : poison_of(d->result),
                   (struct finding){row, .got = load_bits(arrays.out, element_bytes(d->result), row)}, tally);
         true_sum_clear(&sum);
     }

@@ -1,7 +1,7 @@
 // What an array subject promises, and how it is called. All zero is the default.
 #pragma once
 #include "checks/array/unit.h"
-#include "enumerators/trial.h"
+#include "enumerators/array_case.h"
 #include "formats/format.h"
 
 // The height of a sum's tree: n / ways + log2(n) + constant, with the parts that are set. None means any

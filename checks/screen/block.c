@@ -2,8 +2,8 @@
 // apart from those that need 32, and steps that a contract or a block does not need are left out.
 #include "checks/screen/block.h"
 #include "checks/check.h"
+#include "checks/screen/fault_model.h"
 #include "checks/screen/ordinary.h"
-#include "checks/screen/rival.h"
 
 #ifdef __FAST_MATH__
 #error "The screens need IEEE arithmetic: build conform without -ffast-math"
@@ -162,8 +162,8 @@ static void gather_route(struct rules r, const struct block *block, uint16_t *re
     EACH_LANE seen[i] |= bits_if(mismatch(r, block->result.u16[i], routed[i]) == 0, SEEN_EXCUSE);
 }
 
-static uint32_t count_matches(const struct rules *rival, const struct block *block) {
-    struct rules r = *rival;
+static uint32_t count_matches(const struct rules *fault_model, const struct block *block) {
+    struct rules r = *fault_model;
     _Alignas(64) uint16_t want[BLOCK];
     uint16_t matches = 0;
     (r.route ? steps[r.screen].route : right_answers)(r, block, want);
@@ -186,7 +186,7 @@ static void gather_compares(struct rules r, const struct block *block, uint16_t 
 enum { HAS_SUBNORMAL = 1, HAS_NOT_FINITE = 2 };
 
 #define DEFINE_FOR_WIDTH(bits)                                                                               \
-    static int survey_u##bits(struct encoding e, const union lanes *x) {                                     \
+    static int error_map_u##bits(struct encoding e, const union lanes *x) {                                  \
         uint##bits##_t magnitude = (uint##bits##_t)nan_code(e), least = magnitude, most = 0;                 \
         EACH_LANE {                                                                                          \
             uint##bits##_t size = x->u##bits[i] & magnitude, below = (uint##bits##_t)(size - 1);             \
@@ -211,11 +211,11 @@ DEFINE_FOR_WIDTH(64)
 #define FOR_WIDTH(function, e)                                                                               \
     ((e).width == 64 ? function##_u64 : (e).width == 32 ? function##_u32 : function##_u16)
 
-static int survey_operands(struct rules r, const struct block *block) {
+static int error_map_operands(struct rules r, const struct block *block) {
     const union lanes *operands[] = {&block->a, &block->b, &block->c};
     int found = 0;
     for (uint32_t k = 0; k < screen_arity(r) && r.operand.kind == KIND_FLOAT; k++)
-        found |= FOR_WIDTH(survey, r.operand)(r.operand, operands[k]);
+        found |= FOR_WIDTH(error_map, r.operand)(r.operand, operands[k]);
     return found;
 }
 
@@ -304,7 +304,7 @@ static bool classify_ordinary(struct rules r, const struct block *block, double 
 static void classify(const struct rules *rules, const struct block *block, double worst_so_far,
                      struct block_verdicts *restrict out) {
     struct rules r = *rules;
-    int found = survey_operands(r, block);
+    int found = error_map_operands(r, block);
     if (found || !classify_ordinary(r, block, worst_so_far, out))
         classify_any(r, block, found, out);
     out->exact = count_equal(out->verdict, 0);

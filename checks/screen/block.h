@@ -1,7 +1,7 @@
 // The screens for a CPU, a block at a time. block.c is built once for each instruction set.
 #pragma once
+#include "checks/screen/error_map.h"
 #include "checks/screen/fill.h"
-#include "checks/screen/survey.h"
 #include "enumerators/block.h"
 
 struct block_verdicts {
@@ -25,14 +25,14 @@ struct block_screens {
     bool (*all_exact)(const struct rules *rules, const struct block *block, bool counted);
     void (*classify)(const struct rules *rules, const struct block *block, double worst_so_far,
                      struct block_verdicts *verdicts);
-    uint32_t (*count_matches)(const struct rules *rival, const struct block *block);
+    uint32_t (*count_matches)(const struct rules *fault_model, const struct block *block);
     void (*fill_answers)(const struct fill_rule *rule, uint64_t counter, union lanes *want);
     bool (*fill_reaches)(struct encoding e, const union lanes *want, int64_t steps);
 };
 
 extern const struct block_screens block_screens_plain, block_screens_avx2, block_screens_avx512;
 
-struct surveyed {
+struct mapped_block {
     const struct rules *rules;
     const struct block *block;
     const struct block_verdicts *verdicts; // none is unsettled
@@ -41,5 +41,5 @@ struct surveyed {
     bool detailed;
 };
 
-typedef void block_survey_function(const struct surveyed *block, struct survey *survey);
-block_survey_function block_survey_plain, block_survey_avx2, block_survey_avx512;
+typedef void block_error_map_function(const struct mapped_block *block, struct error_map *error_map);
+block_error_map_function block_error_map_plain, block_error_map_avx2, block_error_map_avx512;

@@ -79,7 +79,7 @@ PORTABLE bool answer_run(struct rules r, struct run run, uint16_t *restrict want
     return true;
 }
 
-PORTABLE bool answer_with(struct rules r, enum screen screen, uint32_t fraction_bits, struct run run,
+PORTABLE bool answer_with(struct rules r, enum vector_screen screen, uint32_t fraction_bits, struct run run,
                           uint16_t *restrict want) {
     r.screen = screen;
     r.format = (struct encoding){KIND_FLOAT, 16, fraction_bits};
@@ -94,7 +94,8 @@ PORTABLE bool answer_with(struct rules r, enum screen screen, uint32_t fraction_
         return rebias(r->format) ? answer_with(*r, SCREEN_##name, 10, run, want)                             \
                                  : answer_with(*r, SCREEN_##name, 7, run, want)
 
-static bool answer(const struct rules *r, enum screen screen, struct run run, uint16_t *restrict want) {
+static bool answer(const struct rules *r, enum vector_screen screen, struct run run,
+                   uint16_t *restrict want) {
     switch (screen) {
         FOR_SCREEN(ADD);
         FOR_SCREEN(MUL);

@@ -2,6 +2,7 @@
 #pragma once
 #include "checks/verdict.h"
 #include "formats/encoding.h"
+#include "operations/relation.h"
 
 // Each row is a screen: its name and the bytes in one operand.
 // clang-format off
@@ -23,10 +24,7 @@
 // clang-format on
 
 #define SCREEN_NAME(name, bytes) SCREEN_##name,
-enum screen { SCREEN_NONE, SCREENS(SCREEN_NAME) SCREEN_COUNT };
-
-// A compare is the set of these for which it is true.
-enum relation { RELATION_LESS = 1, RELATION_EQUAL = 2, RELATION_GREATER = 4, RELATION_UNORDERED = 8 };
+enum vector_screen { SCREEN_NONE, SCREENS(SCREEN_NAME) SCREEN_COUNT };
 
 // A rounding mode as numbers, so that one loop without branches serves all six. A magnitude rounds up when
 // its spare bits exceed a threshold, and one bit of its code, the sign or the last, picks between two
@@ -62,7 +60,7 @@ struct rules {
     uint16_t via_f32;              // rounding to nearest binary32 first is excused
     uint16_t loose_order;          // min and max may give either zero, and NaN for a signalling operand
     uint16_t flush_twice;          // a result that follows from flushed operands may be flushed in turn
-    uint16_t route, swapped_lanes; // of a rival model
+    uint16_t route, swapped_lanes; // of a fault model
 };
 
 // binary32 holds 23 fraction bits, so this many lie below the format's last place.

@@ -5,7 +5,7 @@
 
 template <class Bits, int count> struct alignas(16) group_of { Bits call[count]; };
 
-// `bytes` are those of one lane's operand. Only a `countable` subject can be given FAMILY_ALL by its index.
+// `bytes` are those of one lane's operand. Only a `countable` subject can be given INPUTS_ALL by its index.
 template <class Result, Result (*subject)(struct conform_call), uint32_t arity, uint32_t bytes,
           uint32_t lanes, bool countable>
 PORTABLE void apply(struct chunk chunk) {

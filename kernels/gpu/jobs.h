@@ -1,7 +1,7 @@
 // What the host and the GPU kernels agree on: the shape of a launch, its argument, and where counts go.
 #pragma once
+#include "checks/screen/error_map.h"
 #include "checks/screen/fill.h"
-#include "checks/screen/survey.h"
 #include "enumerators/lanes.h"
 #include "kernels/call.h"
 
@@ -11,7 +11,7 @@ enum { GPU_THREADS = 256, GROUP = 8, GROUPS = 4, GPU_TILE = GPU_THREADS * GROUP 
 
 struct chunk {
     uint64_t first;   // index within the family
-    uint64_t a, b, c; // operand arrays; `a` is 0 for FAMILY_ALL, whose operands come from the index
+    uint64_t a, b, c; // operand arrays; `a` is 0 for INPUTS_ALL, whose operands come from the index
     uint64_t results;
     uint64_t scratch; // a word for each thread
     struct conform_view view;
@@ -35,20 +35,21 @@ enum {
 
 typedef unsigned long long atomic_word;
 
-// All zero is empty. A sighting is its offset in the batch, then the 16 bits of its result.
+// All zero is empty. An indexed result is its offset in the batch, then the 16 bits of its result.
 struct batch_counts {
     atomic_word counters[COUNTER_COPIES][32];
-    atomic_word first[BIN_COUNT][WITNESSES_PER_BIN]; // complemented sightings, so the earliest is the largest
-    atomic_word unsettled, listed;                   // the second stops soon after it passes MOST_LISTED
-    atomic_word worst_span;                          // error key, then the complemented number of the span
+    atomic_word first[BIN_COUNT]
+                     [WITNESSES_PER_BIN]; // complemented indexed results, so the earliest is the largest
+    atomic_word unsettled, listed;        // the second stops soon after it passes MOST_LISTED
+    atomic_word worst_span;               // error key, then the complemented number of the span
 };
 
 struct batch_tally {
     struct batch_counts counts;
-    struct survey survey;
+    struct error_map error_map;
     atomic_word worst[WORST_SLOTS]; // for each span: error key, complemented offset in the span, result
     atomic_word unsettled[UNSETTLED_CAPACITY];
-    atomic_word listed[MOST_LISTED]; // failing sightings, with the cause above
+    atomic_word listed[MOST_LISTED]; // failing indexed results, with the cause above
 };
 
 struct screen_job {

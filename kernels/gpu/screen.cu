@@ -1,11 +1,11 @@
 // Screens a tile of results and poisons it for the next launch.
 #include "checks/screen/one.h"
-#include "kernels/gpu/survey.cuh"
+#include "kernels/gpu/error_map.cuh"
 
 // Each slot keeps the larger value and passes the smaller on, so the slots end with the largest few in any
 // order of arrival. Reading the last one first is only a filter: a stale value is a smaller one.
-PORTABLE void keep_earliest(atomic_word *slots, atomic_word sighting) {
-    atomic_word moving = ~sighting;
+PORTABLE void keep_earliest(atomic_word *slots, atomic_word packed_result) {
+    atomic_word moving = ~packed_result;
     if (moving < slots[WITNESSES_PER_BIN - 1])
         return;
     for (int i = 0; i < WITNESSES_PER_BIN && moving; i++) {
@@ -42,7 +42,7 @@ PORTABLE bool all_identical(struct chunk chunk, struct rules r) {
 struct findings {
     uint32_t exact, referrals, bins;
     uint8_t counts[BIN_COUNT];
-    struct surveyor surveyor;
+    struct mapper mapper;
 };
 
 PORTABLE void examine(const struct screen_job &job, struct rules r, struct sample *sample,
@@ -64,28 +64,28 @@ PORTABLE void examine(const struct screen_job &job, struct rules r, struct sampl
             continue;
         if (sample && sample->index == job.index + tile_start() + place)
             sample->verdict = s.verdict;
-        survey_result(found.surveyor, job, r, job.index + tile_start() + place,
-                      FLUSHES ? given_operands(job.chunk, r, job.chunk.a != 0, place) : x, got, s.verdict,
-                      size_of_key(r.format, s.error_key));
-        atomic_word sighting = (atomic_word)offset << 16 | got,
+        error_map_result(found.mapper, job, r, job.index + tile_start() + place,
+                         FLUSHES ? given_operands(job.chunk, r, job.chunk.a != 0, place) : x, got, s.verdict,
+                         size_of_key(r.format, s.error_key));
+        atomic_word packed_result = (atomic_word)offset << 16 | got,
                     rank = (atomic_word)s.error_key << 32 | ~offset << 16 | got;
         worst = s.error_key && rank > worst ? rank : worst;
         if (s.verdict & VERDICT_UNSETTLED) {
             atomic_word slot = atomicAdd(&tally->counts.unsettled, (atomic_word)1);
             if (slot < UNSETTLED_CAPACITY)
-                tally->unsettled[slot] = sighting;
+                tally->unsettled[slot] = packed_result;
             continue;
         }
         int bin = bin_of(s.verdict);
         if (bin < CAUSE_COUNT && tally->counts.listed <= MOST_LISTED) {
             atomic_word slot = atomicAdd(&tally->counts.listed, (atomic_word)1);
             if (slot < MOST_LISTED)
-                tally->listed[slot] = (atomic_word)bin << 48 | sighting;
+                tally->listed[slot] = (atomic_word)bin << 48 | packed_result;
         }
         found.counts[bin] = found.bins >> bin & 1 ? found.counts[bin] + 1 : 1;
         found.bins |= 1u << bin;
         if (found.counts[bin] <= WITNESSES_PER_BIN)
-            keep_earliest(tally->counts.first[bin], sighting);
+            keep_earliest(tally->counts.first[bin], packed_result);
     }
     atomic_word *span = &tally->worst[(job.offset + tile_start()) >> WORST_SPAN_BITS];
     if (worst > *span) {
@@ -120,7 +120,7 @@ extern "C" __global__ void __launch_bounds__(GPU_THREADS, 4) conform_screen(stru
     struct findings found;
     found.exact = clean ? GROUPS * GROUP : 0;
     found.referrals = found.bins = 0;
-    found.surveyor = {0, 0, 0, 0, 0};
+    found.mapper = {0, 0, 0, 0, 0};
     if (!clean)
         examine(job, r, sample, found);
 
@@ -128,7 +128,7 @@ extern "C" __global__ void __launch_bounds__(GPU_THREADS, 4) conform_screen(stru
     if (warp_sum(found.referrals | found.bins)) {
         count(tally, COUNTER_REFERRALS, found.referrals);
         if (job.detailed)
-            finish_survey(found.surveyor, job);
+            finish_error_map(found.mapper, job);
 #pragma unroll 1
         for (int bin = 0; bin < BIN_COUNT; bin++)
             count(tally, bin, found.bins >> bin & 1 ? found.counts[bin] : 0);

@@ -10,7 +10,7 @@ PORTABLE uint32_t tile_start() {
     return blockIdx.x * GPU_TILE;
 }
 
-// Within a tile of FAMILY_ALL only the last operand moves, which lets the compiler hoist work on the others.
+// Within a tile of INPUTS_ALL only the last operand moves, which lets the compiler hoist work on the others.
 PORTABLE struct operands counted_operands(struct chunk chunk, uint32_t arity, uint32_t bytes, uint32_t lanes,
                                           uint32_t place) {
     struct operands x = digits_of(arity, 8 * bytes, (chunk.first + tile_start()) / lanes);

@@ -31,7 +31,7 @@ static uint32_t first_part(const struct array *a) {
 
 static void append_run(GString *text, const struct repro *r, const struct array *arrays,
                        const struct array_domain *d) {
-    const struct trial *t = &r->witness->trial;
+    const struct array_case *t = &r->witness->array_case;
     struct interval interval = interval_of(&r->row->check.array);
     append_run_opening(text, r);
     for (const struct array *a = arrays; a < arrays + 4; a++) {
@@ -59,7 +59,7 @@ static void append_run(GString *text, const struct repro *r, const struct array 
 
 static void append_inputs(GString *text, struct repro *r, const struct array *arrays,
                           const struct array_domain *d) {
-    const struct trial *t = &r->witness->trial;
+    const struct array_case *t = &r->witness->array_case;
     uint32_t bytes = element_bytes(part_of(d->element)), count = d->op == ARRAY_DOT ? 2 : 1;
     size_t row_size = t->n * element_bytes(d->element), size = t->m * row_size;
     g_autofree char *inputs = g_malloc(count * size);
@@ -94,7 +94,7 @@ static void append_inputs(GString *text, struct repro *r, const struct array *ar
 }
 
 static void append_calls(GString *text, const struct repro *r, const struct array_domain *d) {
-    const struct trial *t = &r->witness->trial;
+    const struct array_case *t = &r->witness->array_case;
     uint64_t rows = takes_rows(r->row->code) ? 1 : t->m, stages = MAX(r->row->check.array.stages, 1);
     uint64_t blocks = rows > 1 && grid_of(d) == GRID_ROWS ? 1 : t->blocks;
     g_autofree char *arguments = g_strdup_printf("data, i / %1$ju, i %% %1$ju", (uintmax_t)stages);
@@ -132,9 +132,9 @@ static void append_verdict(GString *text, const struct repro *r, const struct ar
 
 bool append_array_program(GString *text, struct repro *r, GError **error) {
     const struct check *check = &r->row->check;
-    const struct trial *t = &r->witness->trial;
+    const struct array_case *t = &r->witness->array_case;
     struct array_domain d = array_domain_of(check, r->record->seed);
-    if (!trial_validate(&d, t, error))
+    if (!case_validate(&d, t, error))
         return false;
     uint64_t outputs = row_outputs(d.op, t);
     struct array arrays[] = {

@@ -31,32 +31,32 @@ static void append_extent(GString *out, const struct row *row) {
     for (int i = 0; i < count; i++) {
         g_autofree char *reach = reach_text(row, causes[i]);
         g_string_append_printf(out, "- %s `%s`%s%s", COUNT_TEXT(row->outcome.failing[causes[i]]),
-                               check_cause_name(&row->check, causes[i]), *reach ? ", only for " : "", reach);
-        append_code(out, ". First: ", witness_text(&row->check, first_witness(&row->outcome, causes[i])),
-                    "\n");
+                               row_cause_name(row, causes[i]), *reach ? ", only for " : "", reach);
+        append_code(out, ". First: ", witness_text(row, first_witness(&row->outcome, causes[i])), "\n");
     }
     g_string_append_printf(out, "\n## Diagnosis\n\n%s%s.\n\n",
                            row->outcome.diagnosis.model ? "It " : "None: ",
-                           *diagnosis ? diagnosis : "rival models are for operations on single values");
+                           *diagnosis ? diagnosis : "fault models are for operations on single values");
 }
 
-static void append_example(GString *out, const struct check *check, const struct witness *w) {
+static void append_example(GString *out, const struct row *row, const struct witness *w) {
+    const struct check *check = &row->check;
     const uint64_t operands[] = {w->operands.a, w->operands.b, w->operands.c};
     g_string_append(out, "## Example\n\n");
     if (check->op->array)
-        append_code(out, "- input: ", fields_print(trial_fields, &w->trial), "\n");
+        append_code(out, "- input: ", fields_print(case_fields, &w->array_case), "\n");
     for (uint32_t i = 0; i < MIN(operation_arity(check->op), 3) && !check->op->array; i++) {
         g_string_append_printf(out, "- input %s: ", witness_field_names[i]);
         append_code(out, "", value_text(operand_shape(check), operands[i]), "\n");
     }
-    append_code(out, "- got: ", value_text(result_shape(check, w), w->got), "\n");
-    append_code(out, "- want: ", value_text(result_shape(check, w), w->want), "\n\n");
+    append_code(out, "- got: ", value_text(result_shape(row, w), w->got), "\n");
+    append_code(out, "- want: ", value_text(result_shape(row, w), w->want), "\n\n");
 }
 
 char *bug_report(const struct repro *r) {
     GString *out = g_string_new(NULL);
     const struct row *row = r->row;
-    g_autofree char *label = check_label(&row->check);
+    g_autofree char *label = row_label(row);
     g_auto(GStrv) environment = environment_of(r->record);
     append_code(out, "# ", g_strdup(row->subject), " gives wrong results");
     g_string_append_printf(out, " (%s)\n\n## Environment\n\n", label);
@@ -66,7 +66,7 @@ char *bug_report(const struct repro *r) {
     }
     append_code(out, "\n## Promise\n\n- source: ", g_strdup(row->source), "\n");
     append_code(out, "- terms: ", contract_text(&row->check), "\n\n");
-    append_example(out, &row->check, r->witness);
+    append_example(out, row, r->witness);
     append_extent(out, row);
     g_string_append_printf(
         out, "## To reproduce\n\nSave the program as `%s`%s. It exits with 1 while the fault is there.\n\n",

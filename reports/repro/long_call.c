@@ -33,7 +33,7 @@ void append_long_call_program(GString *text, const struct repro *r, const char *
     const struct check *check = &r->row->check;
     const struct witness *w = r->witness;
     char fields[WITNESS_FIELDS][BITS_TEXT_SIZE];
-    witness_fields(check, w, fields);
+    witness_fields(r->row, w, fields);
     append_run(text, r);
     g_string_append(text,
                     "\n// The input is in every place, and then in each half of them among other values.\n"

@@ -1,5 +1,5 @@
 #include "reports/repro/repro.h"
-#include "devices/rtc.h"
+#include "devices/gpu/rtc.h"
 
 const char *gpu_runtime(const struct record *record) {
     return !record->device.gpu ? NULL : g_str_has_prefix(record->device.id, "hip") ? "hip" : "cuda";
@@ -12,7 +12,7 @@ static enum language language_of(const struct repro *r) {
 
 // Letters, digits and underscores, so that no name is special to a shell or a compiler.
 static char *stem_of(const struct row *row, int number) {
-    g_autofree char *label = check_label(&row->check);
+    g_autofree char *label = row_label(row);
     g_autofree char *both = g_strdup_printf("%.40s %s", row->subject, label);
     GString *stem = g_string_new(NULL);
     for (const char *c = both; *c; c++)
@@ -30,7 +30,7 @@ static void append_word(GString *command, const char *before, const char *word) 
     g_string_append_printf(command, "%s%s", before, quoted);
 }
 
-// As in devices/link_inputs.c, a function that the user links wins over the compiler's of that name.
+// As in devices/cpu/link_inputs.c, a function that the user links wins over the compiler's of that name.
 static bool links_own_code(char *const *flags) {
     for (; *flags; flags++)
         if (g_regex_match_simple("^-l(?!m$)|^[^-].*\\.(c|cc|cpp|cxx|[sS]|a|o|so(\\.\\d+)*)$", *flags,
@@ -41,7 +41,7 @@ static bool links_own_code(char *const *flags) {
 
 #define ROCM "\"${ROCM_PATH:-/opt/rocm}\""
 
-// The same compiler and options as devices/cc.c, or on a GPU the vendor's own driver program.
+// The same compiler and options as devices/cpu/cc.c, or on a GPU the vendor's own driver program.
 static char *command_of(const struct repro *r) {
     static const char *const host_compilers[] = {"cc", "c++", "c++", ROCM "/llvm/bin/clang++"};
     const struct device_info *d = &r->record->device;
@@ -130,7 +130,7 @@ bool repro_make(struct repro *r, const struct record *record, const struct row *
     r->source_name = g_strconcat(r->stem, extensions[language_of(r)], NULL);
     r->command = command_of(r);
     g_autofree char *name = printable(row->subject, 80);
-    g_autofree char *witness = witness_text(&row->check, r->witness);
+    g_autofree char *witness = witness_text(row, r->witness);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_append_printf(
         text,

@@ -8,16 +8,20 @@
 
 enum { COPIES = 256 };
 
-static uint32_t storage_bits(const struct check *check, struct shape shape) {
+static bool takes_arrays(const struct row *row) {
+    return row->convention == CONVENTION_WHOLE_ARRAY;
+}
+
+static uint32_t storage_bits(const struct row *row, struct shape shape) {
     return 8 *
            (shape.lanes == 2 && shape.lane.width < 16
                 ? 1
-                : (check->whole_array ? element_bytes : storage_bytes)(shape.lane)) *
+                : (takes_arrays(row) ? element_bytes : storage_bytes)(shape.lane)) *
            shape.lanes;
 }
 
 static int results_of(const struct repro *r) {
-    return r->row->check.whole_array && r->witness->lane ? r->witness->lane == 1 ? 3 : 127 : COPIES;
+    return takes_arrays(r->row) && r->witness->lane ? r->witness->lane == 1 ? 3 : 127 : COPIES;
 }
 
 static bool mentions(const char *code, const char *name) {
@@ -41,14 +45,14 @@ static void append_whole_array_call(GString *text, const struct repro *r) {
 
 static void append_run(GString *text, const struct repro *r) {
     const struct row *row = r->row;
-    uint32_t in = storage_bits(&row->check, operand_shape(&row->check)),
-             out = storage_bits(&row->check, result_shape(&row->check, r->witness));
+    uint32_t in = storage_bits(row, operand_shape(&row->check)),
+             out = storage_bits(row, result_shape(row, r->witness));
     const char *type = row->operand_type ? row->operand_type : in > 32 ? "uint64_t" : "uint32_t";
     g_string_append_printf(text, "\nstruct data { uint%u_t operands[3][%d]; uint%u_t results[%d];%s };\n\n",
                            in, COPIES, out, COPIES,
                            mentions(row->code, "scratch") ? " uint64_t scratch[256];" : "");
     append_run_opening(text, r);
-    if (row->check.whole_array) {
+    if (takes_arrays(row)) {
         append_whole_array_call(text, r);
         return;
     }
@@ -93,8 +97,9 @@ static void append_range(GString *condition, uint64_t low, uint64_t high) {
 }
 
 // Every result that the contract allows, as a condition on the bits of the lane at fault.
-static char *allowed_results(const struct check *check, const struct witness *w) {
-    struct shape in = operand_shape(check), out = result_shape(check, w);
+static char *allowed_results(const struct row *row, const struct witness *w) {
+    const struct check *check = &row->check;
+    struct shape in = operand_shape(check), out = result_shape(row, w);
     struct operands x = {lane_of(in, w->operands.a, w->lane), lane_of(in, w->operands.b, w->lane),
                          lane_of(in, w->operands.c, w->lane)};
     uint64_t want = lane_of(out, w->want, w->lane), sign = sign_bit(out.lane);
@@ -119,17 +124,18 @@ static char *allowed_results(const struct check *check, const struct witness *w)
 }
 
 void append_scalar_program(GString *text, const struct repro *r) {
-    const struct check *check = &r->row->check;
+    const struct row *row = r->row;
+    const struct check *check = &row->check;
     const struct witness *w = r->witness;
-    struct shape out = result_shape(check, w);
-    g_autofree char *allowed = allowed_results(check, w);
+    struct shape out = result_shape(row, w);
+    g_autofree char *allowed = allowed_results(row, w);
     if (w->length) {
         append_long_call_program(text, r, allowed);
         return;
     }
     int first = results_of(r) < COPIES;
     char fields[WITNESS_FIELDS][BITS_TEXT_SIZE];
-    witness_fields(check, w, fields);
+    witness_fields(row, w, fields);
     append_run(text, r);
     append_main_opening(text, r);
     g_string_append_printf(text, "    for (int i = 0; i < %d; i++) {\n", COPIES);

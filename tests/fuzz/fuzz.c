@@ -4,13 +4,13 @@
 #include "devices/includes.h"
 #include "kernels/source.h"
 #include "kernels/suite_file.h"
+#include "record/merge.h"
+#include "record/waivers.h"
 #include "reports/explain.h"
 #include "reports/files.h"
 #include "reports/history.h"
-#include "reports/merge.h"
 #include "reports/repro/repro.h"
 #include "reports/terminal.h"
-#include "reports/waivers.h"
 #include "streams/cases.h"
 #include <getopt.h>
 #include <math.h>

@@ -11,7 +11,7 @@
 //   STANDIN_TARGET=NAME          an AMD GPU's architecture
 //   STANDIN_DROP=PREFIX          kernels whose names start so report success and never run
 //   STANDIN_LOG=FILE             gets a line for each launch and each download
-#include "devices/hip_properties.h"
+#include "devices/gpu/hip_properties.h"
 #include <dlfcn.h>
 #include <elf.h>
 #include <glib.h>

@@ -1,0 +1,157 @@
+#include "checks/fault_model.h"
+#include "checks/oracle.h"
+
+const char *const trait_names[] = {"rn",
+                                   "rz",
+                                   "rd",
+                                   "ru",
+                                   "ra",
+                                   "ro",
+                                   "flush_inputs",
+                                   "flush_results",
+                                   "saturate",
+                                   "via_f32",
+                                   "via_f64",
+                                   "unfused",
+                                   "twin",
+                                   "swapped_lanes",
+                                   NULL};
+
+enum {
+    MODES = (1 << ROUNDING_COUNT) - 1,
+    WIDER = 3 << TRAIT_THROUGH_F32,
+    ROUTES = WIDER | 1 << TRAIT_UNFUSED
+};
+
+static bool has(uint32_t model, enum trait trait) {
+    return model >> trait & 1;
+}
+
+static const struct operation *twin_of(const struct operation *op) {
+    for (const struct operation *other = operations; other->name; other++)
+        if (other->kind == op->kind &&
+            (op->kind == OPERATION_COMPARE
+                 ? (other->true_for ^ op->true_for) == RELATION_UNORDERED
+                 : op->kind == OPERATION_EXTREME && !strncmp(other->name, op->name, strlen("min")) &&
+                       other->keeps_nan != op->keeps_nan))
+            return other;
+    return op;
+}
+
+bool trait_applies(const struct check *check, uint32_t model, enum trait trait) {
+    struct contract c = check->contract;
+    struct encoding operand = check_operand(check)->encoding;
+    bool rounds = check_rounds(check) && check->op->kind != OPERATION_EXTREME,
+         fma = check->op == operation_find("fma");
+    bool fits_f32 = check->op->sign_only || (check->op->kind == OPERATION_CONVERT &&
+                                             operand.width <= (operand.kind == KIND_FLOAT ? 32 : 16));
+    if (has(model, trait) || check->op->kind == OPERATION_COMPLEX)
+        return false;
+    switch (trait) {
+    case TRAIT_FLUSHES_INPUTS:
+        return operand.kind == KIND_FLOAT && !c.must_flush_inputs && check->op->kind != OPERATION_BITCAST;
+    case TRAIT_FLUSHES_RESULTS: return check_rounds(check) && !c.must_flush_results;
+    case TRAIT_SATURATES: return rounds && !c.saturate && check->format->encoding.specials != SPECIALS_NONE;
+    case TRAIT_THROUGH_F32: return rounds && !fits_f32 && !(model & ROUTES);
+    case TRAIT_THROUGH_F64:
+        return !(model & ROUTES) && (fma || (operand.width == 64 && operand.kind != KIND_FLOAT));
+    case TRAIT_UNFUSED: return fma && !(model & ROUTES);
+    case TRAIT_TWIN: return twin_of(check->op) != check->op;
+    case TRAIT_SWAPS_LANES: return check_lanes(check) == 2;
+    default:
+        return (rounds || check->op->kind == OPERATION_CONVERT) && !(model & MODES) &&
+               (int)trait != (int)c.round;
+    }
+}
+
+struct check fault_model_check(const struct check *check, uint32_t model) {
+    struct check fault_model = *check;
+    fault_model.contract.round = model & MODES ? (enum rounding)__builtin_ctz(model) : check->contract.round;
+    fault_model.contract.must_flush_inputs |= has(model, TRAIT_FLUSHES_INPUTS);
+    fault_model.contract.must_flush_results |= has(model, TRAIT_FLUSHES_RESULTS);
+    fault_model.contract.saturate |= has(model, TRAIT_SATURATES);
+    fault_model.op = has(model, TRAIT_TWIN) ? twin_of(check->op) : check->op;
+    return fault_model;
+}
+
+struct rules fault_model_rules(const struct check *check, uint32_t model) {
+    struct check fault_model = fault_model_check(check, model);
+    struct rules r = check_rules(&fault_model);
+    r.route = (uint16_t)(model & ROUTES ? ROUTE_F32 + __builtin_ctz(model & ROUTES) - TRAIT_THROUGH_F32
+                                        : ROUTE_NONE);
+    // The wider format rounds to nearest, so its exact zero sums are +0.
+    r.rounder.zero_flip = model & WIDER ? 0 : r.rounder.zero_flip;
+    r.swapped_lanes = has(model, TRAIT_SWAPS_LANES);
+    return r;
+}
+
+static uint64_t answer_of(const struct check *fault_model, uint32_t model, struct operands x) {
+    if (!(model & ROUTES))
+        return oracle_answer(fault_model, x);
+    x = oracle_operands(fault_model, x);
+    struct check step = *fault_model;
+    if (model & WIDER) {
+        step.contract.round = ROUND_EVEN;
+        return oracle_via(fault_model, format_find(has(model, TRAIT_THROUGH_F32) ? "f32" : "f64"),
+                          oracle_value(&step, x));
+    }
+    step.op = operation_find("mul");
+    struct operands terms = {oracle_unclamped(&step, x), x.c, 0};
+    step.op = operation_find("add");
+    return oracle_clamp(fault_model, oracle_unclamped(&step, terms));
+}
+
+uint64_t fault_model_answer(const struct check *check, uint32_t model, const struct space *space,
+                            uint64_t index) {
+    struct check fault_model = fault_model_check(check, model);
+    return answer_of(&fault_model, model, space_operands(space, index ^ has(model, TRAIT_SWAPS_LANES)));
+}
+
+bool fault_model_matches(const struct check *check, uint32_t model, const struct space *space, uint64_t index,
+                         uint64_t got) {
+    if (oracle_same(check, got, fault_model_answer(check, model, space, index)))
+        return true;
+    struct check fault_model = fault_model_check(check, model);
+    return check->contract.any_out_of_range &&
+           oracle_is_unspecified(
+               &fault_model,
+               oracle_operands(&fault_model, space_operands(space, index ^ has(model, TRAIT_SWAPS_LANES))).a);
+}
+
+char *fault_model_text(const struct check *check, uint32_t model) {
+    static const char *const phrases[TRAIT_COUNT] = {"rounding to nearest even",
+                                                     "rounding toward zero",
+                                                     "rounding down",
+                                                     "rounding up",
+                                                     "rounding ties away from zero",
+                                                     "rounding to odd",
+                                                     "flushing subnormal inputs",
+                                                     "flushing subnormal results",
+                                                     "saturating",
+                                                     "double rounding through f32",
+                                                     "double rounding through f64",
+                                                     "an unfused multiply-add",
+                                                     "its twin ",
+                                                     "swapped lanes"};
+    const struct operation *twin = twin_of(check->op);
+    GString *text = g_string_new(NULL);
+    // Two roundings in different modes are told in their order.
+    if (model & WIDER && !(model & MODES) && check->contract.round != ROUND_EVEN)
+        model |= 1u << check->contract.round;
+    uint32_t first = model & MODES ? model & WIDER : 0;
+    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
+        if (has(model & ~first, trait))
+            g_string_append_printf(text, "%s%s", text->len ? " and " : "", phrases[trait]);
+    if (first)
+        g_string_prepend(text, has(first, TRAIT_THROUGH_F32) ? "rounding to the nearest f32, then "
+                                                             : "rounding to the nearest f64, then ");
+    if (has(model, TRAIT_TWIN)) {
+        g_autofree char *named = g_strdup_printf("its %s twin %s",
+                                                 twin->kind != OPERATION_COMPARE       ? "NaN"
+                                                 : twin->true_for & RELATION_UNORDERED ? "unordered"
+                                                                                       : "ordered",
+                                                 twin->name);
+        g_string_replace(text, phrases[TRAIT_TWIN], named, 1);
+    }
+    return g_string_free(text, false);
+}

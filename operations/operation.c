@@ -1,0 +1,133 @@
+#include "operations/operation.h"
+#include "formats/real.h"
+#include <strings.h>
+
+enum { LT = RELATION_LESS, EQ = RELATION_EQUAL, GT = RELATION_GREATER, UN = RELATION_UNORDERED };
+#define COMPARE(relations) OPERATION_COMPARE, .true_for = (relations)
+
+#define FUNCTION(name, definition)                                                                           \
+    { name, OPERATION_FUNCTION, .unary = (definition) }
+#define CLASSIFY(classes) OPERATION_CLASSIFY, .true_for = (classes)
+
+static int increment(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+    return mpfr_add_ui(result, x, 1, mode);
+}
+
+static int decrement(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+    return mpfr_sub_ui(result, x, 1, mode);
+}
+
+static int reciprocal(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+    return mpfr_ui_div(result, 1, x, mode);
+}
+
+// IEEE 754 has -inf for -0, and MPFR has +inf.
+static int reciprocal_root(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+    return mpfr_zero_p(x) ? reciprocal(result, x, mode) : mpfr_rec_sqrt(result, x, mode);
+}
+
+static int log_gamma(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+    int sign = 0;
+    return mpfr_lgamma(result, &sign, x, mode);
+}
+
+// With a NaN operand, the sum is NaN.
+static int min_or_nan(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+    return (mpfr_unordered_p(x, y) ? mpfr_add : mpfr_min)(result, x, y, mode);
+}
+
+static int max_or_nan(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+    return (mpfr_unordered_p(x, y) ? mpfr_add : mpfr_max)(result, x, y, mode);
+}
+
+const struct operation operation_never = {"never", COMPARE(0)};
+
+const struct operation operations[] = {
+    {"convert", OPERATION_CONVERT, .unary = mpfr_set},
+    {"bitcast", OPERATION_BITCAST},
+    {"neg", OPERATION_ARITHMETIC, .sign_only = true, .unary = mpfr_neg},
+    {"abs", OPERATION_ARITHMETIC, .sign_only = true, .unary = mpfr_abs},
+    {"sqrt", OPERATION_ARITHMETIC, .unary = mpfr_sqrt},
+    {"add", OPERATION_ARITHMETIC, .binary = mpfr_add},
+    {"sub", OPERATION_ARITHMETIC, .binary = mpfr_sub},
+    {"mul", OPERATION_ARITHMETIC, .binary = mpfr_mul},
+    {"div", OPERATION_ARITHMETIC, .binary = mpfr_div},
+    {"fma", OPERATION_ARITHMETIC, .ternary = mpfr_fma},
+    {"min", OPERATION_EXTREME, .may_signal = true, .binary = mpfr_min},
+    {"max", OPERATION_EXTREME, .may_signal = true, .binary = mpfr_max},
+    {"min_nan", OPERATION_EXTREME, .keeps_nan = true, .binary = min_or_nan},
+    {"max_nan", OPERATION_EXTREME, .keeps_nan = true, .binary = max_or_nan},
+    {"eq", COMPARE(EQ)},
+    {"ne", COMPARE(LT | GT)},
+    {"lt", COMPARE(LT)},
+    {"le", COMPARE(LT | EQ)},
+    {"gt", COMPARE(GT)},
+    {"ge", COMPARE(GT | EQ)},
+    {"equ", COMPARE(UN | EQ)},
+    {"neu", COMPARE(UN | LT | GT)},
+    {"ltu", COMPARE(UN | LT)},
+    {"leu", COMPARE(UN | LT | EQ)},
+    {"gtu", COMPARE(UN | GT)},
+    {"geu", COMPARE(UN | GT | EQ)},
+    {"isnan", CLASSIFY(1 << REAL_NAN)},
+    {"isinf", CLASSIFY(1 << REAL_INFINITE)},
+    {"nonzero", CLASSIFY(1 << REAL_FINITE | 1 << REAL_INFINITE | 1 << REAL_NAN)},
+    {"isinf_sign", OPERATION_INFINITY_SIGN},
+    {"inc", OPERATION_ARITHMETIC, .unary = increment},
+    {"dec", OPERATION_ARITHMETIC, .unary = decrement},
+    {"trunc", OPERATION_ARITHMETIC, .unary = mpfr_rint_trunc},
+    {"ceil", OPERATION_ARITHMETIC, .unary = mpfr_rint_ceil},
+    {"floor", OPERATION_ARITHMETIC, .unary = mpfr_rint_floor},
+    {"rint", OPERATION_ARITHMETIC, .unary = mpfr_rint_roundeven},
+    {"round", OPERATION_ARITHMETIC, .unary = mpfr_rint_round},
+    {"copysign", OPERATION_ARITHMETIC, .sign_only = true, .binary = mpfr_copysign},
+    {"fmod", OPERATION_ARITHMETIC, .binary = mpfr_fmod},
+    {"cmadd", OPERATION_COMPLEX, .ternary = mpfr_fma},
+    FUNCTION("rcp", reciprocal),
+    FUNCTION("rsqrt", reciprocal_root),
+    FUNCTION("cbrt", mpfr_cbrt),
+    FUNCTION("exp", mpfr_exp),
+    FUNCTION("exp2", mpfr_exp2),
+    FUNCTION("exp10", mpfr_exp10),
+    FUNCTION("expm1", mpfr_expm1),
+    FUNCTION("log", mpfr_log),
+    FUNCTION("log2", mpfr_log2),
+    FUNCTION("log10", mpfr_log10),
+    FUNCTION("log1p", mpfr_log1p),
+    FUNCTION("sin", mpfr_sin),
+    FUNCTION("cos", mpfr_cos),
+    FUNCTION("tan", mpfr_tan),
+    FUNCTION("asin", mpfr_asin),
+    FUNCTION("acos", mpfr_acos),
+    FUNCTION("atan", mpfr_atan),
+    FUNCTION("sinh", mpfr_sinh),
+    FUNCTION("cosh", mpfr_cosh),
+    FUNCTION("tanh", mpfr_tanh),
+    FUNCTION("asinh", mpfr_asinh),
+    FUNCTION("acosh", mpfr_acosh),
+    FUNCTION("atanh", mpfr_atanh),
+    FUNCTION("erf", mpfr_erf),
+    FUNCTION("erfc", mpfr_erfc),
+    FUNCTION("tgamma", mpfr_gamma),
+    FUNCTION("lgamma", log_gamma),
+    {"pow", OPERATION_FUNCTION, .may_signal = true, .binary = mpfr_pow},
+    {"hypot", OPERATION_FUNCTION, .may_signal = true, .binary = mpfr_hypot},
+    {"atan2", OPERATION_FUNCTION, .binary = mpfr_atan2},
+    {"fill_random", OPERATION_ARRAY, .array = ARRAY_FILL},
+    {"iota", OPERATION_ARRAY, .array = ARRAY_IOTA},
+    {"sum", OPERATION_ARRAY, .array = ARRAY_SUM},
+    {"dot", OPERATION_ARRAY, .array = ARRAY_DOT},
+    {"argmax", OPERATION_ARRAY, .array = ARRAY_ARGMAX},
+    {"argmin", OPERATION_ARRAY, .array = ARRAY_ARGMIN},
+    {"topk", OPERATION_ARRAY, .array = ARRAY_TOPK},
+    {"sort", OPERATION_ARRAY, .array = ARRAY_SORT},
+    {"argsort", OPERATION_ARRAY, .array = ARRAY_ARGSORT},
+    {0},
+};
+
+const struct operation *operation_find(const char *name) {
+    for (const struct operation *op = operations; op->name; op++)
+        if (!strcasecmp(name, op->name))
+            return op;
+    return NULL;
+}

@@ -1,0 +1,70 @@
+#include "record/describe.h"
+#include "checks/array/judge.h"
+#include "checks/fault_model.h"
+#include "checks/names.h"
+#include <inttypes.h>
+#include <math.h>
+
+char *diagnosis_text(const struct row *row) {
+    struct diagnosis d = row->outcome.diagnosis;
+    uint64_t inputs = d.held;
+    if (!d.model || !inputs)
+        return g_strdup(d.sought && !d.model ? "no fault model fits" : "");
+    g_autofree char *model = fault_model_text(&row->check, d.model);
+    const char *noun = inputs < outcome_inputs(&row->outcome) ? "inputs that it was held against"
+                       : row->exhaustive                      ? "inputs"
+                                                              : "sampled inputs";
+    if (d.matches == inputs)
+        return g_strdup_printf("behaves as %s on all %s %s", model, COUNT_TEXT(inputs), noun);
+    // Rounded down, so that it never reads as all.
+    return g_strdup_printf("behaves as %s on %s of %s %s (%.4f%%)", model, COUNT_TEXT(d.matches),
+                           COUNT_TEXT(inputs), noun, floor(1e6 * (double)d.matches / (double)inputs) / 1e4);
+}
+
+char *contract_text(const struct check *check) {
+    struct contract contract = check->contract;
+    GString *text = g_string_new(NULL);
+    g_string_append_printf(text, "round %s", rounding_names[contract.round]);
+    for (const struct contract_term *term = contract_bounds; term->name; term++)
+        if (*contract_bound(&contract, term) > 0)
+            g_string_append_printf(text, "; %s %g", term->name, *contract_bound(&contract, term));
+    for (const struct contract_term *term = contract_terms; term->name; term++)
+        if (*contract_flag(&contract, term))
+            g_string_append_printf(text, "; %s", term->name);
+    for (const struct field *field = array_term_tables[family_of(check->op->array)];
+         check->op->array && field->name; field++) {
+        g_autofree char *value = field_print(field, &check->array);
+        if (strcmp(value, "usual") != 0 && strcmp(value, "0") != 0 && strcmp(value, "false") != 0)
+            g_string_append_printf(text, strcmp(value, "true") ? "; %s %s" : "; %s%.0s", field->name, value);
+    }
+    return g_string_free(strchr(text->str, ';') ? text : g_string_append(text, "; no latitude"), false);
+}
+
+GStrv environment_of(const struct record *record) {
+    const struct device_info *d = &record->device;
+    g_autofree char *flags = g_strjoinv(" ", (char **)record->flags);
+    g_autofree char *seed = g_strdup_printf("%" PRIu64, record->seed);
+    g_autofree char *shard = record->shard.count
+                                 ? g_strdup_printf("%u/%u", record->shard.index, record->shard.count)
+                                 : g_strdup("");
+    const char *const pairs[] = {
+        "device",   d->id,         "device name", d->name,   "path",    d->gpu ? "gpu" : "host",
+        "target",   d->target,     "driver",      d->driver, "toolkit", d->toolkit,
+        "compiler", d->compiler,   "flags",       flags,     "suite",   record->suite,
+        "depth",    record->depth, "seed",        seed,      "conform", record->version,
+        "MPFR",     record->mpfr,  "shard",       shard};
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i += 2) {
+        g_autofree char *value = printable(pairs[i + 1], G_MAXLONG);
+        if (*value)
+            g_strv_builder_add_many(words, pairs[i], value, NULL);
+    }
+    return g_strv_builder_end(words);
+}
+
+const char *environment_value(char **pairs, const char *name) {
+    for (; *pairs; pairs += 2)
+        if (!strcmp(*pairs, name))
+            return pairs[1];
+    return NULL;
+}

@@ -1,0 +1,405 @@
+// Reads what json.c writes. A record may come from anyone, so nothing in it is trusted to be in range.
+#include "checks/fault_model.h"
+#include "checks/names.h"
+#include "record/json_evidence.h"
+#include "record/runs.h"
+#include "record/store.h"
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <jansson.h>
+
+enum { LARGEST_RECORD = 256 << 20, MOST_ROWS = 20000 };
+
+struct reading {
+    struct record *record;
+    json_t *preambles;
+    GError **error;
+    uint64_t room; // for failing results
+};
+
+static bool unpack(struct reading *r, json_t *object, const char *layout, ...) {
+    json_error_t problem;
+    va_list places;
+    va_start(places, layout);
+    int status = json_vunpack_ex(object, &problem, 0, layout, places);
+    va_end(places);
+    return !status || fail(r->error, FAULT_INPUT, "%s", problem.text);
+}
+
+static bool read_words(struct reading *r, json_t *array, char *const **list) {
+    char **words = g_new0(char *, json_array_size(array) + 1);
+    g_ptr_array_add(r->record->owned, words);
+    *list = words;
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const char *word = "";
+        if (!unpack(r, json_array_get(array, i), "s", &word))
+            return false;
+        words[i] = (char *)record_keep(r->record, word);
+    }
+    return true;
+}
+
+static bool read_choice(struct reading *r, const char *what, const char *text, const char *const *choices,
+                        uint32_t *choice) {
+    return field_parse(&(struct field){what, .type = &choice_field, .choices = choices}, text, choice,
+                       r->error);
+}
+
+static bool read_count(struct reading *r, json_int_t value, uint64_t *count) {
+    *count = (uint64_t)value;
+    return (value >= 0 && value < 1LL << 58) || fail(r->error, FAULT_INPUT, "a count is out of range");
+}
+
+static bool read_bits(struct reading *r, const char *text, uint64_t *bits) {
+    return !text || parse_count(text, "a bit pattern", 0, UINT64_MAX, bits, r->error);
+}
+
+static bool read_runs(struct reading *r, const char *text, uint64_t *values, size_t room) {
+    return runs_parse(text, values, room, NULL, r->error);
+}
+
+static bool read_contract(struct reading *r, json_t *object, struct row *row) {
+    struct check *check = &row->check;
+    if (!unpack(r, object, "{s:s}", "source", &row->source))
+        return false;
+    row->source = record_keep(r->record, row->source);
+    for (const struct contract_term *term = contract_bounds; term->name; term++)
+        *contract_bound(&check->contract, term) = json_number_value(json_object_get(object, term->name));
+    for (const struct contract_term *term = contract_terms; term->name; term++)
+        *contract_flag(&check->contract, term) = json_is_true(json_object_get(object, term->name));
+    // A record with no such key was judged with any NaN standing for any other.
+    check->contract.any_nan_bits |= check->op->sign_only && !json_object_get(object, "any_nan_bits");
+    for (const struct field *const *table = array_term_tables; *table; table++)
+        for (const struct field *field = *table; field->name; field++) {
+            const char *text = json_string_value(json_object_get(object, field->name));
+            if (text && !field_parse(field, text, &check->array, r->error))
+                return false;
+        }
+    return true;
+}
+
+static bool read_check(struct reading *r, json_t *object, struct row *row) {
+    struct check *check = &row->check;
+    const char *op = "", *format = "", *round = "", *answer = "flag";
+    json_t *contract = NULL;
+    int lanes = 1;
+    if (!unpack(r, object, "{s:s, s:s, s:s, s:o, s?i, s?s}", "op", &op, "format", &format, "round", &round,
+                "contract", &contract, "lanes", &lanes, "answer", &answer))
+        return false;
+    const char *from = json_string_value(json_object_get(object, "from"));
+    check->packed = lanes == 2;
+    bool chosen[CONVENTION_COUNT] = {0};
+    for (enum convention convention = CONVENTION_PLAIN + 1; convention < CONVENTION_COUNT; convention++)
+        chosen[convention] = json_is_true(json_object_get(object, conventions[convention].key));
+    return parse_operation(op, &check->op, r->error) && parse_format(format, &check->format, r->error) &&
+           (!from || parse_format(from, &check->from, r->error)) &&
+           parse_rounding(round, &check->contract.round, r->error) &&
+           read_choice(r, "answer", answer, answer_names, &check->answer) &&
+           read_contract(r, contract, row) && check_validate(check, r->error) &&
+           convention_choose(chosen, &row->convention, r->error) &&
+           convention_validate(row->convention, check, r->error);
+}
+
+static bool read_cause(struct reading *r, const struct row *row, const char *name, enum cause *cause) {
+    for (*cause = 0; *cause < CAUSE_COUNT; ++*cause)
+        if (!g_strcmp0(name, row_cause_name(row, *cause)))
+            return true;
+    return fail(r->error, FAULT_INPUT, "unknown cause '%s'", name);
+}
+
+static bool read_causes(struct reading *r, json_t *causes, struct row *row) {
+    struct outcome *o = &row->outcome;
+    const char *name = NULL;
+    json_t *entry = NULL;
+    json_object_foreach (causes, name, entry) {
+        enum cause cause = 0;
+        json_int_t within = 0, failing = 0;
+        if (!read_cause(r, row, name, &cause) ||
+            !unpack(r, entry, "{s:I, s:I}", "within_ulp", &within, "failing", &failing) ||
+            !read_count(r, within, &o->within[cause]) || !read_count(r, failing, &o->failing[cause]))
+            return false;
+        json_t *binades = json_object_get(entry, "binades");
+        for (size_t i = 0; i < MIN(json_array_size(binades), REACHES); i++) {
+            int low = 0, high = 0;
+            if (!unpack(r, json_array_get(binades, i), "[ii]", &low, &high))
+                return false;
+            o->reaches[cause][i] = (struct reach){BINADES - (uint8_t)low, (uint8_t)high + 1u};
+        }
+    }
+    return true;
+}
+
+static bool read_witness(struct reading *r, json_t *object, const struct row *row, struct witness *w) {
+    int calls = (int)conventions[row->convention].calls;
+    const char *class = "", *cause = "", *array_case = "", *array = "", *a = NULL, *b = NULL, *c = NULL,
+               *got = NULL, *want = NULL;
+    json_int_t index = 0;
+    int worst = 0;
+    if (!unpack(r, object, "{s:I, s:s, s:s, s:F, s:b, s?i, s?s, s?s, s?s, s?s, s?s, s:s, s:s}", "index",
+                &index, "class", &class, "cause", &cause, "ulp", &w->error, "worst", &worst, "lane", &w->lane,
+                "case", &array_case, "array", &array, "a", &a, "b", &b, "c", &c, "got", &got, "want", &want))
+        return false;
+    w->index = (uint64_t)index;
+    w->within = strcmp(class, "failing") != 0;
+    w->worst = worst;
+    w->lane = calls > 1 ? CLAMP(w->lane, 0, calls - 1) : w->lane && row->check.packed;
+    w->line = (uint64_t)json_integer_value(json_object_get(object, "line"));
+    json_int_t length = calls > 1 ? json_integer_value(json_object_get(object, "length")) : 0;
+    w->length = (uint32_t)CLAMP(length, 0, 1 << 26);
+    w->step = (uint64_t)json_integer_value(json_object_get(object, "step"));
+    w->of_indices = !strcmp(array, "indices");
+    return read_cause(r, row, cause, &w->cause) &&
+           fields_parse(case_fields, array_case, &w->array_case, r->error) &&
+           read_bits(r, a, &w->operands.a) && read_bits(r, b, &w->operands.b) &&
+           read_bits(r, c, &w->operands.c) && read_bits(r, got, &w->got) && read_bits(r, want, &w->want);
+}
+
+static bool read_diagnosis(struct reading *r, json_t *object, json_int_t held, struct diagnosis *d) {
+    json_t *traits = NULL;
+    json_int_t matches = 0;
+    d->sought = object;
+    if (object &&
+        !(unpack(r, object, "{s:o, s:I, s?I}", "model", &traits, "matches", &matches, "held", &held) &&
+          read_count(r, held, &d->held) && read_count(r, matches, &d->matches)))
+        return false;
+    for (size_t i = 0; i < json_array_size(traits); i++) {
+        const char *name = "";
+        uint32_t trait = 0;
+        if (!unpack(r, json_array_get(traits, i), "s", &name) ||
+            !read_choice(r, "model", name, trait_names, &trait))
+            return false;
+        d->model |= 1u << trait;
+    }
+    return true;
+}
+
+static bool read_identity(struct reading *r, json_t *object, struct identity *identity) {
+    const char *model = "";
+    json_int_t cases = 0;
+    identity->sought = object;
+    return !object ||
+           (unpack(r, object, "{s:s, s:i, s:I}", "model", &model, "open", &identity->open, "cases", &cases) &&
+            read_count(r, cases, &identity->cases) &&
+            fields_parse(unit_fields, model, &identity->model, r->error));
+}
+
+static bool is_consistent(struct reading *r, const struct outcome *o, json_int_t inputs, json_int_t failing) {
+    bool failed = o->status == STATUS_FAIL || o->status == STATUS_WAIVED;
+    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
+        if (o->failing[cause] && !first_witness(o, cause))
+            return fail(r->error, FAULT_INPUT, "a cause has no witness");
+    return ((uint64_t)inputs == outcome_inputs(o) && (uint64_t)failing == sum_of_causes(o->failing) &&
+            (!has_run(o) || (inputs && failed == (failing > 0)))) ||
+           fail(r->error, FAULT_INPUT, "its counts and its status do not agree");
+}
+
+static bool read_outcome(struct reading *r, json_t *object, struct row *row) {
+    struct outcome *o = &row->outcome;
+    const char *status = "", *note = "", *runs = "", *launches = "", *digest = NULL, *histogram = NULL,
+               *map = NULL, *worst = NULL;
+    json_int_t inputs = 0, exact = 0, failing = 0;
+    json_t *causes = NULL, *witnesses = NULL;
+    if (!unpack(r, object, "{s:s, s:s, s:I, s:I, s:I, s:F, s:i, s:F, s:o, s:o, s?s, s?s, s?s, s?s, s?s, s?s}",
+                "status", &status, "note", &note, "inputs", &inputs, "exact", &exact, "failing", &failing,
+                "max_ulp", &o->max_ulp, "audited", &o->audited, "seconds", &o->seconds, "causes", &causes,
+                "witnesses", &witnesses, "across_runs", &runs, "across_launches", &launches, "digest",
+                &digest, "histogram", &histogram, "map", &map, "worst_sizes", &worst))
+        return false;
+    o->bound_used = json_number_value(json_object_get(object, "bound_used"));
+    g_strlcpy(o->message, note, sizeof o->message);
+    if (json_array_size(witnesses) > G_N_ELEMENTS(o->witnesses))
+        return fail(r->error, FAULT_INPUT, "it has too many witnesses");
+    for (; o->witness_count < (int)json_array_size(witnesses); o->witness_count++)
+        if (!read_witness(r, json_array_get(witnesses, (size_t)o->witness_count), row,
+                          &o->witnesses[o->witness_count]))
+            return false;
+    return read_choice(r, "status", status, status_names, &o->status) && read_count(r, exact, &o->exact) &&
+           read_causes(r, causes, row) &&
+           read_choice(r, "across_runs", runs, sameness_names, &o->across_runs) &&
+           read_choice(r, "across_launches", launches, sameness_names, &o->across_launches) &&
+           read_bits(r, digest, &o->digest) && read_runs(r, histogram, o->histogram, ERROR_BUCKETS) &&
+           read_runs(r, map, o->map, MAP_CELLS) &&
+           read_runs(r, worst, o->worst_sizes, G_N_ELEMENTS(o->worst_sizes)) &&
+           read_diagnosis(r, json_object_get(object, "diagnosis"), inputs, &o->diagnosis) &&
+           read_identity(r, json_object_get(object, "unit"), &o->identity) &&
+           is_consistent(r, o, inputs, failing);
+}
+
+static bool read_progress(struct reading *r, json_t *object, struct row *row) {
+    struct progress *s = &row->progress;
+    const char *fingerprint = NULL, *rank = "";
+    json_int_t inputs = 0, judged = has_run(&row->outcome) ? (json_int_t)EVERY_STEP : 0, confirmed = judged;
+    int exhaustive = 0;
+    if (object && !unpack(r, object, "{s:s, s:s, s:I, s:b, s?I, s?I}", "fingerprint", &fingerprint,
+                          "worst_rank", &rank, "whole_inputs", &inputs, "whole_exhaustive", &exhaustive,
+                          "judged", &judged, "confirmed", &confirmed))
+        return false;
+    row->outcome.worst_rank = g_ascii_strtod(rank, NULL);
+    s->whole_exhaustive = exhaustive;
+    s->seen_failing = json_is_true(json_object_get(object, "seen_failing"));
+    s->files = g_intern_string(json_string_value(json_object_get(object, "files")));
+    return read_bits(r, fingerprint, &s->fingerprint) && read_count(r, inputs, &s->whole_inputs) &&
+           read_count(r, judged, &s->judged) && read_count(r, confirmed, &s->confirmed);
+}
+
+static bool read_shard(struct reading *r, json_t *object, struct shard *shard) {
+    return !object || (unpack(r, object, "{s:i, s:i}", "index", &shard->index, "count", &shard->count) &&
+                       ((shard->index < shard->count && shard->count <= MOST_SHARDS) ||
+                        fail(r->error, FAULT_INPUT, "its shard is out of range")));
+}
+
+static bool read_waived(struct reading *r, json_t *list, struct row *row) {
+    row->waived = list ? g_new0(struct waived, json_array_size(list) + 1) : NULL;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *ticket = "", *name = "";
+        json_t *causes = NULL;
+        if (!unpack(r, json_array_get(list, i), "{s:s, s:o}", "ticket", &ticket, "causes", &causes))
+            return false;
+        row->waived[i].ticket = record_keep(r->record, ticket);
+        for (size_t k = 0; k < json_array_size(causes); k++) {
+            enum cause cause = 0;
+            if (!unpack(r, json_array_get(causes, k), "s", &name) || !read_cause(r, row, name, &cause))
+                return false;
+            row->waived[i].causes |= 1u << cause;
+        }
+    }
+    return true;
+}
+
+static bool read_row(struct reading *r, json_t *object, struct row *row) {
+    const char *coverage = "", *language = "c";
+    int preamble = -1;
+    if (!unpack(r, object, "{s:s, s:s, s:s, s?s, s?i, s?s, s?s}", "subject", &row->subject, "code",
+                &row->code, "coverage", &coverage, "language", &language, "preamble", &preamble,
+                "operand_type", &row->operand_type, "result_type", &row->result_type))
+        return false;
+    const char **const texts[] = {&row->subject, &row->code, &row->operand_type, &row->result_type};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        *texts[i] = record_keep(r->record, *texts[i]);
+    row->exhaustive = !strcmp(coverage, "exhaustive");
+    row->preamble = "";
+    if (preamble >= 0 && (size_t)preamble < json_array_size(r->preambles))
+        row->preamble = r->record->preambles[preamble];
+    return read_choice(r, "language", language, language_names, &row->language) &&
+           read_check(r, object, row) && read_outcome(r, object, row) &&
+           read_progress(r, json_object_get(object, "standing"), row) &&
+           read_waived(r, json_object_get(object, "waivers"), row) &&
+           read_evidence(object, row, &r->room, r->error);
+}
+
+static bool read_environment(struct reading *r, json_t *object) {
+    struct record *record = r->record;
+    struct device_info *d = &record->device;
+    const struct {
+        const char *key;
+        char *place;
+        size_t room;
+    } texts[] = {{"device", d->id, sizeof d->id},
+                 {"device_name", d->name, sizeof d->name},
+                 {"target", d->target, sizeof d->target},
+                 {"driver", d->driver, sizeof d->driver},
+                 {"toolkit", d->toolkit, sizeof d->toolkit},
+                 {"compiler", d->compiler, sizeof d->compiler},
+                 {"screens", record->screens, sizeof record->screens}};
+    const char *text = "";
+    json_t *flags = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        if (!unpack(r, object, "{s:s}", texts[i].key, &text))
+            return false;
+        g_strlcpy(texts[i].place, text, texts[i].room);
+    }
+    if (!unpack(r, object, "{s:s, s:s, s:o, s?s}", "path", &text, "mpfr", &record->mpfr, "flags", &flags,
+                "cc", &record->cc))
+        return false;
+    d->gpu = !strcmp(text, "gpu");
+    return read_words(r, flags, &record->flags);
+}
+
+static bool read_rows(struct reading *r, json_t *rows) {
+    struct record *record = r->record;
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (!json_array_size(rows) || json_array_size(rows) > MOST_ROWS)
+        return fail(r->error, FAULT_INPUT, "a record has from 1 to %d subjects", MOST_ROWS);
+    record->rows = g_new0(struct row, json_array_size(rows));
+    for (struct row *row = record->rows; record->row_count < json_array_size(rows); row++)
+        if (!read_row(r, json_array_get(rows, record->row_count++), row) ||
+            !(g_hash_table_add(seen, row_identity(row)) ||
+              fail(r->error, FAULT_INPUT, "it is there twice"))) {
+            g_prefix_error(r->error, "subject %zu: ", record->row_count);
+            return false;
+        }
+    return true;
+}
+
+static bool read_root(struct reading *r, json_t *root) {
+    struct record *record = r->record;
+    json_t *command = NULL, *environment = NULL, *rows = NULL, *notices = NULL;
+    const char *started = "";
+    json_int_t seed = 0;
+    int built_in = 0;
+    char *const *lines = NULL;
+    if (!unpack(r, root,
+                "{s:s, s:o, s:s, s:F, s:I, s:s, s:i, s:s, s:o, s:o, s?b, s?o, s?o, s?s, s?s, s?s, s?s}",
+                "conform_version", &record->version, "command", &command, "started", &started, "seconds",
+                &record->seconds, "seed", &seed, "depth", &record->depth, "jobs", &record->jobs, "suite",
+                &record->suite, "environment", &environment, "subjects", &rows, "built_in", &built_in,
+                "preambles", &r->preambles, "notices", &notices, "directory", &record->directory, "folder",
+                &record->folder, "fill_range", &record->fill_range, "case", &record->only_case) ||
+        !read_environment(r, environment) || !read_words(r, command, &record->command) ||
+        !read_words(r, r->preambles, &record->preambles) || !read_words(r, notices, &lines))
+        return false;
+    const char **const texts[] = {&record->version, &record->depth,      &record->suite,
+                                  &record->mpfr,    &record->cc,         &record->directory,
+                                  &record->folder,  &record->fill_range, &record->only_case};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        *texts[i] = record_keep(r->record, *texts[i]);
+    for (; *lines; lines++)
+        record_notice(record, g_strdup(*lines));
+    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(started, NULL);
+    record->started = date ? g_date_time_to_unix(date) : 0;
+    record->seed = (uint64_t)seed;
+    record->built_in = built_in;
+    record->unfinished = !g_strcmp0(json_string_value(json_object_get(root, "status")), "unfinished");
+    record->seconds = CLAMP(record->seconds, 0, 1e9);
+    return (record->started > 0 || fail(r->error, FAULT_INPUT, "'started' is not a date")) &&
+           read_shard(r, json_object_get(root, "shard"), &record->shard) && read_rows(r, rows);
+}
+
+static json_t *load(const char *path, GError **error) {
+    GStatBuf status;
+    json_error_t problem;
+    if (g_stat(path, &status)) {
+        fail(error, FAULT_INPUT, "%s; name a folder that a run wrote with --out", g_strerror(errno));
+        return NULL;
+    }
+    if (!S_ISREG(status.st_mode) || !status.st_size || status.st_size > LARGEST_RECORD) {
+        fail(error, FAULT_INPUT, "it is %s",
+             !S_ISREG(status.st_mode) ? "not a file"
+             : status.st_size         ? "over 256 MiB"
+                                      : "empty");
+        return NULL;
+    }
+    json_t *root = json_load_file(path, JSON_REJECT_DUPLICATES, &problem);
+    if (!root)
+        fail(error, FAULT_INPUT, "%s, at line %d: %s",
+             problem.position >= status.st_size - 1 ? "it is cut short" : "it is not valid JSON",
+             problem.line, problem.text);
+    return root;
+}
+
+bool record_read_file(const char *path, struct record *record, GError **error) {
+    json_auto_t *root = load(path, error);
+    json_int_t version = json_integer_value(json_object_get(root, "format_version"));
+    *record = (struct record){.owned = g_ptr_array_new_with_free_func(g_free)};
+    if (root && (version < 1 || !json_object_get(root, "conform_version")))
+        fail(error, FAULT_INPUT,
+             "it is JSON, but not a record of conform's: it lacks format_version or conform_version");
+    else if (version > RECORD_VERSION)
+        fail(error, FAULT_INPUT, "its format_version is %lld and this conform reads %d; upgrade conform",
+             version, RECORD_VERSION);
+    else if (root && read_root(&(struct reading){record, NULL, error, MOST_LISTED_IN_ALL}, root))
+        return true;
+    g_prefix_error(error, "cannot read %s: ", path);
+    record_clear(record);
+    return false;
+}

@@ -1,0 +1,98 @@
+// Adds up the outcomes of parts of one space, to what a single sweep would have given.
+#include "record/record.h"
+
+// A model is named if it leaves at most one result unexplained for so many that failed.
+enum { FAILURES_PER_MISS = 4 };
+
+static int by_index(const void *a, const void *b) {
+    uint64_t x = ((const struct witness *)a)->index, y = ((const struct witness *)b)->index;
+    return (x > y) - (x < y);
+}
+
+static void add_witnesses(struct outcome *total, const struct outcome *part) {
+    g_autoptr(GArray) all = g_array_sized_new(false, false, sizeof(struct witness), 16);
+    g_array_append_vals(all, total->witnesses, (guint)total->witness_count);
+    g_array_append_vals(all, part->witnesses, (guint)part->witness_count);
+    for (int i = 0; i < (int)all->len; i++)
+        if ((i < total->witness_count ? total : part)->worst_rank < MAX(total->worst_rank, part->worst_rank))
+            g_array_index(all, struct witness, i).worst = false;
+    total->worst_rank = MAX(total->worst_rank, part->worst_rank);
+    g_array_sort(all, by_index);
+    struct witness *first = (struct witness *)all->data, *end = first + all->len, *worst = NULL;
+    for (struct witness *w = first; w < end && !worst; w++)
+        worst = w->worst ? w : NULL;
+    int kept[BIN_COUNT] = {0};
+    total->witness_count = 0;
+    total->max_ulp = 0;
+    for (struct witness *w = first; w < end; w++) {
+        w->worst = w == worst;
+        if (kept[w->cause + w->within * CAUSE_COUNT]++ >= WITNESSES_PER_BIN && !w->worst)
+            continue;
+        total->witnesses[total->witness_count++] = *w;
+        total->max_ulp = MAX(total->max_ulp, w->error);
+    }
+}
+
+static const struct witness *witness_in_bin(const struct outcome *o, int bin) {
+    for (const struct witness *w = o->witnesses; w < o->witnesses + o->witness_count; w++)
+        if ((int)w->cause + w->within * CAUSE_COUNT == bin)
+            return w;
+    return NULL;
+}
+
+// An array subject has one for each bin, from the earliest case.
+static void add_case_witnesses(struct outcome *total, const struct outcome *part) {
+    struct witness kept[BIN_COUNT];
+    int count = 0;
+    for (int bin = 0; bin < BIN_COUNT; bin++) {
+        const struct witness *old = witness_in_bin(total, bin), *new = witness_in_bin(part, bin);
+        if (old || new)
+            kept[count++] = *(old && (!new || old->step < new->step) ? old : new);
+    }
+    memcpy(total->witnesses, kept, (size_t)count * sizeof *kept);
+    total->witness_count = count;
+    total->max_ulp = MAX(total->max_ulp, part->max_ulp);
+}
+
+// A map of failing results takes the place of one of results within-ulp.
+static void add_map(struct outcome *total, const struct outcome *part) {
+    bool total_fails = sum_of_causes(total->failing), part_fails = sum_of_causes(part->failing);
+    for (int i = 0; i < MAP_CELLS && part_fails >= total_fails; i++)
+        total->map[i] = part->map[i] + (part_fails == total_fails ? total->map[i] : 0);
+}
+
+void outcome_add(struct outcome *total, const struct outcome *part) {
+    if (part->witness_count)
+        (part->witnesses->array_case.n ? add_case_witnesses : add_witnesses)(total, part);
+    total->across_runs = MAX(total->across_runs, part->across_runs);
+    total->across_launches = MAX(total->across_launches, part->across_launches);
+    if (part->identity.sought)
+        total->identity = part->identity;
+    add_map(total, part);
+    total->exact += part->exact;
+    total->audited += part->audited;
+    total->seconds += part->seconds;
+    total->bound_used = MAX(total->bound_used, part->bound_used);
+    total->digest += part->digest;
+    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++) {
+        total->failing[cause] += part->failing[cause];
+        total->within[cause] += part->within[cause];
+        for (int i = 0; i < REACHES; i++)
+            reach_merge(&total->reaches[cause][i], part->reaches[cause][i]);
+    }
+    for (int i = 0; i < ERROR_BUCKETS; i++)
+        total->histogram[i] += part->histogram[i];
+    for (int i = 0; i < MAP_CELLS; i++)
+        total->cell_digests[i] += part->cell_digests[i];
+    for (int i = 0; i < SKETCH_SLOTS; i++)
+        total->sketch[i] = MAX(total->sketch[i], part->sketch[i]);
+    for (int i = 0; i < 2 * BINADES; i++)
+        total->worst_sizes[i] = MAX(total->worst_sizes[i], part->worst_sizes[i]);
+    total->status = sum_of_causes(total->failing) ? STATUS_FAIL : STATUS_PASS;
+}
+
+void outcome_weigh_diagnosis(struct outcome *o, uint64_t unexplained) {
+    if (o->diagnosis.held - o->diagnosis.matches + unexplained >
+        sum_of_causes(o->failing) / FAILURES_PER_MISS)
+        o->diagnosis = (struct diagnosis){.sought = o->diagnosis.sought};
+}

@@ -1,0 +1,64 @@
+#include "schedule/partition.h"
+
+// A stripe has a fixed price, so a shard gets several only where each is a whole number of these tiles.
+enum { MOST_STRIPES = 16, TILES_WORTH_A_STRIPE = 1 << 11 };
+
+static uint64_t parts_of(uint64_t whole, uint64_t part) {
+    return (whole + part - 1) / part;
+}
+
+struct partition partition_of(const struct plan *plan, size_t subject) {
+    struct partition c = {
+        .space = plan_space(plan, subject),
+        .cases = plan_cases(plan, subject),
+        .passes = passes_of(&plan_subject(plan, subject)->check, plan_subject(plan, subject)->convention)};
+    uint64_t shards = MAX(plan->settings.shard.count, 1), unit = c.cases.count ? 1 : TILES_WORTH_A_STRIPE;
+    c.steps = c.cases.count ? c.cases.count : parts_of(c.space.count, TILE);
+    c.stripe = parts_of(c.steps, shards);
+    if (shards > 1 && c.stripe >= MOST_STRIPES * unit)
+        c.stripe = c.stripe / (MOST_STRIPES * unit) * unit;
+    // The turn moves on with each subject, which spreads the small ones and the last stripes.
+    c.turn = (struct shard){(uint32_t)((plan->settings.shard.index + subject) % shards), (uint32_t)shards};
+    return c;
+}
+
+void partition_clear(struct partition *partition) {
+    cases_clear(&partition->cases);
+}
+
+struct span partition_next(const struct partition *c, uint64_t from) {
+    uint64_t stripe = MIN(from, c->steps) / c->stripe;
+    stripe += (c->turn.index + c->turn.count - stripe % c->turn.count) % c->turn.count;
+    return (struct span){MIN(MAX(from, stripe * c->stripe), c->steps),
+                         MIN((stripe + 1) * c->stripe, c->steps)};
+}
+
+struct span partition_within(const struct partition *c, struct span span, uint64_t budget) {
+    uint64_t fits = span.start + 1;
+    for (uint64_t limit = span.end; fits < limit;) {
+        uint64_t middle = limit - (limit - fits) / 2;
+        if (partition_cost(c, (struct span){span.start, middle}) <= budget)
+            fits = middle;
+        else
+            limit = middle - 1;
+    }
+    return (struct span){span.start, fits};
+}
+
+uint64_t partition_cost(const struct partition *c, struct span span) {
+    return c->cases.count ? cases_size(&c->cases, span.start, span.end).elements : partition_results(c, span);
+}
+
+uint64_t partition_results(const struct partition *c, struct span span) {
+    return c->cases.count ? cases_size(&c->cases, span.start, span.end).results
+                          : (MIN(span.end * TILE, c->space.count) - span.start * TILE) * c->passes;
+}
+
+uint64_t partition_left(const struct partition *c, uint64_t from,
+                        uint64_t (*measure)(const struct partition *, struct span)) {
+    uint64_t sum = 0;
+    for (struct span span = partition_next(c, from); span.start < span.end;
+         span = partition_next(c, span.end))
+        sum += measure(c, span);
+    return sum;
+}

@@ -1,0 +1,202 @@
+#include "schedule/plan.h"
+#include "checks/array/judge.h"
+#include "checks/names.h"
+#include "kernels/wrapper.h"
+#include "support/patterns.h"
+
+static bool passes(struct filters f, const struct subject *s) {
+    return has_any_format(f.formats, &s->check) && matches_any(f.ops, s->check.op->name) &&
+           matches_any(f.subjects, s->name) && (!f.from || format_find(f.from) == check_operand(&s->check)) &&
+           (!f.round || !g_ascii_strcasecmp(f.round, rounding_names[s->check.contract.round]));
+}
+
+enum filter { FILTER_FORMAT, FILTER_OP, FILTER_SUBJECT, FILTERS };
+
+// Filters apply in the order of that list, so that the choices offered are those that the earlier ones left.
+static bool check_pattern(const struct suite *suite, struct filters filters, enum filter filter,
+                          char *pattern, GError **error) {
+    static const char *const options[] = {"--format", "--op", "--subject"};
+    char *only[] = {pattern, NULL};
+    struct filters earlier = {filter > FILTER_FORMAT ? filters.formats : NULL,
+                              filter > FILTER_OP ? filters.ops : NULL, .subjects = NULL};
+    struct filters alone = {filter == FILTER_FORMAT ? only : NULL, filter == FILTER_OP ? only : NULL,
+                            .subjects = filter == FILTER_SUBJECT ? only : NULL};
+    const struct format *format = NULL;
+    if (filter == FILTER_FORMAT && !parse_format(pattern, &format, error))
+        return false;
+    g_autoptr(GPtrArray) choices = g_ptr_array_new();
+    for (guint i = 0; i < suite->subjects->len; i++) {
+        const struct subject *s = &g_array_index(suite->subjects, struct subject, i);
+        const char *const values[] = {s->check.format->name, s->check.op->name, s->name};
+        if (!passes(earlier, s))
+            continue;
+        if (passes(alone, s))
+            return true;
+        g_ptr_array_add(choices, (char *)values[filter]);
+    }
+    g_ptr_array_add(choices, NULL);
+    return fail(error, FAULT_INPUT,
+                "%s '%s' matches nothing in suite %s%s; did you mean '%s'? See conform list", options[filter],
+                pattern, suite->name, earlier.formats || earlier.ops ? " with the other filters" : "",
+                nearest_choice(pattern, (const char *const *)choices->pdata));
+}
+
+GPtrArray *select_subjects(const struct suite *suite, struct filters filters, GError **error) {
+    char **const lists[] = {filters.formats, filters.ops, filters.subjects};
+    for (enum filter filter = 0; filter < FILTERS; filter++)
+        for (char **pattern = lists[filter]; pattern && *pattern; pattern++)
+            if (!check_pattern(suite, filters, filter, *pattern, error))
+                return NULL;
+    GPtrArray *selected = g_ptr_array_new();
+    for (guint i = 0; i < suite->subjects->len; i++)
+        if (passes(filters, &g_array_index(suite->subjects, struct subject, i)))
+            g_ptr_array_add(selected, &g_array_index(suite->subjects, struct subject, i));
+    if (selected->len)
+        return selected;
+    g_ptr_array_unref(selected);
+    fail(error, FAULT_INPUT, "no subject of that name has that --from and --round; see conform list");
+    return NULL;
+}
+
+// Split as a shell would, with no shell and no expansion.
+static bool add_flags(GStrvBuilder *builder, const char *text, GError **error) {
+    g_auto(GStrv) words = NULL;
+    g_autoptr(GError) problem = NULL;
+    if (!text || !text[strspn(text, " \t\r\n")])
+        return true;
+    if (!g_shell_parse_argv(text, NULL, &words, &problem))
+        return fail(error, FAULT_INPUT, "cannot split the flags '%s' into words: close each quote", text);
+    g_strv_builder_addv(builder, (const char **)words);
+    return true;
+}
+
+static bool check_array_settings(const struct plan *plan, GError **error) {
+    struct fill_range range = plan->settings.range;
+    bool has_fill = false;
+    for (size_t i = 0; i < plan->subjects->len; i++) {
+        const struct subject *s = plan_subject(plan, i);
+        has_fill = has_fill || s->check.op->array == ARRAY_FILL;
+        if (!plan->settings.only_case.n)
+            continue;
+        g_auto(ArrayCases) one = plan_cases(plan, i);
+        if (one.count ? case_validate(&one.domain, (struct array_case *)one.listed->data, error)
+                      : fail(error, FAULT_INPUT, "it takes no arrays"))
+            continue;
+        g_prefix_error(error, "--case does not fit %s (%s in %s; choose with --subject, --op and --format): ",
+                       s->name, s->check.op->name, s->check.format->name);
+        return false;
+    }
+    return has_fill || !memcmp(&range, &usual_fill_range, sizeof range) ||
+           fail(error, FAULT_INPUT, "--key, --offset and --count are for fill_random, and this run has none");
+}
+
+bool plan_make(struct plan *plan, const struct suite *suite, struct filters filters, struct settings settings,
+               const struct device_info *device, GError **error) {
+    *plan = (struct plan){.suite = suite, .settings = settings, .gpu = device->gpu};
+    if (device->gpu && suite->language != device->language &&
+        !(suite->portable && suite->language < LANGUAGE_CUDA))
+        return fail(error, FAULT_INPUT,
+                    "suite %s is in the language %s and cannot run on %s; did you mean --device cpu?",
+                    suite->name, language_names[suite->language], device->id);
+    // The user's flags come last, so that they win.
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    if (!add_flags(flags, device->gpu ? suite->gpu_flags : suite->flags, error) ||
+        !add_flags(flags, strcmp(device->target, "x86_64") ? NULL : suite->x86_flags, error))
+        return false;
+    if (device->gpu && suite->link_flags->len)
+        return fail(
+            error, FAULT_INPUT,
+            "suite %s has sources or libraries, and only a CPU's subjects are linked; for a GPU, include the code",
+            suite->name);
+    for (guint i = 0; i < suite->include_flags->len + suite->link_flags->len; i++)
+        g_strv_builder_add(flags, i < suite->include_flags->len
+                                      ? suite->include_flags->pdata[i]
+                                      : suite->link_flags->pdata[i - suite->include_flags->len]);
+    for (char **text = settings.cflags; text && *text; text++)
+        if (!add_flags(flags, *text, error))
+            return false;
+    plan->flags = g_strv_builder_end(flags);
+    plan->subjects = select_subjects(suite, filters, error);
+    return plan->subjects && check_array_settings(plan, error);
+}
+
+void plan_clear(struct plan *plan) {
+    g_clear_pointer(&plan->subjects, g_ptr_array_unref);
+    g_clear_pointer(&plan->flags, g_strfreev);
+}
+
+static enum depth depth_of(const struct plan *plan, const struct subject *subject) {
+    enum effort effort = plan->settings.effort;
+    return effort == EFFORT_QUICK  ? subject->slow ? DEPTH_BRIEF : DEPTH_QUICK
+           : effort == EFFORT_FULL ? DEPTH_FULL
+           : subject->slow         ? DEPTH_SAMPLE
+                                   : DEPTH_STANDARD;
+}
+
+struct space plan_space(const struct plan *plan, size_t i) {
+    const struct subject *s = plan_subject(plan, i);
+    if (s->check.op->array)
+        return (struct space){0};
+    struct space space = check_space(&s->check, depth_of(plan, s), plan->settings.seed);
+    return plan->settings.has_only_input ? space_of_list(space.domain, &plan->settings.only_input, 1) : space;
+}
+
+struct array_cases plan_cases(const struct plan *plan, size_t i) {
+    const struct subject *s = plan_subject(plan, i);
+    if (!s->check.op->array)
+        return (struct array_cases){0};
+    struct array_domain domain = array_domain_of(&s->check, plan->settings.seed);
+    domain.takes_rows = takes_rows(s->code);
+    return plan->settings.only_case.n
+               ? cases_of_one(domain, plan->settings.only_case, plan->gpu)
+               : cases_plan(domain, depth_of(plan, s), plan->settings.range, plan->gpu);
+}
+
+uint64_t plan_inputs(const struct plan *plan, size_t i) {
+    g_auto(ArrayCases) cases = plan_cases(plan, i);
+    return cases.count ? cases_size(&cases, 0, cases.count).results
+                       : plan_space(plan, i).count *
+                             passes_of(&plan_subject(plan, i)->check, plan_subject(plan, i)->convention);
+}
+
+bool plan_is_exhaustive(const struct plan *plan, size_t i) {
+    struct space space = plan_space(plan, i);
+    return space.count && space_is_exhaustive(&space) && !plan_subject(plan, i)->check.packed;
+}
+
+void plan_begin_record(const struct plan *plan, struct record *record) {
+    static const char *const efforts[] = {"quick", "standard", "full"};
+    *record = (struct record){.suite = plan->suite->name,
+                              .depth = efforts[plan->settings.effort],
+                              .flags = plan->flags,
+                              .cc = plan->settings.compiler,
+                              .built_in = plan->suite->built_in,
+                              .version = CONFORM_VERSION,
+                              .mpfr = mpfr_get_version(),
+                              .seed = plan->settings.seed,
+                              .shard = plan->settings.shard,
+                              .jobs = plan->settings.jobs,
+                              .started = g_get_real_time() / 1000000,
+                              .row_count = plan->subjects->len,
+                              .rows = g_new0(struct row, plan->subjects->len)};
+    struct fill_range range = plan->settings.range;
+    g_autofree char *only_case =
+        plan->settings.only_case.n ? fields_print(case_fields, &plan->settings.only_case) : g_strdup("");
+    g_autofree char *fill_range = g_strdup_printf("key=0x%jx offset=%ju count=%ju", (uintmax_t)range.key,
+                                                  (uintmax_t)range.offset, (uintmax_t)range.count);
+    record->only_case = record_keep(record, only_case);
+    record->fill_range = record_keep(record, fill_range);
+    for (size_t i = 0; i < record->row_count; i++) {
+        const struct subject *subject = plan_subject(plan, i);
+        record->rows[i] = (struct row){.subject = subject->name,
+                                       .code = subject->code,
+                                       .source = subject->source,
+                                       .preamble = subject->preamble,
+                                       .operand_type = subject->operand_type,
+                                       .result_type = subject->result_type,
+                                       .language = subject->language,
+                                       .check = subject->check,
+                                       .convention = subject->convention,
+                                       .exhaustive = plan_is_exhaustive(plan, i)};
+    }
+}

@@ -1,0 +1,41 @@
+// A case's memory, in one piece so that it crosses to a GPU in one copy: each array between two guard zones.
+#pragma once
+#include "checks/array/judge.h"
+#include "kernels/call.h"
+
+enum region { REGION_X, REGION_Y, REGION_WORKSPACE, REGION_INDICES, REGION_OUT, REGIONS };
+
+// Untouched bytes after the last guard zone, for a kernel that overruns that too.
+enum { ARENA_SLACK = 1 << 20 };
+
+struct layout {
+    size_t start[REGIONS], size[REGIONS], row_size[REGIONS];
+    size_t inputs_end, end; // the inputs come first, with their guard zones
+};
+
+struct arena {
+    struct layout layout;
+    char *bytes;
+    size_t capacity;
+    uint64_t inputs_hash;
+    const struct arena *original; // if set, it has the same rows, which are copied and not made again
+};
+
+struct layout layout_of(const struct check *check, const struct array_case *array_case);
+
+// Makes room, and leaves the bytes undefined.
+void arena_lay_out(struct arena *arena, struct layout layout);
+
+// Makes the inputs and poisons the rest. A zeroed arena is an empty one.
+void arena_fill(struct arena *arena, const struct check *check, const struct array_case *array_case,
+                uint64_t seed);
+void arena_clear(struct arena *arena);
+struct arrays arena_arrays(const struct arena *arena);
+
+// Whether the subject wrote where it must not; if so, the cause and the place.
+bool arena_find_damage(const struct arena *arena, const struct check *check, int *cause,
+                       struct finding *finding);
+
+// The arguments of a call from one row on, for an arena whose bytes lie at `base`.
+struct conform_arrays call_arguments(const struct layout *layout, const struct check *check,
+                                     const struct array_case *array_case, uint64_t base, uint64_t row);

@@ -1,0 +1,173 @@
+#include "checks/array/identify.h"
+#include "support/parallel.h"
+#include "sweep/array/case_run.h"
+#include "sweep/subject.h"
+#include <xxhash.h>
+
+// What one thread has seen, with the earliest case of each bin.
+struct share {
+    struct arena arena;
+    struct array_tally tally;
+    uint64_t first_case[BIN_COUNT];
+};
+
+struct team {
+    struct array_sweep *sweep;
+    const struct case_range *range;
+    struct share *shares;
+};
+
+// `from` is one case's, with a stride of 0, or another share's, with a stride of 1.
+static void merge(struct share *into, const struct array_tally *from, const uint64_t *first_cases,
+                  size_t stride) {
+    into->tally.exact += from->exact;
+    into->tally.digest += from->digest * (stride ? 1 : run_weight(*first_cases * DIGEST_RUN));
+    for (int i = 0; i < ERROR_BUCKETS; i++)
+        into->tally.histogram[i] += from->histogram[i];
+    into->tally.worst_error = MAX(into->tally.worst_error, from->worst_error);
+    into->tally.bound_used = MAX(into->tally.bound_used, from->bound_used);
+    for (int bin = 0; bin < BIN_COUNT; bin++) {
+        uint64_t array_case = first_cases[(size_t)bin * stride];
+        if (from->counts[bin] && (!into->tally.counts[bin] || array_case < into->first_case[bin])) {
+            into->first_case[bin] = array_case;
+            into->tally.first[bin] = from->first[bin];
+        }
+        into->tally.counts[bin] += from->counts[bin];
+    }
+}
+
+// The longest cases go first, so that no thread is left alone with one at the end.
+static void run_case(void *context, int thread, uint64_t item) {
+    const struct team *team = context;
+    const struct array_cases *cases = team->sweep->cases;
+    uint64_t i = team->range->start + item, listed = MIN(cases->listed->len, team->range->end);
+    i = i < listed ? listed - 1 - item : i;
+    struct array_case array_case = cases_at(cases, i);
+    struct array_tally tally;
+    if (!team->sweep->error && case_judge(team->sweep, &array_case, &team->shares[thread].arena, &tally))
+        merge(&team->shares[thread], &tally, &i, 0);
+    sweep_advance(&team->sweep->sweep, case_results(cases->domain.op, &array_case));
+}
+
+static uint64_t output_hash(const struct arena *arena) {
+    const struct layout *l = &arena->layout;
+    return XXH3_64bits(arena->bytes + l->start[REGION_OUT], l->size[REGION_OUT]) ^
+           3 * XXH3_64bits(arena->bytes + l->start[REGION_INDICES], l->size[REGION_INDICES]);
+}
+
+// Its results count like any other's, and stay in the arena.
+static bool run_closing(struct array_sweep *s, uint64_t number, struct share *total,
+                        struct array_case *array_case) {
+    uint64_t step = s->cases->count + number;
+    struct array_tally tally;
+    *array_case = cases_at(s->cases, step);
+    if (!case_judge(s, array_case, &total->arena, &tally))
+        return false;
+    merge(total, &tally, &step, 0);
+    sweep_advance(&s->sweep, case_results(s->cases->domain.op, array_case));
+    return true;
+}
+
+static void probe_sameness(struct array_sweep *s, struct share *total, struct outcome *outcome) {
+    uint64_t hashes[REPEATS];
+    struct arena original = {0};
+    outcome->across_runs = outcome->across_launches = SAME_BITS;
+    total->arena.original = &original;
+    for (uint64_t i = 0; i < REPEATS; i++) {
+        struct array_case array_case = cases_at(s->cases, s->cases->count + i);
+        if (i % REPEATS_OF_AN_INPUT == 0)
+            arena_fill(&original, s->sweep.check, &array_case, s->cases->domain.seed);
+        if (!run_closing(s, i, total, &array_case))
+            break;
+        hashes[i] = output_hash(&total->arena);
+        if (i % 2 && hashes[i] != hashes[i - 1])
+            outcome->across_runs = OTHER_BITS;
+        if (i % 2 == 0 && hashes[i] != hashes[i - i % REPEATS_OF_AN_INPUT])
+            outcome->across_launches = OTHER_BITS;
+    }
+    total->arena.original = NULL;
+    arena_clear(&original);
+}
+
+static struct identity identify_unit(struct array_sweep *s, struct share *total) {
+    struct array_case array_case = cases_at(s->cases, s->cases->count + REPEATS);
+    g_autoptr(GArray) models = all_models(array_case.n);
+    uint64_t rows = 0;
+    for (uint64_t i = REPEATS; i < s->cases->closing->len && run_closing(s, i, total, &array_case); i++)
+        for (uint64_t row = 0; row < array_case.m; row++, rows++) {
+            struct dot_case dot =
+                dot_case_of(s->sweep.check, &s->cases->domain, &array_case, arena_arrays(&total->arena), row);
+            eliminate(models, &dot);
+        }
+    return identity_of(models, rows);
+}
+
+static void add_witnesses(struct array_sweep *s, const struct outcome *before, struct share *total,
+                          struct outcome *outcome) {
+    for (int bin = 0; bin < BIN_COUNT; bin++) {
+        if (!total->tally.counts[bin])
+            continue;
+        struct array_case array_case = cases_at(s->cases, total->first_case[bin]);
+        struct finding f = total->tally.first[bin];
+        if (bin < CAUSE_COUNT && s->cases->count > 1 && before && !before->failing[bin])
+            case_shrink(s, bin, &array_case, &f, &total->arena);
+        outcome->witnesses[outcome->witness_count++] = (struct witness){.index = f.place,
+                                                                        .got = f.got,
+                                                                        .want = f.want,
+                                                                        .error = f.error,
+                                                                        .cause = bin % CAUSE_COUNT,
+                                                                        .within = bin >= CAUSE_COUNT,
+                                                                        .array_case = array_case,
+                                                                        .step = total->first_case[bin],
+                                                                        .of_indices = f.of_indices};
+    }
+}
+
+static void run_cases(struct array_sweep *s, const struct case_range *range, struct share *total) {
+    // Each thread has an arena, and the largest take a gigabyte with their judging.
+    int threads = MIN(s->engine->jobs, 8);
+    g_autofree struct share *shares = g_new0(struct share, (gsize)threads);
+    parallel_for(threads, range->end - range->start, run_case, &(struct team){s, range, shares});
+    for (int i = 0; i < threads; i++) {
+        merge(total, &shares[i].tally, shares[i].first_case, 1);
+        arena_clear(&shares[i].arena);
+    }
+}
+
+enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, const struct case_range *range,
+                                   struct outcome *outcome, GError **error) {
+    const struct array_cases *cases = range->cases;
+    uint64_t results = cases_size(cases, range->start, range->end).results;
+    guint closing = range->end == cases->count ? cases->closing->len : 0;
+    int64_t began = g_get_monotonic_time();
+    struct array_sweep s = {engine, sweep, cases, .error = NULL};
+    struct share total = {0};
+    struct outcome judged = {0};
+    if (!choose_instruction_set(&s.isa, error))
+        return SWEEP_UNSOUND;
+    g_mutex_init(&s.lock);
+    run_cases(&s, range, &total);
+    if (closing)
+        probe_sameness(&s, &total, &judged);
+    if (closing > REPEATS)
+        judged.identity = identify_unit(&s, &total);
+    add_witnesses(&s, range->before, &total, &judged);
+    arena_clear(&total.arena);
+    g_mutex_clear(&s.lock);
+    if (s.error) {
+        g_propagate_error(error, s.error);
+        return s.unsound ? SWEEP_UNSOUND : SWEEP_DEVICE_FAILED;
+    }
+    judged.digest = total.tally.digest;
+    memcpy(judged.histogram, total.tally.histogram, sizeof judged.histogram);
+    judged.max_ulp = total.tally.worst_error;
+    judged.bound_used = total.tally.bound_used;
+    outcome_conclude(&judged, total.tally.exact, total.tally.counts, began);
+    if (outcome_inputs(&judged) != results) {
+        fail(error, FAULT_SYSTEM, "internal error: %ju results were checked, of %ju",
+             (uintmax_t)outcome_inputs(&judged), (uintmax_t)results);
+        return SWEEP_UNSOUND;
+    }
+    *outcome = judged;
+    return SWEEP_JUDGED;
+}

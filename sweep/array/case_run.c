@@ -1,0 +1,57 @@
+#include "sweep/array/case_run.h"
+
+// From here on, a GPU checks a fill itself. Only one that it finds fault with is fetched.
+enum { LONG_FILL = 1 << 25 };
+
+static bool case_call(struct array_sweep *s, const struct array_case *array_case, struct arena *arena) {
+    arena_fill(arena, s->sweep.check, array_case, s->cases->domain.seed);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&s->lock);
+    return !s->error && s->engine->call_array(s->engine, &s->sweep, array_case, arena, &s->error);
+}
+
+static bool is_exact_on_device(struct array_sweep *s, const struct array_case *array_case) {
+    bool exact = false;
+    if (!s->engine->screen_fill || s->cases->domain.op != ARRAY_FILL || array_case->n < LONG_FILL)
+        return false;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&s->lock);
+    return !s->error && s->engine->screen_fill(s->engine, &s->sweep, array_case, &exact, &s->error) && exact;
+}
+
+static bool judge_elements(struct array_sweep *s, const struct array_case *array_case, const void *out,
+                           struct array_tally *tally) {
+    g_autoptr(GError) error = NULL;
+    if (judge_fill(s->sweep.check, s->isa.screens, array_case, out, tally, &error))
+        return true;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&s->lock);
+    s->unsound = true;
+    if (!s->error)
+        s->error = g_steal_pointer(&error);
+    return false;
+}
+
+bool case_judge(struct array_sweep *s, const struct array_case *array_case, struct arena *arena,
+                struct array_tally *tally) {
+    const struct check *check = s->sweep.check;
+    enum array_op op = check->op->array;
+    *tally = (struct array_tally){0};
+    if (is_exact_on_device(s, array_case)) {
+        tally->exact = array_case->n;
+        return true;
+    }
+    if (!case_call(s, array_case, arena))
+        return false;
+    int cause = 0;
+    struct finding damage;
+    if (arena_find_damage(arena, check, &cause, &damage)) {
+        array_count(tally, cause, false, damage);
+        tally->counts[cause] = tally->histogram[0] = case_results(op, array_case);
+        return true;
+    }
+    if (family_of(op) == FAMILY_OF_FILLS)
+        return judge_elements(s, array_case, arena_arrays(arena).out, tally);
+    if (family_of(op) == FAMILY_OF_SUMS)
+        judge_sums(check, &s->cases->domain, array_case, arena_arrays(arena), tally);
+    else
+        judge_orders(check, array_case, arena_arrays(arena), tally);
+    return true;
+}

@@ -1,0 +1,84 @@
+// Greedy descent: any smaller case that still fails for the same cause takes the case's place.
+#include "sweep/array/case_run.h"
+
+// A long case is costly to try, so the budget is in elements, and each try counts for some at least,
+// as does each row.
+enum { BUDGET = 1 << 27, LEAST_COST = 1 << 18, ROW_COST = 32 };
+
+struct search {
+    struct array_sweep *sweep;
+    int bin;
+    struct array_case *best;
+    struct finding *finding;
+    struct arena *arena;
+    int64_t budget;
+};
+
+static bool try(struct search *s, struct array_case t) {
+    const struct array_domain *d = &s->sweep->cases->domain;
+    struct array_tally tally;
+    t.k = MIN(t.k, t.n);
+    t.blocks = grid_of(d) == GRID_ANY ? t.blocks : fewest_blocks(d, &t);
+    if (s->budget <= 0 || !case_validate(d, &t, NULL))
+        return false;
+    s->budget -= MAX((int64_t)(t.m * (t.n + ROW_COST)), LEAST_COST);
+    if (!case_judge(s->sweep, &t, s->arena, &tally) || !tally.counts[s->bin])
+        return false;
+    *s->best = t;
+    *s->finding = tally.first[s->bin];
+    return true;
+}
+
+// Tries the least value, then steps down by halves of the way there.
+static bool lower(struct search *s, size_t member, uint64_t least, uint64_t unit) {
+    struct array_case t = *s->best;
+    uint64_t *value = (uint64_t *)((char *)&t + member), start = *value, kept = start;
+    for (uint64_t step = start > least ? (start - least) / unit : 0; step; step /= 2) {
+        if (kept < least + step * unit)
+            continue;
+        *value = kept - step * unit;
+        // A spike near the end stays there.
+        t.position = s->best->position < t.n || has_kinds(t.pattern) || t.m > 1 ? s->best->position : t.n - 1;
+        kept = try(s, t) ? *value : kept;
+        step += step > 1 && step & 1;
+    }
+    return kept < start;
+}
+
+// The element or row at fault by itself, or else with those before it.
+static void isolate(struct search *s) {
+    enum array_op op = s->sweep->cases->domain.op;
+    struct array_case t = *s->best;
+    uint64_t place = s->finding->place;
+    if (family_of(op) != FAMILY_OF_FILLS) {
+        uint64_t row = place / row_outputs(op, &t) /
+                       (s->finding->of_indices ? 1 : parts_of(s->sweep->cases->domain.element)) % t.m;
+        struct array_case alone = t;
+        alone.position += row;
+        alone.m = 1;
+        t.m = row + 1;
+        if (!try(s, alone))
+            try(s, t);
+    } else if (place < t.n) {
+        struct array_case alone = t;
+        alone.n = 1;
+        alone.offset += op == ARRAY_FILL ? place : 0;
+        t.n = place + 1;
+        if (!try(s, alone))
+            try(s, t);
+    }
+}
+
+void case_shrink(struct array_sweep *sweep, int bin, struct array_case *array_case, struct finding *finding,
+                 struct arena *arena) {
+    struct search s = {sweep, bin, array_case, finding, arena, BUDGET};
+    isolate(&s);
+    for (bool smaller = true; smaller;) {
+        smaller = lower(&s, offsetof(struct array_case, blocks), 1, 1);
+        smaller |= lower(&s, offsetof(struct array_case, threads), 32, 32);
+        smaller |= lower(&s, offsetof(struct array_case, n), 1, 1);
+        smaller |= lower(&s, offsetof(struct array_case, m), 1, 1);
+        smaller |= lower(&s, offsetof(struct array_case, k), 1, 1);
+        smaller |= lower(&s, offsetof(struct array_case, misalign), 0, 1);
+    }
+}
