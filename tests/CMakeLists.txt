@@ -21,7 +21,7 @@ file(CREATE_LINK ../../lib/libcuda.so.1 ${standin}/rocm/lib/libamdhip64.so SYMBO
 file(CREATE_LINK ../../lib/libnvrtc.so ${standin}/rocm/lib/libhiprtc.so SYMBOLIC)
 file(CREATE_LINK ../../lib/libnvrtc-builtins.so.13.0 ${standin}/rocm/lib/libamd_comgr.so SYMBOLIC)
 
-file(GLOB test_sources CONFIGURE_DEPENDS *.c)
+file(GLOB test_sources CONFIGURE_DEPENDS *.c */test_*.c)
 add_executable(conform_tests ${test_sources})
 target_compile_definitions(conform_tests PRIVATE PROGRAM="$<TARGET_FILE:conform>" STANDIN="${standin}"
                            SANITIZED=$<BOOL:${CONFORM_SANITIZE}>

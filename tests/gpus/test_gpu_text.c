@@ -47,7 +47,7 @@ Test(machine_code, blackwell_has_all_of_ptx) {
     cr_expect_eq(compile_named("ptx"), 0);
 }
 
-// tests/test_headers.c compiles the suites for gfx942 and sm_90.
+// test_headers.c compiles the suites for gfx942 and sm_90.
 static struct target other_targets[] = {{"gfx90a"}, {"gfx1100"}, {"gfx1201"}};
 
 // What HIP 6.4 lacks of the suite: the start of a target's name, and a pattern for the start of "subject:
