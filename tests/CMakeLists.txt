@@ -25,7 +25,8 @@ file(GLOB test_sources CONFIGURE_DEPENDS *.c */test_*.c)
 add_executable(conform_tests ${test_sources})
 target_compile_definitions(conform_tests PRIVATE PROGRAM="$<TARGET_FILE:conform>" STANDIN="${standin}"
                            SANITIZED=$<BOOL:${CONFORM_SANITIZE}>
-                           SOURCE_ROOT="${PROJECT_SOURCE_DIR}" SCRATCH="${CMAKE_CURRENT_BINARY_DIR}/scratch")
+                           SOURCE_ROOT="${PROJECT_SOURCE_DIR}" BUILD_ROOT="${PROJECT_BINARY_DIR}"
+                           SCRATCH="${CMAKE_CURRENT_BINARY_DIR}/scratch")
 target_link_libraries(conform_tests PRIVATE conform_core conform_library PkgConfig::CRITERION)
 set_target_properties(conform_tests PROPERTIES C_VISIBILITY_PRESET default)
 add_dependencies(conform_tests conform standin_driver standin_nvrtc standin_builtins)
