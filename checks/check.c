@@ -32,6 +32,27 @@ struct encoding check_result(const struct check *check) {
     return (struct encoding){KIND_UNSIGNED, check->answer == ANSWER_MASK ? 16 : 1, 0};
 }
 
+static struct argument result_argument(const struct check *check, struct parameter parameter) {
+    if (parameter.holds_indices)
+        return (struct argument){parameter, index_format(&check->array),
+                                 index_format(&check->array)->encoding, 1};
+    bool is_flag = operation_is_predicate(check->op) && check->answer != ANSWER_NUMBER;
+    const struct format *format =
+        check->op->kind == OPERATION_INFINITY_SIGN ? format_find("i32") : check->format;
+    return (struct argument){parameter, is_flag ? NULL : format, check_result(check), check_lanes(check)};
+}
+
+struct signature check_signature(const struct check *check) {
+    const struct prototype *p = operation_prototype(check->op);
+    struct signature s = {p->operand_count, p->result_count};
+    for (uint32_t i = 0; i < s.operand_count; i++)
+        s.operands[i] = (struct argument){p->operands[i], operand_format(check, i),
+                                          operand_encoding(check, i), check->packed ? 2 : 1};
+    for (uint32_t i = 0; i < s.result_count; i++)
+        s.results[i] = result_argument(check, p->results[i]);
+    return s;
+}
+
 uint16_t check_true_bits(const struct check *check) {
     struct encoding e = check_result(check);
     return (uint16_t)(e.kind == KIND_FLOAT ? one_code(e) : all_bits(e));

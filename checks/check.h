@@ -49,7 +49,8 @@ struct check {
     struct contract contract;
     struct array_terms array;
     enum answer answer;
-    bool packed; // a call takes two lanes, the low one first
+    bool packed;                                  // a call takes two lanes, the low one first
+    const struct format *operands[MOST_OPERANDS]; // where one is set, it overrides `from` and `format`
 };
 
 extern const char *const answer_names[];
@@ -60,6 +61,17 @@ bool check_validate(const struct check *check, GError **error);
 
 static inline const struct format *check_operand(const struct check *check) {
     return check->from ? check->from : check->format;
+}
+
+struct signature check_signature(const struct check *check);
+
+// The same as the signature's, for loops that run once for each result.
+static inline const struct format *operand_format(const struct check *check, uint32_t i) {
+    return check->operands[i] ? check->operands[i] : check->from ? check->from : check->format;
+}
+
+static inline struct encoding operand_encoding(const struct check *check, uint32_t i) {
+    return operand_format(check, i)->encoding;
 }
 
 const char *check_cause_name(const struct check *check, enum cause cause);

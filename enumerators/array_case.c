@@ -72,3 +72,11 @@ bool case_validate(const struct array_domain *d, const struct array_case *t, GEr
         problem = "blocks times threads must be under 2^32";
     return !problem || fail(error, FAULT_INPUT, "%s", problem);
 }
+
+void case_make_row(const struct array_domain *d, const struct array_case *t, uint64_t row,
+                   void *const operands[]) {
+    if (family_of(d->op) == FAMILY_OF_ORDERS)
+        order_row(d, t, row, operands[0]);
+    else if (family_of(d->op) == FAMILY_OF_SUMS)
+        sum_row(d, t, row, operands[0], d->op == ARRAY_DOT ? operands[1] : NULL);
+}

@@ -59,6 +59,7 @@ struct array_domain {
     enum array_op op;
     struct encoding element, accumulator, result;
     bool descending, scales;
+    bool adds;       // the result is added to what the output held: sum_old_value
     bool is_unit;    // of a matrix unit
     bool identify;   // its model is sought
     bool takes_rows; // the subject is given all rows at once

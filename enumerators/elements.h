@@ -30,6 +30,10 @@ static inline uint32_t array_skew(uint64_t element_size, uint64_t misalign, uint
     return (uint32_t)(element_size * misalign * which % 256);
 }
 
+// Writes one row of each operand, of which the signature says how many there are.
+void case_make_row(const struct array_domain *domain, const struct array_case *array_case, uint64_t row,
+                   void *const operands[]);
+
 // What a sum is scaled by, and what its output holds beforehand.
 float sum_scale(const struct array_domain *domain, const struct array_case *array_case);
 uint64_t sum_old_value(const struct array_domain *domain, const struct array_case *array_case, uint64_t row);

@@ -9,6 +9,14 @@ enum { LT = RELATION_LESS, EQ = RELATION_EQUAL, GT = RELATION_GREATER, UN = RELA
     { name, OPERATION_FUNCTION, .unary = (definition) }
 #define CLASSIFY(classes) OPERATION_CLASSIFY, .true_for = (classes)
 
+// clang-format off
+#define PROTOTYPE(...) .prototype = &(const struct prototype){__VA_ARGS__}
+#define X {"x", EXTENT_N, .skew = 1}
+#define Y {"y", EXTENT_N, .skew = 2}
+#define INDICES(extent) {"indices", EXTENT_##extent, .skew = 4, .holds_indices = true}
+#define OUT(extent) {"out", EXTENT_##extent, .skew = 5}
+// clang-format on
+
 static int increment(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
     return mpfr_add_ui(result, x, 1, mode);
 }
@@ -113,15 +121,18 @@ const struct operation operations[] = {
     {"pow", OPERATION_FUNCTION, .may_signal = true, .binary = mpfr_pow},
     {"hypot", OPERATION_FUNCTION, .may_signal = true, .binary = mpfr_hypot},
     {"atan2", OPERATION_FUNCTION, .binary = mpfr_atan2},
-    {"fill_random", OPERATION_ARRAY, .array = ARRAY_FILL},
-    {"iota", OPERATION_ARRAY, .array = ARRAY_IOTA},
-    {"sum", OPERATION_ARRAY, .array = ARRAY_SUM},
-    {"dot", OPERATION_ARRAY, .array = ARRAY_DOT},
-    {"argmax", OPERATION_ARRAY, .array = ARRAY_ARGMAX},
-    {"argmin", OPERATION_ARRAY, .array = ARRAY_ARGMIN},
-    {"topk", OPERATION_ARRAY, .array = ARRAY_TOPK},
-    {"sort", OPERATION_ARRAY, .array = ARRAY_SORT},
-    {"argsort", OPERATION_ARRAY, .array = ARRAY_ARGSORT},
+    {"fill_random", OPERATION_FILL, ARRAY_FILL,
+     PROTOTYPE(0, 1, .results = {OUT(N)}, "(out, n, key, offset, low, high)", .keyed = true)},
+    {"iota", OPERATION_FILL, ARRAY_IOTA, PROTOTYPE(0, 1, .results = {OUT(N)}, "(out, n)")},
+    {"sum", OPERATION_SUM, ARRAY_SUM, PROTOTYPE(1, 1, {X}, {OUT(ONE)}, "(x, n, out)", .scaled = true)},
+    {"dot", OPERATION_SUM, ARRAY_DOT, PROTOTYPE(2, 1, {X, Y}, {OUT(ONE)}, "(x, y, n, out)", .scaled = true)},
+    {"argmax", OPERATION_ORDER, ARRAY_ARGMAX, PROTOTYPE(1, 1, {X}, {INDICES(ONE)}, "(x, m, n, indices)"),
+     .greatest_first = true},
+    {"argmin", OPERATION_ORDER, ARRAY_ARGMIN, PROTOTYPE(1, 1, {X}, {INDICES(ONE)}, "(x, m, n, indices)")},
+    {"topk", OPERATION_ORDER, ARRAY_TOPK,
+     PROTOTYPE(1, 2, {X}, {OUT(K), INDICES(K)}, "(x, n, k, out, indices)"), .greatest_first = true},
+    {"sort", OPERATION_ORDER, ARRAY_SORT, PROTOTYPE(1, 1, {X}, {OUT(N)}, "(x, n, out)")},
+    {"argsort", OPERATION_ORDER, ARRAY_ARGSORT, PROTOTYPE(1, 1, {X}, {INDICES(N)}, "(x, n, indices)")},
     {0},
 };
 
@@ -130,4 +141,11 @@ const struct operation *operation_find(const char *name) {
         if (!strcasecmp(name, op->name))
             return op;
     return NULL;
+}
+
+const struct prototype *operation_prototype(const struct operation *op) {
+    static const struct prototype by_arity[] = {{1, 1, {{"a"}}, {{"out"}}, "(a)"},
+                                                {2, 1, {{"a"}, {"b"}}, {{"out"}}, "(a, b)"},
+                                                {3, 1, {{"a"}, {"b"}, {"c"}}, {{"out"}}, "(a, b, c)"}};
+    return op->prototype ? op->prototype : &by_arity[operation_arity(op) - 1];
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "operations/array_op.h"
 #include "operations/relation.h"
+#include "operations/signature.h"
 #include <stdbool.h>
 #include <stdint.h>
 // After stdint.h, so that MPFR declares its intmax_t functions.
@@ -17,17 +18,23 @@ enum operation_kind {
     OPERATION_INFINITY_SIGN, // -1, 0 or 1
     OPERATION_CONVERT,
     OPERATION_BITCAST,
-    OPERATION_ARRAY, // defined in checks/array/
+    // These take arrays, and their families in checks/array/ define them.
+    OPERATION_FILL,
+    OPERATION_SUM,
+    OPERATION_ORDER,
 };
 
 struct operation {
     const char *name;
     enum operation_kind kind;
     enum array_op array;
-    uint16_t true_for; // a compare's relations, or a bit for each enum real_class
-    bool keeps_nan;    // min and max: any NaN operand gives NaN
-    bool may_signal;   // C lets a signalling NaN give NaN where a quiet one gives a number
-    bool sign_only;    // it changes the sign bit and no other, even of a NaN
+    const struct prototype
+        *prototype;      // NULL where it follows from the MPFR function: see operation_prototype
+    bool greatest_first; // an order's usual direction
+    uint16_t true_for;   // a compare's relations, or a bit for each enum real_class
+    bool keeps_nan;      // min and max: any NaN operand gives NaN
+    bool may_signal;     // C lets a signalling NaN give NaN where a quiet one gives a number
+    bool sign_only;      // it changes the sign bit and no other, even of a NaN
     int (*unary)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
     int (*binary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
     int (*ternary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
@@ -38,6 +45,9 @@ extern const struct operation operations[]; // ends with a null name
 // In any letter case; NULL when there is none.
 const struct operation *operation_find(const char *name);
 
+const struct prototype *operation_prototype(const struct operation *op);
+
+// Of an element-wise operation.
 static inline uint32_t operation_arity(const struct operation *op) {
     return op->ternary ? 3 : op->binary || op->kind == OPERATION_COMPARE ? 2 : 1;
 }

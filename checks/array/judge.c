@@ -30,6 +30,7 @@ struct array_domain array_domain_of(const struct check *check, uint64_t seed) {
                       (op == ARRAY_TOPK ? terms->order != DIRECTION_ASCENDING
                                         : op > ARRAY_TOPK && terms->order == DIRECTION_DESCENDING),
         .scales = terms->scales,
+        .adds = terms->adds && check->op->kind == OPERATION_SUM,
         .is_unit = op == ARRAY_DOT && (terms->kept_bits || terms->identify || terms->model.block),
         .identify = op == ARRAY_DOT && terms->identify,
         .kept_bits = (uint32_t)terms->kept_bits,
