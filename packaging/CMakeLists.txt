@@ -1,15 +1,18 @@
 # What is installed beside the program and the library, and the packages that CPack makes of it all.
-set(manual ${CMAKE_CURRENT_BINARY_DIR}/conform.1)
-add_custom_command(
-  OUTPUT ${manual}
-  COMMAND awk -v version=${PROJECT_VERSION} -f packaging/manual.awk cli/usage.txt > ${manual}
-  DEPENDS manual.awk ../cli/usage.txt
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-  VERBATIM)
-add_custom_target(manual ALL DEPENDS ${manual})
+# help2man runs the program, which a cross build cannot.
+if(NOT CMAKE_CROSSCOMPILING)
+  find_program(HELP2MAN help2man REQUIRED)
+  add_custom_command(
+    OUTPUT conform.1
+    COMMAND ${HELP2MAN} --no-info --version-string=${PROJECT_VERSION} --include=${CMAKE_CURRENT_SOURCE_DIR}/conform.h2m
+            --output=conform.1 ../conform
+    DEPENDS conform conform.h2m
+    VERBATIM)
+  add_custom_target(manual ALL DEPENDS conform.1)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/conform.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
 
 install(PROGRAMS ../nightly/conform-nightly ../cluster/conform-slurm TYPE BIN)
-install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES conform.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME conform)
 install(FILES ../README.md ../LICENSE TYPE DOC)
 install(DIRECTORY ../docs ../examples ../nightly TYPE DOC)

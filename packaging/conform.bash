@@ -12,7 +12,7 @@ _conform() { # PROGRAM WORD WORD_BEFORE
         if [[ $word == -* ]]; then
             choices=$("$1" --help | grep -oE -- '--[a-z]+' | sort -u)
         elif ((COMP_CWORD == 1)); then
-            choices=$("$1" --help | sed -nE 's/^ {7}conform ([a-z]+).*/\1/p')
+            choices=$("$1" --help | sed -nE 's/^  or:  conform ([a-z]+).*/\1/p')
         fi
         ;;
     esac
