@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Times whole conform processes on all 2^32 bf16 additions beside the CPU ceiling, and prints the ratios.
-# Usage: bench/cpu.sh CONFORM CEILING.c [ROUNDS]
+# Usage: bench/cpu.sh CONFORM [CEILING.c [ROUNDS]]
 # The cases take turns and each keeps its best time, so that a busy spell does not fall on one of them.
 set -euo pipefail
-conform=${1:?the conform program} ceiling=${2:?the source of the ceiling} rounds=${3:-3}
 here=$(dirname "$(realpath "$0")")
+conform=${1:?the conform program} ceiling=${2:-$here/cpu_ceiling.c} rounds=${3:-3}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export XDG_CACHE_HOME=$work LC_ALL=C

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # With no GPU: the registers, spills and instructions for each result of the fma kernels and of the ceiling's.
-# Usage: bench/kernels.sh BUILD_FOLDER CEILING.cu
+# Usage: bench/kernels.sh BUILD_FOLDER [CEILING.cu]
 # It needs nvcc, nvdisasm and cuobjdump. It fails if --use_fast_math changes an instruction of the screen.
 set -euo pipefail
-build=${1:?a configured build folder} ceiling=${2:?the source of the ceiling}
 here=$(dirname "$(realpath "$0")")
+build=${1:?a configured build folder} ceiling=${2:-$here/fma_ceiling.cu}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export XDG_CACHE_HOME=$work LC_ALL=C

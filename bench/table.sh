@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # One table from one run, on one core: nanoseconds a result for conform's screens, the ceiling, MPFR and TestFloat.
-# Usage: bench/table.sh CONFORM CEILING.c [TESTFLOAT_BUILD_FOLDER]
+# Usage: bench/table.sh CONFORM [CEILING.c [TESTFLOAT_BUILD_FOLDER]]
 # conform takes 2^30 inputs in stripes from all over each space, and its time includes the subject's.
 # It needs clang, which vectorises F16C's conversions where gcc 12 does not.
 set -euo pipefail
-conform=${1:?the conform program} ceiling=${2:?the source of the ceiling} testfloat=${3:-}
 here=$(dirname "$(realpath "$0")")
+conform=${1:?the conform program} ceiling=${2:-$here/cpu_ceiling.c} testfloat=${3:-}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export XDG_CACHE_HOME=$work LC_ALL=C
