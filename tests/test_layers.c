@@ -2,9 +2,10 @@
 #include "tests/program.h"
 
 // Each includes only itself and those before it.
-static const char *const layers[] = {"include", "support", "formats", "operations", "enumerators", "checks",
-                                     "record",  "devices", "kernels", "sweep",      "schedule",    "reports",
-                                     "streams", "job",     "library", "cli",        "tests",       "bench"};
+static const char *const layers[] = {"include",  "support", "formats", "operations", "enumerators",
+                                     "checks",   "record",  "devices", "kernels",    "sweep",
+                                     "schedule", "reports", "streams", "job",        "library",
+                                     "python",   "cli",     "tests",   "bench"};
 
 enum { MOST_FILES_IN_A_FOLDER = 32, MOST_FILES_THAT_NAME_WHOLE_ARRAYS = 8 };
 

@@ -5,33 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-_DEVICE_TYPES = {"cpu": 1, "cuda": 2, "hip": 10}
-_TYPE_CODES = {"int": 0, "uint": 1, "float": 2, "bfloat": 4, "complex": 5}
+from ._library import address_of, ffi, load
 
-
-class _ManagedTensor(ctypes.Structure):
-    """DLManagedTensor, with its one-element shape after it."""
-
-    _fields_ = [
-        ("data", ctypes.c_void_p),
-        ("device_type", ctypes.c_int32),
-        ("device_id", ctypes.c_int32),
-        ("ndim", ctypes.c_int32),
-        ("code", ctypes.c_uint8),
-        ("bits", ctypes.c_uint8),
-        ("lanes", ctypes.c_uint16),
-        ("shape", ctypes.c_void_p),
-        ("strides", ctypes.c_void_p),
-        ("byte_offset", ctypes.c_uint64),
-        ("manager_ctx", ctypes.c_void_p),
-        ("deleter", ctypes.c_void_p),
-        ("length", ctypes.c_int64),
-    ]
-
-
-_libc = ctypes.CDLL(None)
-_libc.calloc.argtypes = [ctypes.c_size_t, ctypes.c_size_t]
-_libc.calloc.restype = ctypes.POINTER(_ManagedTensor)
+_dlpack = load("dlpack")
 _new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p)(
     ("PyCapsule_New", ctypes.pythonapi)
 )
@@ -53,15 +29,14 @@ class Loan(NamedTuple):
 
     def __dlpack_device__(self) -> tuple[int, int]:
         kind, _, number = self.device.partition(":")
-        return _DEVICE_TYPES[kind], int(number or 0)
+        return _dlpack.dlpack_device_type(kind.encode()), int(number or 0)
 
     # conform has waited for the data already, so there is no stream to order.
     def __dlpack__(self, **_: Any) -> Any:
         kind = self.dtype.rstrip("0123456789")
-        tensor = _libc.calloc(1, ctypes.sizeof(_ManagedTensor)).contents
-        tensor.data, tensor.length, tensor.ndim, tensor.lanes = self.address, self.length, 1, 1
-        tensor.device_type, tensor.device_id = self.__dlpack_device__()
-        tensor.code, tensor.bits = _TYPE_CODES[kind], int(self.dtype.removeprefix(kind))
-        tensor.shape = ctypes.addressof(tensor) + _ManagedTensor.length.offset
-        tensor.deleter = ctypes.cast(_libc.free, ctypes.c_void_p)
-        return _new_capsule(ctypes.addressof(tensor), _CAPSULE_NAME, None)
+        bits = 8 * np.dtype(self.dtype).itemsize
+        data = ffi.cast("void *", self.address)
+        tensor = _dlpack.dlpack_lend(data, self.length, kind.encode(), bits, *self.__dlpack_device__())
+        if not tensor:
+            raise BufferError(f"cannot lend {self.dtype} through DLPack")
+        return _new_capsule(address_of(tensor), _CAPSULE_NAME, None)

@@ -14,11 +14,16 @@ from cffi import FFI
 PASS, FAIL, BAD_INPUT, ERROR = range(4)
 
 ffi = FFI()
-# cffi reads declarations, and has no preprocessor.
-ffi.cdef(
-    re.sub(r"(?ms)^#ifdef __cplusplus.*?^#endif|^#[^\n]*", "", (files("conform") / "conform.h").read_text())
-)
-_library: Any = ffi.dlopen(str(files("conform") / "libconform.so"))
+
+
+def load(name: str) -> Any:
+    """One of the package's C libraries. cffi reads its declarations, and has no preprocessor."""
+    header = (files("conform") / f"{name}.h").read_text()
+    ffi.cdef(re.sub(r"(?ms)^#ifdef __cplusplus.*?^#endif|^#[^\n]*", "", header))
+    return ffi.dlopen(str(files("conform") / f"lib{name}.so"))
+
+
+_library = load("conform")
 
 
 def address_of(pointer: Any) -> int:

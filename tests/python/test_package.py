@@ -75,6 +75,7 @@ def test_the_man_page_has_every_option():
         re.findall(r"--[a-z]+", done.stdout)
     )
     assert re.search(r"--seed N\s+choose the sampled", done.stdout)
+    assert re.search(r"SYNOPSIS.*conform verify.*DESCRIPTION.*EXAMPLES.*SEE ALSO", done.stdout, re.S)
 
 
 @pytest.mark.parametrize(
