@@ -1,9 +1,14 @@
 // Each returns the exit status. With an error set, the error's fault decides it instead.
 #pragma once
 #include "cli/options.h"
-#include "record/record.h"
+#include "job/job.h"
 
-enum { EXIT_PASSED, EXIT_FAILED, EXIT_BAD_INPUT, EXIT_BROKEN };
+enum {
+    EXIT_PASSED = JOB_PASSED,
+    EXIT_FAILED = JOB_FAILED,
+    EXIT_BAD_INPUT = JOB_BAD_INPUT,
+    EXIT_BROKEN = JOB_BROKEN
+};
 
 int command_run(const struct options *options, GError **error);
 int command_list(const struct options *options, GError **error);

@@ -76,9 +76,10 @@ static int explain_subject(const struct options *o, struct plan *plan, GError **
             plan->subjects->len, s->name, first, plan_subject(plan, 1)->name, second);
     }
     g_auto(Record) record = {0};
+    g_auto(Job) job = {.options.command = o->argv};
     plan->settings.has_only_input = true;
     if (!parse_operands(o, &s->check, &plan->settings.only_input, error) ||
-        !watch_run(o, NULL, plan, &record, error))
+        !watch_run(&job, plan, NULL, &record, error))
         return EXIT_BAD_INPUT;
     return explain_row(record.rows, plan->settings.only_input);
 }

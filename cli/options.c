@@ -48,8 +48,8 @@ enum {
     X(csv, false, GEN) \
     X(answers, false, GEN) \
     X(got, true, EXPLAIN) \
-    X(shard, true, RUN) \
-    X(resume, false, RUN) \
+    X(shard, true, RUN | VERIFY) \
+    X(resume, false, RUN | VERIFY) \
     X(baseline, true, RUN | VERIFY | MERGE) \
     X(waivers, true, RUN | VERIFY | MERGE) \
     X(out, true, RUN | REPORT | REPRO | VERIFY | MERGE) \
@@ -126,18 +126,6 @@ static bool parse_case(const char *text, struct array_case *array_case, GError *
     return false;
 }
 
-static bool parse_shard(const char *text, struct shard *shard, GError **error) {
-    g_auto(GStrv) parts = g_strsplit(text, "/", -1);
-    uint64_t index = 0, count = 0;
-    if (g_strv_length(parts) != 2)
-        return fail(error, FAULT_INPUT, "--shard takes I/N with I from 0, as in 0/8, and not '%s'", text);
-    if (!parse_count(parts[1], "N of --shard I/N", 1, MOST_SHARDS, &count, error) ||
-        !parse_count(parts[0], "I of --shard I/N", 0, count - 1, &index, error))
-        return false;
-    *shard = (struct shard){(uint32_t)index, (uint32_t)count};
-    return true;
-}
-
 static bool apply(struct options *o, enum option_id id, const char *value, GError **error) {
     switch (id) {
     case OPTION_format: return append_list(&o->filters.formats, value, id, error);
@@ -151,7 +139,7 @@ static bool apply(struct options *o, enum option_id id, const char *value, GErro
     case OPTION_count:
         return parse_count(value, flags[id], 1, UINT64_C(1) << 48, &o->settings.range.count, error);
     case OPTION_case: return parse_case(value, &o->settings.only_case, error);
-    case OPTION_shard: return parse_shard(value, &o->settings.shard, error);
+    case OPTION_shard: return parse_shard(value, flags[id], &o->settings.shard, error);
     case OPTION_resume: o->resume = true; break;
     case OPTION_include: append(&o->includes, value); break;
     case OPTION_cflags: append(&o->settings.cflags, value); break;

@@ -1,6 +1,5 @@
 // The commands that take a suite: a run, and the list of what it would take.
 #include "cli/commands.h"
-#include "cli/conclude.h"
 #include "cli/watch.h"
 #include "reports/terminal.h"
 #include "schedule/workers/supervisor.h"
@@ -33,15 +32,14 @@ static void suggest_types(const struct options *o, struct record *record) {
 
 static int run_plan(const struct options *o, struct plan *plan, GError **error) {
     g_auto(Record) record = {0};
-    g_auto(Conclusion) conclusion = {0};
+    g_auto(Job) job = {0};
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < plan->suite->subjects->len; i++)
         g_ptr_array_add(names, (char *)g_array_index(plan->suite->subjects, struct subject, i).name);
-    if (!conclusion_prepare(&conclusion, o, names, error) ||
-        !watch_run(o, conclusion.out, plan, &record, error))
+    if (!watch_open(&job, o, names, error) || !watch_run(&job, plan, NULL, &record, error))
         return EXIT_BROKEN;
     suggest_types(o, &record);
-    return conclude(&conclusion, o, &record, error);
+    return watch_conclude(&job, &record, error);
 }
 
 int with_plan(const struct options *o, int (*use)(const struct options *, struct plan *, GError **),
@@ -55,6 +53,7 @@ int with_plan(const struct options *o, int (*use)(const struct options *, struct
     struct settings settings = o->settings;
     settings.device = device.id;
     settings.gpus = device.sharing;
+    settings.estimates = settings.effort == EFFORT_FULL;
     settings.detailed = o->out || o->baseline;
     int status = suite && plan_make(&plan, suite, o->filters, settings, &device, error) ? use(o, &plan, error)
                                                                                         : EXIT_BAD_INPUT;
@@ -81,9 +80,9 @@ int command_list(const struct options *o, GError **error) {
     for (size_t i = 0; i < subjects->len; i++) {
         const struct subject *subject = plan_subject(&plan, i);
         g_autofree char *label = check_label(&subject->check, subject->convention);
+        g_autoptr(Walk) walk = plan_walk(&plan, i);
         printf("%-28s %-22s %-10s %13s  %s\n", subject->name, label,
-               plan_is_exhaustive(&plan, i) ? "exhaustive" : "sampled", COUNT_TEXT(plan_inputs(&plan, i)),
-               subject->source);
+               walk->exhaustive ? "exhaustive" : "sampled", COUNT_TEXT(walk_results(walk)), subject->source);
     }
     return EXIT_PASSED;
 }

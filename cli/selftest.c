@@ -62,18 +62,17 @@ static void on_progress(void *context, uint64_t inputs) {
 static void prepare(void *context, int thread, uint64_t i) {
     (void)thread;
     struct session *s = context;
-    struct space space = check_space(check_at(s->checks, i), DEPTH_BRIEF, 0);
-    s->test.engine->prepare(s->test.engine, check_at(s->checks, i), &space);
+    s->test.factory->prepare(s->test.factory, check_at(s->checks, i), true);
 }
 
 static bool test_all(struct session *s, GError **error) {
-    struct engine *engine = s->test.engine;
+    struct source_factory *factory = s->test.factory;
     int64_t began = g_get_monotonic_time();
-    print_device(stdout, &engine->device->info);
-    printf("screens built for %s, against MPFR %s\n\n%-24s %15s %12s\n", engine->screens, mpfr_get_version(),
+    print_device(stdout, &factory->device->info);
+    printf("screens built for %s, against MPFR %s\n\n%-24s %15s %12s\n", factory->screens, mpfr_get_version(),
            "screen", "right results", "wrong ones");
-    if (engine->prepare)
-        parallel_for(engine->jobs, s->checks->len, prepare, s);
+    if (factory->prepare)
+        parallel_for(s->test.jobs, s->checks->len, prepare, s);
     for (guint i = 0; i < s->checks->len; i++)
         s->total += selftest_inputs(&s->test, check_at(s->checks, i));
     for (guint i = 0; i < s->checks->len; i++) {
@@ -99,16 +98,18 @@ static bool test_all(struct session *s, GError **error) {
 int command_selftest(const struct options *o, GError **error) {
     g_autoptr(GArray) checks = select_checks(o, error);
     struct device *device = checks ? device_open(o->settings.device, NULL, error) : NULL;
-    struct engine *engine = device ? engine_open(device, o->settings.jobs, error) : NULL;
+    struct source_factory *factory = device ? source_factory_open(device, error) : NULL;
     struct session s = {.checks = checks, .progress.out = stderr};
-    s.test = (struct selftest){.engine = engine,
+    s.test = (struct selftest){.factory = factory,
+                               .open_screen = screen_open,
+                               .jobs = o->settings.jobs,
                                .seed = o->settings.seed,
                                .full = o->settings.effort == EFFORT_FULL,
                                .on_progress = on_progress,
                                .context = &s};
-    bool passed = engine && test_all(&s, error);
-    if (engine)
-        engine->close(engine);
+    bool passed = factory && test_all(&s, error);
+    if (factory)
+        factory->close(factory);
     if (device)
         device->close(device);
     return passed ? EXIT_PASSED : EXIT_BROKEN;

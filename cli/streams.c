@@ -1,6 +1,7 @@
 // gen and verify: for results that are made elsewhere.
+#include "checks/screen/isa.h"
 #include "cli/commands.h"
-#include "cli/conclude.h"
+#include "cli/watch.h"
 #include "streams/gen.h"
 #include "streams/verify.h"
 #include <errno.h>
@@ -25,7 +26,9 @@ static struct suite *plan_results(const struct options *o, const char *who, cons
         return NULL;
     }
     struct suite *suite = suite_of_results(who, name, &check);
-    plan_make(plan, suite, (struct filters){0}, o->settings, &(struct device_info){0}, NULL);
+    struct settings settings = o->settings;
+    settings.detailed = true;
+    plan_make(plan, suite, (struct filters){0}, settings, &(struct device_info){0}, NULL);
     return suite;
 }
 
@@ -45,21 +48,41 @@ int command_gen(const struct options *o, GError **error) {
     return EXIT_PASSED;
 }
 
-static bool verify(const struct options *o, const struct plan *plan, struct record *record, GError **error) {
+static bool judge_stream(const struct options *o, struct stream stream, struct job *job, struct plan *plan,
+                         struct record *record, GError **error) {
+    struct instruction_set isa;
+    struct space space = plan_space(plan, 0);
+    bool binary =
+             o->binary || g_regex_match_simple("\\.u16$", stream.name, G_REGEX_CASELESS | G_REGEX_RAW, 0),
+         dots = stream.check->op->array;
+    uint64_t revision = stream_revision(stream, o->settings.shard.count);
+    if (!revision && (o->resume || o->settings.shard.count))
+        return fail(error, FAULT_INPUT, "%s needs a file, since a pipe may give other results the next time",
+                    o->resume ? "--resume" : "--shard");
+    g_autoptr(Source) source = binary && !dots ? binary_source_open(stream, &space, error) : NULL;
+    if (*error || !choose_instruction_set(&isa, error))
+        return false;
+    plan->given = source ? plan_walk(plan, 0) : (dots ? dots_walk_new : text_walk_new)(stream);
+    plan->given->once = !source || source->once;
+    struct local_subject local = {
+        source, revision, {.id = "file", .name = "results made elsewhere"}, isa.name};
+    return watch_run(job, plan, &local, record, error);
+}
+
+static bool verify(const struct options *o, struct job *job, struct plan *plan, struct record *record,
+                   GError **error) {
     const char *path = o->arguments[0];
+    struct given given = {0};
     struct stream stream = {strcmp(path, "-") ? fopen(path, "rb") : stdin,
-                            strcmp(path, "-") ? path : "standard input", o->settings.jobs};
+                            strcmp(path, "-") ? path : "standard input", &plan_subject(plan, 0)->check,
+                            &given};
     if (!stream.in)
         return fail(error, FAULT_INPUT, "cannot read %s: %s", path, g_strerror(errno));
-    int64_t began = g_get_monotonic_time();
-    struct space space = plan_space(plan, 0);
-    bool binary = o->binary || g_regex_match_simple("\\.u16$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-    plan_begin_record(plan, record);
-    record->device = (struct device_info){.id = "file", .name = "results made elsewhere"};
-    bool judged = record->rows->check.op->array ? verify_dots(stream, record, error)
-                  : binary                      ? verify_binary(stream, &space, record, error)
-                                                : verify_text(stream, record, error);
-    record->seconds = (double)(g_get_monotonic_time() - began) / 1e6;
+    bool judged = judge_stream(o, stream, job, plan, record, error);
+    if (judged)
+        record->rows->given = given;
+    else
+        g_clear_pointer(&given.inputs, g_array_unref);
     fclose(stream.in);
     return judged;
 }
@@ -67,7 +90,7 @@ static bool verify(const struct options *o, const struct plan *plan, struct reco
 int command_verify(const struct options *o, GError **error) {
     g_auto(Plan) plan = {0};
     g_auto(Record) record = {0};
-    g_auto(Conclusion) conclusion = {0};
+    g_auto(Job) job = {0};
     g_autofree char *file = g_path_get_basename(o->arguments[0]);
     const char *name = o->filters.subjects ? o->filters.subjects[0]
                        : strcmp(file, "-") ? file
@@ -75,7 +98,7 @@ int command_verify(const struct options *o, GError **error) {
     g_autoptr(Suite) suite = plan_results(o, "verify", name, &plan, error);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_ptr_array_add(names, (char *)name);
-    if (!suite || !conclusion_prepare(&conclusion, o, names, error) || !verify(o, &plan, &record, error))
+    if (!suite || !watch_open(&job, o, names, error) || !verify(o, &job, &plan, &record, error))
         return EXIT_BAD_INPUT;
-    return conclude(&conclusion, o, &record, error);
+    return watch_conclude(&job, &record, error);
 }

@@ -1,7 +1,7 @@
 // The commands that read records. None of them compiles or runs anything.
 #include "checks/names.h"
 #include "cli/commands.h"
-#include "cli/conclude.h"
+#include "cli/watch.h"
 #include "record/merge.h"
 #include "reports/files.h"
 #include "reports/history.h"
@@ -22,16 +22,16 @@ int command_diff(const struct options *o, GError **error) {
 
 int command_merge(const struct options *o, GError **error) {
     g_auto(Record) record = {0};
-    g_auto(Conclusion) conclusion = {0};
+    g_auto(Job) job = {0};
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     if (!merge_shards(o->arguments, &record, error))
         return EXIT_BAD_INPUT;
     for (size_t i = 0; i < record.row_count; i++)
         g_ptr_array_add(names, (char *)record.rows[i].subject);
-    if (!conclusion_prepare(&conclusion, o, names, error))
+    if (!watch_open(&job, o, names, error))
         return EXIT_BAD_INPUT;
     print_heading(stdout, &record);
-    return conclude(&conclusion, o, &record, error);
+    return watch_conclude(&job, &record, error);
 }
 
 static char *folder_of(const char *place) {

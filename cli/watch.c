@@ -1,17 +1,11 @@
 #include "cli/watch.h"
-#include "devices/code_digest.h"
-#include "record/merge.h"
-#include "record/readings.h"
-#include "reports/files.h"
 #include "reports/progress_bar.h"
 #include "reports/terminal.h"
 #include "schedule/workers/supervisor.h"
 
 struct watch {
-    const struct options *options;
-    struct out_folder *out; // may be NULL
+    struct job *job;
     struct progress_bar progress;
-    bool warned;
 };
 
 static volatile sig_atomic_t stop_signal;
@@ -20,46 +14,19 @@ static void note_signal(int number) {
     stop_signal = number;
 }
 
-static bool take_over(struct record *record, const char *folder, GError **error) {
-    g_auto(Record) earlier = {0};
-    if (!record_read(folder, &earlier, error))
-        return false;
-    g_autofree char *mismatch = memcmp(&earlier.shard, &record->shard, sizeof earlier.shard)
-                                    ? g_strdup("--shard")
-                                    : records_mismatch(&earlier, record);
-    g_autofree char *command = g_strjoinv(" ", (char **)earlier.command);
-    g_autofree char *shown = printable(command, 500);
-    if (mismatch)
-        return fail(error, FAULT_INPUT, "cannot resume the run in %s, which differs in %s. It was: %s",
-                    folder, mismatch, shown);
-    // A run that reached its end has given its verdicts, and they are not given twice.
-    if (!earlier.unfinished && !record_count(&earlier, STATUS_ERROR)) {
-        record_notice(record, g_strdup("The run to resume had finished, so every subject started over"));
-        return true;
-    }
-    for (size_t i = 0; i < record->row_count; i++) {
-        struct row *row = &record->rows[i];
-        if (!earlier.unfinished && earlier.rows[i].outcome.status != STATUS_ERROR)
-            continue;
-        row->outcome = earlier.rows[i].outcome;
-        row->failures = g_steal_pointer(&earlier.rows[i].failures);
-        row->progress = earlier.rows[i].progress;
-        if (!readings_hold(row->progress.files, digest_of_file))
-            row->progress.fingerprint = 0;
-    }
-    record->started = earlier.started;
-    record->seconds += earlier.seconds;
-    g_autofree char *date = date_text(earlier.started);
-    fprintf(stderr, "resuming the run of %s, with %s results done\n", date,
-            COUNT_TEXT(record_inputs(record)));
-    return true;
+static void say(const char *line) {
+    fprintf(stderr, "%s\n", line);
+}
+
+bool watch_open(struct job *job, const struct options *o, const GPtrArray *names, GError **error) {
+    char *const *shards = o->command == COMMAND_MERGE ? o->arguments : NULL;
+    return job_open(job,
+                    (struct job_options){o->out, o->baseline, o->waivers, o->resume, o->argv, shards, say},
+                    names, error);
 }
 
 static bool on_start(void *context, struct record *record, GError **error) {
-    struct watch *w = context;
-    record->command = w->options->argv;
-    if (w->options->resume && folder_has_record(w->options->out) &&
-        !take_over(record, w->options->out, error))
+    if (!job_start(((struct watch *)context)->job, record, error))
         return false;
     print_heading(stdout, record);
     return true;
@@ -69,46 +36,38 @@ static void on_estimate(void *context, double seconds) {
     struct watch *w = context;
     progress_bar_clear(&w->progress);
     fprintf(stderr, "expected to take about %s%s\n", DURATION_TEXT(seconds),
-            w->options->out || seconds < 60 ? "" : "; with --out it could be stopped and resumed");
+            w->job->out || seconds < 60 ? "" : "; with --out it could be stopped and resumed");
 }
 
 static void on_progress(void *context, uint64_t done, uint64_t total, const char *doing) {
     progress_bar_draw(&((struct watch *)context)->progress, done, total, doing);
 }
 
-// A run that cannot be saved is still worth finishing.
-static bool save(struct watch *w, const struct record *record) {
-    g_autofree char *aside = NULL;
-    g_autoptr(GError) error = NULL;
-    if (!w->out)
-        return false;
-    bool saved = checkpoint_set_aside(w->out, &aside, &error) && checkpoint_write(w->out, record, &error);
-    if (aside)
-        fprintf(stderr, "without --resume the run starts over; the unfinished one is kept as %s\n", aside);
-    if (saved)
-        return true;
-    if (!w->warned)
-        fprintf(stderr, "conform: cannot save a checkpoint: %s\n", error->message);
-    w->warned = true;
-    return false;
-}
-
 static void on_checkpoint(void *context, struct record *record) {
-    save(context, record);
+    job_save(((struct watch *)context)->job, record);
 }
 
-bool watch_run(const struct options *options, struct out_folder *out, const struct plan *plan,
+bool watch_run(struct job *job, const struct plan *plan, const struct local_subject *local,
                struct record *record, GError **error) {
-    struct watch w = {options, out, .progress.out = stderr};
-    signal(SIGINT, note_signal);
-    signal(SIGTERM, note_signal);
-    bool ran = supervisor_run(plan,
-                              (struct observer){on_start, on_estimate, on_progress, on_checkpoint,
-                                                &stop_signal, &w, options->out != NULL},
-                              record, error);
+    struct watch w = {job, .progress.out = stderr};
+    // With nothing to save, a signal may as well end a local run at once, even while it waits for a pipe.
+    bool saves = job->out && (!local || local->revision);
+    if (saves || !local) {
+        signal(SIGINT, note_signal);
+        signal(SIGTERM, note_signal);
+    }
+    bool ran =
+        local ? in_process_run(plan, *local,
+                               (struct observer){job_start, NULL, NULL, job_save, &stop_signal, job, saves},
+                               record, error)
+              : supervisor_run(plan,
+                               (struct observer){on_start, on_estimate, on_progress, on_checkpoint,
+                                                 &stop_signal, &w, saves},
+                               record, error);
     progress_bar_clear(&w.progress);
     if (ran && record->unfinished) {
-        if (save(&w, record))
+        job_save(job, record);
+        if (saves && !job->save_failed)
             record_notice(record, g_strdup("To go on, give the same command with --resume"));
         print_summary(stdout, record);
         fflush(stdout);
@@ -119,4 +78,15 @@ bool watch_run(const struct options *options, struct out_folder *out, const stru
     if (record->unfinished && stop_signal)
         raise(stop_signal);
     return ran;
+}
+
+// The files come first: a reader that has closed standard output ends this process.
+int watch_conclude(struct job *job, struct record *record, GError **error) {
+    enum job_status status = job_conclude(job, record, error);
+    print_summary(stdout, record);
+    if (job->options.baseline) {
+        printf("\nSince the baseline:\n");
+        print_diff(stdout, &job->diff);
+    }
+    return (int)status;
 }

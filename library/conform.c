@@ -1,140 +1,88 @@
 #include "include/conform.h"
-#include "checks/terms.h"
+#include "library/request.h"
 #include "reports/files.h"
-#include "reports/out_folder.h"
 #include "reports/terminal.h"
-#include "schedule/plan.h"
-#include "support/parallel.h"
-#include "sweep/fed.h"
-#include "sweep/other_calls.h"
-#include "sweep/subject.h"
+#include "schedule/in_process.h"
+#include "sweep/sources/factory.h"
+#include <xxhash.h>
 
-#define EXPORT __attribute__((visibility("default")))
+_Static_assert(CONFORM_PASS == (int)JOB_PASSED && CONFORM_FAIL == (int)JOB_FAILED &&
+                   CONFORM_BAD_INPUT == (int)JOB_BAD_INPUT && CONFORM_ERROR == (int)JOB_BROKEN,
+               "a job's status is the library's");
 
 struct conform_record {
     struct record record;
+    struct suite *suite; // the record's strings are its own and the plan's
+    struct plan plan;
+    enum job_status status;
+    char *changes; // since the baseline; may be NULL
     GError *error; // why there is no record
     GHashTable *texts;
-    char *name;
 };
 
-struct request {
-    struct check check;
-    struct settings settings;
-    char *device;
-};
-
-static bool take_effort(struct request *r, enum effort effort, GError **error) {
-    if (r->settings.effort != EFFORT_STANDARD && r->settings.effort != effort)
-        return fail(error, FAULT_INPUT, "give quick or full, not both");
-    r->settings.effort = effort;
-    return true;
-}
-
-static bool take_case(struct request *r, const char *text, GError **error) {
-    if (!r->check.op->array)
-        return fail(error, FAULT_INPUT, "a case goes with an array operation, and %s is not one",
-                    r->check.op->name);
-    return fields_parse(case_fields, text, &r->settings.only_case, error) &&
-           (r->settings.only_case.n || fail(error, FAULT_INPUT, "a case has a length, such as n=17"));
-}
-
-static bool take_option(struct request *r, const char *name, const char *value, GError **error) {
-    uint64_t jobs = 0;
-    if (!*value && (!strcmp(name, "quick") || !strcmp(name, "full")))
-        return take_effort(r, *name == 'q' ? EFFORT_QUICK : EFFORT_FULL, error);
-    if (!strcmp(name, "seed"))
-        return parse_count(value, name, 0, INT64_MAX, &r->settings.seed, error);
-    if (!strcmp(name, "case"))
-        return take_case(r, value, error);
-    if (!strcmp(name, "device"))
-        r->device = r->device ? r->device : g_strdup(value);
-    else if (strcmp(name, "jobs") != 0)
-        return check_set_term(&r->check, name, value, error);
-    else if (parse_count(value, name, 1, 1024, &jobs, error))
-        r->settings.jobs = (int)jobs;
-    return !*error;
-}
-
-static bool read_request(struct request *r, const char *op, const char *format, const char *options,
-                         GError **error) {
-    g_auto(GStrv) terms = split_terms(options ? options : "");
-    r->settings = (struct settings){.effort = EFFORT_STANDARD,
-                                    .jobs = available_cores(),
-                                    .detailed = true,
-                                    .range = usual_fill_range,
-                                    .only_case.m = 1};
-    if (!parse_operation(op, &r->check.op, error) || !parse_format(format, &r->check.format, error) ||
-        !terms_agree(terms, error))
-        return false;
-    for (char **term = terms; *term; term += 2)
-        if (!take_option(r, term[0], term[1], error))
-            return false;
-    return check_validate(&r->check, error);
-}
-
-static bool judge_function(struct engine *engine, struct sweep sweep, struct external *external,
-                           struct device *device, enum effort effort, struct outcome *outcome,
-                           GError **error) {
-    enum depth depth = effort == EFFORT_QUICK  ? DEPTH_QUICK
-                       : effort == EFFORT_FULL ? DEPTH_FULL
-                                               : DEPTH_STANDARD;
-    external->other_calls = other_calls_make(&sweep, device, depth, error);
-    bool judged = external->other_calls && subject_judge(engine, sweep, outcome, error) == SWEEP_JUDGED;
-    g_autofree char *note = judged ? other_calls_note(external->other_calls) : NULL;
-    if (note && *note)
-        g_strlcpy(outcome->message, note, sizeof outcome->message);
-    g_clear_pointer(&external->other_calls, other_calls_free);
-    return judged;
-}
-
-static bool run_on(struct device *device, const struct plan *plan, struct external *external,
-                   struct record *record, GError **error) {
-    const struct check *check = &plan_subject(plan, 0)->check;
-    if (device->info.gpu && !check->op->array &&
-        MIN(check_operand(check)->encoding.width, check_result(check).width) < 16 &&
-        !operation_is_predicate(check->op))
-        return fail(error, FAULT_INPUT, "on a GPU, a function's elements have at least 16 bits");
+static bool judge_function(conform_record *r, const struct request *request, struct job *job,
+                           struct source_factory *factory, struct callback callback) {
+    const struct check *check = &plan_subject(&r->plan, 0)->check;
+    struct device *device = factory->device;
+    struct function function = {callback};
+    struct space space = plan_space(&r->plan, 0);
+    if (space.count && device->info.gpu && !operation_is_predicate(check->op) &&
+        MIN(space.domain.operand.width, check_result(check).width) < 16)
+        return fail(&r->error, FAULT_INPUT, "on a GPU, a function's elements have at least 16 bits");
     // An array subject is called by whichever thread made its case, so there is only the caller's.
-    int jobs = check->op->array ? 1 : plan->settings.jobs;
-    struct engine *engine =
-        device->info.gpu ? gpu_engine_open(device, jobs, error) : external_engine_open(jobs, error);
-    if (!engine)
-        return false;
-    struct space space = plan_space(plan, 0);
-    g_auto(ArrayCases) cases = plan_cases(plan, 0);
-    g_autofree struct failure_sink *failures = cases.count ? NULL : failure_sink_new();
-    struct sweep sweep = {
-        .check = check, .failures = failures, .space = &space, .external = external, .detailed = true};
-    g_autoptr(GError) problem = NULL;
-    plan_begin_record(plan, record);
-    record->device = device->info;
-    g_strlcpy(record->screens, engine->screens, sizeof record->screens);
-    struct outcome *outcome = &record->rows->outcome;
-    struct case_range range = {&cases, 0, cases.count, outcome};
-    if (cases.count
-            ? array_subject_judge(engine, sweep, &range, outcome, &problem) != SWEEP_JUDGED
-            : !judge_function(engine, sweep, external, device, plan->settings.effort, outcome, &problem))
-        g_strlcpy(outcome->message, problem->message, sizeof outcome->message);
-    if (failures)
-        failures_append(&record->rows->failures, failures->entries, failures->count);
-    record->seconds = outcome->seconds;
-    engine->close(engine);
-    return true;
+    r->plan.settings.jobs = space.count ? r->plan.settings.jobs : 1;
+    function.other_calls =
+        space.count ? other_calls_new(&function.callback, check, space, device, plan_depth(&r->plan, 0))
+                    : NULL;
+    g_autoptr(Source) source = factory->of_function(factory, &function);
+    uint64_t revision = request->revision ? XXH3_64bits(request->revision, strlen(request->revision)) : 0;
+    bool ran =
+        in_process_run(&r->plan, (struct local_subject){source, revision, device->info, factory->screens},
+                       (struct observer){job_start, .on_checkpoint = job_save, .context = job,
+                                         .keeps_record = request->revision},
+                       &r->record, &r->error);
+    g_autofree char *note = ran && function.other_calls ? other_calls_note(function.other_calls) : NULL;
+    if (note && has_run(&r->record.rows->outcome))
+        g_strlcpy(r->record.rows->outcome.message, note, sizeof r->record.rows->outcome.message);
+    other_calls_free(function.other_calls);
+    return ran;
 }
 
-static void run(conform_record *r, const struct request *request, struct external *external) {
-    static char *const nothing[] = {NULL};
-    struct device *device = device_open(request->device ? request->device : "cpu", NULL, &r->error);
-    g_autoptr(Suite) suite = suite_of_results("library", r->name, &request->check);
-    struct plan plan = {0};
-    if (device && plan_make(&plan, suite, (struct filters){0}, request->settings, &device->info, &r->error) &&
-        run_on(device, &plan, external, &r->record, &r->error)) {
-        r->record.suite = "library";
-        r->record.command = r->record.flags = nothing;
-        r->record.rows->subject = r->name; // the suite's strings go with it
+static char *printed(void (*print)(FILE *, const void *), const void *what) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return g_strdup("");
+    print(out, what);
+    fclose(out);
+    return text;
+}
+
+static void print_changes(FILE *out, const void *diff) {
+    fputs("Since the baseline:\n", out);
+    print_diff(out, diff);
+}
+
+static void run(conform_record *r, const struct request *request, const char *name,
+                struct callback callback) {
+    g_auto(Job) job = {0};
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_ptr_array_add(names, (char *)name);
+    r->suite = suite_of_results("library", name, &request->check);
+    struct device *device = job_open(&job, request->job, names, &r->error)
+                                ? device_open(request->device ? request->device : "cpu", NULL, &r->error)
+                                : NULL;
+    struct source_factory *factory = device && plan_make(&r->plan, r->suite, (struct filters){0},
+                                                         request->settings, &device->info, &r->error)
+                                         ? source_factory_open(device, &r->error)
+                                         : NULL;
+    if (factory && judge_function(r, request, &job, factory, callback)) {
+        r->status = job_conclude(&job, &r->record, &r->error);
+        r->changes = job.options.baseline ? printed(print_changes, &job.diff) : NULL;
     }
-    plan_clear(&plan);
+    if (factory)
+        factory->close(factory);
     if (device)
         device->close(device);
 }
@@ -144,16 +92,13 @@ EXPORT conform_record *conform_check(const char *op, const char *format, const c
                                      const char *name, conform_function *function, void *context) {
     conform_record *r = g_new0(conform_record, 1);
     struct modes modes;
-    struct external external = {function, context, &modes};
-    struct request request = {0};
+    g_auto(Request) request = {0};
     r->texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    r->name = g_strdup(name ? name : "function");
     modes_set_aside(&modes);
     if (!op || !format || !function)
         fail(&r->error, FAULT_INPUT, "conform_check needs an operation, a format and a function");
-    else if (read_request(&request, op, format, options, &r->error))
-        run(r, &request, &external);
-    g_free(request.device);
+    else if (request_read(&request, op, format, options, &r->error))
+        run(r, &request, name ? name : "function", (struct callback){function, context, &modes});
     modes_restore(&modes);
     return r;
 }
@@ -161,8 +106,7 @@ EXPORT conform_record *conform_check(const char *op, const char *format, const c
 EXPORT enum conform_status conform_status_of(const conform_record *r) {
     if (r->error)
         return error_fault(r->error) == FAULT_INPUT ? CONFORM_BAD_INPUT : CONFORM_ERROR;
-    enum status status = record_status(&r->record);
-    return status == STATUS_PASS ? CONFORM_PASS : status == STATUS_FAIL ? CONFORM_FAIL : CONFORM_ERROR;
+    return (enum conform_status)r->status;
 }
 
 EXPORT uint64_t conform_count(const conform_record *r, const char *what) {
@@ -179,15 +123,16 @@ EXPORT uint64_t conform_count(const conform_record *r, const char *what) {
                                          : 0;
 }
 
-static char *summary_of(const conform_record *r) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = r->error ? NULL : open_memstream(&text, &size);
-    if (!out)
-        return g_strdup(r->error ? r->error->message : "");
+static void print_result(FILE *out, const void *result) {
+    const conform_record *r = result;
     print_row(out, r->record.rows);
-    fclose(out);
-    return text;
+    for (guint i = 0; r->record.notices && i < r->record.notices->len; i++)
+        fprintf(out, "NOTE  %s\n", (char *)r->record.notices->pdata[i]);
+    fputs(r->changes ? r->changes : "", out);
+}
+
+static char *summary_of(const conform_record *r) {
+    return r->error ? g_strdup(r->error->message) : printed(print_result, r);
 }
 
 EXPORT const char *conform_text(conform_record *r, const char *what) {
@@ -235,6 +180,8 @@ EXPORT void conform_free(conform_record *r) {
     record_clear(&r->record);
     g_clear_error(&r->error);
     g_hash_table_unref(r->texts);
-    g_free(r->name);
+    plan_clear(&r->plan);
+    g_clear_pointer(&r->suite, suite_free);
+    g_free(r->changes);
     g_free(r);
 }

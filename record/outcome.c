@@ -62,8 +62,10 @@ static void add_map(struct outcome *total, const struct outcome *part) {
 }
 
 void outcome_add(struct outcome *total, const struct outcome *part) {
+    bool first = !outcome_inputs(total);
     if (part->witness_count)
         (part->witnesses->array_case.n ? add_case_witnesses : add_witnesses)(total, part);
+    total->max_ulp = first ? part->max_ulp : total->max_ulp;
     total->across_runs = MAX(total->across_runs, part->across_runs);
     total->across_launches = MAX(total->across_launches, part->across_launches);
     if (part->identity.sought)

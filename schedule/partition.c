@@ -1,20 +1,15 @@
 #include "schedule/partition.h"
 
-// A stripe has a fixed price, so a shard gets several only where each is a whole number of these tiles.
-enum { MOST_STRIPES = 16, TILES_WORTH_A_STRIPE = 1 << 11 };
+enum { MOST_STRIPES = 16 };
 
 static uint64_t parts_of(uint64_t whole, uint64_t part) {
     return (whole + part - 1) / part;
 }
 
 struct partition partition_of(const struct plan *plan, size_t subject) {
-    struct partition c = {
-        .space = plan_space(plan, subject),
-        .cases = plan_cases(plan, subject),
-        .passes = passes_of(&plan_subject(plan, subject)->check, plan_subject(plan, subject)->convention)};
-    uint64_t shards = MAX(plan->settings.shard.count, 1), unit = c.cases.count ? 1 : TILES_WORTH_A_STRIPE;
-    c.steps = c.cases.count ? c.cases.count : parts_of(c.space.count, TILE);
-    c.stripe = parts_of(c.steps, shards);
+    struct partition c = {.walk = plan_walk(plan, subject)};
+    uint64_t shards = MAX(plan->settings.shard.count, 1), unit = c.walk->stripe_unit;
+    c.stripe = c.walk->open_ended ? 1 : parts_of(c.walk->steps, shards);
     if (shards > 1 && c.stripe >= MOST_STRIPES * unit)
         c.stripe = c.stripe / (MOST_STRIPES * unit) * unit;
     // The turn moves on with each subject, which spreads the small ones and the last stripes.
@@ -23,14 +18,14 @@ struct partition partition_of(const struct plan *plan, size_t subject) {
 }
 
 void partition_clear(struct partition *partition) {
-    cases_clear(&partition->cases);
+    g_clear_pointer(&partition->walk, walk_unref);
 }
 
 struct span partition_next(const struct partition *c, uint64_t from) {
-    uint64_t stripe = MIN(from, c->steps) / c->stripe;
+    uint64_t stripe = MIN(from, c->walk->steps) / c->stripe;
     stripe += (c->turn.index + c->turn.count - stripe % c->turn.count) % c->turn.count;
-    return (struct span){MIN(MAX(from, stripe * c->stripe), c->steps),
-                         MIN((stripe + 1) * c->stripe, c->steps)};
+    return (struct span){MIN(MAX(from, stripe * c->stripe), c->walk->steps),
+                         MIN((stripe + 1) * c->stripe, c->walk->steps)};
 }
 
 struct span partition_within(const struct partition *c, struct span span, uint64_t budget) {
@@ -46,18 +41,17 @@ struct span partition_within(const struct partition *c, struct span span, uint64
 }
 
 uint64_t partition_cost(const struct partition *c, struct span span) {
-    return c->cases.count ? cases_size(&c->cases, span.start, span.end).elements : partition_results(c, span);
+    return c->walk->kind->cost(c->walk, span);
 }
 
 uint64_t partition_results(const struct partition *c, struct span span) {
-    return c->cases.count ? cases_size(&c->cases, span.start, span.end).results
-                          : (MIN(span.end * TILE, c->space.count) - span.start * TILE) * c->passes;
+    return c->walk->kind->results(c->walk, span);
 }
 
 uint64_t partition_left(const struct partition *c, uint64_t from,
                         uint64_t (*measure)(const struct partition *, struct span)) {
     uint64_t sum = 0;
-    for (struct span span = partition_next(c, from); span.start < span.end;
+    for (struct span span = partition_next(c, from); span.start < span.end && !(sum && c->walk->open_ended);
          span = partition_next(c, span.end))
         sum += measure(c, span);
     return sum;

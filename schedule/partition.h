@@ -1,19 +1,13 @@
-// A subject's inputs as numbered steps, tiles of its space or its cases, and which of them are a shard's.
+// Which steps of a subject's walk are a shard's.
 //
-// A subject's cost per input is unknown and varies along the way, so every subject is cut into stripes, and
-// the shards take those in turn.
+// A subject's cost per input is unknown and varies along the way, so every walk is cut into stripes, and the
+// shards take those in turn.
 #pragma once
 #include "schedule/plan.h"
 
-struct span {
-    uint64_t start, end;
-};
-
 struct partition {
-    struct space space;
-    struct array_cases cases;
-    uint32_t passes;
-    uint64_t steps, stripe;
+    struct walk *walk;
+    uint64_t stripe;
     struct shard turn;
 };
 
@@ -28,10 +22,10 @@ struct span partition_next(const struct partition *partition, uint64_t from);
 // As much of the span as costs at most `budget`, and at least a step.
 struct span partition_within(const struct partition *partition, struct span span, uint64_t budget);
 
-// A cost is a number of inputs, or of array elements.
 uint64_t partition_cost(const struct partition *partition, struct span span);
 uint64_t partition_results(const struct partition *partition, struct span span);
 
-// The sum of one of those two over what the shard has left.
+// The sum of one of those two over what the shard has left. Of an open-ended walk, only the next step is
+// known.
 uint64_t partition_left(const struct partition *partition, uint64_t from,
                         uint64_t (*measure)(const struct partition *, struct span));

@@ -123,9 +123,11 @@ bool plan_make(struct plan *plan, const struct suite *suite, struct filters filt
 void plan_clear(struct plan *plan) {
     g_clear_pointer(&plan->subjects, g_ptr_array_unref);
     g_clear_pointer(&plan->flags, g_strfreev);
+    g_clear_pointer(&plan->given, walk_unref);
 }
 
-static enum depth depth_of(const struct plan *plan, const struct subject *subject) {
+enum depth plan_depth(const struct plan *plan, size_t i) {
+    const struct subject *subject = plan_subject(plan, i);
     enum effort effort = plan->settings.effort;
     return effort == EFFORT_QUICK  ? subject->slow ? DEPTH_BRIEF : DEPTH_QUICK
            : effort == EFFORT_FULL ? DEPTH_FULL
@@ -137,7 +139,7 @@ struct space plan_space(const struct plan *plan, size_t i) {
     const struct subject *s = plan_subject(plan, i);
     if (s->check.op->array)
         return (struct space){0};
-    struct space space = check_space(&s->check, depth_of(plan, s), plan->settings.seed);
+    struct space space = check_space(&s->check, plan_depth(plan, i), plan->settings.seed);
     return plan->settings.has_only_input ? space_of_list(space.domain, &plan->settings.only_input, 1) : space;
 }
 
@@ -149,19 +151,17 @@ struct array_cases plan_cases(const struct plan *plan, size_t i) {
     domain.takes_rows = takes_rows(s->code);
     return plan->settings.only_case.n
                ? cases_of_one(domain, plan->settings.only_case, plan->gpu)
-               : cases_plan(domain, depth_of(plan, s), plan->settings.range, plan->gpu);
+               : cases_plan(domain, plan_depth(plan, i), plan->settings.range, plan->gpu);
 }
 
-uint64_t plan_inputs(const struct plan *plan, size_t i) {
-    g_auto(ArrayCases) cases = plan_cases(plan, i);
-    return cases.count ? cases_size(&cases, 0, cases.count).results
-                       : plan_space(plan, i).count *
-                             passes_of(&plan_subject(plan, i)->check, plan_subject(plan, i)->convention);
-}
-
-bool plan_is_exhaustive(const struct plan *plan, size_t i) {
-    struct space space = plan_space(plan, i);
-    return space.count && space_is_exhaustive(&space) && !plan_subject(plan, i)->check.packed;
+struct walk *plan_walk(const struct plan *plan, size_t i) {
+    if (plan->given)
+        return g_rc_box_acquire(plan->given);
+    const struct subject *s = plan_subject(plan, i);
+    struct array_cases cases = plan_cases(plan, i);
+    return cases.count
+               ? case_walk_new(cases)
+               : space_walk_new(&s->check, s->convention, plan_space(plan, i), plan->settings.detailed);
 }
 
 void plan_begin_record(const struct plan *plan, struct record *record) {
@@ -196,7 +196,20 @@ void plan_begin_record(const struct plan *plan, struct record *record) {
                                        .result_type = subject->result_type,
                                        .language = subject->language,
                                        .check = subject->check,
-                                       .convention = subject->convention,
-                                       .exhaustive = plan_is_exhaustive(plan, i)};
+                                       .convention = subject->convention};
     }
+}
+
+bool parse_shard(const char *text, const char *name, struct shard *shard, GError **error) {
+    g_auto(GStrv) parts = g_strsplit(text, "/", -1);
+    g_autofree char *whole = g_strdup_printf("N of %s I/N", name);
+    g_autofree char *part = g_strdup_printf("I of %s I/N", name);
+    uint64_t index = 0, count = 0;
+    if (g_strv_length(parts) != 2)
+        return fail(error, FAULT_INPUT, "%s takes I/N with I from 0, as in 0/8, and not '%s'", name, text);
+    if (!parse_count(parts[1], whole, 1, MOST_SHARDS, &count, error) ||
+        !parse_count(parts[0], part, 0, count - 1, &index, error))
+        return false;
+    *shard = (struct shard){(uint32_t)index, (uint32_t)count};
+    return true;
 }

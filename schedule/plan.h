@@ -3,6 +3,7 @@
 #include "enumerators/array_cases.h"
 #include "kernels/suite.h"
 #include "record/record.h"
+#include "sweep/walk.h"
 
 enum effort { EFFORT_QUICK, EFFORT_STANDARD, EFFORT_FULL };
 
@@ -21,6 +22,7 @@ struct settings {
     int gpus; // that share the run, from the first on; 0 for the one `device`
     int jobs, timeout;
     bool detailed;       // gather what a record's plots and digests need
+    bool estimates;      // time a few samples of each subject first
     bool has_only_input; // for explain
     struct operands only_input;
     struct fill_range range;
@@ -33,6 +35,7 @@ struct plan {
     GPtrArray *subjects;
     GStrv flags;
     bool gpu;
+    struct walk *given; // if set, a file has the inputs of the only subject
 };
 
 // A filter that matches nothing is an error, even beside one that does: it is a subject that the user thinks
@@ -55,5 +58,11 @@ static inline const struct subject *plan_subject(const struct plan *plan, size_t
 // An array subject has cases and an empty space, and any other the reverse.
 struct space plan_space(const struct plan *plan, size_t i);
 struct array_cases plan_cases(const struct plan *plan, size_t i);
-uint64_t plan_inputs(const struct plan *plan, size_t i);
-bool plan_is_exhaustive(const struct plan *plan, size_t i);
+
+// The caller drops it with walk_unref.
+struct walk *plan_walk(const struct plan *plan, size_t i);
+
+enum depth plan_depth(const struct plan *plan, size_t i);
+
+// I/N, with I from 0. `name` is for messages.
+bool parse_shard(const char *text, const char *name, struct shard *shard, GError **error);

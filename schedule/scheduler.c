@@ -1,7 +1,6 @@
 #include "schedule/scheduler.h"
 #include "record/readings.h"
 #include "schedule/fingerprint.h"
-#include "sweep/subject.h"
 
 // Work items are sized to take this long. A subject can turn twenty times slower where it starts to fail.
 static const double ITEM_SECONDS = 1;
@@ -35,7 +34,7 @@ struct scheduler {
 };
 
 static bool is_estimating(const struct scheduler *l) {
-    return l->plan->settings.effort == EFFORT_FULL;
+    return l->plan->settings.estimates;
 }
 
 static void mark_unfinished(struct outcome *o) {
@@ -72,6 +71,17 @@ static void finish_subject(struct scheduler *l, size_t i, enum status status, co
     g_clear_pointer(&a->failed_sample, g_free);
 }
 
+static void note_coverage(struct row *row, const struct partition *partition) {
+    row->progress.whole_inputs = walk_results(partition->walk);
+    row->progress.whole_exhaustive = partition->walk->exhaustive;
+    row->exhaustive = partition->walk->exhaustive && partition->turn.count == 1;
+}
+
+static void leave_to_other_shards(struct scheduler *l, size_t i) {
+    start_over(&l->record->rows[i]);
+    finish_subject(l, i, STATUS_SKIPPED, "other shards have all of it");
+}
+
 struct scheduler *scheduler_new(const struct plan *plan, struct record *record) {
     struct scheduler *l = g_new(struct scheduler, 1);
     *l = (struct scheduler){plan, record, g_new0(struct subject_work, record->row_count),
@@ -80,17 +90,13 @@ struct scheduler *scheduler_new(const struct plan *plan, struct record *record) 
         struct row *row = &record->rows[i];
         struct subject_work *a = &l->work[i];
         a->partition = partition_of(plan, i);
-        row->progress.whole_inputs = partition_results(&a->partition, (struct span){0, a->partition.steps});
+        note_coverage(row, &a->partition);
         a->terms = fingerprint_of_terms(plan, i, row->progress.whole_inputs);
-        row->progress.whole_exhaustive = row->exhaustive;
-        row->exhaustive = row->exhaustive && a->partition.turn.count == 1;
         a->issued = row->progress.judged;
         set_owed(l, a, partition_left(&a->partition, row->progress.judged, partition_results));
         mark_unfinished(&row->outcome);
-        if (!partition_left(&a->partition, 0, partition_results)) {
-            start_over(row);
-            finish_subject(l, i, STATUS_SKIPPED, "other shards have all of it");
-        }
+        if (!partition_left(&a->partition, 0, partition_results))
+            leave_to_other_shards(l, i);
     }
     return l;
 }
@@ -115,16 +121,22 @@ static void move_on(struct scheduler *l, size_t i) {
     struct row *row = &l->record->rows[i];
     struct outcome *o = &row->outcome;
     bool failed = sum_of_causes(o->failing);
-    enum task task =
-        partition_left(&a->partition, row->progress.judged, partition_results) ? TASK_JUDGE
-        : failed && !row->check.op->array && !o->diagnosis.sought              ? TASK_CHOOSE
-        : o->diagnosis.model && partition_left(&a->partition, row->progress.confirmed, partition_results)
-            ? TASK_CONFIRM
-            : TASK_NONE;
+    const struct walk *walk = a->partition.walk;
+    bool diagnoses = failed && walk->kind->choose_model && !walk->once;
+    enum task task = partition_left(&a->partition, row->progress.judged, partition_results) ? TASK_JUDGE
+                     : diagnoses && !o->diagnosis.sought                                    ? TASK_CHOOSE
+                     : diagnoses && o->diagnosis.model &&
+                             partition_left(&a->partition, row->progress.confirmed, partition_results)
+                         ? TASK_CONFIRM
+                         : TASK_NONE;
+    if (task == TASK_NONE)
+        note_coverage(row, &a->partition);
     if (task == TASK_NONE && !failed && row->progress.seen_failing) {
         finish_subject(
             l, i, STATUS_ERROR,
             "it gave a wrong result before the run was stopped, and not when that input came again");
+    } else if (task == TASK_NONE && !outcome_inputs(o)) {
+        leave_to_other_shards(l, i);
     } else if (task == TASK_NONE) {
         outcome_weigh_diagnosis(o, 0);
         row->progress.judged = row->progress.confirmed = EVERY_STEP;
@@ -164,7 +176,7 @@ bool scheduler_next(struct scheduler *l, struct work_item *item) {
         if (!a->all_issued) {
             item->span = next_span(a);
             a->issued = item->span.end;
-            a->all_issued = partition_next(&a->partition, a->issued).start == a->partition.steps;
+            a->all_issued = partition_next(&a->partition, a->issued).start == a->partition.walk->steps;
         }
         return true;
     }
@@ -231,6 +243,8 @@ static void enter_part(struct scheduler *l, const struct work_item *item, const 
     struct row *row = &l->record->rows[item->subject];
     uint64_t *cursor = cursor_of(row, item->task), results = partition_results(&a->partition, item->span);
     adjust_budget(a, item->span, part->seconds);
+    // The walk may have found its end since this part was handed out.
+    set_owed(l, a, MAX(a->owed, results));
     a->owed -= results;
     l->workload.done += results;
     // A wrong result need not come twice, so of two meetings with a span the worse one counts.
@@ -248,6 +262,8 @@ static void enter_part(struct scheduler *l, const struct work_item *item, const 
         if (item->task == TASK_JUDGE)
             outcome_add(&row->outcome, &next->outcome);
         failures_append(&row->failures, next->failures, next->failure_count);
+        row->outcome.diagnosis.sought |= next->outcome.diagnosis.sought;
+        row->outcome.diagnosis.model |= next->outcome.diagnosis.model;
         row->outcome.diagnosis.matches += next->outcome.diagnosis.matches;
         row->outcome.diagnosis.held += next->outcome.diagnosis.held;
         *cursor = next->span.end;

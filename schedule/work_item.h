@@ -1,4 +1,4 @@
-// The work that a supervisor hands a worker, about a second at a time, and what comes back.
+// The work that the scheduler hands out, about a second at a time, and what comes back.
 #pragma once
 #include "schedule/partition.h"
 

@@ -1,19 +1,27 @@
-// Judges results that were made elsewhere, in constant memory. `name` is for messages.
+// Results that were made elsewhere, as a source and a walk for the scheduler. They are read in constant
+// memory.
 #pragma once
-#include "record/record.h"
+#include "sweep/source.h"
+#include "sweep/walk.h"
 #include <stdio.h>
 
 struct stream {
     FILE *in;
-    const char *name;
-    int jobs;
+    const char *name; // for messages
+    const struct check *check;
+    struct given *given; // gets the inputs of text, once it has been read to its end
 };
 
-// Each sets the row's outcome and coverage, and names the screens in the record.
-bool verify_text(struct stream stream, struct record *record, GError **error);
+bool stream_is_file(struct stream stream);
 
-// Little-endian results for the whole space, in its order.
-bool verify_binary(struct stream stream, const struct space *space, struct record *record, GError **error);
+// Changes whenever a file may have, and is 0 for a pipe. Shards on other machines need it to come from the
+// contents.
+uint64_t stream_revision(struct stream stream, bool by_contents);
 
-// Recorded dot products, which also identify the unit that made them.
-bool verify_dots(struct stream stream, struct record *record, GError **error);
+// Little-endian results for the whole of a space, in its order.
+struct source *binary_source_open(struct stream stream, const struct space *space, GError **error);
+
+// Text brings its own inputs, and is its own source. Recorded dot products also identify the unit that made
+// them.
+struct walk *text_walk_new(struct stream stream);
+struct walk *dots_walk_new(struct stream stream);

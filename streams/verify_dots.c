@@ -31,26 +31,55 @@ static uint64_t key_of(const struct recorded_dot *dot, struct encoding e) {
     return XXH3_64bits_withSeed(dot->y, size, XXH3_64bits_withSeed(dot->x, size, dot->c));
 }
 
-bool verify_dots(struct stream stream, struct record *record, GError **error) {
-    struct row *row = record->rows;
-    struct encoding e = check_operand(&row->check)->encoding;
-    g_autofree struct case_reader *reader = case_reader_new(stream.in, stream.name, &row->check);
+// The models are eliminated by all the lines together, so the whole recording is the first step.
+struct dots_walk {
+    struct walk walk;
+    struct stream stream;
+    uint64_t lines;
+};
+
+static uint64_t results_in(const struct walk *walk, struct span span) {
+    return walk->open_ended          ? span.end - span.start
+           : !span.start && span.end ? ((const struct dots_walk *)walk)->lines
+                                     : 0;
+}
+
+static uint64_t begin(struct walk *walk, struct sweep sweep, GError **error) {
+    (void)walk, (void)sweep, (void)error;
+    return 1;
+}
+
+static enum sweep_end judge_lines(struct walk *walk, struct sweep sweep, struct part part, GError **error) {
+    struct dots_walk *w = (struct dots_walk *)walk;
+    struct outcome *o = part.outcome;
+    struct encoding e = check_operand(sweep.check)->encoding;
+    g_autofree struct case_reader *reader = case_reader_new(w->stream.in, w->stream.name, sweep.check);
     g_autoptr(GArray) models = NULL;
     struct recorded_dot recorded;
-    given_begin(&row->given);
-    while (case_reader_next_dot(reader, &recorded, error)) {
+    given_begin(w->stream.given);
+    for (; case_reader_next_dot(reader, &recorded, error); w->lines++) {
         struct dot_case dot = {e, recorded.x, recorded.y, recorded.n, recorded.c, recorded.d};
         struct array_tally tally = {0};
+        given_add(w->stream.given, key_of(&recorded, e));
+        if (part.span.start)
+            continue;
         models = models ? models : all_models(dot.n);
         eliminate(models, &dot);
-        judge_dot(&row->check, &dot, &tally);
-        add_result(&row->outcome, &tally, recorded.line);
-        given_add(&row->given, key_of(&recorded, e));
+        judge_dot(sweep.check, &dot, &tally);
+        add_result(o, &tally, recorded.line);
     }
-    given_settle(&row->given);
-    if (*error || !models)
-        return false;
-    row->outcome.identity = identity_of(models, outcome_inputs(&row->outcome));
-    row->outcome.status = sum_of_causes(row->outcome.failing) ? STATUS_FAIL : STATUS_PASS;
-    return true;
+    given_settle(w->stream.given);
+    if (models)
+        o->identity = identity_of(models, w->lines);
+    o->status = sum_of_causes(o->failing) ? STATUS_FAIL : STATUS_PASS;
+    walk->open_ended = false;
+    walk->steps = 1;
+    return *error ? SWEEP_SOURCE_FAILED : SWEEP_JUDGED;
+}
+
+struct walk *dots_walk_new(struct stream stream) {
+    static const struct walk_kind kind = {results_in, results_in, begin, judge_lines};
+    struct dots_walk *w = g_rc_box_new(struct dots_walk);
+    *w = (struct dots_walk){{&kind, OPEN_STEPS, 1, .open_ended = true}, stream};
+    return &w->walk;
 }

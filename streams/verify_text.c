@@ -1,103 +1,122 @@
-// Each batch of cases is a small space of its own, and the outcomes are added up.
+// A step is a batch of lines, which is a small space of its own. Every shard reads every batch, and judges
+// its own.
 #include "streams/cases.h"
 #include "streams/given.h"
 #include "streams/verify.h"
 #include "sweep/diagnosis.h"
-#include "sweep/fed.h"
-#include "sweep/subject.h"
+#include "sweep/judge_range.h"
+#include "sweep/sources/replay.h"
 
-struct text_feed {
-    struct feed feed;
-    const struct cases *cases;
-    uint64_t first;
+struct text_walk {
+    struct walk walk;
+    struct stream stream;
+    struct domain domain;
+    struct case_reader *reader;
+    struct cases *cases; // the last batch that was read
+    uint64_t batches, lines;
+    bool in_order;         // so far the cases count through every input, as gen writes them
+    struct screen *screen; // for whole tiles; NULL until there is one
 };
 
-static const void *listed_results(struct feed *feed, const struct sweep *sweep, void *room, GError **error) {
-    (void)room, (void)error;
-    const struct text_feed *f = (const struct text_feed *)feed;
-    return (const char *)f->cases->results +
-           (f->first + sweep->start) * storage_bytes(check_result(sweep->check));
+static uint64_t results_in(const struct walk *walk, struct span span) {
+    uint64_t lines = walk->open_ended ? UINT64_MAX : ((const struct text_walk *)walk)->lines;
+    return MIN(span.end * MOST_CASES, lines) - MIN(span.start * MOST_CASES, lines);
 }
 
-// Text cannot be read twice, so a model is chosen on the first batch and only counted on the others.
-static bool judge_batch(struct engine *engine, struct text_feed *feed, uint64_t count, struct row *row,
-                        GError **error) {
-    struct outcome *total = &row->outcome;
-    uint64_t before = outcome_inputs(total);
-    struct space space = space_of_list(check_space(&row->check, DEPTH_QUICK, 0).domain,
-                                       feed->cases->operands + feed->first, count);
-    g_autofree struct failure_sink *failures = failure_sink_new();
-    struct sweep sweep = {.failures = failures,
-                          .check = &row->check,
-                          .space = &space,
-                          .count = count,
-                          .detailed = true,
-                          .once = true};
-    g_autofree struct outcome *part = g_new0(struct outcome, 1);
-    if (!count)
-        return true;
-    if (subject_judge(engine, sweep, part, error) != SWEEP_JUDGED)
+static uint64_t begin(struct walk *walk, struct sweep sweep, GError **error) {
+    (void)walk, (void)sweep, (void)error;
+    return MOST_CASES;
+}
+
+static bool read_batch(struct text_walk *w, GError **error) {
+    struct domain d = w->domain;
+    if (!case_reader_next(w->reader, w->cases, error))
         return false;
-    part->diagnosis = total->diagnosis;
-    if ((!before && part->status == STATUS_FAIL &&
-         !diagnosis_choose(engine, sweep, part, &part->diagnosis, error)) ||
-        !diagnosis_count(engine, sweep, &part->diagnosis, error))
-        return false;
-    for (struct witness *w = part->witnesses; w < part->witnesses + part->witness_count; w++) {
-        w->line = feed->cases->lines[feed->first + w->index];
-        w->index += before;
+    for (uint64_t i = 0; i < w->cases->count && w->in_order; i++) {
+        struct operands x = family_operands(d, INPUTS_ALL, w->lines + i);
+        w->in_order = !memcmp(&x, &w->cases->operands[i], sizeof x);
     }
-    part->digest *= run_weight(before);
-    for (int cell = 0; cell < MAP_CELLS; cell++)
-        part->cell_digests[cell] *= (uint32_t)run_weight(before);
-    failures_append(&row->failures, failures->entries, failures->count);
-    outcome_add(total, part);
-    total->diagnosis = part->diagnosis;
+    for (uint64_t i = 0; i < w->cases->count; i++)
+        given_add(w->stream.given, input_key(d.operand, d.arity, w->cases->operands[i]));
+    w->lines += w->cases->count;
+    w->batches++;
+    if (w->cases->count == MOST_CASES)
+        return true;
+    given_settle(w->stream.given);
+    w->walk.open_ended = false;
+    w->walk.steps = w->batches;
+    w->walk.exhaustive = w->in_order && w->lines >> input_bits_of(d);
     return true;
 }
 
-// Whether the cases go on counting through every input, as gen writes them.
-static bool counts_on(const struct cases *cases, const struct check *check, uint64_t before) {
-    struct domain d = check_space(check, DEPTH_QUICK, 0).domain;
-    for (uint64_t i = 0; i < cases->count && input_bits_of(d) < 64; i++) {
-        struct operands x = family_operands(d, INPUTS_ALL, before + i);
-        if (memcmp(&x, &cases->operands[i], sizeof x) != 0)
-            return false;
+// Text cannot be read twice, so a model is chosen on the first cases and only counted on the others.
+static enum sweep_end judge_cases(struct text_walk *w, struct sweep sweep, struct span cases,
+                                  struct part part, GError **error) {
+    struct space space = space_of_list(w->domain, w->cases->operands + cases.start, cases.end - cases.start);
+    struct replay replay =
+        replay_of((char *)w->cases->results + cases.start * storage_bytes(check_result(sweep.check)), 0);
+    struct diagnosis *diagnosis = &part.outcome->diagnosis;
+    uint64_t before = w->lines - w->cases->count + cases.start;
+    bool first = !outcome_inputs(part.so_far) && !outcome_inputs(part.outcome);
+    replay.source.once = true;
+    sweep.source = &replay.source;
+    sweep.space = &space;
+    sweep.count = space.count;
+    g_autoptr(Screen) for_the_rest = space.count < TILE ? screen_open(&sweep, 0, error) : NULL;
+    w->screen = w->screen || space.count < TILE ? w->screen : screen_open(&sweep, 0, error);
+    struct screen *screen = space.count < TILE ? for_the_rest : w->screen;
+    g_autofree struct outcome *judged = g_new(struct outcome, 1);
+    enum sweep_end end =
+        screen ? judge_range(screen, sweep, true, judged, part.failures, error) : SWEEP_SOURCE_FAILED;
+    if (end != SWEEP_JUDGED)
+        return end;
+    if ((first && judged->status == STATUS_FAIL && !diagnosis_choose(sweep, judged, diagnosis, error)) ||
+        !diagnosis_count(screen, sweep, diagnosis, error))
+        return SWEEP_SOURCE_FAILED;
+    for (struct witness *witness = judged->witnesses; witness < judged->witnesses + judged->witness_count;
+         witness++) {
+        witness->line = w->cases->lines[cases.start + witness->index];
+        witness->index += before;
     }
-    return input_bits_of(d) < 64;
+    judged->digest *= run_weight(before);
+    for (int cell = 0; cell < MAP_CELLS; cell++)
+        judged->cell_digests[cell] *= (uint32_t)run_weight(before);
+    outcome_add(part.outcome, judged);
+    return SWEEP_JUDGED;
 }
 
-static void note_inputs(const struct cases *cases, const struct check *check, struct given *given) {
-    struct domain d = check_space(check, DEPTH_QUICK, 0).domain;
-    for (uint64_t i = 0; i < cases->count; i++)
-        given_add(given, input_key(d.operand, d.arity, cases->operands[i]));
+static enum sweep_end judge_batch(struct walk *walk, struct sweep sweep, struct part part, GError **error) {
+    struct text_walk *w = (struct text_walk *)walk;
+    while (walk->open_ended && w->batches < part.span.end)
+        if (!read_batch(w, error))
+            return SWEEP_SOURCE_FAILED;
+    // The screens take whole tiles, and MPFR what is left.
+    uint64_t count = w->batches == part.span.end ? w->cases->count : 0;
+    const struct span pieces[] = {{0, count / TILE * TILE}, {count / TILE * TILE, count}};
+    enum sweep_end end = SWEEP_JUDGED;
+    *part.outcome = (struct outcome){.status = STATUS_PASS, .diagnosis.model = part.so_far->diagnosis.model};
+    for (size_t i = 0; i < G_N_ELEMENTS(pieces) && end == SWEEP_JUDGED; i++)
+        end = pieces[i].start < pieces[i].end ? judge_cases(w, sweep, pieces[i], part, error) : end;
+    return end;
 }
 
-bool verify_text(struct stream stream, struct record *record, GError **error) {
-    struct row *row = record->rows;
-    g_autofree struct cases *cases = g_new0(struct cases, 1);
-    g_autofree struct case_reader *reader = case_reader_new(stream.in, stream.name, &row->check);
-    struct text_feed feed = {{listed_results, false}, cases, 0};
-    struct engine *engine = fed_engine_open(&feed.feed, stream.jobs, error);
-    if (!engine)
-        return false;
-    g_strlcpy(record->screens, engine->screens, sizeof record->screens);
-    bool judged = true, in_order = true;
-    given_begin(&row->given);
-    do {
-        feed.first = 0;
-        judged = case_reader_next(reader, cases, error);
-        in_order = in_order && counts_on(cases, &row->check, outcome_inputs(&row->outcome));
-        note_inputs(cases, &row->check, &row->given);
-        // The screens take whole tiles, and MPFR what is left.
-        judged = judged && judge_batch(engine, &feed, cases->count / TILE * TILE, row, error);
-        feed.first = cases->count / TILE * TILE;
-        judged = judged && judge_batch(engine, &feed, cases->count % TILE, row, error);
-    } while (judged && cases->count == MOST_CASES);
-    engine->close(engine);
-    given_settle(&row->given);
-    outcome_weigh_diagnosis(&row->outcome, 0);
-    row->exhaustive = in_order && outcome_inputs(&row->outcome) >>
-                                      input_bits_of(check_space(&row->check, DEPTH_QUICK, 0).domain);
-    return judged;
+static void clear(void *walk) {
+    struct text_walk *w = walk;
+    g_clear_pointer(&w->screen, screen_free);
+    g_free(w->reader);
+    g_free(w->cases);
+}
+
+struct walk *text_walk_new(struct stream stream) {
+    static const struct walk_kind kind = {results_in, results_in, begin, judge_batch, .clear = clear};
+    struct domain domain = check_space(stream.check, DEPTH_QUICK, 0).domain;
+    struct text_walk *w = g_rc_box_new(struct text_walk);
+    *w = (struct text_walk){{&kind, OPEN_STEPS, 1, .open_ended = true},
+                            stream,
+                            domain,
+                            case_reader_new(stream.in, stream.name, stream.check),
+                            g_new0(struct cases, 1),
+                            .in_order = input_bits_of(domain) < 64};
+    given_begin(stream.given);
+    return &w->walk;
 }

@@ -42,15 +42,13 @@ static bool is_untouched(const char *guard) {
     return *guard == POISON_BYTE && !memcmp(guard, guard + 1, GUARD - 1);
 }
 
-const char *long_call_make(struct engine *engine, const struct sweep *sweep, const struct long_call *call,
-                           struct arena *arena, GError **error) {
-    struct sweep entry = *sweep;
+const char *long_call_make(const struct sweep *sweep, const struct long_call *call, struct arena *arena,
+                           GError **error) {
     struct array_case launch = {
         .m = 1, .n = call->length, .threads = THREADS, .blocks = (call->length + THREADS - 1) / THREADS};
-    entry.subject = sweep->long_call;
     arena_lay_out(arena, layout_for(sweep->check, call->length));
     fill(arena, sweep->check, call);
-    if (!engine->call_array(engine, &entry, &launch, arena, error))
+    if (!sweep->source->call_long(sweep, &launch, arena, error))
         return NULL;
     size_t bytes = element_bytes(check_result(sweep->check));
     char *out = arena->bytes + arena->layout.start[REGION_OUT], *end = out + call->length * bytes;

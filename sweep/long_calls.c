@@ -5,6 +5,7 @@
 #include "checks/screen/isa.h"
 #include "support/parallel.h"
 #include "sweep/long_call.h"
+#include "sweep/sources/replay.h"
 
 enum { WINDOW = 1 << 21, SHORTER_SHARE = 1 << 16 };
 
@@ -25,7 +26,7 @@ struct dispute {
 };
 
 struct window {
-    struct engine *engine, *host;
+    struct screen *screen;
     struct instruction_set isa;
     struct sweep own;      // the part of the window that the sweep has
     uint64_t start, count; // of the whole window
@@ -58,7 +59,7 @@ static bool collect_usual(struct window *w, GError **error) {
     for (uint64_t at = 0; at < w->own.count; at += part.count) {
         part.start = w->own.start + at;
         part.count = CLAMP(w->own.count - at, TILE, MOST_COLLECTED);
-        if (!w->engine->collect(w->engine, &part, w->worst + at * storage_bytes(e), error))
+        if (!source_collect(&part, w->worst + at * storage_bytes(e), error))
             return false;
     }
     pack_elements(w->usual, element_bytes(e), w->worst, w->own.count);
@@ -67,15 +68,16 @@ static bool collect_usual(struct window *w, GError **error) {
 
 // Where a screen finds the usual results exact, any other is at least as bad, and MPFR need not say so.
 static void open_disputes(struct window *w) {
-    const struct sweep *own = &w->own;
-    struct sweep usual = {own->check, own->space,          own->start,
-                          own->count, .table = own->table, .replay = w->worst};
-    struct tally tally = {0};
-    w->lengths = g_new0(uint32_t, own->count);
-    w->disputes = g_new0(struct dispute, own->count);
-    if (is_screened(own) && (own->table || !check_is_tabled(own->check)))
-        w->host->screen(w->host, &usual, &tally, NULL);
-    for (uint64_t i = 0; i < own->count && tally.exact == own->count; i++)
+    struct replay replay = replay_of(w->worst, w->own.start);
+    struct sweep usual = w->own;
+    struct evidence evidence = {0};
+    usual.source = &replay.source;
+    usual.crew.checked = NULL;
+    w->lengths = g_new0(uint32_t, usual.count);
+    w->disputes = g_new0(struct dispute, usual.count);
+    if (w->screen->audited)
+        screen_judge(w->screen, &usual, &evidence, NULL);
+    for (uint64_t i = 0; i < usual.count && evidence.tally.exact == usual.count; i++)
         w->disputes[i].rank = IS_EXACT;
 }
 
@@ -122,21 +124,21 @@ static bool cover(struct window *w, uint32_t length, uint64_t inputs, GError **e
     uint32_t bytes = element_bytes(check_result(w->own.check));
     struct long_call call = {{w->operands[0], w->operands[1], w->operands[2]}, w->count, 0, length};
     for (; call.first < MIN(inputs, w->count); call.first += length) {
-        const char *results = long_call_make(w->engine, &w->own, &call, &w->arena, error);
+        const char *results = long_call_make(&w->own, &call, &w->arena, error);
         if (!results)
             return false;
         for (uint64_t at = 0, from = call.first, run = 0; at < length; at += run, from = 0) {
             run = MIN(w->count - from, length - at);
             compare(w, results + at * bytes, from, run, length);
         }
-        sweep_advance(&(struct sweep){.checked = w->own.rechecked}, length);
+        count_up(w->own.crew.rechecked, length);
     }
     return true;
 }
 
 static bool make_calls(struct window *w, GError **error) {
     bool made = collect_usual(w, error);
-    parallel_for(w->engine->jobs, (w->count + TILE - 1) / TILE, make_operands, w);
+    parallel_for(w->own.crew.jobs, (w->count + TILE - 1) / TILE, make_operands, w);
     for (size_t i = 0; made && i < G_N_ELEMENTS(shorter); i++)
         made = cover(w, shorter[i], SHORTER_SHARE, error);
     for (size_t i = 0; made && i < G_N_ELEMENTS(longer); i++)
@@ -154,27 +156,26 @@ static bool visit_windows(struct window *w, uint64_t end, stretch_task *task, vo
         w->count = MIN(WINDOW, w->own.space->count - w->start);
         w->own.count = MIN(end, w->start + w->count) - w->own.start;
         visited = make_calls(w, error);
+        struct replay replay = replay_of(w->worst, w->own.start);
         struct sweep stretch = w->own;
-        stretch.replay = w->worst;
-        stretch.call_lengths = w->lengths;
-        visited = visited && task(w->host, &stretch, context, error);
+        stretch.source = &replay.source;
+        visited = visited && task(&stretch, w->lengths, context, error);
         g_clear_pointer(&w->lengths, g_free);
         g_clear_pointer(&w->disputes, g_free);
     }
     return visited;
 }
 
-bool for_each_stretch(struct engine *engine, const struct sweep *sweep, stretch_task *task, void *context,
+bool for_each_stretch(struct screen *screen, const struct sweep *sweep, stretch_task *task, void *context,
                       GError **error) {
     // A GPU's usual calls are as long as a window, and fetching all their results would take the whole run.
-    uint64_t end = sweep->start + sweep->count, windows_end = !sweep->long_call || sweep->view.shift ? 0
-                                                              : engine->device->info.gpu ? MIN(end, WINDOW)
-                                                                                         : end;
+    const struct source *source = sweep->source;
+    uint64_t end = sweep->start + sweep->count, windows_end = !source->call_long || sweep->view.shift ? 0
+                                                              : source->screen_in_place ? MIN(end, WINDOW)
+                                                                                        : end;
     if (sweep->start >= windows_end)
-        return task(engine, sweep, context, error);
-    struct window w = {engine, host_engine_open(NULL, engine->jobs, error), .own = *sweep};
-    if (!w.host)
-        return false;
+        return task(sweep, NULL, context, error);
+    struct window w = {screen, .own = *sweep};
     size_t room = WINDOW * sizeof(uint64_t);
     g_autofree char *memory = g_malloc(5 * room);
     for (int i = 0; i < 3; i++)
@@ -184,9 +185,6 @@ bool for_each_stretch(struct engine *engine, const struct sweep *sweep, stretch_
     bool visited =
         choose_instruction_set(&w.isa, error) && visit_windows(&w, windows_end, task, context, error);
     arena_clear(&w.arena);
-    w.host->close(w.host);
-    struct sweep rest = *sweep;
-    rest.start = windows_end;
-    rest.count = end - windows_end;
-    return visited && (!rest.count || task(engine, &rest, context, error));
+    struct sweep rest = sweep_part(sweep, windows_end, end - windows_end);
+    return visited && (!rest.count || task(&rest, NULL, context, error));
 }

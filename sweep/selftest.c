@@ -1,4 +1,5 @@
-// Results made here are replayed through the engine, so the code under test is the code that judges subjects.
+// Results made here are replayed through the screens, so the code under test is the code that judges
+// subjects.
 //   Right results: MPFR's own answers must all be exact, to the quick screen and to the thorough one.
 //   Wrong results: counts by class and cause, witnesses and the worst error must be MPFR's, under each
 //   contract.
@@ -6,6 +7,7 @@
 #include "checks/judge.h"
 #include "checks/oracle.h"
 #include "support/parallel.h"
+#include "sweep/sources/replay.h"
 #include <inttypes.h>
 
 // The brief sample mixes all kinds of value in a block. Windows on the full space meet the paths that
@@ -16,16 +18,35 @@ struct stretch {
     const struct check *check;
     const struct space *space;
     uint64_t start, count;
-    void *answers;             // for a compare, relations
-    const struct table *table; // where check_is_tabled
+    void *answers; // for a compare, relations
+    struct screen *screen;
 };
 
 static uint32_t result_bytes(const struct check *check) {
     return storage_bytes(check_result(check));
 }
 
-static struct table *table_for(const struct check *check) {
-    return check_is_tabled(check) ? table_new(check) : NULL;
+// On a GPU the results are sent up, to meet the screens that are built for it.
+struct replayed {
+    struct replay replay;
+    struct source *uploaded;
+};
+
+static struct sweep sweep_of(const struct selftest *test, const struct stretch *s, const struct check *check,
+                             struct replayed *r) {
+    struct source_factory *factory = test->factory;
+    r->uploaded = factory->of_upload ? factory->of_upload(factory, &r->replay.source) : NULL;
+    return (struct sweep){
+        check, r->uploaded ? r->uploaded : &r->replay.source, {test->jobs}, s->space, s->start, s->count};
+}
+
+static struct screen *screen_for(const struct selftest *test, const struct check *check, GError **error) {
+    struct space space = check_space(check, DEPTH_BRIEF, test->seed);
+    struct replayed r = {replay_of(NULL, 0)};
+    struct sweep sweep = sweep_of(test, &(struct stretch){check, &space}, check, &r);
+    struct screen *screen = test->open_screen(&sweep, 0, error);
+    g_clear_pointer(&r.uploaded, source_free);
+    return screen;
 }
 
 static void append_check(GArray *checks, struct check check) {
@@ -73,7 +94,7 @@ static void answer_each(const struct stretch *s, uint64_t first, uint64_t end, v
 static void answer_block(void *context, int thread, uint64_t item) {
     (void)thread;
     const struct stretch *s = context;
-    if (s->table) {
+    if (check_is_tabled(s->check)) {
         answer_each(s, item * BLOCK, (item + 1) * BLOCK, s->answers);
         return;
     }
@@ -84,14 +105,13 @@ static void answer_block(void *context, int thread, uint64_t item) {
 
 static bool replay(struct selftest *test, const struct stretch *s, const struct check *check,
                    const void *results, bool thorough, struct tally *tally, GError **error) {
-    struct sweep sweep = {.check = check,
-                          .space = s->space,
-                          .start = s->start,
-                          .count = s->count,
-                          .table = s->table,
-                          .replay = results,
-                          .thorough = thorough};
-    return test->engine->screen(test->engine, &sweep, tally, error);
+    struct replayed r = {replay_of(results, s->start)};
+    struct sweep sweep = sweep_of(test, s, check, &r);
+    struct evidence evidence = {.thorough = thorough};
+    bool judged = screen_judge(s->screen, &sweep, &evidence, error);
+    g_clear_pointer(&r.uploaded, source_free);
+    *tally = evidence.tally;
+    return judged;
 }
 
 static bool disagree(GError **error, const struct stretch *s, const struct check *check, const char *about) {
@@ -177,14 +197,15 @@ static bool try_contracts(struct selftest *test, const struct stretch *s, const 
     for (size_t k = 0; k < G_N_ELEMENTS(contracts); k++) {
         uint64_t offset =
             (uint64_t)draw_below(seeded_word(test->seed + k, s->start), (uint32_t)(s->count / TILE)) * TILE;
-        struct stretch tile = {check, s->space, s->start + offset, TILE, NULL, s->table};
+        struct stretch tile = {check, s->space, s->start + offset, TILE, NULL, s->screen};
         const char *answers = (const char *)right + offset * result_bytes(check);
         struct check varied = *check;
         varied.contract = contracts[k];
         varied.contract.round = check->contract.round;
         // One to a block shows that the quick screen misses nothing; many, that the thorough one sorts them.
         // A GPU hands a table's whole tile to the host for any mismatch, so there it is one to a tile.
-        if (!catch_wrong_results(test, tile, &varied, answers, s->table ? TILE : BLOCK, error) ||
+        if (!catch_wrong_results(test, tile, &varied, answers, check_is_tabled(check) ? TILE : BLOCK,
+                                 error) ||
             !catch_wrong_results(test, tile, &varied, answers, 32, error))
             return false;
     }
@@ -213,11 +234,13 @@ static bool try_variants(struct selftest *test, const struct check *check, GErro
         varied.from = check->from;
         varied.packed =
             varied.packed && check_operand(check)->encoding.width <= 32 && !check->format->encoding.padding;
-        g_autofree struct table *table = table_for(&varied);
+        g_autoptr(Screen) screen = screen_for(test, &varied, error);
+        if (!screen)
+            return false;
         struct space space = check_space(&varied, DEPTH_STANDARD, test->seed),
                      brief = check_space(&varied, DEPTH_BRIEF, test->seed);
         for (int i = 0; i <= brief.segment_count; i++) {
-            struct stretch tile = {&varied, i ? &brief : &space, 0, TILE, NULL, table};
+            struct stretch tile = {&varied, i ? &brief : &space, 0, TILE, NULL, screen};
             const struct segment *segment = &tile.space->segments[i ? i - 1 : 0];
             tile.start =
                 segment->start + seeded_word(test->seed + 4, (uint64_t)i) % (segment->count / TILE) * TILE;
@@ -233,7 +256,7 @@ static bool try_variants(struct selftest *test, const struct check *check, GErro
 }
 
 static bool test_stretch(struct selftest *test, struct stretch s, GError **error) {
-    parallel_for(test->engine->jobs, s.count / BLOCK, answer_block, &s);
+    parallel_for(test->jobs, s.count / BLOCK, answer_block, &s);
     bool agreed = true;
     if (s.check->op->kind != OPERATION_COMPARE) {
         agreed = pass_right_results(test, &s, s.check, s.answers, error) &&
@@ -287,17 +310,18 @@ static bool test_windows(struct selftest *test, struct stretch s, GError **error
 
 bool selftest_screen(struct selftest *test, const struct check *check, GError **error) {
     g_autofree void *answers = g_malloc(sizeof(uint32_t) * STRETCH);
-    g_autofree struct table *table = table_for(check);
+    g_autoptr(Screen) screen = screen_for(test, check, error);
     struct space brief = check_space(check, DEPTH_BRIEF, test->seed),
                  standard = check_space(check, DEPTH_STANDARD, test->seed),
                  full = check_space(check, DEPTH_FULL, test->seed),
                  drawn = space_of_random(check_space(check, DEPTH_BRIEF, ~test->seed).domain,
                                          drawn_count(test, check));
-    return test_space(test, (struct stretch){check, &brief, .answers = answers, .table = table}, error) &&
+    return screen &&
+           test_space(test, (struct stretch){check, &brief, .answers = answers, .screen = screen}, error) &&
            try_variants(test, check, error) &&
-           test_windows(test, (struct stretch){check, &full, .answers = answers, .table = table}, error) &&
+           test_windows(test, (struct stretch){check, &full, .answers = answers, .screen = screen}, error) &&
            (!test->full ||
-            test_space(test, (struct stretch){check, &standard, .answers = answers, .table = table},
+            test_space(test, (struct stretch){check, &standard, .answers = answers, .screen = screen},
                        error)) &&
-           test_space(test, (struct stretch){check, &drawn, .answers = answers, .table = table}, error);
+           test_space(test, (struct stretch){check, &drawn, .answers = answers, .screen = screen}, error);
 }

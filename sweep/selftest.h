@@ -1,6 +1,7 @@
 // Holds the screens, as compiled for a device, against MPFR.
 #pragma once
-#include "sweep/engine.h"
+#include "sweep/screen.h"
+#include "sweep/sources/factory.h"
 
 // A struct check for every vector screen in every rounding mode that it knows. One stands for all twelve
 // compares.
@@ -10,7 +11,9 @@ GArray *selftest_checks(void);
 GArray *selftest_table_checks(void);
 
 struct selftest {
-    struct engine *engine;
+    struct source_factory *factory;
+    screen_kind *open_screen;
+    int jobs;
     uint64_t seed;
     bool full;
     uint64_t right, wrong; // how many right and wrong results the screen and MPFR have agreed on

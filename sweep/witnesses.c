@@ -7,7 +7,6 @@
 // A subject with state may answer differently when it runs again. What it gave first is what a witness shows,
 // and a wrong result that only the second run gives is a lapse.
 struct rerun {
-    struct engine *engine;
     struct indexed_result lapse;
     uint16_t lapse_verdict; // 0 if there was none
 };
@@ -15,16 +14,15 @@ struct rerun {
 static struct judgement judge_again(struct rerun *rerun, const struct sweep *sweep, struct indexed_result s) {
     struct judgement j = judge_input(sweep->check, sweep->space, s.index, s.got);
     if (j.verdict && !(j.verdict & VERDICT_WITHIN) && !rerun->lapse_verdict)
-        *rerun = (struct rerun){rerun->engine, s, j.verdict};
+        *rerun = (struct rerun){s, j.verdict};
     return j;
 }
 
-static bool result_at(struct engine *engine, struct sweep sweep, uint64_t index, uint64_t *got,
-                      GError **error) {
+static bool result_at(struct sweep sweep, uint64_t index, uint64_t *got, GError **error) {
     g_autofree uint64_t *results = g_new(uint64_t, TILE);
     sweep.start = index / TILE * TILE;
     sweep.count = TILE;
-    if (!engine->collect(engine, &sweep, results, error))
+    if (!source_collect(&sweep, results, error))
         return false;
     *got = load_bits(results, storage_bytes(check_result(sweep.check)), index % TILE);
     return true;
@@ -37,7 +35,7 @@ static uint64_t both(int lane, uint32_t width, uint64_t own, uint64_t other) {
 static bool add_other_lane(struct rerun *rerun, const struct sweep *sweep, struct witness *w,
                            GError **error) {
     uint64_t got = 0;
-    if (!result_at(rerun->engine, *sweep, w->index ^ 1, &got, error))
+    if (!result_at(*sweep, w->index ^ 1, &got, error))
         return false;
     struct operands x = space_operands(sweep->space, w->index ^ 1);
     struct judgement j = judge_again(rerun, sweep, (struct indexed_result){w->index ^ 1, got});
@@ -58,7 +56,7 @@ static bool unfold(struct rerun *rerun, struct sweep sweep, struct witness *w, G
     uint64_t halves[2];
     for (uint32_t half = 0; half < 2; half++) {
         sweep.view = (struct conform_view){.shift = 16 * half, .raw = true};
-        if (!result_at(rerun->engine, sweep, w->index, &halves[half], error))
+        if (!result_at(sweep, w->index, &halves[half], error))
             return false;
     }
     uint32_t whole = (uint32_t)(halves[1] << 16 | halves[0]);
@@ -83,7 +81,7 @@ static bool describe(struct rerun *rerun, const struct sweep *sweep, struct inde
                           .error = j.error,
                           .cause = bin_of(j.verdict) % CAUSE_COUNT,
                           .within = j.verdict & VERDICT_WITHIN};
-    w->lane = (sweep->convention == CONVENTION_WHOLE_ARRAY) ? (int)pass.view.shift : 0;
+    w->lane = conventions[sweep->source->convention].calls > 1 ? (int)pass.view.shift : 0;
     if (check_joins_lanes(sweep->check)) {
         w->lane = pass.view.shift != 0;
         w->operands.a = w->operands.a << pass.view.shift | pass.view.other_a;
@@ -92,7 +90,7 @@ static bool describe(struct rerun *rerun, const struct sweep *sweep, struct inde
     }
     if (sweep->check->packed)
         return add_other_lane(rerun, sweep, w, error);
-    return !conventions[sweep->convention].widens || unfold(rerun, *sweep, w, error);
+    return !conventions[sweep->source->convention].widens || unfold(rerun, *sweep, w, error);
 }
 
 static int by_index(const void *a, const void *b) {
@@ -140,17 +138,14 @@ static void count_lapse(struct tally *tally, const struct rerun *rerun) {
     tally_count(tally, rerun->lapse_verdict, rerun->lapse);
 }
 
-bool witnesses_describe(struct engine *engine, const struct sweep *sweep, struct tally *tally,
-                        struct outcome *outcome, GError **error) {
-    struct rerun rerun = {.engine = engine};
+bool witnesses_describe(const struct sweep *sweep, struct tally *tally, struct outcome *outcome,
+                        GError **error) {
+    struct rerun rerun = {0};
     if (!describe_all(&rerun, sweep, tally, outcome, error))
         return false;
     if (!rerun.lapse_verdict || sum_of_causes(tally->counts))
         return true;
     count_lapse(tally, &rerun);
-    if (sweep->failures) {
-        failure_sink_add(sweep->failures, rerun.lapse.index, rerun.lapse.got, bin_of(rerun.lapse_verdict));
-        failure_sink_locate(sweep->failures, sweep->failures->count - 1, sweep->space, 0);
-    }
+    failure_sink_locate(tally->failures, tally->failures->count - 1, sweep->space, 0);
     return describe_all(&rerun, sweep, tally, outcome, error);
 }

@@ -18,7 +18,8 @@ struct build {
 
 struct builder {
     const struct plan *plan;
-    struct engine *engine;
+    struct source_factory *factory;
+    int jobs;
     GArray *builds;
     guint current;
     struct module module;
@@ -36,10 +37,12 @@ static void clear_build(void *data) {
     g_clear_error(&build->error);
 }
 
-struct builder *builder_new(const struct plan *plan, struct engine *engine, bool singly) {
+struct builder *builder_new(const struct plan *plan, struct source_factory *factory, int jobs, bool singly) {
     struct builder *b = g_new(struct builder, 1);
-    *b = (struct builder){
-        .plan = plan, .engine = engine, .builds = g_array_new(false, true, sizeof(struct build))};
+    *b = (struct builder){.plan = plan,
+                          .factory = factory,
+                          .jobs = jobs,
+                          .builds = g_array_new(false, true, sizeof(struct build))};
     g_array_set_clear_func(b->builds, clear_build);
     for (size_t i = 0; i < plan->subjects->len; i++) {
         struct build *last = b->builds->len ? build_at(b, b->builds->len - 1) : NULL,
@@ -55,7 +58,7 @@ struct builder *builder_new(const struct plan *plan, struct engine *engine, bool
 
 static void unload(struct builder *b) {
     if (b->loaded)
-        b->engine->device->unload(b->engine->device, &b->module);
+        b->factory->device->unload(b->factory->device, &b->module);
     b->loaded = false;
 }
 
@@ -67,12 +70,12 @@ void builder_free(struct builder *b) {
 
 // On AMD's GPUs a flag sets the whole kernel's handling of subnormals, so there no screen shares one.
 static bool wants_triples(const struct builder *b) {
-    return b->plan->settings.effort == EFFORT_FULL && b->engine->device->info.language == LANGUAGE_CUDA;
+    return b->plan->settings.effort == EFFORT_FULL && b->factory->device->info.language == LANGUAGE_CUDA;
 }
 
 static GBytes *compile(const struct builder *b, const char *preamble, size_t first, int count,
                        GError **error) {
-    struct device *device = b->engine->device;
+    struct device *device = b->factory->device;
     const struct subject *const *subjects = (const struct subject *const *)b->plan->subjects->pdata + first;
     g_autofree char *text = source_for_subjects(preamble, subjects, count, device->info.gpu);
     g_autofree char *source = g_strconcat(wants_triples(b) ? "#define " TRIPLES_MACRO "\n" : "", text, NULL);
@@ -93,16 +96,18 @@ static void compile_item(void *context, int thread, uint64_t item) {
     if (item < b->builds->len) {
         attempt(b, build_at(b, (guint)item));
     } else {
+        const struct subject *subject = plan_subject(b->plan, item - b->builds->len);
         struct space space = plan_space(b->plan, item - b->builds->len);
-        b->engine->prepare(b->engine, &plan_subject(b->plan, item - b->builds->len)->check, &space);
+        b->factory->prepare(b->factory, &subject->check,
+                            !space_is_exhaustive(&space) || conventions[subject->convention].calls > 1);
     }
     ++*b->compiled;
 }
 
 void builder_compile_all(struct builder *b, atomic_uint_fast64_t *compiled) {
     b->compiled = compiled;
-    parallel_for(b->engine->jobs, b->builds->len + (b->engine->prepare ? b->plan->subjects->len : 0),
-                 compile_item, b);
+    parallel_for(b->jobs, b->builds->len + (b->factory->prepare ? b->plan->subjects->len : 0), compile_item,
+                 b);
 }
 
 bool builder_check_settings(struct builder *b, GError **error) {
@@ -158,8 +163,8 @@ bool builder_compile(struct builder *b, size_t index, uint64_t *digest, GError *
     return true;
 }
 
-bool builder_load(struct builder *b, size_t index, struct sweep *sweep, GError **error) {
-    struct device *device = b->engine->device;
+bool builder_load(struct builder *b, size_t index, struct loaded *code, GError **error) {
+    struct device *device = b->factory->device;
     const struct build *build = turn_to(b, index);
     b->loaded = b->loaded || device->load(device, build->image, &b->module, error);
     if (!b->loaded)
@@ -171,14 +176,14 @@ bool builder_load(struct builder *b, size_t index, struct sweep *sweep, GError *
     g_autofree char *not_found = g_strdup_printf(FOUND_SYMBOL, k, false);
     g_autofree char *triples = g_strdup_printf(TRIPLES_SYMBOL, k);
     g_autofree char *long_call = g_strdup_printf(LONG_CALL_SYMBOL, k);
-    sweep->module = &b->module;
-    sweep->long_call = conventions[plan_subject(b->plan, index)->convention].calls > 1
-                           ? device->symbol(device, &b->module, long_call)
-                           : NULL;
-    sweep->triples = wants_triples(b) ? device->symbol(device, &b->module, triples) : NULL;
+    code->module = &b->module;
+    code->long_call = conventions[plan_subject(b->plan, index)->convention].calls > 1
+                          ? device->symbol(device, &b->module, long_call)
+                          : NULL;
+    code->triples = wants_triples(b) ? device->symbol(device, &b->module, triples) : NULL;
     bool present = !plan_subject(b->plan, index)->optional || device->symbol(device, &b->module, found);
-    sweep->subject = present ? device->symbol(device, &b->module, entry) : NULL;
-    return sweep->subject || device->symbol(device, &b->module, absent) ||
+    code->entry = present ? device->symbol(device, &b->module, entry) : NULL;
+    return code->entry || device->symbol(device, &b->module, absent) ||
            device->symbol(device, &b->module, not_found) ||
            fail(error, FAULT_SYSTEM, "the compiled code has no %s", entry);
 }

@@ -18,6 +18,9 @@ static void refuse(const struct worker *w, GError *error, struct message *messag
 bool worker_compile(struct worker *w, size_t subject, struct message *message) {
     GError *error = NULL;
     *message = (struct message){.kind = MESSAGE_REPLY, .reply.outcome.status = STATUS_ERROR};
+    // Turning to another subject may unload this one.
+    if (w->subject != subject)
+        worker_forget_subject(w);
     w->job->heartbeat->compiling = true;
     bool compiled = builder_compile(w->builder, subject, &message->reply.code_digest, &error);
     w->job->heartbeat->compiling = false;
@@ -26,31 +29,30 @@ bool worker_compile(struct worker *w, size_t subject, struct message *message) {
     return compiled;
 }
 
-static void turn_to(struct worker *w, size_t index) {
-    if (w->subject == index)
-        return;
-    const struct subject *subject = plan_subject(w->job->plan, index);
-    partition_clear(&w->partition);
-    g_clear_pointer(&w->table, g_free);
-    w->subject = index;
-    w->partition = partition_of(w->job->plan, index);
-    w->sweep = (struct sweep){.check = &subject->check,
-                              .convention = subject->convention,
-                              .space = &w->partition.space,
-                              .takes_rows = takes_rows(subject->code),
-                              .checked = &w->job->heartbeat->checked,
-                              .rechecked = &w->job->heartbeat->other_work,
-                              .detailed = w->job->plan->settings.detailed};
+void worker_forget_subject(struct worker *w) {
+    partition_clear(&w->runner.partition);
+    g_clear_pointer(&w->runner.sweep.source, source_free);
+    w->subject = SIZE_MAX;
 }
 
-bool worker_load(struct worker *w, size_t subject, struct message *message) {
+bool worker_load(struct worker *w, size_t index, struct message *message) {
+    const struct subject *subject = plan_subject(w->job->plan, index);
+    struct heartbeat *heartbeat = w->job->heartbeat;
+    struct loaded code = {.convention = subject->convention, .takes_rows = takes_rows(subject->code)};
     GError *error = NULL;
-    turn_to(w, subject);
-    w->job->heartbeat->compiling = true;
-    bool loaded = builder_load(w->builder, subject, &w->sweep, &error);
-    w->job->heartbeat->compiling = false;
-    if (!loaded)
+    heartbeat->compiling = true;
+    bool loaded = builder_load(w->builder, index, &code, &error);
+    heartbeat->compiling = false;
+    if (!loaded) {
         refuse(w, error, message);
+    } else if (w->subject != index) {
+        w->subject = index;
+        w->code = code;
+        w->runner = (struct task_runner){{&subject->check,
+                                          w->factory->of_subject(w->factory, code),
+                                          {w->job->jobs, &heartbeat->checked, &heartbeat->other_work}},
+                                         partition_of(w->job->plan, index)};
+    }
     return loaded;
 }
 
@@ -64,15 +66,12 @@ static void describe_absence(const struct subject *subject, struct outcome *outc
 }
 
 void worker_run_item(struct worker *w, const struct work_item *item, struct message *message) {
-    if (!w->sweep.subject) {
+    if (!w->code.entry) {
         describe_absence(plan_subject(w->job->plan, item->subject), &message->reply.outcome);
         return;
     }
     g_autoptr(GError) error = NULL;
-    if (!w->table && is_screened(&w->sweep) && check_is_tabled(w->sweep.check))
-        w->table = table_new(w->sweep.check);
-    w->sweep.table = w->table;
-    enum sweep_end end = task_do(w->engine, w->sweep, &w->partition, item, &message->reply, &error);
+    enum sweep_end end = task_do(&w->runner, item, &message->reply, &error);
     message->kind = end == SWEEP_UNSOUND ? MESSAGE_FATAL : MESSAGE_REPLY;
     message->leaving = end != SWEEP_JUDGED;
     message_blame(message, error);

@@ -1,7 +1,7 @@
 #include "schedule/workers/subject_process.h"
 #include "record/readings.h"
 #include "schedule/workers/keeper.h"
-#include "sweep/subject_state.h"
+#include "sweep/sources/subject_state.h"
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
@@ -44,7 +44,7 @@ static void serve(void *context, int pipe) {
     if (is_watched(w->job))
         file_watch_submit(pipe);
     if (worker_load(w, start->subject, &message))
-        message = (struct message){.kind = MESSAGE_READY, .reply.files = w->sweep.module->libraries};
+        message = (struct message){.kind = MESSAGE_READY, .reply.files = w->code.module->libraries};
     restore_mpfr_range();
     answer(pipe, self, &message);
     for (struct work_item item; child_await(pipe, &item, sizeof item);) {

@@ -8,9 +8,6 @@
 // Compilers and drivers get this many times a subject's time.
 enum { TICK_MS = 100, SETUP_PATIENCE = 10 };
 
-// The first marks the folder as in use, and a run that ends sooner has nothing worth saving.
-enum { FIRST_CHECKPOINT_US = 1000000, CHECKPOINT_US = 5000000 };
-
 // A device, and its worker of the moment.
 struct slot {
     struct assignment job;
@@ -69,7 +66,7 @@ static void enter(struct supervisor *s, struct slot *slot, const struct reply *r
     scheduler_take_reply(s->scheduler, &slot->item, reply);
     slot->has_item = false;
     struct workload workload = scheduler_workload(s->scheduler);
-    if (s->plan->settings.effort == EFFORT_FULL && !workload.unloaded && !s->estimated) {
+    if (s->plan->settings.estimates && !workload.unloaded && !s->estimated) {
         s->estimated = true;
         s->observer.on_estimate(s->observer.context, workload.expected_seconds / s->slot_count);
     }

@@ -25,12 +25,14 @@ static void run_items(struct worker *w, int pipe) {
     subject_process_end(&process);
 }
 
-static bool take_work(const struct assignment *job, struct engine *engine, int pipe, GError **error) {
-    struct message ready = {.kind = MESSAGE_READY, .device = engine->device->info};
-    g_strlcpy(ready.screens, engine->screens, sizeof ready.screens);
+static bool take_work(const struct assignment *job, struct source_factory *factory, int pipe,
+                      GError **error) {
+    struct message ready = {.kind = MESSAGE_READY, .device = factory->device->info};
+    g_strlcpy(ready.screens, factory->screens, sizeof ready.screens);
     message_send(pipe, &ready);
 
-    struct worker w = {job, engine, builder_new(job->plan, engine, job->singly), .subject = SIZE_MAX};
+    struct worker w = {job, factory, builder_new(job->plan, factory, job->jobs, job->singly),
+                       .subject = SIZE_MAX};
     if (job->compiles_ahead)
         builder_compile_all(w.builder, &job->heartbeat->other_work);
     bool usable = builder_check_settings(w.builder, error);
@@ -39,20 +41,20 @@ static bool take_work(const struct assignment *job, struct engine *engine, int p
         run_items(&w, pipe);
     }
     builder_free(w.builder);
-    partition_clear(&w.partition);
-    g_free(w.table);
+    worker_forget_subject(&w);
     return usable;
 }
 
-// The device and engine are left for the process's end to clear away, which a faulted GPU cannot refuse.
+// The device and its buffers are left for the process's end to clear away, which a faulted GPU cannot refuse.
 void worker_run(void *assignment, int pipe) {
     const struct assignment *job = assignment;
     g_autoptr(GError) error = NULL;
     struct device *device = device_open(job->device, job->plan->settings.compiler, &error);
-    struct engine *engine = device && device->find_compiler(device, job->plan->suite->language, &error)
-                                ? engine_open(device, job->jobs, &error)
-                                : NULL;
-    if (engine && take_work(job, engine, pipe, &error))
+    struct source_factory *factory =
+        device && device->find_compiler(device, job->plan->suite->language, &error)
+            ? source_factory_open(device, &error)
+            : NULL;
+    if (factory && take_work(job, factory, pipe, &error))
         return;
     struct message fatal = {.kind = MESSAGE_FATAL};
     message_blame(&fatal, error);

@@ -6,15 +6,15 @@ enum { LONG_FILL = 1 << 25 };
 static bool case_call(struct array_sweep *s, const struct array_case *array_case, struct arena *arena) {
     arena_fill(arena, s->sweep.check, array_case, s->cases->domain.seed);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&s->lock);
-    return !s->error && s->engine->call_array(s->engine, &s->sweep, array_case, arena, &s->error);
+    return !s->error && s->sweep.source->call(&s->sweep, array_case, arena, &s->error);
 }
 
 static bool is_exact_on_device(struct array_sweep *s, const struct array_case *array_case) {
     bool exact = false;
-    if (!s->engine->screen_fill || s->cases->domain.op != ARRAY_FILL || array_case->n < LONG_FILL)
+    if (!s->sweep.source->screen_fill || s->cases->domain.op != ARRAY_FILL || array_case->n < LONG_FILL)
         return false;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&s->lock);
-    return !s->error && s->engine->screen_fill(s->engine, &s->sweep, array_case, &exact, &s->error) && exact;
+    return !s->error && s->sweep.source->screen_fill(&s->sweep, array_case, &exact, &s->error) && exact;
 }
 
 static bool judge_elements(struct array_sweep *s, const struct array_case *array_case, const void *out,

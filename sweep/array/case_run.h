@@ -2,11 +2,11 @@
 #pragma once
 #include "checks/screen/isa.h"
 #include "enumerators/array_cases.h"
-#include "sweep/engine.h"
+#include "sweep/array/arena.h"
+#include "sweep/source.h"
 
 // Threads make and judge cases side by side, but a subject is called by one at a time.
 struct array_sweep {
-    struct engine *engine;
     struct sweep sweep;
     const struct array_cases *cases;
     struct instruction_set isa;

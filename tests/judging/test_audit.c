@@ -1,24 +1,32 @@
 // A screen that lies must end the run, and never become a verdict.
+#include "sweep/judge_range.h"
 #include "sweep/selftest.h"
-#include "sweep/subject.h"
 #include <criterion/criterion.h>
 
-static bool (*honest_screen)(struct engine *, const struct sweep *, struct tally *, GError **);
+static bool (*honest_judge)(struct screen *, const struct sweep *, struct evidence *, GError **);
 static enum lie { PASSES_EVERYTHING, LOSES_A_RESULT, MISNAMES_A_CAUSE } lie;
 
-static bool lying_screen(struct engine *engine, const struct sweep *sweep, struct tally *tally,
-                         GError **error) {
-    honest_screen(engine, sweep, tally, error);
+static bool lying_judge(struct screen *screen, const struct sweep *sweep, struct evidence *evidence,
+                        GError **error) {
+    struct tally *tally = &evidence->tally;
+    honest_judge(screen, sweep, evidence, error);
     if (lie == LOSES_A_RESULT)
         tally->exact--;
     if (lie == MISNAMES_A_CAUSE && tally->kept[CAUSE_GROSS])
         tally->first[CAUSE_GROSS][0].got = 0x7fff;
     if (lie == PASSES_EVERYTHING) {
         *tally = (struct tally){.exact = sweep->count};
-        for (uint32_t i = 0; sweep->audit && i < sweep->audit->count; i++)
-            sweep->audit->samples[i].verdict = 0;
+        for (uint32_t i = 0; evidence->audit && i < evidence->audit->count; i++)
+            evidence->audit->samples[i].verdict = 0;
     }
     return true;
+}
+
+static struct screen *lying_screen_open(const struct sweep *sweep, uint32_t fault_model, GError **error) {
+    struct screen *screen = screen_open(sweep, fault_model, error);
+    honest_judge = screen->judge;
+    screen->judge = lying_judge;
+    return screen;
 }
 
 static void first_operand(const void *a, const void *b, const void *c, void *results,
@@ -33,30 +41,29 @@ static void ignore_progress(void *context, uint64_t inputs) {
 
 Test(audit, catches_each_lie_and_so_does_selftest) {
     struct device *cpu = device_open("cpu", NULL, NULL);
-    struct engine *engine = engine_open(cpu, 1, NULL);
-    struct check check = {.op = operation_find("add"), .format = format_find("bf16")};
+    struct source_factory *factory = source_factory_open(cpu, NULL);
+    struct check check = {.op = operation_find("add"), .format = format_find("bf16")},
+                 tabled = {.op = operation_find("convert"),
+                           .format = format_find("e4m3"),
+                           .from = format_find("f32")};
     struct space space = check_space(&check, DEPTH_QUICK, 0);
     struct module module = {0};
     fegetmode(&module.mode);
-    struct sweep sweep = {
-        .check = &check, .space = &space, .subject = (void *)first_operand, .module = &module};
+    g_autoptr(Source) source = factory->of_subject(factory, (struct loaded){&module, (void *)first_operand});
+    struct sweep sweep = {&check, source, {1}, &space, 0, space.count};
+    g_autoptr(Screen) honest = screen_open(&sweep, 0, NULL), lying = lying_screen_open(&sweep, 0, NULL);
+    g_autoptr(GArray) failures = NULL;
     struct outcome outcome = {0};
-    cr_expect_eq(subject_judge(engine, sweep, &outcome, NULL), SWEEP_JUDGED);
-    honest_screen = engine->screen;
-    engine->screen = lying_screen;
+    struct selftest test = {factory, lying_screen_open, 1, .on_progress = ignore_progress};
+    cr_expect_eq(judge_range(honest, sweep, false, &outcome, &failures, NULL), SWEEP_JUDGED);
     for (lie = PASSES_EVERYTHING; lie <= MISNAMES_A_CAUSE; lie++) {
         g_autoptr(GError) error = NULL;
-        cr_assert_eq(subject_judge(engine, sweep, &outcome, &error), SWEEP_UNSOUND, "lie %d", lie);
+        cr_assert_eq(judge_range(lying, sweep, false, &outcome, &failures, &error), SWEEP_UNSOUND, "lie %d",
+                     lie);
         cr_expect(g_str_has_prefix(error->message, "internal error"));
-        cr_expect_not(selftest_screen(&(struct selftest){.engine = engine, .on_progress = ignore_progress},
-                                      &check, NULL));
+        cr_expect_not(selftest_screen(&test, &check, NULL), "lie %d", lie);
+        cr_expect_not(selftest_screen(&test, &tabled, NULL), "lie %d", lie);
     }
-    struct check tabled = {
-        .op = operation_find("convert"), .format = format_find("e4m3"), .from = format_find("f32")};
-    for (lie = PASSES_EVERYTHING; lie <= MISNAMES_A_CAUSE; lie++)
-        cr_expect_not(selftest_screen(&(struct selftest){.engine = engine, .on_progress = ignore_progress},
-                                      &tabled, NULL),
-                      "lie %d", lie);
-    engine->close(engine);
+    factory->close(factory);
     cpu->close(cpu);
 }

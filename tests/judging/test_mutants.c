@@ -2,24 +2,14 @@
 // A long run takes every operation in every format; otherwise a seeded slice of them runs.
 #include "checks/oracle.h"
 #include "reports/words.h"
-#include "sweep/fed.h"
-#include "sweep/subject.h"
+#include "sweep/judge_range.h"
+#include "sweep/sources/replay.h"
 #include "tests/program.h"
 
 enum mutation { ONE_INPUT, ONE_EXPONENT, ONE_SIGN, ONE_LANE, ONE_ROUNDING, MUTATIONS };
 
 static bool is_chosen(GRand *random, int one_in) {
     return is_long_run() || !g_rand_int_range(random, 0, one_in);
-}
-
-struct mutant {
-    struct feed feed;
-    char *results;
-};
-
-static const void *mutant_results(struct feed *feed, const struct sweep *sweep, void *room, GError **error) {
-    (void)room, (void)error;
-    return ((struct mutant *)feed)->results + sweep->start * storage_bytes(check_result(sweep->check));
 }
 
 // A neighbouring code, or for a predicate the other answer.
@@ -75,13 +65,13 @@ static bool try_mutant(const struct check *check, const struct space *space, con
         store_bits(results, bytes, i, got);
         faults += got != right[i] && is_fault(check, space_operands(space, i), got, right[i]);
     }
-    struct mutant mutant = {{mutant_results, true}, results};
-    struct engine *engine = fed_engine_open(&mutant.feed, 1, NULL);
-    struct sweep sweep = {.check = check, .space = space, .detailed = true, .once = true};
+    struct replay mutant = replay_of(results, 0);
+    struct sweep sweep = {check, &mutant.source, {1}, space, 0, space->count};
+    g_autoptr(Screen) screen = screen_open(&sweep, 0, NULL);
+    g_autoptr(GArray) failures = NULL;
     g_autofree char *label = check_label(check, CONVENTION_PLAIN);
-    cr_assert_eq(subject_judge(engine, sweep, outcome, &error), SWEEP_JUDGED, "%s: %s", label,
+    cr_assert_eq(judge_range(screen, sweep, true, outcome, &failures, &error), SWEEP_JUDGED, "%s: %s", label,
                  error ? error->message : "");
-    engine->close(engine);
     cr_expect_eq(sum_of_causes(outcome->failing), faults, "%s, mutation %d: %ju failing, not %ju", label,
                  kind, sum_of_causes(outcome->failing), faults);
     cr_expect_eq(outcome->status, faults ? STATUS_FAIL : STATUS_PASS);

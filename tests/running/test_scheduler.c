@@ -11,20 +11,19 @@ Test(scheduler, a_record_holds_only_what_has_no_gap_before_it) {
     cr_assert(plan_make(&plan, suite, (struct filters){0}, settings, &(struct device_info){0}, NULL));
     plan_begin_record(&plan, &record);
     struct scheduler *scheduler = scheduler_new(&plan, &record);
-    static struct work_item orders[4], spare;
+    static struct work_item items[4], spare;
     static struct reply reply = {.outcome = {.status = STATUS_PASS, .exact = 1 << 30, .seconds = 1},
                                  .least_budget = 1 << 30};
     cr_assert(scheduler_next(scheduler, &spare) && spare.task == TASK_LOAD);
-    cr_assert_not(scheduler_next(scheduler, orders));
+    cr_assert_not(scheduler_next(scheduler, items));
     scheduler_take_reply(scheduler, &spare, &reply);
     for (int i = 0; i < 4; i++)
-        cr_assert(scheduler_next(scheduler, &orders[i]) &&
-                  orders[i].span.start == ((uint64_t)i << 30) / TILE);
+        cr_assert(scheduler_next(scheduler, &items[i]) && items[i].span.start == ((uint64_t)i << 30) / TILE);
     cr_assert_not(scheduler_next(scheduler, &spare));
     static const int arrivals[] = {2, 0, 3, 1}, quarters_entered[] = {0, 1, 1, 4};
     for (int i = 0; i < 4; i++) {
         cr_expect_eq(record_status(&record), STATUS_ERROR);
-        scheduler_take_reply(scheduler, &orders[arrivals[i]], &reply);
+        scheduler_take_reply(scheduler, &items[arrivals[i]], &reply);
         cr_expect_eq(record_inputs(&record), (uint64_t)quarters_entered[i] << 30);
     }
     cr_expect_eq(record_status(&record), STATUS_PASS);
@@ -36,7 +35,7 @@ Test(scheduler, a_wrong_result_from_timing_outlasts_a_stop) {
     g_autoptr(Suite) suite = suite_of_results("test", "neg", &check);
     g_auto(Plan) plan = {0};
     g_auto(Record) record = {0};
-    struct settings settings = {.effort = EFFORT_FULL, .range = usual_fill_range};
+    struct settings settings = {.effort = EFFORT_FULL, .estimates = true, .range = usual_fill_range};
     cr_assert(plan_make(&plan, suite, (struct filters){0}, settings, &(struct device_info){0}, NULL));
     plan_begin_record(&plan, &record);
     static struct work_item item;

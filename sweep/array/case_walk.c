@@ -1,7 +1,9 @@
+// An array operation walks its family's cases, one at a step.
 #include "checks/array/identify.h"
 #include "support/parallel.h"
 #include "sweep/array/case_run.h"
-#include "sweep/subject.h"
+#include "sweep/judge_range.h"
+#include "sweep/walk.h"
 #include <xxhash.h>
 
 // What one thread has seen, with the earliest case of each bin.
@@ -13,7 +15,7 @@ struct share {
 
 struct team {
     struct array_sweep *sweep;
-    const struct case_range *range;
+    struct span span;
     struct share *shares;
 };
 
@@ -40,7 +42,7 @@ static void merge(struct share *into, const struct array_tally *from, const uint
 static void run_case(void *context, int thread, uint64_t item) {
     const struct team *team = context;
     const struct array_cases *cases = team->sweep->cases;
-    uint64_t i = team->range->start + item, listed = MIN(cases->listed->len, team->range->end);
+    uint64_t i = team->span.start + item, listed = MIN(cases->listed->len, team->span.end);
     i = i < listed ? listed - 1 - item : i;
     struct array_case array_case = cases_at(cases, i);
     struct array_tally tally;
@@ -123,40 +125,57 @@ static void add_witnesses(struct array_sweep *s, const struct outcome *before, s
     }
 }
 
-static void run_cases(struct array_sweep *s, const struct case_range *range, struct share *total) {
+static void run_cases(struct array_sweep *s, struct span span, struct share *total) {
     // Each thread has an arena, and the largest take a gigabyte with their judging.
-    int threads = MIN(s->engine->jobs, 8);
+    int threads = MIN(s->sweep.crew.jobs, 8);
     g_autofree struct share *shares = g_new0(struct share, (gsize)threads);
-    parallel_for(threads, range->end - range->start, run_case, &(struct team){s, range, shares});
+    parallel_for(threads, span.end - span.start, run_case, &(struct team){s, span, shares});
     for (int i = 0; i < threads; i++) {
         merge(total, &shares[i].tally, shares[i].first_case, 1);
         arena_clear(&shares[i].arena);
     }
 }
 
-enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, const struct case_range *range,
-                                   struct outcome *outcome, GError **error) {
-    const struct array_cases *cases = range->cases;
-    uint64_t results = cases_size(cases, range->start, range->end).results;
-    guint closing = range->end == cases->count ? cases->closing->len : 0;
+struct case_walk {
+    struct walk walk;
+    struct array_cases cases;
+};
+
+static uint64_t results_in(const struct walk *walk, struct span span) {
+    return cases_size(&((const struct case_walk *)walk)->cases, span.start, span.end).results;
+}
+
+static uint64_t elements_in(const struct walk *walk, struct span span) {
+    return cases_size(&((const struct case_walk *)walk)->cases, span.start, span.end).elements;
+}
+
+static uint64_t begin(struct walk *walk, struct sweep sweep, GError **error) {
+    (void)walk, (void)sweep, (void)error;
+    return 1 << 26;
+}
+
+static enum sweep_end judge_cases(struct walk *walk, struct sweep sweep, struct part part, GError **error) {
+    const struct array_cases *cases = &((struct case_walk *)walk)->cases;
+    uint64_t results = results_in(walk, part.span);
+    guint closing = part.span.end == cases->count ? cases->closing->len : 0;
     int64_t began = g_get_monotonic_time();
-    struct array_sweep s = {engine, sweep, cases, .error = NULL};
+    struct array_sweep s = {sweep, cases, .error = NULL};
     struct share total = {0};
     struct outcome judged = {0};
     if (!choose_instruction_set(&s.isa, error))
         return SWEEP_UNSOUND;
     g_mutex_init(&s.lock);
-    run_cases(&s, range, &total);
+    run_cases(&s, part.span, &total);
     if (closing)
         probe_sameness(&s, &total, &judged);
     if (closing > REPEATS)
         judged.identity = identify_unit(&s, &total);
-    add_witnesses(&s, range->before, &total, &judged);
+    add_witnesses(&s, part.so_far, &total, &judged);
     arena_clear(&total.arena);
     g_mutex_clear(&s.lock);
     if (s.error) {
         g_propagate_error(error, s.error);
-        return s.unsound ? SWEEP_UNSOUND : SWEEP_DEVICE_FAILED;
+        return s.unsound ? SWEEP_UNSOUND : SWEEP_SOURCE_FAILED;
     }
     judged.digest = total.tally.digest;
     memcpy(judged.histogram, total.tally.histogram, sizeof judged.histogram);
@@ -168,6 +187,17 @@ enum sweep_end array_subject_judge(struct engine *engine, struct sweep sweep, co
              (uintmax_t)outcome_inputs(&judged), (uintmax_t)results);
         return SWEEP_UNSOUND;
     }
-    *outcome = judged;
+    *part.outcome = judged;
     return SWEEP_JUDGED;
+}
+
+static void clear(void *walk) {
+    cases_clear(&((struct case_walk *)walk)->cases);
+}
+
+struct walk *case_walk_new(struct array_cases cases) {
+    static const struct walk_kind kind = {results_in, elements_in, begin, judge_cases, .clear = clear};
+    struct case_walk *w = g_rc_box_new(struct case_walk);
+    *w = (struct case_walk){{&kind, cases.count, 1, .rising = true}, cases};
+    return &w->walk;
 }

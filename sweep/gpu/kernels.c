@@ -1,6 +1,6 @@
 // Compiles and loads conform's own GPU kernels, each once.
 #include "kernels/embedded.h"
-#include "sweep/gpu/gpu_engine.h"
+#include "sweep/gpu/gpu.h"
 
 struct own_kernel {
     GBytes *image;
@@ -15,7 +15,7 @@ void own_kernel_free(void *kernel) {
 
 // The first caller for a source compiles it. Later ones get the entry, whose image is NULL until that is
 // done.
-static struct own_kernel *compile_once(struct gpu_engine *gpu, const char *source, GError **error) {
+static struct own_kernel *compile_once(struct gpu_context *gpu, const char *source, GError **error) {
     g_mutex_lock(&gpu->lock);
     struct own_kernel *kernel = g_hash_table_lookup(gpu->kernels, source);
     bool first = !kernel;
@@ -26,7 +26,7 @@ static struct own_kernel *compile_once(struct gpu_engine *gpu, const char *sourc
     g_mutex_unlock(&gpu->lock);
     // Compiling ahead drops its errors, so a caller that wants one tries again.
     if (first || (error && !kernel->image)) {
-        struct device *device = gpu->engine.device;
+        struct device *device = gpu->factory.device;
         kernel->image = device->compile(
             device, &(struct unit){source, LANGUAGE_CXX, device->strict_flags, embedded_gpu_text, false},
             error);
@@ -34,13 +34,13 @@ static struct own_kernel *compile_once(struct gpu_engine *gpu, const char *sourc
     return kernel;
 }
 
-void own_kernel_prepare(struct gpu_engine *gpu, char *source) {
+void own_kernel_prepare(struct gpu_context *gpu, char *source) {
     compile_once(gpu, source, NULL);
     g_free(source);
 }
 
-void *own_kernel(struct gpu_engine *gpu, char *source, const char *name, GError **error) {
-    struct device *device = gpu->engine.device;
+void *own_kernel(struct gpu_context *gpu, char *source, const char *name, GError **error) {
+    struct device *device = gpu->factory.device;
     struct own_kernel *kernel = compile_once(gpu, source, error);
     g_free(source);
     if (!kernel->image) {
@@ -53,10 +53,10 @@ void *own_kernel(struct gpu_engine *gpu, char *source, const char *name, GError 
     }
     return kernel->function;
 }
-void own_kernels_unload(struct gpu_engine *gpu) {
+void own_kernels_unload(struct gpu_context *gpu) {
     GHashTableIter each;
     struct own_kernel *kernel = NULL;
     for (g_hash_table_iter_init(&each, gpu->kernels); g_hash_table_iter_next(&each, NULL, (void **)&kernel);)
         if (kernel->function)
-            gpu->engine.device->unload(gpu->engine.device, &kernel->module);
+            gpu->factory.device->unload(gpu->factory.device, &kernel->module);
 }

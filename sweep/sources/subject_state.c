@@ -1,4 +1,4 @@
-#include "sweep/subject_state.h"
+#include "sweep/sources/subject_state.h"
 #include <mpfr.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -65,10 +65,6 @@ void subject_leave(void) {
     restore_mpfr_range();
     if (!process.called)
         process.called = true;
-}
-
-bool subject_was_called(void) {
-    return process.called;
 }
 
 bool subject_changed_mode_late(void) {

@@ -11,8 +11,6 @@ void subject_leave(void);
 // A subject that links MPFR gets its own, but it can come by the judge's through dlopen. Leaving does this.
 void restore_mpfr_range(void);
 
-bool subject_was_called(void);
-
 // Whether a call after the first one changed a mode.
 bool subject_changed_mode_late(void);
 

@@ -1,4 +1,4 @@
-// A subject that is the caller's own function, in this process.
+// Calling the caller's own function, in this process and in its own modes.
 #pragma once
 #include "include/conform.h"
 #include "kernels/call.h"
@@ -16,12 +16,11 @@ struct modes {
 void modes_set_aside(struct modes *modes);
 void modes_restore(const struct modes *modes);
 
-struct external {
+struct callback {
     conform_function *function;
     void *context;
-    struct modes *modes;             // the caller's, as the function's last call left them
-    struct other_calls *other_calls; // NULL for an array operation
+    struct modes *modes; // the caller's, as the function's last call left them
 };
 
-bool external_call(const struct external *external, struct conform_batch *batch, GError **error);
+bool callback_call(const struct callback *callback, struct conform_batch *batch, GError **error);
 struct conform_batch batch_of(struct conform_arrays call);

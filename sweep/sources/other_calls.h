@@ -2,13 +2,18 @@
 // inputs first meets short, odd, misaligned and very long calls. The sweep then judges the worst result that
 // each input has had, and still counts each once.
 #pragma once
-#include "sweep/engine.h"
+#include "checks/check.h"
+#include "devices/device.h"
+#include "sweep/sources/callback.h"
 
 // Bytes of poison on each side of an output.
 enum { OUTPUT_GUARD = 1024 };
 
-struct other_calls *other_calls_make(const struct sweep *sweep, struct device *device, enum depth depth,
-                                     GError **error);
+struct other_calls *other_calls_new(const struct callback *callback, const struct check *check,
+                                    struct space space, struct device *device, enum depth depth);
+
+// Makes the calls, unless that has been done. It comes before any call of the sweep's.
+bool other_calls_make(struct other_calls *calls, GError **error);
 void other_calls_free(struct other_calls *calls);
 
 // `*results` are those of `count` inputs from `first`, in their own width, on the device. Where another call

@@ -1,4 +1,4 @@
-#include "sweep/other_calls.h"
+#include "sweep/sources/other_calls.h"
 #include "checks/judge.h"
 #include "enumerators/elements.h"
 #include "enumerators/sample.h"
@@ -16,10 +16,14 @@ struct seen {
 };
 
 struct other_calls {
-    const struct sweep *sweep;
+    const struct callback *callback;
+    const struct check *check;
+    struct space space;
     struct device *gpu; // NULL on the CPU
     uint32_t operand_bytes, result_bytes;
-    GArray *worst;     // of struct seen, by index: what was not exact
+    GArray *worst; // of struct seen, by index: what was not exact
+    enum depth depth;
+    bool made;
     struct seen noted; // its length is 0 while there is none
 };
 
@@ -49,7 +53,7 @@ static bool get(const struct other_calls *c, void *to, const void *from, size_t 
 
 // Results within the contract rank by their error, below every failing one.
 static double badness_of(const struct other_calls *c, uint64_t index, uint64_t got) {
-    struct judgement j = judge_input(c->sweep->check, c->sweep->space, index, got);
+    struct judgement j = judge_input(c->check, &c->space, index, got);
     return !j.verdict ? 0 : j.verdict & VERDICT_WITHIN ? MIN(1 + j.error, G_MAXDOUBLE) : INFINITY;
 }
 
@@ -90,7 +94,7 @@ static bool call_on(struct sample_calls *s, uint64_t length, uint64_t skew, GErr
     size_t in = c->operand_bytes, size = length * c->result_bytes;
     uint64_t item = 0, count = 0;
     char *operands[3] = {0}, *guarded = s->memory[3] + skew * c->result_bytes, *out = guarded + OUTPUT_GUARD;
-    for (uint32_t k = 0; k < MIN(c->sweep->space->domain.arity, 3); k++) {
+    for (uint32_t k = 0; k < MIN(c->space.domain.arity, 3); k++) {
         for (uint64_t place = 0; place < length; place += count) {
             count = next_stretch(s, place, length, &item);
             memcpy(s->staged + place * in, s->operands[k] + item * in, count * in);
@@ -102,7 +106,7 @@ static bool call_on(struct sample_calls *s, uint64_t length, uint64_t skew, GErr
     struct conform_batch batch = {operands[0], operands[1], operands[2], out, .n = length};
     size_t whole = size + (size_t)2 * OUTPUT_GUARD;
     if (!put(c, guarded, memset(s->staged, POISON_BYTE, whole), whole, error) ||
-        !external_call(c->sweep->external, &batch, error) || (c->gpu && !c->gpu->enter(c->gpu, error)) ||
+        !callback_call(c->callback, &batch, error) || (c->gpu && !c->gpu->enter(c->gpu, error)) ||
         !get(c, s->staged, guarded, whole, error) ||
         (batch.out != out && !get(c, s->staged + OUTPUT_GUARD, batch.out, size, error)))
         return false;
@@ -137,7 +141,7 @@ static bool call_all(struct sample_calls *s, uint64_t longest, GError **error) {
 }
 
 static void choose_sample(struct sample_calls *s, uint64_t wanted) {
-    const struct space *space = s->calls->sweep->space;
+    const struct space *space = &s->calls->space;
     s->count = sample_size(space, wanted);
     s->seen = g_new0(struct seen, s->count);
     s->latest = g_malloc0(s->count * s->calls->result_bytes);
@@ -156,7 +160,7 @@ static bool allocate(struct sample_calls *s, uint64_t longest, GError **error) {
     s->staged = g_malloc(size);
     for (uint32_t k = 0; k < 4; k++) {
         device_address address = 0;
-        if (k < 3 && k >= c->sweep->space->domain.arity)
+        if (k < 3 && k >= c->space.domain.arity)
             continue;
         if (c->gpu && !c->gpu->allocate(c->gpu, size, &address, error))
             return false;
@@ -181,14 +185,26 @@ static int by_index(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-struct other_calls *other_calls_make(const struct sweep *sweep, struct device *device, enum depth depth,
-                                     GError **error) {
+struct other_calls *other_calls_new(const struct callback *callback, const struct check *check,
+                                    struct space space, struct device *device, enum depth depth) {
     struct other_calls *c = g_new(struct other_calls, 1);
-    struct encoding result = check_result(sweep->check);
-    *c = (struct other_calls){sweep, device->info.gpu ? device : NULL,
-                              element_bytes(sweep->space->domain.operand),
+    struct encoding result = check_result(check);
+    *c = (struct other_calls){callback,
+                              check,
+                              space,
+                              device->info.gpu ? device : NULL,
+                              element_bytes(space.domain.operand),
                               device->info.gpu ? storage_bytes(result) : element_bytes(result),
-                              g_array_new(false, false, sizeof(struct seen))};
+                              g_array_new(false, false, sizeof(struct seen)),
+                              depth};
+    return c;
+}
+
+bool other_calls_make(struct other_calls *c, GError **error) {
+    if (c->made)
+        return true;
+    c->made = true;
+    enum depth depth = c->depth;
     struct sample_calls s = {c};
     uint64_t longest = (UINT64_C(1) << (depth == DEPTH_FULL ? 24 : depth == DEPTH_STANDARD ? 22 : 20)) + 63;
     choose_sample(&s, depth >= DEPTH_STANDARD ? 1 << 16 : 1 << 10);
@@ -198,9 +214,7 @@ struct other_calls *other_calls_make(const struct sweep *sweep, struct device *d
             g_array_append_val(c->worst, s.seen[i]);
     g_array_sort(c->worst, by_index);
     clear_sample(&s);
-    if (!called)
-        g_clear_pointer(&c, other_calls_free);
-    return c;
+    return called;
 }
 
 void other_calls_free(struct other_calls *calls) {

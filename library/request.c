@@ -1,0 +1,88 @@
+#include "library/request.h"
+#include "checks/terms.h"
+#include "support/parallel.h"
+
+static bool take_effort(struct request *r, enum effort effort, GError **error) {
+    if (r->settings.effort != EFFORT_STANDARD && r->settings.effort != effort)
+        return fail(error, FAULT_INPUT, "give quick or full, not both");
+    r->settings.effort = effort;
+    return true;
+}
+
+static bool take_case(struct request *r, const char *text, GError **error) {
+    if (!r->check.op->array)
+        return fail(error, FAULT_INPUT, "a case goes with an array operation, and %s is not one",
+                    r->check.op->name);
+    return fields_parse(case_fields, text, &r->settings.only_case, error) &&
+           (r->settings.only_case.n || fail(error, FAULT_INPUT, "a case has a length, such as n=17"));
+}
+
+static const char **text_option(struct request *r, const char *name) {
+    static const char *const names[] = {"device", "revision", "out", "baseline", "waivers"};
+    const char **const places[] = {&r->device, &r->revision, &r->job.out, &r->job.baseline, &r->job.waivers};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (!strcmp(name, names[i]))
+            return places[i];
+    return NULL;
+}
+
+static bool take_option(struct request *r, const char *name, const char *value, GError **error) {
+    const char **text = text_option(r, name);
+    uint64_t jobs = 0;
+    if (text)
+        return *(*text = value) ||
+               fail(error, FAULT_INPUT, "%s is empty; give it a value, or leave it out", name);
+    if (!*value && (!strcmp(name, "quick") || !strcmp(name, "full")))
+        return take_effort(r, *name == 'q' ? EFFORT_QUICK : EFFORT_FULL, error);
+    if (!strcmp(name, "resume"))
+        return field_parse(&(struct field){name, 0, .type = &flag_field}, *value ? value : "true",
+                           &r->job.resume, error);
+    if (!strcmp(name, "seed"))
+        return parse_count(value, name, 0, INT64_MAX, &r->settings.seed, error);
+    if (!strcmp(name, "shard"))
+        return parse_shard(value, name, &r->settings.shard, error);
+    if (!strcmp(name, "case"))
+        return take_case(r, value, error);
+    if (strcmp(name, "jobs") != 0)
+        return check_set_term(&r->check, name, value, error);
+    if (parse_count(value, name, 1, 1024, &jobs, error))
+        r->settings.jobs = (int)jobs;
+    return !*error;
+}
+
+static bool check_combination(const struct request *r, GError **error) {
+    bool sharded = r->settings.shard.count;
+    if ((sharded || r->job.resume) && !r->revision)
+        return fail(
+            error, FAULT_INPUT,
+            "%s needs a revision, such as a commit, since conform cannot see whether a function's code has changed",
+            sharded ? "shard" : "resume");
+    if (r->job.resume && !r->job.out)
+        return fail(error, FAULT_INPUT, "resume needs the out folder of the run");
+    return !sharded || !(r->job.waivers || r->job.baseline) ||
+           fail(error, FAULT_INPUT, "%s is about a whole run; give it to conform merge",
+                r->job.waivers ? "waivers" : "baseline");
+}
+
+bool request_read(struct request *r, const char *op, const char *format, const char *options,
+                  GError **error) {
+    static char *const no_words[] = {NULL};
+    *r = (struct request){.settings = {.effort = EFFORT_STANDARD,
+                                       .jobs = available_cores(),
+                                       .detailed = true,
+                                       .range = usual_fill_range,
+                                       .only_case.m = 1},
+                          .job.command = no_words,
+                          .terms = split_terms(options ? options : "")};
+    if (!parse_operation(op, &r->check.op, error) || !parse_format(format, &r->check.format, error) ||
+        !terms_agree(r->terms, error))
+        return false;
+    for (char **term = r->terms; *term; term += 2)
+        if (!take_option(r, term[0], term[1], error))
+            return false;
+    return check_combination(r, error) && check_validate(&r->check, error);
+}
+
+void request_clear(struct request *r) {
+    g_clear_pointer(&r->terms, g_strfreev);
+}
