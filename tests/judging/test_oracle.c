@@ -1,7 +1,8 @@
-// The oracle and the judge, against TestFloat's vectors, C's compares and cases worked by hand.
+// The oracle and the judge, against TestFloat's vectors, C's arithmetic and compares, and cases worked by
+// hand.
 #include "checks/judge.h"
 #include "checks/oracle.h"
-#include <criterion/criterion.h>
+#include "tests/program.h"
 #include <math.h>
 
 static struct check check_of(const char *op, const char *format, const char *from, struct contract contract) {
@@ -40,6 +41,121 @@ Test(oracle, agrees_with_testfloat) {
     expect_vectors("f32_to_f16.rminMag",
                    check_of("convert", "f16", "f32", (struct contract){.round = ROUND_ZERO}));
     expect_vectors("f64_to_f16.rnear_even", check_of("convert", "f16", "f64", nearest));
+}
+
+// An IEEE format, decoded and rounded with no code of conform's.
+struct binary {
+    const char *name;
+    int exponent_bits, fraction_bits;
+};
+
+static const struct binary f16 = {"f16", 5, 10}, bf16 = {"bf16", 8, 7}, f32 = {"f32", 8, 23},
+                           f64 = {"f64", 11, 52};
+
+static uint64_t infinity_of(const struct binary *f) {
+    return ((UINT64_C(1) << f->exponent_bits) - 1) << f->fraction_bits;
+}
+
+static uint64_t sign_of(const struct binary *f) {
+    return UINT64_C(1) << (f->exponent_bits + f->fraction_bits);
+}
+
+// Infinity's code gives the next power of two.
+static long double size_of(const struct binary *f, uint64_t code) {
+    int field = (int)(code >> f->fraction_bits), bias = (1 << (f->exponent_bits - 1)) - 1;
+    uint64_t significand = code - ((uint64_t)MAX(field - 1, 0) << f->fraction_bits);
+    return ldexpl(significand, MAX(field, 1) - bias - f->fraction_bits);
+}
+
+static long double decoded(const struct binary *f, uint64_t code) {
+    uint64_t rest = code & ~sign_of(f);
+    long double size = rest < infinity_of(f) ? size_of(f, rest) : rest == infinity_of(f) ? INFINITY : NAN;
+    return code & sign_of(f) ? -size : size;
+}
+
+static uint64_t rounded(const struct binary *f, long double value, enum rounding mode) {
+    uint64_t below = 0, sign = signbit(value) ? sign_of(f) : 0;
+    long double size = fabsl(value);
+    if (!isfinite(value))
+        return sign | infinity_of(f) | (isnan(value) ? 1 : 0);
+    for (uint64_t step = sign_of(f) / 2; step; step /= 2)
+        below += below + step < infinity_of(f) && size_of(f, below + step) <= size ? step : 0;
+    long double middle = (size_of(f, below) + size_of(f, below + 1)) / 2;
+    bool up = mode == ROUND_EVEN ? size > middle || (size == middle && below % 2)
+                                 : mode == ROUND_DOWN && sign && size > size_of(f, below);
+    return sign | (below + up);
+}
+
+// 64 bits hold each of these exactly, but for a quotient or a root, which they leave far from any tie.
+static long double computed(const char *op, long double a, long double b, long double c) {
+    return !strcmp(op, "add")    ? a + b
+           : !strcmp(op, "sub")  ? -(b - a) // with the zeros that rounding down gives
+           : !strcmp(op, "div")  ? a / b
+           : !strcmp(op, "fma")  ? a * b + c
+           : !strcmp(op, "sqrt") ? sqrtl(a)
+                                 : a;
+}
+
+// Of the result's range, and often at or beside a special value or a tie.
+static uint64_t hard_operand(GRand *random, const struct binary *f, const struct binary *result) {
+    uint64_t code = g_rand_int(random) % (2 * sign_of(result));
+    if (g_rand_int(random) % 4 == 0)
+        code &= sign_of(result) | (g_rand_boolean(random) ? infinity_of(result) : 0) | 1;
+    if (f == result)
+        return code;
+    int spare = f->fraction_bits - result->fraction_bits;
+    uint64_t wide = rounded(f, decoded(result, code), ROUND_ZERO);
+    return (wide + ((uint64_t)(g_rand_int(random) % 4) << (spare - 2))) ^ g_rand_int(random) % 2;
+}
+
+// The same operations as TestFloat's vectors, in their layout, for a checkout that has none beside it.
+Test(oracle, agrees_with_long_double, .init = enter_scratch, .fini = leave_scratch) {
+    enum { CASES = 4000 };
+    static const struct {
+        const char *op;
+        const struct binary *from, *format;
+        uint32_t operands;
+        enum rounding mode;
+    } checks[] = {{"add", &f16, &f16, 2},
+                  {"div", &f16, &f16, 2},
+                  {"fma", &f16, &f16, 3},
+                  {"sqrt", &f16, &f16, 1},
+                  {"lt", &f16, &f16, 2},
+                  {"convert", &f32, &bf16, 1},
+                  {"convert", &f32, &f16, 1, ROUND_ZERO},
+                  {"convert", &f64, &f16, 1},
+                  {"sub", &f16, &f16, 2, ROUND_DOWN}};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (size_t k = 0; k < G_N_ELEMENTS(checks); k++) {
+        const struct binary *from = checks[k].from, *format = checks[k].format;
+        const char *op = checks[k].op;
+        struct check check = check_of(op, format->name, from == format ? NULL : from->name,
+                                      (struct contract){.round = checks[k].mode});
+        g_autoptr(GString) lines = g_string_new(NULL);
+        for (int i = 0; i < CASES; i++) {
+            uint64_t x[3] = {0};
+            for (uint32_t j = 0; j < checks[k].operands; j++) {
+                x[j] = hard_operand(random, from, format);
+                g_string_append_printf(lines, "%0*jX ", (from->exponent_bits + from->fraction_bits + 1) / 4,
+                                       x[j]);
+            }
+            long double a = decoded(from, x[0]), b = decoded(from, x[1]), c = decoded(from, x[2]);
+            uint64_t want =
+                !strcmp(op, "lt") ? a < b : rounded(format, computed(op, a, b, c), checks[k].mode);
+            g_string_append_printf(lines, "%jX 00\n", want);
+            if (judge(&check, operands_of(x[0], x[1], x[2]), want).verdict)
+                cr_assert_fail("%s(%jx, %jx, %jx) is %jx", op, x[0], x[1], x[2], want);
+        }
+        put_file("cases", lines->str);
+        sweep("verify --op %s --format %s --round %s %s%s cases", op, format->name,
+              rounding_names[checks[k].mode], from == format ? "" : "--from ",
+              from == format ? "" : from->name);
+        expect_status(0);
+        cr_expect_eq(number(only_subject(), "exact"), CASES);
+    }
+    conform("verify --op sub --format f16 cases");
+    expect_status(1);
+    expect_in(last.out, "behaves as rounding down on all 4,000");
 }
 
 Test(oracle, compares_as_c_does) {

@@ -93,13 +93,56 @@ Test(small_formats, recordings_of_real_gpus_give_their_alignment_bits) {
     }
 }
 
+// Operands of four bits and small exponents, which every format holds, so the bf16 unit answers for all.
+static const char recorder[] =
+    "#include \"simulated_unit.h\"\n#include <stdio.h>\n#include <stdlib.h>\n"
+    "int main(void) {\n"
+    "    for (int line = 0; line < 300; line++) {\n"
+    "        uint16_t x[2 * BLOCK];\n"
+    "        for (int i = 0; i < 2 * BLOCK; i++) {\n"
+    "            unsigned sign = rand() % 2, fraction = rand() % 8, exponent = rand() % 14;\n"
+    "            x[i] = sign << 15 | (exponent - 6 + 127) << 7 | fraction << 4;\n"
+    "            unsigned field = exponent - 6 + (1 << (E - 1)) - 1;\n"
+    "            printf(\"%x \", ((sign << E | field) << 3 | fraction) << (F - 3));\n"
+    "        }\n"
+    "        float sum = from_bits(0x3c000000 + rand() % 0x8000000);\n"
+    "        printf(\"%x \", to_bits(sum));\n"
+    "        unit_dot(x, x + BLOCK, BLOCK, &sum);\n"
+    "        printf(\"%x\\n\", to_bits(sum));\n"
+    "    }\n"
+    "}\n";
+
+Test(small_formats, recordings_of_a_simulated_unit_give_its_alignment_bits) {
+    static const struct {
+        const char *format;
+        int exponent_bits, fraction_bits, alignment_bits;
+    } units[] = {{"f16", 5, 10, 23}, {"bf16", 8, 7, 25}, {"tf32", 8, 23, 24}, {"e4m3", 4, 3, 13}};
+    put_file("recorder.c", recorder);
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
+        g_autofree char *build =
+            g_strdup_printf("cc -I'" SOURCE_ROOT
+                            "/tests' -DBLOCK=8 -DNEAREST=0 -DFLUSH=0 -DE=%d -DF=%d -DBITS=%d recorder.c -lm",
+                            units[i].exponent_bits, units[i].fraction_bits, units[i].alignment_bits);
+        g_autofree char *bits = g_strdup_printf("F = %d alignment bits, truncated", units[i].alignment_bits);
+        spawn(build);
+        expect_status(0);
+        spawn("./a.out");
+        put_file("recording", last.out);
+        sweep("verify --op dot --from %s --format f32 --contract 'kept_bits %d' recording", units[i].format,
+              MIN(units[i].alignment_bits, 23));
+        expect_status(0);
+        expect_in(unit_text("text"), bits);
+        expect_in(unit_text("text"), "reproduces all 300 cases");
+    }
+}
+
 #define UNIT                                                                                                 \
     "--op dot --from bf16 --format f32 --quick --include '" SOURCE_ROOT                                      \
     "/tests/simulated_unit.h' --expr 'unit_dot(x, y, n, out)' "
 
 Test(sweeps, simulated_units_pass_and_are_identified) {
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
-    for (int round = 0; round < 8; round++) {
+    for (int round = 0; round < (is_long_run() ? 8 : 4); round++) {
         int block = 1 << g_rand_int_range(random, 1, 6), bits = g_rand_int_range(random, 12, 31),
             nearest = round & 1, flush = round >> 1 & 1;
         sweep(

@@ -4,6 +4,23 @@
 
 TestSuite(subjects, .init = enter_scratch, .fini = leave_scratch);
 
+// The subjects that --quick walks whole have one operand, or are sums and products of two.
+static json_int_t size_of_space(const json_t *subject) {
+    static const struct {
+        const char *prefix;
+        int bits;
+    } widths[] = {{"bf16", 16}, {"f16", 16}, {"e4m3", 8}, {"e5m2", 8},
+                  {"e8m0", 8},  {"e2m3", 6}, {"e3m2", 6}, {"e2m1", 4}};
+    const char *operand = text(subject, *text(subject, "from") ? "from" : "format"),
+               *op = text(subject, "op");
+    int operands = !strcmp(op, "add") || !strcmp(op, "mul") ? 2 : 1;
+    for (size_t i = 0; i < G_N_ELEMENTS(widths); i++)
+        if (g_str_has_prefix(operand, widths[i].prefix))
+            return (json_int_t)1 << widths[i].bits * operands;
+    cr_assert_fail("%s: no width for %s", text(subject, "subject"), operand);
+    return 0;
+}
+
 Test(sweeps, the_cpu_suite_passes_and_gives_reasons_for_skips) {
     sweep("--quick");
     expect_status(0);
@@ -11,9 +28,16 @@ Test(sweeps, the_cpu_suite_passes_and_gives_reasons_for_skips) {
     size_t i = 0;
     json_t *s = NULL;
     json_array_foreach (subjects(), i, s) {
-        cr_expect_eq(number(s, "exact") + number(s, "within_ulp") + number(s, "failing"),
-                     number(s, "inputs"));
-        cr_expect(strcmp(text(s, "status"), "skipped") ? number(s, "inputs") >= 16 : *text(s, "note"));
+        if (!strcmp(text(s, "status"), "skipped")) {
+            cr_expect(*text(s, "note") && !number(s, "inputs"), "%s", text(s, "subject"));
+            continue;
+        }
+        // A sample's size is fixed by the plan, before anything is judged.
+        json_int_t size = !strcmp(text(s, "coverage"), "exhaustive")
+                              ? size_of_space(s)
+                              : number(json_object_get(s, "standing"), "whole_inputs");
+        cr_expect_geq(size, 16);
+        cr_expect_eq(number(s, "exact") + number(s, "within_ulp"), size, "%s", text(s, "subject"));
     }
     expect_text(subject_named("powf"), "coverage", "sampled");
     expect_text(subject_named("erff"), "coverage", "sampled");

@@ -9,31 +9,58 @@ TestSuite(long_runs, .init = enter_scratch, .fini = leave_scratch);
 #define SUMS                                                                                                 \
     "--quick --op sum --suite '" SOURCE_ROOT "/tests/arrays.yaml' --subject 'wrong dropped*,right narrow*'"
 
-// A merged diagnosis is held against the failing shards alone, so it can be left out.
-static char *verdicts_in(const char *folder, bool with_diagnosis) {
+static json_t *record_in(const char *folder) {
     g_autofree char *path = g_build_filename(folder, "run.json", NULL);
-    json_auto_t *record = json_load_file(path, 0, NULL);
+    json_t *record = json_load_file(path, 0, NULL);
+    cr_assert(record, "no %s:\n%s%s", path, last.out, last.err);
+    return record;
+}
+
+static char *verdicts_in(const json_t *record) {
     GString *all = g_string_new(text(record, "status"));
     size_t i = 0;
     json_t *subject = NULL;
-    cr_assert(record, "no %s:\n%s%s", path, last.out, last.err);
     json_array_foreach (json_object_get(record, "subjects"), i, subject) {
-        if (!with_diagnosis)
-            json_object_del(subject, "diagnosis");
         g_autofree char *verdict = verdict_text(subject);
         g_string_append(all, verdict);
     }
     return g_string_free(all, false);
 }
 
-static void expect_same(const char *folder, const char *other, bool with_diagnosis) {
-    g_autofree char *first = verdicts_in(folder, with_diagnosis);
-    g_autofree char *second = verdicts_in(other, with_diagnosis);
+static void expect_same_records(const json_t *record, const json_t *other) {
+    g_autofree char *first = verdicts_in(record);
+    g_autofree char *second = verdicts_in(other);
     size_t same = 0;
     while (first[same] && first[same] == second[same])
         same++;
     same -= MIN(same, 200);
     cr_expect_str_eq(first, second, "%.400s\nagainst\n%.400s", first + same, second + same);
+}
+
+static void expect_same(const char *folder, const char *other_folder) {
+    json_auto_t *record = record_in(folder), *other = record_in(other_folder);
+    expect_same_records(record, other);
+}
+
+static json_t *row_of(const json_t *record, size_t i) {
+    return json_array_get(json_object_get(record, "subjects"), i);
+}
+
+// A shard with no failure seeks no model, so the merged one is held against that many fewer inputs.
+static void discount_passing_rows(const char *folder, json_t *whole, json_t *merged) {
+    json_auto_t *shard = record_in(folder);
+    for (size_t i = 0; row_of(shard, i); i++) {
+        json_t *diagnosis = json_object_get(row_of(whole, i), "diagnosis");
+        json_int_t inputs = number(row_of(shard, i), "inputs");
+        if (number(row_of(shard, i), "failing") || !inputs ||
+            !json_array_size(json_object_get(diagnosis, "model")))
+            continue;
+        json_object_set_new(diagnosis, "held", json_integer(number(diagnosis, "held") - inputs));
+        json_object_set_new(diagnosis, "matches", json_integer(number(diagnosis, "matches") - inputs));
+        json_t *partial = json_object_get(row_of(merged, i), "diagnosis");
+        expect_in(text(partial, "text"), "that it was held against");
+        json_object_set(diagnosis, "text", json_object_get(partial, "text"));
+    }
 }
 
 static void run_shards(const char *options, int count) {
@@ -50,7 +77,10 @@ Test(long_runs, merged_shards_are_the_whole_run) {
         expect_in(last.out, "shard 2/3");
         conform("merge 2 0 1 --out merged");
         expect_status(1);
-        expect_same("whole", "merged", false);
+        json_auto_t *whole = record_in("whole"), *merged = record_in("merged");
+        for (char shard[] = "0"; *shard < '3'; ++*shard)
+            discount_passing_rows(shard, whole, merged);
+        expect_same_records(whole, merged);
     }
     expect_in(last.out, "behaves as rounding toward zero");
     g_autofree char *shard = file_text("1/results.csv");
@@ -143,11 +173,11 @@ static void stop_midway(int signal_number) {
 }
 
 Test(long_runs, a_stopped_run_never_passes_and_resumes_to_the_same_record) {
-    static const int signals[] = {SIGINT, SIGTERM, SIGKILL};
+    static const int signals[] = {SIGKILL, SIGTERM, SIGINT};
     put_stalling_subject();
     conform(STALLING " --out whole");
     expect_status(1);
-    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
+    for (size_t i = 0; i < (is_long_run() ? G_N_ELEMENTS(signals) : 2); i++) {
         conform("--device cpu --op neg --format f16 --expr 'a ^ 0x8000' --out stopped");
         g_autofree char *earlier = file_text("stopped/run.json");
         stop_midway(signals[i]);
@@ -165,7 +195,7 @@ Test(long_runs, a_stopped_run_never_passes_and_resumes_to_the_same_record) {
         conform(STALLING " --out stopped --resume");
         remove("again");
         expect_status(1);
-        expect_same("whole", "stopped", true);
+        expect_same("whole", "stopped");
         cr_expect(!g_file_test("stopped/checkpoint.json", G_FILE_TEST_EXISTS));
     }
 }
@@ -179,12 +209,12 @@ Test(long_runs, a_subject_that_was_lost_goes_on_unless_its_code_changed) {
     remove("lose");
     put_file("again", "");
     conform(STALLING " --out lost --resume");
-    expect_same("whole", "lost", true);
+    expect_same("whole", "lost");
     put_file("stall.h", "#define stall(a) 1\n");
     conform(STALLING " --out lost --resume");
     expect_in(last.out, "started over");
     conform(STALLING " --out whole");
-    expect_same("whole", "lost", true);
+    expect_same("whole", "lost");
 }
 
 Test(long_runs, gpus_share_a_run, .init = use_standin_cuda) {
@@ -195,13 +225,13 @@ Test(long_runs, gpus_share_a_run, .init = use_standin_cuda) {
     conform("%s all --out all", options);
     expect_status(1);
     cr_expect(g_str_has_prefix(last.out, "cuda:0-2: "), "%s", last.out);
-    expect_same("one", "all", true);
+    expect_same("one", "all");
     g_setenv("STANDIN_FAIL", "cuMemcpyDtoH_v2:719", true);
     conform("%s all --out lost", options);
     expect_status(3);
     g_unsetenv("STANDIN_FAIL");
     conform("%s cuda:1 --out lost --resume", options);
-    expect_same("one", "lost", true);
+    expect_same("one", "lost");
     g_unsetenv("STANDIN_MODEL");
     conform("%s all", options);
     expect_status(2);

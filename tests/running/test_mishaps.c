@@ -124,12 +124,18 @@ Test(mishaps, reading_a_record_runs_none_of_it) {
     g_chmod("marker-cc", 0700);
     sweep("--cc ./marker-cc --include marker.h --op neg --format f16 --expr a --shard 0/1");
     cr_assert(!g_remove("ran"));
-    static const char *const commands[] = {"report out", "report out out --out both", "diff out out",
-                                           "merge out --out merged", "repro out a"};
+    static const struct {
+        const char *words;
+        int status;
+    } commands[] = {{"report out", 0},
+                    {"report out out --out both", 0},
+                    {"diff out out", 0},
+                    {"merge out --out merged", 1},
+                    {"repro out a", 0}};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        conform("%s", commands[i]);
-        cr_expect_leq(last.status, 1, "%s: %s", commands[i], last.err);
-        cr_expect(!g_file_test("ran", G_FILE_TEST_EXISTS), "%s", commands[i]);
+        conform("%s", commands[i].words);
+        expect_status(commands[i].status);
+        cr_expect(!g_file_test("ran", G_FILE_TEST_EXISTS), "%s", commands[i].words);
     }
 }
 
