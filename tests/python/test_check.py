@@ -7,6 +7,7 @@ import subprocess
 import ml_dtypes
 import numpy as np
 import pytest
+from long_run import framework
 
 import conform
 
@@ -146,7 +147,7 @@ def test_writing_spares_what_a_folder_holds(tmp_path):
 
 
 def test_torch():
-    torch = pytest.importorskip("torch")
+    torch = framework("torch")
     result = conform.check(torch.add, op="add", format="bf16")
     assert result and result.inputs == 2**32
     conform.check(lambda x: x.to(torch.float16), op="convert", from_="f32", format="f16").assert_passed()
@@ -161,7 +162,7 @@ def test_torch():
 
 
 def test_jax():
-    jnp = pytest.importorskip("jax.numpy")
+    jnp = framework("jax").numpy
     conform.check(jnp.add, op="add", format="f16", quick=True).assert_passed()
     with pytest.raises(TypeError, match="jax_enable_x64"):
         conform.check(lambda x: x.astype(jnp.float16), op="convert", from_="f64", format=jnp.float16)

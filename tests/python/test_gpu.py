@@ -1,8 +1,9 @@
 import pytest
+from long_run import framework
 
 import conform
 
-torch = pytest.importorskip("torch")
+torch = framework("torch")
 if not torch.cuda.is_available():
     pytest.skip("there is no GPU", allow_module_level=True)
 triton = pytest.importorskip("triton")

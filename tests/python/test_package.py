@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from long_run import LONG_RUN
 
 BUILD = Path(os.environ["CONFORM_BUILD"])
 
@@ -53,9 +54,12 @@ def unpack(kind, packages, folder):
 @pytest.mark.parametrize("kind", ["deb", "tarball", "wheel", "prefix"])
 def test_the_main_job(kind, packages, tmp_path):
     program = unpack(kind, packages, tmp_path) / "bin/conform"
-    output(program, *"--format bf16 --device cpu --quick --out run".split(), cwd=tmp_path)
+    # The tarball and the prefix hold the same program as the deb, so a short run gives them fewer subjects.
+    whole = LONG_RUN or kind in ("deb", "wheel")
+    choice = [] if whole else ["--op", "neg,exp*,iota"]
+    output(program, *"--format bf16 --device cpu --quick --out run".split(), *choice, cwd=tmp_path)
     with open(tmp_path / "run/results.csv") as results:
-        assert sum(row["status"] == "pass" for row in csv.DictReader(results)) > 50
+        assert sum(row["status"] == "pass" for row in csv.DictReader(results)) > (50 if whole else 5)
     assert str(BUILD) not in output("readelf", "-d", program)
 
 
