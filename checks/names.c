@@ -1,30 +1,5 @@
 #include "checks/names.h"
 #include <math.h>
-#include <stddef.h>
-
-#define TERM(name)                                                                                           \
-    { #name, offsetof(struct contract, name) }
-const struct contract_term contract_terms[] = {
-    TERM(flush_inputs),
-    TERM(flush_results),
-    TERM(any_zero),
-    TERM(via_f32),
-    TERM(any_order),
-    TERM(fixed_nan),
-    TERM(strict_order),
-    TERM(must_flush_inputs),
-    TERM(must_flush_results),
-    TERM(unit_range),
-    TERM(relu),
-    TERM(saturate),
-    TERM(nan_to_top_bit),
-    TERM(any_nan_bits),
-    TERM(any_out_of_range),
-    TERM(must_keep_subnormals),
-    {0},
-};
-const struct contract_term contract_bounds[] = {
-    TERM(ulp), TERM(steps), TERM(abs_error), TERM(rel_error), {0}};
 
 bool parse_format(const char *name, const struct format **format, GError **error) {
     *format = format_find(name);
@@ -74,7 +49,8 @@ bool parse_bound(const char *text, double *bound, GError **error) {
 
 bool has_any_format(char **names, const struct check *check) {
     for (char **name = names; name && *name; name++)
-        if (format_find(*name) == check->format || format_find(*name) == check_operand(check))
-            return true;
+        for (uint32_t i = 0; i < MOST_OPERANDS; i++)
+            if (format_find(*name) == check->format || format_find(*name) == operand_format(check, i))
+                return true;
     return !names;
 }

@@ -10,18 +10,3 @@ bool parse_bound(const char *text, double *bound, GError **error);
 
 // Whether the check's operands or result have one of a null-ended list of formats. NULL matches all.
 bool has_any_format(char **names, const struct check *check);
-
-// The yes-or-no terms of a contract and its bounds, as suite files and records spell them.
-struct contract_term {
-    const char *name;
-    size_t offset;
-};
-extern const struct contract_term contract_terms[], contract_bounds[]; // each ends with a null name
-
-static inline bool *contract_flag(struct contract *contract, const struct contract_term *term) {
-    return (bool *)((char *)contract + term->offset);
-}
-
-static inline double *contract_bound(struct contract *contract, const struct contract_term *term) {
-    return (double *)((char *)contract + term->offset);
-}

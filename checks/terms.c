@@ -1,12 +1,115 @@
 #include "checks/terms.h"
-#include "checks/array/judge.h"
+#include "checks/array/unit.h"
+#include "checks/term_types.h"
 #include <math.h>
 
-// A comma before a number belongs to a value, as in "interval 0, 1".
+enum {
+    EVERY_KIND = INT32_MAX,
+    FILLS = 1 << OPERATION_FILL,
+    SUMS = 1 << OPERATION_SUM,
+    ORDERS = 1 << OPERATION_ORDER,
+    ARRAYS = FILLS | SUMS | ORDERS,
+};
+
+// A term has its member's name. `part` is the way to that member, and the rest is the field's type.
+#define TERM(part, name, ...)                                                                                \
+    {#name, offsetof(struct check, part name), .type = __VA_ARGS__}, sizeof((struct check *)0)->part name
+#define BOUND(name) TERM(contract., name, &bound_field), EVERY_KIND, STORED_NUMBER
+#define FLAG(name) TERM(contract., name, &flag_field), EVERY_KIND, STORED_BOOLEAN
+#define COUNT(largest) &count_field, .most = (largest)
+#define CHOICE(...)                                                                                          \
+    &choice_field, .choices = (const char *const[]) {                                                        \
+        __VA_ARGS__, NULL                                                                                    \
+    }
+
+const struct contract_term contract_terms[] = {
+    {TERM(contract., round, &rounding_field), EVERY_KIND, .role = TERM_IDENTITY},
+    {TERM(, from, &format_field), EVERY_KIND, .role = TERM_IDENTITY},
+
+    {BOUND(ulp)},
+    {BOUND(steps)},
+    {BOUND(abs_error)},
+    {BOUND(rel_error)},
+    {FLAG(flush_inputs)},
+    {FLAG(flush_results)},
+    {FLAG(any_zero)},
+    {FLAG(via_f32)},
+    {FLAG(any_order)},
+    {FLAG(fixed_nan)},
+    {FLAG(strict_order)},
+    {FLAG(must_flush_inputs)},
+    {FLAG(must_flush_results)},
+    {FLAG(unit_range)},
+    {FLAG(relu)},
+    {FLAG(saturate)},
+    {FLAG(nan_to_top_bit)},
+    {FLAG(any_nan_bits), .may_be_absent = true},
+    {FLAG(any_out_of_range), .may_be_absent = true},
+    {FLAG(must_keep_subnormals), .may_be_absent = true},
+
+    {TERM(array., interval, &interval_field), FILLS},
+    {TERM(array., half_open, &flag_field), FILLS},
+
+    {TERM(array., accumulator, &format_field), SUMS},
+    {TERM(array., depth, &height_field), SUMS},
+    {TERM(array., scales, &flag_field), SUMS},
+    {TERM(array., adds, &flag_field), SUMS},
+    {TERM(array., kept_bits, COUNT(MOST_KEPT_BITS)), SUMS},
+    {TERM(array., model, &model_field), SUMS},
+    {TERM(array., identify, &flag_field), SUMS},
+
+    {TERM(array., order, CHOICE("usual", "ascending", "descending")), ORDERS},
+    {TERM(array., ties, CHOICE("first", "last", "any")), ORDERS},
+    {TERM(array., nans, CHOICE("above", "below", "first", "last", "by_bits")), ORDERS},
+    {TERM(array., zeros, CHOICE("equal", "ordered")), ORDERS},
+    {TERM(array., index, &format_field), ORDERS},
+
+    {TERM(array.limits., longest, COUNT(UINT64_MAX)), ARRAYS, .role = TERM_CALL},
+    {TERM(array.limits., aligned, COUNT(256)), ARRAYS, .role = TERM_CALL},
+    {TERM(array.limits., threads, &threads_field), ARRAYS, .role = TERM_CALL},
+    {TERM(array.limits., blocks, CHOICE("usual", "one", "rows", "cover", "any")), ARRAYS, .role = TERM_CALL},
+    {TERM(array., workspace, COUNT(1 << 30)), ARRAYS, .role = TERM_CALL},
+    {TERM(array., shared_bytes, COUNT(48 << 10)), ARRAYS, .role = TERM_CALL},
+    {TERM(array., stages, COUNT(64)), ARRAYS, .role = TERM_CALL},
+    {TERM(array.limits., most_rows, COUNT(UINT64_MAX)), ARRAYS, .role = TERM_CALL, .may_be_absent = true},
+    {{0}},
+};
+
+char *term_operations_text(const struct contract_term *term) {
+    GString *text = g_string_new(NULL);
+    for (const struct operation *op = operations; op->name; op++)
+        if (term_goes_with(term, op))
+            g_string_append_printf(text, "%s%s", text->len ? ", " : "", op->name);
+    return g_string_free(text, false);
+}
+
+void check_clear_unused_terms(struct check *check) {
+    for (const struct contract_term *term = contract_terms; term->field.name; term++)
+        if (!term_goes_with(term, check->op))
+            memset((char *)check + term->field.offset, 0, term->size);
+}
+
+char *contract_text(const struct check *check) {
+    static const char *const unsaid[] = {"usual", "0", "-0", "false", NULL};
+    GString *text = g_string_new("round ");
+    g_string_append(text, rounding_names[check->contract.round]);
+    for (const struct contract_term *term = contract_terms; term->field.name; term++) {
+        g_autofree char *value = field_print(&term->field, check);
+        if (term->role != TERM_PROMISE || !term_goes_with(term, check->op) || g_strv_contains(unsaid, value))
+            continue;
+        g_string_append_printf(text, "; %s", term->field.name);
+        if (term->stored == STORED_NUMBER)
+            g_string_append_printf(text, " %g", g_ascii_strtod(value, NULL));
+        else if (term->field.type != &flag_field)
+            g_string_append_printf(text, " %s", value);
+    }
+    return g_string_free(strchr(text->str, ';') ? text : g_string_append(text, "; no latitude"), false);
+}
+
 GStrv split_terms(const char *text) {
-    g_auto(GStrv) terms = g_regex_split_simple(";|,(?=\\s*[[:alpha:]])", text, G_REGEX_RAW, 0);
+    g_auto(GStrv) parts = g_strsplit(text, ";", -1);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    for (char **term = terms; *term; term++) {
+    for (char **term = parts; *term; term++) {
         size_t length = strcspn(g_strstrip(*term), " \t=:");
         g_autofree char *name = g_strdelimit(g_ascii_strdown(*term, (gssize)length), "-", '_');
         if (**term)
@@ -22,9 +125,9 @@ static bool is_same_value(const char *one, const char *other) {
            (format_find(one) && format_find(one) == format_find(other));
 }
 
-bool terms_agree(char *const *terms, GError **error) {
+bool terms_agree(char *const *words, GError **error) {
     g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
-    for (char *const *term = terms; *term; term += 2) {
+    for (char *const *term = words; *term; term += 2) {
         const char *earlier = g_hash_table_lookup(values, term[0]);
         if (earlier && !is_same_value(earlier, term[1]))
             return fail(error, FAULT_INPUT, "%s is given twice, as '%s' and as '%s'; keep one", term[0],
@@ -34,46 +137,33 @@ bool terms_agree(char *const *terms, GError **error) {
     return true;
 }
 
-// There is a table for each family of array operations, and then one for them all.
-static bool goes_with(const struct operation *op, const struct field *const *table) {
-    return op->array && (table == array_term_tables + family_of(op->array) || !table[1]);
+static bool set_term(struct check *check, const struct contract_term *term, const char *value,
+                     GError **error) {
+    if (!term_goes_with(term, check->op))
+        return fail(error, FAULT_INPUT, "'%s' does not go with %s; remove it", term->field.name,
+                    check->op->name);
+    if (!*value && term->field.type != &flag_field)
+        return fail(error, FAULT_INPUT, "'%s' needs a value", term->field.name);
+    return field_parse(&term->field, *value ? value : "true", check, error);
 }
 
 bool check_set_term(struct check *check, const char *name, const char *value, GError **error) {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    if (!strcmp(name, "round"))
-        return parse_rounding(value, &check->contract.round, error);
-    if (!strcmp(name, "from"))
-        return parse_format(value, &check->from, error);
-    g_ptr_array_add(known, "round");
-    for (const struct contract_term *term = contract_bounds; term->name;
-         g_ptr_array_add(known, (char *)term++->name))
-        if (!strcmp(name, term->name))
-            return parse_bound(value, contract_bound(&check->contract, term), error);
-    for (const struct contract_term *term = contract_terms; term->name;
-         g_ptr_array_add(known, (char *)term++->name))
-        if (!strcmp(name, term->name))
-            return field_parse(&(struct field){name, term->offset, .type = &flag_field},
-                               *value ? value : "true", &check->contract, error);
-    for (const struct field *const *table = array_term_tables; *table; table++)
-        for (const struct field *field = *table; field->name; field++) {
-            if (!strcmp(name, field->name))
-                return goes_with(check->op, table)
-                           ? field_parse(field, *value ? value : "true", &check->array, error)
-                           : fail(error, FAULT_INPUT, "'%s' does not go with %s; remove it", name,
-                                  check->op->name);
-            if (goes_with(check->op, table))
-                g_ptr_array_add(known, (char *)field->name);
-        }
+    for (const struct contract_term *term = contract_terms; term->field.name; term++) {
+        if (!strcmp(name, term->field.name))
+            return set_term(check, term, value, error);
+        if (term_goes_with(term, check->op))
+            g_ptr_array_add(known, (char *)term->field.name);
+    }
     g_ptr_array_add(known, NULL);
     return fail_unknown(error, "term", name, (const char *const *)known->pdata);
 }
 
 bool check_set_terms(struct check *check, const char *text, GError **error) {
-    g_auto(GStrv) terms = split_terms(text);
-    if (!terms_agree(terms, error))
+    g_auto(GStrv) words = split_terms(text);
+    if (!terms_agree(words, error))
         return false;
-    for (char **term = terms; *term; term += 2)
+    for (char **term = words; *term; term += 2)
         if (!check_set_term(check, term[0], term[1], error))
             return false;
     return true;

@@ -1,7 +1,5 @@
 #include "kernels/suite.h"
 #include "kernels/embedded.h"
-#include "kernels/suite_file.h"
-#include "support/files.h"
 
 struct suite *suite_new(const char *name) {
     struct suite *suite = g_new(struct suite, 1);
@@ -28,27 +26,6 @@ void suite_free(struct suite *suite) {
 // Equal texts share one pointer.
 const char *suite_keep(struct suite *suite, const char *text) {
     return g_string_chunk_insert_const(suite->strings, text);
-}
-
-struct suite *suite_open(const char *name, GError **error) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const struct header *built_in = embedded_suites; built_in->name; built_in++) {
-        if (strchr(built_in->name, '/'))
-            continue;
-        g_autofree char *label = g_strconcat(built_in->name, ".yaml", NULL);
-        if (!g_ascii_strcasecmp(name, built_in->name))
-            return suite_parse(label, NULL, built_in->text, strlen(built_in->text), error);
-        g_ptr_array_add(names, (char *)built_in->name);
-    }
-    g_ptr_array_add(names, NULL);
-    if (!strpbrk(name, "./") && !g_file_test(name, G_FILE_TEST_EXISTS)) {
-        fail_unknown(error, "suite", name, (const char *const *)names->pdata);
-        return NULL;
-    }
-    size_t size = 0;
-    g_autofree char *text = read_small_file("the suite", name, &size, error);
-    g_autofree char *folder = g_path_get_dirname(name);
-    return text ? suite_parse(name, folder, text, size, error) : NULL;
 }
 
 bool append_include(GString *preamble, const char *folder, const char *name, GError **error) {
@@ -103,7 +80,7 @@ struct suite *suite_of_expression(const char *code, const struct check *check, c
         .check = *check,
         .language = suite->language,
         .preamble = suite_keep(suite, preamble->str),
-        .operand_type = typed ? native_type(check_operand(check)) : NULL,
+        .operand_type = typed ? native_type(operand_format(check, 0)) : NULL,
         .result_type = typed && !operation_is_predicate(check->op) ? native_type(check->format) : NULL,
         .file = "--expr",
         .line = 1};

@@ -73,46 +73,22 @@ static bool take_language(struct suite *suite, struct keys keys, struct subject 
            node_refuse(keys_take(keys, "language"), keys.error, "only c and c++ mix in one suite");
 }
 
-// A list is read as its items with commas between.
-static bool take_field(struct reader *r, struct keys keys, struct scope *scope, const struct field *field) {
-    const struct node *node = keys_take(keys, field->name);
-    g_autoptr(GString) joined = g_string_new(NULL);
-    for (guint i = 0; i < node_count(node); i++) {
-        const char *text = "";
-        if (!node_text(node_item(node, i), &text, r->error))
-            return false;
-        g_string_append_printf(joined, "%s%s", i ? "," : "", scope_expand(r, scope, text));
-    }
-    return !node || field_parse(field, joined->str, &scope->subject.check.array, r->error) ||
-           node_blame(node, r->error);
+static bool refuse_unused(struct reader *r, const struct node *node, const struct contract_term *term) {
+    g_autofree char *operations_text = term_operations_text(term);
+    return node_refuse(node, r->error, "'%s' goes with %s, and no subject here is one; remove it",
+                       term->field.name, operations_text);
 }
 
-static bool take_array_terms(struct reader *r, struct keys keys, struct scope *scope) {
-    for (const struct field *const *table = array_term_tables; *table; table++)
-        for (const struct field *field = *table; field->name; field++)
-            if (!take_field(r, keys, scope, field))
-                return false;
-    return true;
-}
-
-// A term that no subject of its group has a use for is a promise that nothing checks. The tables go by
-// family, and the last is for every family.
-static bool check_array_terms_apply(struct reader *r, struct keys keys, guint first_subject) {
-    static const char *const users[] = {"fills", "sum and dot", "argmax, argmin, topk and the sorts",
-                                        "array operations"};
-    bool used[G_N_ELEMENTS(users)] = {0};
-    for (guint i = first_subject; i < r->suite->subjects->len; i++) {
-        enum array_op op = g_array_index(r->suite->subjects, struct subject, i).check.op->array;
-        if (op)
-            used[family_of(op)] = used[G_N_ELEMENTS(users) - 1] = true;
+// A term that no subject of its group has a use for is a promise that nothing checks.
+static bool check_terms_apply(struct reader *r, struct keys keys, guint first_subject) {
+    for (const struct contract_term *term = contract_terms; term->field.name; term++) {
+        const struct node *node = keys_take(keys, term->field.name);
+        bool used = !node;
+        for (guint i = first_subject; i < r->suite->subjects->len && !used; i++)
+            used = term_goes_with(term, g_array_index(r->suite->subjects, struct subject, i).check.op);
+        if (!used)
+            return refuse_unused(r, node, term);
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(users); i++)
-        for (const struct field *field = array_term_tables[i]; field->name && !used[i]; field++) {
-            const struct node *node = keys_take(keys, field->name);
-            if (node)
-                return node_refuse(node, r->error, "'%s' goes with %s, and no subject here is one; remove it",
-                                   field->name, users[i]);
-        }
     return true;
 }
 
@@ -158,6 +134,16 @@ static bool check_table(struct reader *r, const struct node *table, const char *
     return true;
 }
 
+static bool check_amended_terms(struct reader *r, struct keys keys, bool applied) {
+    for (const struct contract_term *term = contract_terms; term->field.name; term++) {
+        const struct node *node = take_term(keys, term);
+        if (node && applied && !g_hash_table_contains(r->amended, node))
+            return refuse_unused(r, node, term);
+    }
+    keys_take(keys, "source");
+    return keys_refuse_others(keys);
+}
+
 // Once before the group's members, for their form, and once after, since a pattern that matched nothing is a
 // contract that never applied.
 static bool check_amendments(struct reader *r, const struct node *amendments, bool applied) {
@@ -167,8 +153,6 @@ static bool check_amendments(struct reader *r, const struct node *amendments, bo
         const struct node *patterns = keys.map->kind == NODE_MAP ? keys_take(keys, "match") : NULL;
         if (!node_count(patterns) || keys.map->children->len == 2)
             return node_refuse(keys.map, r->error, "expected an amendment such as {match: my_exp*, ulp: 2}");
-        if (!take_contract(keys, &(struct subject){0}) || !keys_refuse_others(keys))
-            return false;
         for (guint k = 0; k < node_count(patterns); k++) {
             const char *text = "";
             if (!node_text(node_item(patterns, k), &text, r->error))
@@ -177,6 +161,8 @@ static bool check_amendments(struct reader *r, const struct node *amendments, bo
                 return node_refuse(node_item(patterns, k), r->error, "'%s' matches no subject of this group",
                                    text);
         }
+        if (!check_amended_terms(r, keys, applied))
+            return false;
     }
     return true;
 }
@@ -230,9 +216,9 @@ static bool read_round(struct reader *r, struct keys keys, struct origin origin,
     }
     if (!reader_step(r, keys.map) ||
         (top && !(take_suite_keys(r->suite, keys) && take_paths(r->suite, keys, origin.folder))) ||
-        !take_language(r->suite, keys, &scope.subject, top) || !take_array_terms(r, keys, &scope) ||
-        !take_call(keys, &scope.subject) || !take_preamble(r, keys, origin, &scope) ||
-        !take_contract(keys, &scope.subject) || !keys_refuse_others(keys) ||
+        !take_language(r->suite, keys, &scope.subject, top) || !take_call(keys, &scope.subject) ||
+        !take_preamble(r, keys, origin, &scope) || !take_contract(r, keys, &scope, &scope.subject) ||
+        !keys_refuse_others(keys) ||
         (types.node && !check_table(r, types.node, "{f16: _Float16, f32: float}")) ||
         !check_amendments(r, amendments.node, false))
         return false;
@@ -270,7 +256,7 @@ static bool read_group(struct reader *r, const struct node *node, struct origin 
             !read_round(r, keys, origin, inner, top))
             return false;
     }
-    return check_amendments(r, amendments, true) && check_array_terms_apply(r, keys, first_subject);
+    return check_amendments(r, amendments, true) && check_terms_apply(r, keys, first_subject);
 }
 
 struct suite *suite_parse(const char *path, const char *folder, const char *text, size_t size,
@@ -286,4 +272,25 @@ struct suite *suite_parse(const char *path, const char *folder, const char *text
     struct scope scope = {.subject = {.source = "the suite's own choice", .preamble = ""}};
     return read_file(&r, path, text, size, (struct origin){folder, 0}, scope) ? g_steal_pointer(&suite)
                                                                               : NULL;
+}
+
+struct suite *suite_open(const char *name, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const struct header *built_in = embedded_suites; built_in->name; built_in++) {
+        if (strchr(built_in->name, '/'))
+            continue;
+        g_autofree char *label = g_strconcat(built_in->name, ".yaml", NULL);
+        if (!g_ascii_strcasecmp(name, built_in->name))
+            return suite_parse(label, NULL, built_in->text, strlen(built_in->text), error);
+        g_ptr_array_add(names, (char *)built_in->name);
+    }
+    g_ptr_array_add(names, NULL);
+    if (!strpbrk(name, "./") && !g_file_test(name, G_FILE_TEST_EXISTS)) {
+        fail_unknown(error, "suite", name, (const char *const *)names->pdata);
+        return NULL;
+    }
+    size_t size = 0;
+    g_autofree char *text = read_small_file("the suite", name, &size, error);
+    g_autofree char *folder = g_path_get_dirname(name);
+    return text ? suite_parse(name, folder, text, size, error) : NULL;
 }

@@ -1,6 +1,5 @@
 #include "kernels/suite_scope.h"
-#include "checks/names.h"
-#include "kernels/wrapper.h"
+#include "checks/family.h"
 #include <fnmatch.h>
 
 enum { MOST_SUBJECTS = 20000, LONGEST_EXPANSION = 1 << 16 };
@@ -37,7 +36,7 @@ static void expand_into(struct reader *r, GString *out, const struct check *chec
         if (*c == '$') {
             consider(c + 1, "op", check->op ? check->op->name : NULL, &length, &value);
             consider(c + 1, "format", check->format ? check->format->name : NULL, &length, &value);
-            consider(c + 1, "from", check_operand(check) ? check_operand(check)->name : NULL, &length,
+            consider(c + 1, "from", operand_format(check, 0) ? operand_format(check, 0)->name : NULL, &length,
                      &value);
             consider(c + 1, "round", rounding_names[check->contract.round], &length, &value);
         }
@@ -92,7 +91,7 @@ static bool find_types(struct reader *r, const struct scope *scope, struct subje
     const struct check *check = &s->check;
     bool gives_format = operation_is_predicate(check->op) ? check->answer == ANSWER_NUMBER
                                                           : check->op->kind != OPERATION_INFINITY_SIGN;
-    if (!find_type(r, scope, check_operand(check), check->packed ? 2 : 1, &s->operand_type) ||
+    if (!find_type(r, scope, operand_format(check, 0), check->packed ? 2 : 1, &s->operand_type) ||
         !find_type(r, scope,
                    conventions[s->convention].widens ? check->from
                    : gives_format                    ? check->format
@@ -104,20 +103,42 @@ static bool find_types(struct reader *r, const struct scope *scope, struct subje
     return true;
 }
 
-bool take_contract(struct keys keys, struct subject *subject) {
-    struct contract *contract = &subject->check.contract;
-    for (const struct contract_term *term = contract_terms; term->name; term++)
-        if (!keys_flag(keys, term->name, contract_flag(contract, term)))
-            return false;
-    for (const struct contract_term *term = contract_bounds; term->name; term++) {
-        const struct node *bound = keys_take(keys, term->name);
+const struct node *take_term(struct keys keys, const struct contract_term *term) {
+    return term->role == TERM_IDENTITY ? NULL : keys_take(keys, term->field.name);
+}
+
+// A list is read as its items with commas between.
+static bool read_term(struct reader *r, const struct node *node, const struct scope *scope,
+                      const struct contract_term *term, struct check *check) {
+    g_autoptr(GString) joined = g_string_new(NULL);
+    for (guint i = 0; i < node_count(node); i++) {
         const char *text = "";
-        if (bound && !(node_text(bound, &text, keys.error) &&
-                       (parse_bound(text, contract_bound(contract, term), keys.error) ||
-                        node_blame(bound, keys.error))))
+        if (!node_text(node_item(node, i), &text, r->error))
+            return false;
+        g_string_append_printf(joined, "%s%s", i ? "," : "", scope_expand(r, scope, text));
+        if (!reader_step(r, node))
+            return false;
+    }
+    return field_parse(&term->field, joined->str, check, r->error) || node_blame(node, r->error);
+}
+
+bool take_contract(struct reader *r, struct keys keys, const struct scope *scope, struct subject *subject) {
+    for (const struct contract_term *term = contract_terms; term->field.name; term++) {
+        const struct node *node = take_term(keys, term);
+        if (node && !read_term(r, node, scope, term, &subject->check))
             return false;
     }
     return keys_text(keys, "source", &subject->source);
+}
+
+static bool apply_amendment(struct reader *r, struct keys keys, const struct scope *scope,
+                            struct subject *s) {
+    for (const struct contract_term *term = contract_terms; term->field.name; term++) {
+        const struct node *node = take_term(keys, term);
+        if (node && term_goes_with(term, s->check.op))
+            g_hash_table_add(r->amended, (void *)node);
+    }
+    return take_contract(r, keys, scope, s);
 }
 
 // The outermost group has the last word, since it amends what it imports.
@@ -131,30 +152,31 @@ static bool amend(struct reader *r, const struct scope *scope, struct subject *s
                 const struct node *pattern = node_item(patterns, k);
                 if (!reader_step(r, pattern))
                     return false;
-                if (!fnmatch(scope_expand(r, scope, pattern->text), s->name, 0)) {
-                    g_hash_table_add(r->amended, (void *)pattern);
-                    take_contract(keys, s);
-                }
+                if (fnmatch(scope_expand(r, scope, pattern->text), s->name, 0))
+                    continue;
+                g_hash_table_add(r->amended, (void *)pattern);
+                if (!apply_amendment(r, keys, scope, s))
+                    return false;
             }
         }
     return true;
 }
 
+// What a subject that has a name and no code stands for: "f(a, b)", or "f(a, b, out, n)".
+static char *call_by_name(const struct subject *s) {
+    const char *arguments = operation_prototype(s->check.op)->arguments;
+    return g_strdup_printf("%s%.*s%s)", s->name ? s->name : "", (int)strlen(arguments) - 1, arguments,
+                           conventions[s->convention].takes_arrays ? ", out, n" : "");
+}
+
 static bool add_subject(struct reader *r, const struct node *node, const struct scope *scope) {
-    static const char *const argument_lists[][4] = {
-        {"", "(a)", "(a, b)", "(a, b, c)"}, {"", "(a, out, n)", "(a, b, out, n)", "(a, b, c, out, n)"}};
     struct subject s = scope->subject;
     if (!s.check.op || !s.check.format || !(s.name || s.code))
         return node_refuse(node, r->error, "this subject has no %s",
                            !s.check.op       ? "op"
                            : !s.check.format ? "format"
                                              : "name or code");
-    g_autofree char *call =
-        g_strconcat(s.name ? s.name : "",
-                    s.check.op->array
-                        ? array_arguments(s.check.op->array)
-                        : argument_lists[s.convention == CONVENTION_WHOLE_ARRAY][operation_arity(s.check.op)],
-                    NULL);
+    g_autofree char *call = call_by_name(&s);
     if (!s.code) {
         s.file = node->file;
         s.line = node->line;
@@ -163,6 +185,7 @@ static bool add_subject(struct reader *r, const struct node *node, const struct 
     s.name = s.name ? scope_expand(r, scope, s.name) : s.code;
     if (!amend(r, scope, &s))
         return false;
+    check_clear_unused_terms(&s.check);
     s.source = scope_expand(r, scope, s.source);
     s.needs = scope_expand(r, scope, s.needs);
     s.lacks = scope_expand(r, scope, s.lacks);
@@ -172,9 +195,9 @@ static bool add_subject(struct reader *r, const struct node *node, const struct 
         return node_refuse(
             node, r->error,
             "only C++ can ask whether a function exists; in C, use 'needs' in place of 'optional'");
-    if (s.offline && !s.check.op->array)
+    if (s.offline && !check_has_cases(&s.check))
         return node_refuse(node, r->error, "only an array subject can be 'offline'");
-    if (s.optional && (s.check.op->array || s.convention == CONVENTION_WHOLE_ARRAY))
+    if (s.optional && (check_has_cases(&s.check) || conventions[s.convention].takes_arrays))
         return node_refuse(node, r->error, "an array subject cannot be 'optional'; use 'needs'");
     if (!find_types(r, scope, &s) || !reader_step(r, node))
         return false;

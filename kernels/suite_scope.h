@@ -1,5 +1,6 @@
 // What a group in a suite file hands down to its members, and how a member becomes subjects.
 #pragma once
+#include "checks/terms.h"
 #include "kernels/suite.h"
 #include "support/tree.h"
 
@@ -21,7 +22,7 @@ struct scope {
 struct reader {
     struct suite *suite;
     GHashTable *identities; // of the subjects so far
-    GHashTable *amended;    // the patterns that have matched a subject
+    GHashTable *amended;    // amendments' patterns and terms that have met a subject
     GPtrArray *trees;
     long steps_left; // lists and imports multiply, so a small file can stand for endless work
     GError **error;
@@ -32,7 +33,10 @@ bool reader_step(struct reader *r, const struct node *node);
 // Replaces each $variable. The result belongs to the suite.
 const char *scope_expand(struct reader *r, const struct scope *scope, const char *pattern);
 
-// The keys that an amendment may change: the contract and its source.
-bool take_contract(struct keys keys, struct subject *subject);
+// A term's value, or NULL. The terms that tell subjects apart are axes, and are not taken here.
+const struct node *take_term(struct keys keys, const struct contract_term *term);
+
+// The keys that an amendment may change too: the terms and their source.
+bool take_contract(struct reader *r, struct keys keys, const struct scope *scope, struct subject *subject);
 
 bool scope_add_subjects(struct reader *r, const struct node *node, struct scope scope);

@@ -1,11 +1,14 @@
 #include "record/convention.h"
+#include "checks/family.h"
 
 const struct convention_facts conventions[] = {
     [CONVENTION_PLAIN] = {NULL, 1},
-    [CONVENTION_WIDENED] = {"widened", 1, .widens = true},
+    // kernels/call.h hands a widened result that fits no code to the judge as NaN.
+    [CONVENTION_WIDENED] = {"widened", 1, .widens = true, .causes[CAUSE_NAN_INVENTED] = "not_narrowed"},
     [CONVENTION_WHOLE_ARRAY] = {"whole_array",
                                 3,
-                                {"a long call", "a call of 1 to 3 elements", "a call of odd length"}},
+                                {"a long call", "a call of 1 to 3 elements", "a call of odd length"},
+                                .takes_arrays = true},
 };
 
 bool convention_choose(const bool chosen[CONVENTION_COUNT], enum convention *convention, GError **error) {
@@ -21,7 +24,7 @@ bool convention_choose(const bool chosen[CONVENTION_COUNT], enum convention *con
 
 bool convention_validate(enum convention convention, const struct check *check, GError **error) {
     const char *key = conventions[convention].key;
-    if (key && check->op->array)
+    if (key && check_has_cases(check))
         return fail(error, FAULT_INPUT, "%s: '%s' is for operations on single values", check->op->name, key);
     if (key && check->packed)
         return fail(error, FAULT_INPUT, "a subject that is '%s' has no 'lanes'", key);

@@ -17,6 +17,8 @@ extern const struct convention_facts {
     uint32_t calls;                     // kinds of call, in each of which the subject meets every input
     const char *call_names[MOST_CALLS]; // for a witness, where there are several
     bool widens;                        // a call's result has the operand's format
+    bool takes_arrays;                  // of operands and results, and their length
+    const char *causes[CAUSE_COUNT];    // where one is set, it takes the place of the family's name
 } conventions[CONVENTION_COUNT];
 
 // `chosen` says which keys were true.

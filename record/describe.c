@@ -1,7 +1,5 @@
 #include "record/describe.h"
-#include "checks/array/judge.h"
 #include "checks/fault_model.h"
-#include "checks/names.h"
 #include <inttypes.h>
 #include <math.h>
 
@@ -19,25 +17,6 @@ char *diagnosis_text(const struct row *row) {
     // Rounded down, so that it never reads as all.
     return g_strdup_printf("behaves as %s on %s of %s %s (%.4f%%)", model, COUNT_TEXT(d.matches),
                            COUNT_TEXT(inputs), noun, floor(1e6 * (double)d.matches / (double)inputs) / 1e4);
-}
-
-char *contract_text(const struct check *check) {
-    struct contract contract = check->contract;
-    GString *text = g_string_new(NULL);
-    g_string_append_printf(text, "round %s", rounding_names[contract.round]);
-    for (const struct contract_term *term = contract_bounds; term->name; term++)
-        if (*contract_bound(&contract, term) > 0)
-            g_string_append_printf(text, "; %s %g", term->name, *contract_bound(&contract, term));
-    for (const struct contract_term *term = contract_terms; term->name; term++)
-        if (*contract_flag(&contract, term))
-            g_string_append_printf(text, "; %s", term->name);
-    for (const struct field *field = array_term_tables[family_of(check->op->array)];
-         check->op->array && field->name; field++) {
-        g_autofree char *value = field_print(field, &check->array);
-        if (strcmp(value, "usual") != 0 && strcmp(value, "0") != 0 && strcmp(value, "false") != 0)
-            g_string_append_printf(text, strcmp(value, "true") ? "; %s %s" : "; %s%.0s", field->name, value);
-    }
-    return g_string_free(strchr(text->str, ';') ? text : g_string_append(text, "; no latitude"), false);
 }
 
 GStrv environment_of(const struct record *record) {

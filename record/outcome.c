@@ -1,8 +1,68 @@
-// Adds up the outcomes of parts of one space, to what a single sweep would have given.
-#include "record/record.h"
+#include "record/outcome.h"
 
 // A model is named if it leaves at most one result unexplained for so many that failed.
 enum { FAILURES_PER_MISS = 4 };
+
+const char *const status_names[] = {"error", "fail", "waived", "pass", "skipped", NULL};
+
+const char *const sameness_names[] = {"", "same", "different", NULL};
+
+uint64_t sum_of_causes(const uint64_t counts[CAUSE_COUNT]) {
+    uint64_t sum = 0;
+    for (int cause = 0; cause < CAUSE_COUNT; cause++)
+        sum += counts[cause];
+    return sum;
+}
+
+uint64_t failing_among(const struct outcome *outcome, uint32_t causes) {
+    uint64_t failing = 0;
+    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
+        failing += causes >> cause & 1 ? outcome->failing[cause] : 0;
+    return failing;
+}
+
+uint64_t outcome_inputs(const struct outcome *outcome) {
+    return outcome->exact + sum_of_causes(outcome->within) + sum_of_causes(outcome->failing);
+}
+
+bool outcome_has_cell_digests(const struct outcome *outcome) {
+    uint32_t any = 0;
+    for (int cell = 0; cell < MAP_CELLS; cell++)
+        any |= outcome->cell_digests[cell];
+    return any;
+}
+
+void outcome_take_error_map(struct outcome *outcome, const struct error_map *error_map) {
+    outcome->digest = error_map->digest;
+    memcpy(outcome->reaches, error_map->reaches, sizeof outcome->reaches);
+    memcpy(outcome->histogram, error_map->histogram, sizeof outcome->histogram);
+    memcpy(outcome->map, error_map->cells[!sum_of_causes(outcome->failing)], sizeof outcome->map);
+    memcpy(outcome->cell_digests, error_map->cell_digests, sizeof outcome->cell_digests);
+    for (int i = 0; i < SKETCH_SLOTS; i++)
+        outcome->sketch[i] = (uint8_t)error_map->sketch[i];
+    for (int i = 0; i < 2 * BINADES; i++)
+        outcome->worst_sizes[i] = error_map->worst[i];
+}
+
+const struct witness *first_witness(const struct outcome *outcome, enum cause cause) {
+    for (const struct witness *w = outcome->witnesses; w < outcome->witnesses + outcome->witness_count; w++)
+        if (!w->within && w->cause == cause)
+            return w;
+    return NULL;
+}
+
+int causes_by_count(const struct outcome *outcome, enum cause causes[CAUSE_COUNT]) {
+    int count = 0;
+    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++) {
+        if (!outcome->failing[cause])
+            continue;
+        int place = count++;
+        for (; place && outcome->failing[causes[place - 1]] < outcome->failing[cause]; place--)
+            causes[place] = causes[place - 1];
+        causes[place] = cause;
+    }
+    return count;
+}
 
 static int by_index(const void *a, const void *b) {
     uint64_t x = ((const struct witness *)a)->index, y = ((const struct witness *)b)->index;

@@ -1,63 +1,8 @@
 // The record of a run. Every report is drawn from this and nothing else.
 #pragma once
-#include "checks/array/identify.h"
-#include "checks/error_map.h"
-#include "checks/failures.h"
 #include "record/convention.h"
 #include "record/environment.h"
-
-enum status { STATUS_ERROR, STATUS_FAIL, STATUS_WAIVED, STATUS_PASS, STATUS_SKIPPED, STATUS_COUNT };
-
-extern const char *const status_names[STATUS_COUNT + 1];
-
-// Operands and results are those of a whole call: both lanes of a packed one, and the f32 of a widened one.
-struct witness {
-    uint64_t index, line; // the line is of a file that was verified, or 0
-    struct operands operands;
-    uint64_t got, want;
-    double error; // in ulps; 0 where there is no finite distance
-    enum cause cause;
-    int lane; // of a packed call, the one that this is about: 0 for the low lane; or a whole array's pass
-    uint32_t length; // of a whole-array subject's long call, or 0
-    bool within, worst;
-    bool of_indices;
-
-    // An array subject's has a case and no operands. Its index is a place in `out`, or in `indices`.
-    struct array_case array_case;
-    uint64_t step; // the number of the case that it was shrunk from
-};
-
-enum sameness { NOT_PROBED, SAME_BITS, OTHER_BITS };
-extern const char *const sameness_names[];
-
-struct diagnosis {
-    bool sought;
-    uint32_t model;         // a set of enum trait; 0 if none fits
-    uint64_t matches, held; // the second is how many results it was held against
-};
-
-// Plain data, so that it can cross from the worker process.
-struct outcome {
-    enum status status;
-    char message[4096]; // why a subject was skipped or waived, or what went wrong
-    uint64_t exact, within[CAUSE_COUNT], failing[CAUSE_COUNT];
-    double max_ulp, seconds;
-    double bound_used; // as far as MPFR or an array's judge measured it: see row_bound_used
-    double worst_rank; // the worst witness's error as its screen measured it, which is what chose it
-    uint32_t audited;  // results that MPFR judged
-    enum sameness across_runs, across_launches; // of an array subject's results
-    struct diagnosis diagnosis;
-    struct identity identity;
-
-    // From the error map. The map is of the failing results or, if there are none, of those within-ulp.
-    struct reach reaches[CAUSE_COUNT][REACHES];
-    uint64_t digest, histogram[ERROR_BUCKETS], map[MAP_CELLS], worst_sizes[2 * BINADES];
-    uint32_t cell_digests[MAP_CELLS];
-    uint8_t sketch[SKETCH_SLOTS];
-
-    int witness_count;
-    struct witness witnesses[BIN_COUNT * WITNESSES_PER_BIN + 1]; // in enumeration order
-};
+#include "record/outcome.h"
 
 // What it takes to resume a row, or to merge it with other shards'.
 struct progress {
@@ -141,26 +86,6 @@ void record_notice(struct record *record, char *text);
 // What tells a row from the others of its record, and finds it in another. The caller frees it.
 char *row_identity(const struct row *row);
 
-// The parts are of one space and do not overlap. The diagnosis is left alone.
-void outcome_add(struct outcome *total, const struct outcome *part);
-
-// Drops a model that explains too little. `unexplained` counts failures that it was not held against.
-void outcome_weigh_diagnosis(struct outcome *outcome, uint64_t unexplained);
-
-void outcome_take_error_map(struct outcome *outcome, const struct error_map *error_map);
-
-// The first failing witness of a cause, and the failing causes with the commonest first. The second returns
-// how many.
-const struct witness *first_witness(const struct outcome *outcome, enum cause cause);
-int causes_by_count(const struct outcome *outcome, enum cause causes[CAUSE_COUNT]);
-
-static inline bool has_run(const struct outcome *outcome) {
-    return outcome->status != STATUS_ERROR && outcome->status != STATUS_SKIPPED;
-}
-
-uint64_t sum_of_causes(const uint64_t counts[CAUSE_COUNT]);
-uint64_t failing_among(const struct outcome *outcome, uint32_t causes); // a bit for each
-uint64_t outcome_inputs(const struct outcome *outcome);
 uint64_t record_inputs(const struct record *record);
 size_t record_count(const struct record *record, enum status status);
 
@@ -168,7 +93,6 @@ const char *row_cause_name(const struct row *row, enum cause cause);
 
 // Whether it has failures, and row->failures has them all.
 bool row_lists_failures(const struct row *row);
-bool outcome_has_cell_digests(const struct outcome *outcome);
 bool row_has_sketch(const struct row *row);
 
 // The largest error as a share of what the contract allows. 0 where there is no such figure.
@@ -188,32 +112,6 @@ enum status record_status(const struct record *record);
 
 // The status as a word, or "unfinished".
 const char *record_verdict(const struct record *record);
-
-// How a witness holds an operand or a result.
-struct shape {
-    struct encoding lane;
-    uint32_t lanes;
-};
-
-static inline uint64_t lane_of(struct shape shape, uint64_t bits, uint32_t lane) {
-    return shape.lanes == 1
-               ? bits
-               : bits >> lane * lane_bits(shape.lane) & ((UINT64_C(1) << lane_bits(shape.lane)) - 1);
-}
-
-struct shape operand_shape(const struct check *check);
-struct shape result_shape(const struct row *row, const struct witness *w);
-
-// "0x3f80" at the full width; a flag is 0x0 or 0x1.
-enum { BITS_TEXT_SIZE = 20 };
-const char *bits_text(struct shape shape, uint64_t bits, char text[BITS_TEXT_SIZE]);
-
-// A witness's bit patterns, under the names that files give them. An operand that the operation lacks is
-// empty.
-enum { WITNESS_FIELDS = 5 };
-extern const char *const witness_field_names[WITNESS_FIELDS];
-void witness_fields(const struct row *row, const struct witness *w,
-                    char fields[WITNESS_FIELDS][BITS_TEXT_SIZE]);
 
 static inline const char *coverage_name(const struct row *row) {
     return row->exhaustive ? "exhaustive" : "sampled";

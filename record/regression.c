@@ -6,15 +6,16 @@
 #define IN_DOUBT(...) ((struct loss){g_strdup_printf(__VA_ARGS__), false})
 static const struct loss NO_LOSS = {NULL, false};
 
+// Empty where an input is a case.
 static char *input_text(const struct check *check, uint64_t key) {
-    struct operands x = operands_of_key(check, key);
-    const uint64_t operands[] = {x.a, x.b, x.c};
+    uint32_t count = witness_operand_count(check);
+    struct operands x = count ? operands_of_key(check, key) : (struct operands){0};
+    const uint64_t operands[MOST_OPERANDS] = {x.a, x.b, x.c};
     GString *text = g_string_new(NULL);
-    for (uint32_t i = 0; i < MIN(operation_arity(check->op), 3); i++) {
+    for (uint32_t i = 0; i < MIN(count, MOST_OPERANDS); i++) {
         char bits[BITS_TEXT_SIZE];
-        g_string_append_printf(
-            text, "%s%s", i ? ", " : "",
-            bits_text((struct shape){check_operand(check)->encoding, 1}, operands[i], bits));
+        g_string_append_printf(text, "%s%s", i ? ", " : "",
+                               bits_text((struct shape){operand_encoding(check, i), 1}, operands[i], bits));
     }
     return g_string_free(text, false);
 }
@@ -28,11 +29,11 @@ static struct loss missing_inputs(const struct check *check, const GArray *old, 
         if ((k == new->len || g_array_index(new, uint64_t, k) != key) && !missing++)
             example = key;
     }
-    g_autofree char *input = check->op->array ? NULL : input_text(check, example);
+    g_autofree char *input = input_text(check, example);
     return !missing ? NO_LOSS
                     : SHOWN("%s of the %s distinct inputs that were checked before %s missing%s%s",
                             COUNT_TEXT(missing), COUNT_TEXT(old->len), missing == 1 ? "is" : "are",
-                            input ? ", such as " : "", input ? input : "");
+                            *input ? ", such as " : "", input);
 }
 
 static bool has_same_limits(const struct array_terms *old, const struct array_terms *new) {
@@ -54,9 +55,9 @@ static const char *other_sample(struct side old, struct side new) {
     if (memcmp(&a->shard, &b->shard, sizeof a->shard) != 0 ||
         (a->shard.count && old.row - a->rows != new.row - b->rows))
         return "another shard";
-    if (check->op->array && a->only_case && b->only_case && strcmp(a->only_case, b->only_case) != 0)
+    if (check_has_cases(check) && a->only_case && b->only_case && strcmp(a->only_case, b->only_case) != 0)
         return "another --case";
-    if (check->op->array == ARRAY_FILL && a->fill_range && b->fill_range &&
+    if (operation_prototype(check->op)->keyed && a->fill_range && b->fill_range &&
         strcmp(a->fill_range, b->fill_range) != 0)
         return "another --key, --offset or --count";
     return has_same_limits(&old.row->check.array, &check->array) ? NULL
@@ -166,7 +167,7 @@ struct loss worse_results(const struct row *old, const struct row *new) {
     g_autofree char *old_terms = contract_text(&old->check);
     g_autofree char *new_terms = contract_text(&new->check);
     bool same_inputs = outcome_inputs(a) == outcome_inputs(b) && old->given.digest == new->given.digest,
-         grown = same_inputs && !waived && !new->check.op->array &&has_grown(a->max_ulp, b->max_ulp);
+         grown = same_inputs && !waived && !check_has_cases(&new->check) && has_grown(a->max_ulp, b->max_ulp);
     // An error may move within its contract, but a contract that changes must not hide its growth.
     if (grown && strcmp(old_terms, new_terms) != 0)
         return SHOWN("its worst error grew from %.6g to %.6g ulp, under another contract", a->max_ulp,

@@ -1,5 +1,4 @@
 #include "record/waivers.h"
-#include "checks/array/judge.h"
 #include "checks/names.h"
 #include "record/describe.h"
 #include "record/waiver_match.h"
@@ -38,20 +37,23 @@ void waivers_free(struct waivers *waivers) {
     g_free(waivers);
 }
 
-static bool check_cause(const char *name, GError **error) {
+static void add_causes(GPtrArray *known, const char *const causes[CAUSE_COUNT]) {
+    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
+        if (causes[cause])
+            g_ptr_array_add(known, (char *)causes[cause]);
+}
+
+static bool check_cause(const char *pattern, GError **error) {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    g_ptr_array_add(known, "not_narrowed");
-    for (int i = 0; i < 4 * CAUSE_COUNT; i++) {
-        const char *cause =
-            i < CAUSE_COUNT ? cause_names[i] : array_cause_names[i / CAUSE_COUNT - 1][i % CAUSE_COUNT];
-        if (cause && matches_any((char *[]){(char *)name, NULL}, cause))
+    for (const struct family *const *family = families; *family; family++)
+        add_causes(known, (*family)->causes);
+    for (enum convention convention = 0; convention < CONVENTION_COUNT; convention++)
+        add_causes(known, conventions[convention].causes);
+    for (guint i = 0; i < known->len; i++)
+        if (matches_any((char *[]){(char *)pattern, NULL}, known->pdata[i]))
             return true;
-        if (cause)
-            g_ptr_array_add(known, (char *)cause);
-    }
     g_ptr_array_add(known, NULL);
-    return !g_ascii_strcasecmp(name, known->pdata[0]) ||
-           fail_unknown(error, "cause", name, (const char *const *)known->pdata);
+    return fail_unknown(error, "cause", pattern, (const char *const *)known->pdata);
 }
 
 static bool take_patterns(struct keys keys, enum narrowing by, char ***patterns) {

@@ -44,7 +44,7 @@ char *results_csv(const struct record *record) {
         cell(out, diagnosis);
         struct distinct distinct = distinct_failures(row);
         g_string_append_printf(out, row_bound_used(row) > 0 ? "%.9g," : ",", row_bound_used(row));
-        g_string_append_printf(out, distinct.kind && !row->check.op->array ? "%" PRIu64 "," : ",",
+        g_string_append_printf(out, distinct.kind && !check_has_cases(&row->check) ? "%" PRIu64 "," : ",",
                                distinct.count);
         end_line(out);
     }
@@ -68,10 +68,9 @@ char *failures_csv(const struct record *record) {
             if (w->error > 0)
                 g_string_append_printf(out, "%.9g", w->error);
             g_string_append(out, !row->check.packed ? ",," : w->lane ? ",1," : ",0,");
-            g_autofree char *array_case = fields_print(case_fields, &w->array_case);
-            if (row->check.op->array && !w->line)
-                g_string_append_printf(out, "%s,%s[%" PRId64 "]\r\n", array_case,
-                                       w->of_indices ? "indices" : "out", (int64_t)w->index);
+            g_auto(WitnessView) view = witness_view(row, w);
+            if (view.place && !w->line)
+                g_string_append_printf(out, "%s,%s\r\n", view.array_case, view.place);
             else if (w->line)
                 g_string_append_printf(out, ",line %" PRIu64 "\r\n", w->line);
             else

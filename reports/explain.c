@@ -78,8 +78,8 @@ void explain_input(FILE *out, const struct check *check, struct operands x) {
     g_autofree char *label = check_label(check, CONVENTION_PLAIN);
     g_autofree char *contract = contract_text(check);
     fprintf(out, "%s: %s\n", label, contract);
-    for (uint32_t i = 0; i < MIN(operation_arity(check->op), 3); i++)
-        print_value(out, witness_field_names[i], check_operand(check)->encoding, operands[i]);
+    for (uint32_t i = 0; i < MIN(witness_operand_count(check), MOST_OPERANDS); i++)
+        print_value(out, witness_field_names[i], operand_encoding(check, i), operands[i]);
     if (check_rounds(check) || check->op->kind == OPERATION_CONVERT)
         print_truth(out, check, oracle_operands(check, x));
     print_value(out, "want", check_result(check), oracle_answer(check, x));

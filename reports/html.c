@@ -15,27 +15,26 @@ static json_t *taken(char *text) {
     return string;
 }
 
-static json_t *value_json(const char *name, struct shape shape, uint64_t bits) {
-    return json_pack("[ssoo]", name, bits_text(shape, bits, (char[BITS_TEXT_SIZE]){0}),
-                     taken(decimal_text(shape, bits)), taken(fields_text(shape, bits)));
+static json_t *value_json(struct shown_value v) {
+    return json_pack("[ssoo]", v.name, bits_text(v.shape, v.bits, (char[BITS_TEXT_SIZE]){0}),
+                     taken(decimal_text(v.shape, v.bits)), taken(fields_text(v.shape, v.bits)));
 }
 
 static json_t *witness_json(const struct row *row, const struct witness *w) {
-    const struct check *check = &row->check;
-    const uint64_t operands[] = {w->operands.a, w->operands.b, w->operands.c};
+    g_auto(WitnessView) view = witness_view(row, w);
     json_t *values = json_array();
-    for (uint32_t i = 0; i < MIN(operation_arity(check->op), 3) && !check->op->array; i++)
-        json_array_append_new(values, value_json(witness_field_names[i], operand_shape(check), operands[i]));
-    json_array_append_new(values, value_json("got", result_shape(row, w), w->got));
-    json_array_append_new(values, value_json("want", result_shape(row, w), w->want));
+    for (uint32_t i = 0; i < view.operand_count; i++)
+        json_array_append_new(values, value_json(view.operands[i]));
+    json_array_append_new(values, value_json(view.got));
+    json_array_append_new(values, value_json(view.want));
     g_autoptr(GString) title = g_string_new(row_cause_name(row, w->cause));
     g_string_append_printf(title, "%s%s", w->within ? ", within-ulp" : "", w->worst ? ", the worst" : "");
     if (w->error > 0)
         g_string_append_printf(title, ", %.4g ulp", w->error);
-    if (check->packed)
+    if (row->check.packed)
         g_string_append(title, w->lane ? ", high lane" : ", low lane");
     return json_pack("{s:s, s:o, s:o}", "title", title->str, "values", values, "text",
-                     check->op->array ? taken(witness_text(row, w)) : json_null());
+                     view.place ? taken(witness_text(row, w)) : json_null());
 }
 
 static json_t *witnesses_json(const struct row *row) {
@@ -85,7 +84,7 @@ static double error_level(uint64_t size) {
 
 static json_t *plot_json(const struct row *row) {
     const struct outcome *o = &row->outcome;
-    struct encoding e = check_operand(&row->check)->encoding;
+    struct encoding e = operand_encoding(&row->check, 0);
     bool floating = e.kind == KIND_FLOAT;
     int bias = floating ? MIN(exponent_bias(e), 127) : 1;
     size_t binades = floating ? 2 * (size_t)bias + 2 : e.width + 1, side = binades / binades_per_cell(e);
@@ -93,7 +92,7 @@ static json_t *plot_json(const struct row *row) {
                              sum_of_causes(o->failing) ? "failing" : "within-ulp");
     json_object_update_new(
         plot,
-        operation_arity(row->check.op) == 1
+        witness_operand_count(&row->check) == 1
             ? json_pack("{s:o, s:o}", "counts",
                         levels_json(o->map, 2 * binades, BINADES, binades, count_level), "errors",
                         levels_json(o->worst_sizes, 2 * binades, BINADES, binades, error_level))
@@ -117,10 +116,10 @@ static json_t *details_json(const struct row *row) {
     json_t *histogram = json_pack("[f]", (double)o->exact);
     for (int i = 1; i <= ERROR_BUCKETS; i++)
         json_array_append_new(histogram, json_real((double)o->histogram[i % ERROR_BUCKETS]));
-    json_object_update_new(details, json_pack("{s:o, s:o, s:o, s:o, s:o}", "diagnosis",
-                                              taken(diagnosis_text(row)), "causes", causes_json(row),
-                                              "witnesses", witnesses_json(row), "histogram", histogram,
-                                              "plot", row->check.op->array ? json_null() : plot_json(row)));
+    json_object_update_new(
+        details, json_pack("{s:o, s:o, s:o, s:o, s:o}", "diagnosis", taken(diagnosis_text(row)), "causes",
+                           causes_json(row), "witnesses", witnesses_json(row), "histogram", histogram, "plot",
+                           check_has_cases(&row->check) ? json_null() : plot_json(row)));
     return details;
 }
 
@@ -156,7 +155,7 @@ static void append_row(GString *page, const struct row *row, size_t index) {
     append_count(page, sum_of_causes(o->within));
     // A sum that cancels has a tiny last place, so it is measured against its bound alone.
     double share = row_bound_used(row);
-    bool bound_alone = row->check.op->array && share > 0;
+    bool bound_alone = check_has_cases(&row->check) && share > 0;
     g_string_append_printf(page, bound_alone ? "<td></td>" : "<td class=\"number\">%.4g</td>", o->max_ulp);
     g_string_append_printf(page, share > 0 ? "<td class=\"number\">%.3g</td>" : "<td></td>", 100 * share);
     markup(page, "<td>%s</td></tr>\n", why);

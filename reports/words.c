@@ -1,5 +1,4 @@
 #include "reports/words.h"
-#include "checks/array/judge.h"
 #include "checks/fault_model.h"
 #include "checks/names.h"
 #include "formats/real.h"
@@ -41,38 +40,35 @@ char *fields_text(struct shape shape, uint64_t bits) {
     return g_string_free(text, false);
 }
 
-static void append_value(GString *text, const char *before, struct shape shape, uint64_t bits) {
-    g_autofree char *value = value_text(shape, bits);
+static void append_value(GString *text, const char *before, struct shown_value shown) {
+    g_autofree char *value = value_text(shown.shape, shown.bits);
     g_string_append_printf(text, "%s%s", before, value);
 }
 
-static char *array_witness_text(const struct row *row, const struct witness *w) {
-    GString *text = g_string_new(NULL);
-    g_autofree char *array_case = fields_print(case_fields, &w->array_case);
-    if ((int)w->cause != ARRAY_CHANGED_INPUT) {
-        g_string_append_printf(text, "%s[%" PRId64 "]", w->of_indices ? "indices" : "out", (int64_t)w->index);
-        append_value(text, " is ", result_shape(row, w), w->got);
-        if ((int)w->cause != ARRAY_WROTE_OUTSIDE)
-            append_value(text, ", want ", result_shape(row, w), w->want);
-        g_string_append(text, ", ");
-    }
-    if (w->line)
-        g_string_append_printf(text, "on line %" PRIu64, w->line);
+static char *place_text(const struct witness_view *view, uint64_t line) {
+    GString *text = g_string_new(view->has_got ? view->place : "");
+    if (view->has_got)
+        append_value(text, " is ", view->got);
+    if (view->has_want)
+        append_value(text, ", want ", view->want);
+    g_string_append(text, text->len ? ", " : "");
+    if (line)
+        g_string_append_printf(text, "on line %" PRIu64, line);
     else
-        g_string_append_printf(text, "with --case '%s'", array_case);
+        g_string_append_printf(text, "with --case '%s'", view->array_case);
     return g_string_free(text, false);
 }
 
 char *witness_text(const struct row *row, const struct witness *w) {
     const struct check *check = &row->check;
-    if (check->op->array)
-        return array_witness_text(row, w);
+    g_auto(WitnessView) view = witness_view(row, w);
+    if (view.place)
+        return place_text(&view, w->line);
     GString *text = g_string_new(NULL);
-    const uint64_t operands[] = {w->operands.a, w->operands.b, w->operands.c};
-    for (uint32_t i = 0; i < MIN(operation_arity(check->op), G_N_ELEMENTS(operands)); i++)
-        append_value(text, i ? ", " : "", operand_shape(check), operands[i]);
-    append_value(text, " gave ", result_shape(row, w), w->got);
-    append_value(text, ", want ", result_shape(row, w), w->want);
+    for (uint32_t i = 0; i < view.operand_count; i++)
+        append_value(text, i ? ", " : "", view.operands[i]);
+    append_value(text, " gave ", view.got);
+    append_value(text, ", want ", view.want);
     g_string_append(text, check_lanes(check) == 1 ? "" : w->lane ? " in the high lane" : " in the low lane");
     if (w->length)
         g_string_append_printf(text, " in a call of %s elements", COUNT_TEXT(w->length));
@@ -91,8 +87,7 @@ char *extent_text(const struct row *row) {
                            !has_run(o)       ? "so far"
                            : row->exhaustive ? "all"
                                              : "a sample of",
-                           COUNT_TEXT(outcome_inputs(o)),
-                           row->check.op->array >= ARRAY_SUM ? "rows" : "inputs",
+                           COUNT_TEXT(outcome_inputs(o)), check_family(&row->check)->counts,
                            failing || within ? "" : "exact");
     if (failing)
         g_string_append_printf(text, "%s failing", COUNT_TEXT(failing));
@@ -105,10 +100,10 @@ char *extent_text(const struct row *row) {
     if (within)
         g_string_append_printf(text, "%s within-ulp", COUNT_TEXT(within));
     // A sum that cancels can be right and yet any number of ulps from the truth.
-    bool sum = row->check.op->array && family_of(row->check.op->array) == FAMILY_OF_SUMS;
-    if (o->max_ulp > 0 && !sum)
+    bool proven = check_family(&row->check)->has_proven_bound;
+    if (o->max_ulp > 0 && !proven)
         g_string_append_printf(text, ", worst %.6g ulp", o->max_ulp);
-    if (row_bound_used(row) > 1 && sum)
+    if (row_bound_used(row) > 1 && proven)
         g_string_append_printf(text, ", worst %.6g times its bound", row_bound_used(row));
     else if (row_bound_used(row) > 0 && !failing)
         g_string_append_printf(text, ", %.4g%% of its bound used", 100 * row_bound_used(row));
@@ -163,14 +158,14 @@ static bool leaves_out_a_nan(const struct row *row, enum cause cause) {
 
 char *reach_text(const struct row *row, enum cause cause) {
     const struct reach *reaches = row->outcome.reaches[cause];
-    struct encoding e = check_operand(&row->check)->encoding;
+    struct encoding e = operand_encoding(&row->check, 0);
     if (leaves_out_a_nan(row, cause))
         return g_strdup("");
     GString *text = g_string_new(NULL);
     append_reach(text, "|a|", e, reaches[0]);
     append_reach(text, "|b|", e, reaches[1]);
-    if (operation_arity(row->check.op) == 3 || !text->len)
-        append_reach(text, operation_arity(row->check.op) == 3 ? "|c|" : "the smaller of |a| and |b|", e,
+    if (witness_operand_count(&row->check) == 3 || !text->len)
+        append_reach(text, witness_operand_count(&row->check) == 3 ? "|c|" : "the smaller of |a| and |b|", e,
                      reaches[2]);
     if (text->len && !(row->exhaustive && has_run(&row->outcome)))
         g_string_append(text, " (of the inputs tried)");

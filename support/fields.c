@@ -34,12 +34,17 @@ static char *print_choice(const struct field *field, const void *member) {
     return g_strdup(field->choices[*(const uint32_t *)member]);
 }
 
+bool parse_flag(const char *text, bool *flag, GError **error) {
+    *flag = !g_ascii_strcasecmp(text, "true") || !g_ascii_strcasecmp(text, "yes");
+    return *flag || !g_ascii_strcasecmp(text, "false") || !g_ascii_strcasecmp(text, "no") ||
+           fail(error, FAULT_INPUT, "expected true or false, not '%s'", text);
+}
+
 static bool read_flag(const struct field *field, const char *text, void *member, GError **error) {
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
-    uint32_t choice = 0;
-    bool known = read_choice(&(struct field){.name = field->name, .choices = words}, text, &choice, error);
-    *(bool *)member = choice & 1;
-    return known;
+    if (parse_flag(text, member, error))
+        return true;
+    g_prefix_error(error, "%s: ", field->name);
+    return false;
 }
 
 static char *print_flag(const struct field *field, const void *member) {

@@ -35,6 +35,9 @@ static inline char *field_print(const struct field *field, const void *whole) {
 bool parse_count(const char *text, const char *what, uint64_t least, uint64_t most, uint64_t *count,
                  GError **error);
 
+// True or false, yes or no, in any letter case.
+bool parse_flag(const char *text, bool *flag, GError **error);
+
 // "name=value name=value". Printing leaves out what is 0 or false.
 bool fields_parse(const struct field *table, const char *text, void *whole, GError **error);
 char *fields_print(const struct field *table, const void *whole);

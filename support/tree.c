@@ -1,4 +1,5 @@
 #include "support/tree.h"
+#include "support/fields.h"
 #include <yaml.h>
 
 enum { DEEPEST_NESTING = 32 };
@@ -157,9 +158,7 @@ bool keys_flag(struct keys keys, const char *name, bool *flag) {
     const char *text = "";
     if (!node || !node_text(node, &text, keys.error))
         return !node;
-    *flag = !g_ascii_strcasecmp(text, "true") || !g_ascii_strcasecmp(text, "yes");
-    return *flag || !g_ascii_strcasecmp(text, "false") || !g_ascii_strcasecmp(text, "no") ||
-           node_refuse(node, keys.error, "expected true or false, not '%s'", text);
+    return parse_flag(text, flag, keys.error) || node_blame(node, keys.error);
 }
 
 bool keys_choice(struct keys keys, const char *name, const char *const *choices, unsigned *choice) {

@@ -1,6 +1,7 @@
 // A model is chosen on a sample, and then held against every result.
 #include "sweep/diagnosis.h"
 #include "checks/judge.h"
+#include "record/witness.h"
 #include "sweep/long_calls.h"
 #include "sweep/model_search.h"
 #include "sweep/passes.h"

@@ -34,10 +34,6 @@ struct array_terms {
     uint64_t workspace, shared_bytes, stages;
 };
 
-// In groups, so that a report can leave out those that have no bearing on an operation.
-extern const struct field fill_terms[], sum_terms[], order_terms[], call_terms[];
-extern const struct field *const array_term_tables[]; // by family, then call_terms, then NULL
-
 static inline struct interval interval_of(const struct array_terms *terms) {
     return terms->interval.low < terms->interval.high ? terms->interval : (struct interval){-1, 1.5f};
 }

@@ -1,4 +1,5 @@
 // What users stored with release 0.1.0 still opens, whole.
+#include "record/store.h"
 #include "tests/program.h"
 
 #define RELEASED SOURCE_ROOT "/tests/released/"
@@ -71,4 +72,50 @@ Test(released, its_checkpoint_resumes) {
     expect_in(last.err, "285,278,208 results done");
     cr_expect_eq(number(subject_named("narrow"), "exact"), INT64_C(1) << 32);
     cr_expect_eq(number(subject_named("my_neg"), "exact"), 65536);
+}
+
+static bool is_read(const json_t *root) {
+    g_auto(Record) record = {0};
+    cr_assert_eq(json_dump_file(root, "changed.json", 0), 0);
+    return record_read("changed.json", &record, NULL);
+}
+
+// The reader works out the first two from other keys. The rest are not in every row.
+static bool may_be_missing(const char *key) {
+    return g_strv_contains((const char *const[]){"within_ulp", "text", "operand_type", "result_type",
+                                                 "standing", "diagnosis", "across_runs", "across_launches",
+                                                 NULL},
+                           key);
+}
+
+static void expect_keys_required(json_t *root, json_t *object) {
+    json_auto_t *whole = json_copy(object);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach (whole, key, value) {
+        json_object_del(object, key);
+        cr_expect(may_be_missing(key) || !is_read(root), "a record with no '%s' was read", key);
+        json_object_set_new(object, key, json_is_string(value) ? json_integer(1) : json_string("oops"));
+        cr_expect(!strcmp(key, "within_ulp") || !strcmp(key, "text") || !is_read(root),
+                  "a '%s' of the wrong type was read", key);
+        json_object_set(object, key, value);
+    }
+}
+
+Test(released, a_record_that_lacks_one_of_its_keys_or_has_the_wrong_type_is_refused) {
+    json_auto_t *root = json_load_file(RELEASED "run.json", 0, NULL);
+    json_auto_t *rows = json_copy(json_object_get(root, "subjects"));
+    size_t i = 0;
+    json_t *row = NULL;
+    json_array_foreach (rows, i, row) {
+        json_object_set_new(root, "subjects", json_pack("[O]", row));
+        cr_assert(is_read(root));
+        expect_keys_required(root, row);
+        expect_keys_required(root, json_object_get(row, "contract"));
+        expect_keys_required(root, json_object_get(row, "standing"));
+        expect_keys_required(root, json_object_get(row, "diagnosis"));
+        expect_keys_required(root, json_array_get(json_object_get(row, "witnesses"), 0));
+    }
+    expect_keys_required(root, root);
+    expect_keys_required(root, json_object_get(root, "environment"));
 }

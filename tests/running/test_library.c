@@ -61,7 +61,7 @@ Test(library, a_function_is_swept_and_its_record_is_the_programs) {
 
 Test(library, a_reduction_is_called_on_the_callers_thread) {
     pthread_t self = pthread_self();
-    expect_check(conform_check("sum", "f32", "from bf16, quick", NULL, sum, &self), CONFORM_PASS, "rows");
+    expect_check(conform_check("sum", "f32", "from bf16; quick", NULL, sum, &self), CONFORM_PASS, "rows");
 }
 
 Test(library, trouble_is_a_status_and_the_callers_modes_are_kept) {

@@ -42,7 +42,7 @@ Test(suite_files, errors_give_the_line_and_the_cause) {
         {"accumulator: f32\nsubjects: [{op: argmax, format: f16, name: f}]",
          "s.yaml:1: 'accumulator' goes with sum"},
         {"subjects: [{op: neg, format: f16, name: f, whole_array: true, aligned: 64}]",
-         "'aligned' goes with array"},
+         "'aligned' goes with fill_random, iota, sum"},
         {"let: {f: g, f: h}\nsubjects: [{op: neg, format: f16, name: $f}]", "s.yaml:1: 'f' is given twice"},
         {"types: {f16: A, f16: B}\nsubjects: [{op: neg, format: f16, name: f}]", "'f16' is given twice"},
         {"types: {f16: A, half: B}\nsubjects: [{op: neg, format: f16, name: f}]", "f16 has two types"},

@@ -1,6 +1,28 @@
-#include "checks/array/terms.h"
+#include "checks/term_types.h"
+#include "checks/array/unit.h"
 #include "checks/names.h"
 #include <math.h>
+
+static bool read_bound(const struct field *field, const char *text, void *member, GError **error) {
+    (void)field;
+    return parse_bound(text, member, error);
+}
+
+static char *print_bound(const struct field *field, const void *member) {
+    (void)field;
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_strdup(g_ascii_dtostr(text, sizeof text, *(const double *)member));
+}
+
+static bool read_rounding(const struct field *field, const char *text, void *member, GError **error) {
+    (void)field;
+    return parse_rounding(text, member, error);
+}
+
+static char *print_rounding(const struct field *field, const void *member) {
+    (void)field;
+    return g_strdup(rounding_names[*(const enum rounding *)member]);
+}
 
 static bool read_format(const struct field *field, const char *text, void *member, GError **error) {
     (void)field;
@@ -23,7 +45,7 @@ static bool read_height(const struct field *field, const char *text, void *membe
     for (char **part = parts; *part; part++) {
         uint64_t number = 1;
         bool linear = !strcmp(*part, "n") || g_str_has_prefix(*part, "n/");
-        if (g_strv_contains((const char *const[]){"logn", "log(n)", "log2n", "log2(n)", NULL}, *part))
+        if (!strcmp(*part, "log2(n)"))
             height->logarithm = true;
         else if ((linear && height->ways) ||
                  (strcmp(*part, "n") != 0 &&
@@ -105,52 +127,9 @@ static char *print_model(const struct field *field, const void *member) {
     return ((const struct unit_model *)member)->block ? fields_print(unit_fields, member) : g_strdup("usual");
 }
 
-static const struct field_type model_field = {read_model, print_model},
-                               format_field = {read_format, print_format},
-                               height_field = {read_height, print_height},
-                               interval_field = {read_interval, print_interval},
-                               threads_field = {read_threads, print_threads};
-
-#define TERM(name) #name, offsetof(struct array_terms, name)
-#define LIMIT(name) #name, offsetof(struct array_terms, limits.name)
-#define CHOICES(...)                                                                                         \
-    &choice_field, .choices = (const char *const[]) {                                                        \
-        __VA_ARGS__, NULL                                                                                    \
-    }
-
-const struct field fill_terms[] = {
-    {TERM(interval), .type = &interval_field}, {TERM(half_open), .type = &flag_field}, {0}};
-
-const struct field sum_terms[] = {
-    {TERM(accumulator), .type = &format_field},
-    {TERM(depth), .type = &height_field},
-    {TERM(scales), .type = &flag_field},
-    {TERM(adds), .type = &flag_field},
-    {TERM(kept_bits), &count_field, .most = MOST_KEPT_BITS},
-    {TERM(model), .type = &model_field},
-    {TERM(identify), .type = &flag_field},
-    {0},
-};
-
-const struct field order_terms[] = {
-    {TERM(order), CHOICES("usual", "ascending", "descending")},
-    {TERM(ties), CHOICES("first", "last", "any")},
-    {TERM(nans), CHOICES("above", "below", "first", "last", "by_bits")},
-    {TERM(zeros), CHOICES("equal", "ordered")},
-    {TERM(index), .type = &format_field},
-    {0},
-};
-
-const struct field call_terms[] = {
-    {LIMIT(longest), &count_field, .most = UINT64_MAX},
-    {LIMIT(aligned), &count_field, .most = 256},
-    {LIMIT(threads), .type = &threads_field},
-    {LIMIT(blocks), CHOICES("usual", "one", "rows", "cover", "any")},
-    {TERM(workspace), &count_field, .most = 1 << 30},
-    {TERM(shared_bytes), &count_field, .most = 48 << 10},
-    {TERM(stages), &count_field, .most = 64},
-    {LIMIT(most_rows), &count_field, .most = UINT64_MAX},
-    {0},
-};
-
-const struct field *const array_term_tables[] = {fill_terms, sum_terms, order_terms, call_terms, NULL};
+const struct field_type bound_field = {read_bound, print_bound},
+                        rounding_field = {read_rounding, print_rounding},
+                        model_field = {read_model, print_model}, format_field = {read_format, print_format},
+                        height_field = {read_height, print_height},
+                        interval_field = {read_interval, print_interval},
+                        threads_field = {read_threads, print_threads};

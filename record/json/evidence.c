@@ -1,5 +1,6 @@
-#include "record/json_evidence.h"
-#include "record/runs.h"
+#include "record/json/evidence.h"
+#include "checks/family.h"
+#include "record/json/runs.h"
 
 _Static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN, "digests are written as they lie");
 
@@ -82,7 +83,7 @@ static bool read_cause(const json_t *columns, enum cause cause, uint64_t count, 
 
 static bool read_failures(const json_t *causes, struct row *row, uint64_t *room, GError **error) {
     uint64_t count = sum_of_causes(row->outcome.failing);
-    if (count > MIN(*room, MOST_LISTED) || row->check.op->array)
+    if (count > MIN(*room, MOST_LISTED) || check_has_cases(&row->check))
         return fail(error, FAULT_INPUT, "it lists more failing results than a record can");
     *room -= count;
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
@@ -94,10 +95,11 @@ static bool read_failures(const json_t *causes, struct row *row, uint64_t *room,
 }
 
 static bool read_bytes(const json_t *object, const char *key, void *bytes, size_t size, GError **error) {
-    const char *text = json_string_value(json_object_get(object, key));
+    const json_t *value = json_object_get(object, key);
+    const char *text = json_string_value(value);
     gsize found = 0;
     g_autofree guchar *decoded = text ? g_base64_decode(text, &found) : NULL;
-    if (text && found != size)
+    if (value && (!text || found != size))
         return fail(error, FAULT_INPUT, "'%s' is malformed", key);
     if (found)
         memcpy(bytes, decoded, size);
@@ -117,11 +119,12 @@ static bool read_cell_digests(const json_t *object, struct outcome *o, GError **
 }
 
 static bool read_given(const json_t *object, struct given *given, GError **error) {
-    const char *digest = json_string_value(json_object_get(object, "digest")),
-               *inputs = json_string_value(json_object_get(object, "inputs"));
+    const char *digest = "", *inputs = NULL;
+    if (json_unpack((json_t *)object, "{s:s, s?s}", "digest", &digest, "inputs", &inputs))
+        return fail(error, FAULT_INPUT, "'given' is malformed");
     g_autofree uint64_t *keys = g_new(uint64_t, MOST_LISTED);
     size_t count = 0;
-    if (!parse_count(digest ? digest : "", "a digest", 0, UINT64_MAX, &given->digest, error) ||
+    if (!parse_count(digest, "a digest", 0, UINT64_MAX, &given->digest, error) ||
         !steps_parse(inputs, keys, MOST_LISTED, &count, error))
         return false;
     if (inputs)

@@ -1,4 +1,4 @@
-#include "record/runs.h"
+#include "record/json/runs.h"
 
 char *runs_text(const uint64_t *values, size_t count) {
     GString *text = g_string_new(NULL);

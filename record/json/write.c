@@ -1,8 +1,7 @@
 #include "checks/fault_model.h"
-#include "checks/names.h"
 #include "record/describe.h"
-#include "record/json_evidence.h"
-#include "record/runs.h"
+#include "record/json/evidence.h"
+#include "record/json/runs.h"
 #include "record/store.h"
 
 json_t *json_text(const char *raw) {
@@ -17,24 +16,21 @@ static json_t *words(char *const *list) {
     return array;
 }
 
-static void add_fields(json_t *object, const struct field *table, const void *whole) {
-    for (const struct field *field = table; field->name; field++) {
-        g_autofree char *value = field_print(field, whole);
-        json_object_set_new(object, field->name, json_string(value));
+static json_t *term_json(const struct contract_term *term, const struct check *check) {
+    g_autofree char *value = field_print(&term->field, check);
+    switch (term->stored) {
+    case STORED_NUMBER: return json_real(g_ascii_strtod(value, NULL));
+    case STORED_BOOLEAN: return json_boolean(!strcmp(value, "true"));
+    case STORED_TEXT: break;
     }
+    return json_string(value);
 }
 
 static json_t *contract_json(const struct row *row) {
-    struct contract contract = row->check.contract;
     json_t *object = json_pack("{s:o}", "source", json_text(row->source));
-    for (const struct contract_term *term = contract_bounds; term->name; term++)
-        json_object_set_new(object, term->name, json_real(*contract_bound(&contract, term)));
-    for (const struct contract_term *term = contract_terms; term->name; term++)
-        json_object_set_new(object, term->name, json_boolean(*contract_flag(&contract, term)));
-    if (row->check.op->array) {
-        add_fields(object, array_term_tables[family_of(row->check.op->array)], &row->check.array);
-        add_fields(object, call_terms, &row->check.array);
-    }
+    for (const struct contract_term *term = contract_terms; term->field.name; term++)
+        if (term->role != TERM_IDENTITY && term_goes_with(term, row->check.op))
+            json_object_set_new(object, term->field.name, term_json(term, &row->check));
     return object;
 }
 
@@ -114,12 +110,10 @@ static json_t *witnesses_json(const struct row *row) {
             json_object_set_new(object, "lane", json_integer(w->lane));
         if (w->length)
             json_object_set_new(object, "length", json_integer(w->length));
-        if (row->check.op->array) {
-            g_autofree char *array_case = fields_print(case_fields, &w->array_case);
-            json_object_update_new(object, json_pack("{s:s, s:I, s:s}", "case", array_case, "step",
-                                                     (json_int_t)w->step, "array",
-                                                     w->of_indices ? "indices" : "out"));
-        }
+        g_auto(WitnessView) view = witness_view(row, w);
+        if (view.place)
+            json_object_update_new(object, json_pack("{s:s, s:I, s:s}", "case", view.array_case, "step",
+                                                     (json_int_t)w->step, "array", view.array));
         char fields[WITNESS_FIELDS][BITS_TEXT_SIZE];
         witness_fields(row, w, fields);
         for (int i = 0; i < WITNESS_FIELDS; i++)

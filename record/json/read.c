@@ -1,9 +1,11 @@
-// Reads what json.c writes. A record may come from anyone, so nothing in it is trusted to be in range.
+// Reads what write.c writes. A record may come from anyone, so nothing in it is trusted to be in range.
 #include "checks/fault_model.h"
-#include "checks/names.h"
-#include "record/json_evidence.h"
-#include "record/runs.h"
+#include "checks/term_types.h"
+#include "checks/terms.h"
+#include "record/json/evidence.h"
+#include "record/json/runs.h"
 #include "record/store.h"
+#include "record/witness.h"
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <jansson.h>
@@ -58,46 +60,84 @@ static bool read_runs(struct reading *r, const char *text, uint64_t *values, siz
     return runs_parse(text, values, room, NULL, r->error);
 }
 
-static bool read_contract(struct reading *r, json_t *object, struct row *row) {
+// A member that the reader will walk. `*value` is NULL if it is optional and absent.
+enum presence { REQUIRED, OPTIONAL };
+static bool read_member(struct reading *r, json_t *object, const char *key, json_type type,
+                        enum presence presence, json_t **value) {
+    *value = json_object_get(object, key);
+    if (!*value)
+        return presence == OPTIONAL || fail(r->error, FAULT_INPUT, "'%s' is missing", key);
+    return json_typeof(*value) == type || fail(r->error, FAULT_INPUT, "'%s' has the wrong type", key);
+}
+
+// NULL if the value is not of the term's type.
+static const char *term_text(const struct contract_term *term, const json_t *value,
+                             char digits[G_ASCII_DTOSTR_BUF_SIZE]) {
+    switch (term->stored) {
+    case STORED_NUMBER:
+        return json_is_number(value)
+                   ? g_ascii_dtostr(digits, G_ASCII_DTOSTR_BUF_SIZE, json_number_value(value))
+                   : NULL;
+    case STORED_BOOLEAN: return json_is_true(value) ? "true" : json_is_false(value) ? "false" : NULL;
+    case STORED_TEXT: break;
+    }
+    return json_string_value(value);
+}
+
+static bool read_term(struct reading *r, const json_t *value, const struct contract_term *term,
+                      struct check *check) {
+    if (!value)
+        return term->may_be_absent || fail(r->error, FAULT_INPUT, "'%s' is missing", term->field.name);
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    const char *text = term_text(term, value, digits);
+    return text ? field_parse(&term->field, text, check, r->error)
+                : fail(r->error, FAULT_INPUT, "'%s' has the wrong type", term->field.name);
+}
+
+static bool read_terms(struct reading *r, json_t *object, struct row *row) {
     struct check *check = &row->check;
-    if (!unpack(r, object, "{s:s}", "source", &row->source))
+    json_t *contract = NULL;
+    if (!read_member(r, object, "contract", JSON_OBJECT, REQUIRED, &contract) ||
+        !unpack(r, contract, "{s:s}", "source", &row->source))
         return false;
     row->source = record_keep(r->record, row->source);
-    for (const struct contract_term *term = contract_bounds; term->name; term++)
-        *contract_bound(&check->contract, term) = json_number_value(json_object_get(object, term->name));
-    for (const struct contract_term *term = contract_terms; term->name; term++)
-        *contract_flag(&check->contract, term) = json_is_true(json_object_get(object, term->name));
     // A record with no such key was judged with any NaN standing for any other.
-    check->contract.any_nan_bits |= check->op->sign_only && !json_object_get(object, "any_nan_bits");
-    for (const struct field *const *table = array_term_tables; *table; table++)
-        for (const struct field *field = *table; field->name; field++) {
-            const char *text = json_string_value(json_object_get(object, field->name));
-            if (text && !field_parse(field, text, &check->array, r->error))
-                return false;
-        }
+    check->contract.any_nan_bits = check->op->sign_only;
+    for (const struct contract_term *term = contract_terms; term->field.name; term++) {
+        const json_t *value =
+            json_object_get(term->role == TERM_IDENTITY ? object : contract, term->field.name);
+        bool no_format =
+            term->field.type == &format_field && term->role == TERM_IDENTITY && json_is_null(value);
+        if (term_goes_with(term, check->op) && !no_format && !read_term(r, value, term, check))
+            return false;
+    }
     return true;
+}
+
+static bool read_convention(struct reading *r, json_t *object, struct row *row) {
+    bool chosen[CONVENTION_COUNT] = {0};
+    for (enum convention convention = CONVENTION_PLAIN + 1; convention < CONVENTION_COUNT; convention++) {
+        int flag = 0;
+        if (!unpack(r, object, "{s:b}", conventions[convention].key, &flag))
+            return false;
+        chosen[convention] = flag;
+    }
+    return convention_choose(chosen, &row->convention, r->error) &&
+           convention_validate(row->convention, &row->check, r->error);
 }
 
 static bool read_check(struct reading *r, json_t *object, struct row *row) {
     struct check *check = &row->check;
-    const char *op = "", *format = "", *round = "", *answer = "flag";
-    json_t *contract = NULL;
-    int lanes = 1;
-    if (!unpack(r, object, "{s:s, s:s, s:s, s:o, s?i, s?s}", "op", &op, "format", &format, "round", &round,
-                "contract", &contract, "lanes", &lanes, "answer", &answer))
+    const char *op = "", *format = "", *answer = "";
+    int lanes = 0;
+    if (!unpack(r, object, "{s:s, s:s, s:i, s:s}", "op", &op, "format", &format, "lanes", &lanes, "answer",
+                &answer))
         return false;
-    const char *from = json_string_value(json_object_get(object, "from"));
     check->packed = lanes == 2;
-    bool chosen[CONVENTION_COUNT] = {0};
-    for (enum convention convention = CONVENTION_PLAIN + 1; convention < CONVENTION_COUNT; convention++)
-        chosen[convention] = json_is_true(json_object_get(object, conventions[convention].key));
-    return parse_operation(op, &check->op, r->error) && parse_format(format, &check->format, r->error) &&
-           (!from || parse_format(from, &check->from, r->error)) &&
-           parse_rounding(round, &check->contract.round, r->error) &&
-           read_choice(r, "answer", answer, answer_names, &check->answer) &&
-           read_contract(r, contract, row) && check_validate(check, r->error) &&
-           convention_choose(chosen, &row->convention, r->error) &&
-           convention_validate(row->convention, check, r->error);
+    return (lanes == 1 || lanes == 2 || fail(r->error, FAULT_INPUT, "'lanes' is 1 or 2, not %d", lanes)) &&
+           parse_operation(op, &check->op, r->error) && parse_format(format, &check->format, r->error) &&
+           read_choice(r, "answer", answer, answer_names, &check->answer) && read_terms(r, object, row) &&
+           check_validate(check, r->error) && read_convention(r, object, row);
 }
 
 static bool read_cause(struct reading *r, const struct row *row, const char *name, enum cause *cause) {
@@ -118,7 +158,9 @@ static bool read_causes(struct reading *r, json_t *causes, struct row *row) {
             !unpack(r, entry, "{s:I, s:I}", "within_ulp", &within, "failing", &failing) ||
             !read_count(r, within, &o->within[cause]) || !read_count(r, failing, &o->failing[cause]))
             return false;
-        json_t *binades = json_object_get(entry, "binades");
+        json_t *binades = NULL;
+        if (!read_member(r, entry, "binades", JSON_ARRAY, REQUIRED, &binades))
+            return false;
         for (size_t i = 0; i < MIN(json_array_size(binades), REACHES); i++) {
             int low = 0, high = 0;
             if (!unpack(r, json_array_get(binades, i), "[ii]", &low, &high))
@@ -129,38 +171,50 @@ static bool read_causes(struct reading *r, json_t *causes, struct row *row) {
     return true;
 }
 
+// Its operands, or its case and array.
+static bool read_witness_input(struct reading *r, json_t *object, const struct row *row, struct witness *w) {
+    uint64_t *const operands[MOST_OPERANDS] = {&w->operands.a, &w->operands.b, &w->operands.c};
+    const char *text = "";
+    for (uint32_t i = 0; i < MIN(witness_operand_count(&row->check), MOST_OPERANDS); i++)
+        if (!unpack(r, object, "{s:s}", witness_field_names[i], &text) || !read_bits(r, text, operands[i]))
+            return false;
+    if (!check_has_cases(&row->check))
+        return true;
+    const char *array = "";
+    json_int_t step = 0;
+    if (!unpack(r, object, "{s:s, s:I, s:s}", "case", &text, "step", &step, "array", &array))
+        return false;
+    w->step = (uint64_t)step;
+    w->of_indices = !strcmp(array, "indices");
+    return fields_parse(case_fields, text, &w->array_case, r->error);
+}
+
 static bool read_witness(struct reading *r, json_t *object, const struct row *row, struct witness *w) {
-    int calls = (int)conventions[row->convention].calls;
-    const char *class = "", *cause = "", *array_case = "", *array = "", *a = NULL, *b = NULL, *c = NULL,
-               *got = NULL, *want = NULL;
-    json_int_t index = 0;
-    int worst = 0;
-    if (!unpack(r, object, "{s:I, s:s, s:s, s:F, s:b, s?i, s?s, s?s, s?s, s?s, s?s, s:s, s:s}", "index",
-                &index, "class", &class, "cause", &cause, "ulp", &w->error, "worst", &worst, "lane", &w->lane,
-                "case", &array_case, "array", &array, "a", &a, "b", &b, "c", &c, "got", &got, "want", &want))
+    int calls = (int)conventions[row->convention].calls, worst = 0;
+    const char *class = "", *cause = "", *got = "", *want = "";
+    json_int_t index = 0, line = 0, length = 0;
+    if (!unpack(r, object, "{s:I, s:s, s:s, s:F, s:b, s:s, s:s, s?I, s?I}", "index", &index, "class", &class,
+                "cause", &cause, "ulp", &w->error, "worst", &worst, "got", &got, "want", &want, "line", &line,
+                "length", &length) ||
+        ((row->check.packed || calls > 1) && !unpack(r, object, "{s:i}", "lane", &w->lane)))
         return false;
     w->index = (uint64_t)index;
     w->within = strcmp(class, "failing") != 0;
     w->worst = worst;
-    w->lane = calls > 1 ? CLAMP(w->lane, 0, calls - 1) : w->lane && row->check.packed;
-    w->line = (uint64_t)json_integer_value(json_object_get(object, "line"));
-    json_int_t length = calls > 1 ? json_integer_value(json_object_get(object, "length")) : 0;
-    w->length = (uint32_t)CLAMP(length, 0, 1 << 26);
-    w->step = (uint64_t)json_integer_value(json_object_get(object, "step"));
-    w->of_indices = !strcmp(array, "indices");
-    return read_cause(r, row, cause, &w->cause) &&
-           fields_parse(case_fields, array_case, &w->array_case, r->error) &&
-           read_bits(r, a, &w->operands.a) && read_bits(r, b, &w->operands.b) &&
-           read_bits(r, c, &w->operands.c) && read_bits(r, got, &w->got) && read_bits(r, want, &w->want);
+    w->lane = CLAMP(w->lane, 0, calls > 1 ? calls - 1 : 1);
+    w->line = (uint64_t)line;
+    w->length = calls > 1 ? (uint32_t)CLAMP(length, 0, 1 << 26) : 0;
+    return read_cause(r, row, cause, &w->cause) && read_witness_input(r, object, row, w) &&
+           read_bits(r, got, &w->got) && read_bits(r, want, &w->want);
 }
 
-static bool read_diagnosis(struct reading *r, json_t *object, json_int_t held, struct diagnosis *d) {
+static bool read_diagnosis(struct reading *r, json_t *object, struct diagnosis *d) {
     json_t *traits = NULL;
-    json_int_t matches = 0;
+    json_int_t matches = 0, held = 0;
     d->sought = object;
-    if (object &&
-        !(unpack(r, object, "{s:o, s:I, s?I}", "model", &traits, "matches", &matches, "held", &held) &&
-          read_count(r, held, &d->held) && read_count(r, matches, &d->matches)))
+    if (object && !(unpack(r, object, "{s:I, s:I}", "matches", &matches, "held", &held) &&
+                    read_member(r, object, "model", JSON_ARRAY, REQUIRED, &traits) &&
+                    read_count(r, held, &d->held) && read_count(r, matches, &d->matches)))
         return false;
     for (size_t i = 0; i < json_array_size(traits); i++) {
         const char *name = "";
@@ -193,19 +247,28 @@ static bool is_consistent(struct reading *r, const struct outcome *o, json_int_t
            fail(r->error, FAULT_INPUT, "its counts and its status do not agree");
 }
 
+// Only a row with inexact results has more than the digest.
+static bool read_error_map(struct reading *r, json_t *object, struct outcome *o) {
+    const char *digest = "", *histogram = NULL, *map = NULL, *worst = NULL;
+    return unpack(r, object, o->exact == outcome_inputs(o) ? "{s:s, s?s, s?s, s?s}" : "{s:s, s:s, s:s, s:s}",
+                  "digest", &digest, "histogram", &histogram, "map", &map, "worst_sizes", &worst) &&
+           read_bits(r, digest, &o->digest) && read_runs(r, histogram, o->histogram, ERROR_BUCKETS) &&
+           read_runs(r, map, o->map, MAP_CELLS) &&
+           read_runs(r, worst, o->worst_sizes, G_N_ELEMENTS(o->worst_sizes));
+}
+
 static bool read_outcome(struct reading *r, json_t *object, struct row *row) {
     struct outcome *o = &row->outcome;
-    const char *status = "", *note = "", *runs = "", *launches = "", *digest = NULL, *histogram = NULL,
-               *map = NULL, *worst = NULL;
+    const char *status = "", *note = "", *runs = "", *launches = "";
     json_int_t inputs = 0, exact = 0, failing = 0;
     json_t *causes = NULL, *witnesses = NULL;
-    if (!unpack(r, object, "{s:s, s:s, s:I, s:I, s:I, s:F, s:i, s:F, s:o, s:o, s?s, s?s, s?s, s?s, s?s, s?s}",
-                "status", &status, "note", &note, "inputs", &inputs, "exact", &exact, "failing", &failing,
-                "max_ulp", &o->max_ulp, "audited", &o->audited, "seconds", &o->seconds, "causes", &causes,
-                "witnesses", &witnesses, "across_runs", &runs, "across_launches", &launches, "digest",
-                &digest, "histogram", &histogram, "map", &map, "worst_sizes", &worst))
+    if (!unpack(r, object, "{s:s, s:s, s:I, s:I, s:I, s:F, s:i, s:F, s?s, s?s, s?F}", "status", &status,
+                "note", &note, "inputs", &inputs, "exact", &exact, "failing", &failing, "max_ulp",
+                &o->max_ulp, "audited", &o->audited, "seconds", &o->seconds, "across_runs", &runs,
+                "across_launches", &launches, "bound_used", &o->bound_used) ||
+        !read_member(r, object, "causes", JSON_OBJECT, REQUIRED, &causes) ||
+        !read_member(r, object, "witnesses", JSON_ARRAY, REQUIRED, &witnesses))
         return false;
-    o->bound_used = json_number_value(json_object_get(object, "bound_used"));
     g_strlcpy(o->message, note, sizeof o->message);
     if (json_array_size(witnesses) > G_N_ELEMENTS(o->witnesses))
         return fail(r->error, FAULT_INPUT, "it has too many witnesses");
@@ -217,27 +280,27 @@ static bool read_outcome(struct reading *r, json_t *object, struct row *row) {
            read_causes(r, causes, row) &&
            read_choice(r, "across_runs", runs, sameness_names, &o->across_runs) &&
            read_choice(r, "across_launches", launches, sameness_names, &o->across_launches) &&
-           read_bits(r, digest, &o->digest) && read_runs(r, histogram, o->histogram, ERROR_BUCKETS) &&
-           read_runs(r, map, o->map, MAP_CELLS) &&
-           read_runs(r, worst, o->worst_sizes, G_N_ELEMENTS(o->worst_sizes)) &&
-           read_diagnosis(r, json_object_get(object, "diagnosis"), inputs, &o->diagnosis) &&
+           read_diagnosis(r, json_object_get(object, "diagnosis"), &o->diagnosis) &&
            read_identity(r, json_object_get(object, "unit"), &o->identity) &&
-           is_consistent(r, o, inputs, failing);
+           is_consistent(r, o, inputs, failing) && read_error_map(r, object, o);
 }
 
 static bool read_progress(struct reading *r, json_t *object, struct row *row) {
     struct progress *s = &row->progress;
     const char *fingerprint = NULL, *rank = "";
     json_int_t inputs = 0, judged = has_run(&row->outcome) ? (json_int_t)EVERY_STEP : 0, confirmed = judged;
-    int exhaustive = 0;
-    if (object && !unpack(r, object, "{s:s, s:s, s:I, s:b, s?I, s?I}", "fingerprint", &fingerprint,
-                          "worst_rank", &rank, "whole_inputs", &inputs, "whole_exhaustive", &exhaustive,
-                          "judged", &judged, "confirmed", &confirmed))
+    const char *files = NULL;
+    int exhaustive = 0, seen_failing = 0;
+    if (object && !(unpack(r, object, "{s:s, s:s, s:I, s:b, s?b, s?s}", "fingerprint", &fingerprint,
+                           "worst_rank", &rank, "whole_inputs", &inputs, "whole_exhaustive", &exhaustive,
+                           "seen_failing", &seen_failing, "files", &files) &&
+                    (row->outcome.status != STATUS_ERROR ||
+                     unpack(r, object, "{s:I, s:I}", "judged", &judged, "confirmed", &confirmed))))
         return false;
     row->outcome.worst_rank = g_ascii_strtod(rank, NULL);
     s->whole_exhaustive = exhaustive;
-    s->seen_failing = json_is_true(json_object_get(object, "seen_failing"));
-    s->files = g_intern_string(json_string_value(json_object_get(object, "files")));
+    s->seen_failing = seen_failing;
+    s->files = g_intern_string(files);
     return read_bits(r, fingerprint, &s->fingerprint) && read_count(r, inputs, &s->whole_inputs) &&
            read_count(r, judged, &s->judged) && read_count(r, confirmed, &s->confirmed);
 }
@@ -248,12 +311,16 @@ static bool read_shard(struct reading *r, json_t *object, struct shard *shard) {
                         fail(r->error, FAULT_INPUT, "its shard is out of range")));
 }
 
-static bool read_waived(struct reading *r, json_t *list, struct row *row) {
+static bool read_waived(struct reading *r, json_t *object, struct row *row) {
+    json_t *list = NULL;
+    if (!read_member(r, object, "waivers", JSON_ARRAY, OPTIONAL, &list))
+        return false;
     row->waived = list ? g_new0(struct waived, json_array_size(list) + 1) : NULL;
     for (size_t i = 0; i < json_array_size(list); i++) {
         const char *ticket = "", *name = "";
         json_t *causes = NULL;
-        if (!unpack(r, json_array_get(list, i), "{s:s, s:o}", "ticket", &ticket, "causes", &causes))
+        if (!unpack(r, json_array_get(list, i), "{s:s}", "ticket", &ticket) ||
+            !read_member(r, json_array_get(list, i), "causes", JSON_ARRAY, REQUIRED, &causes))
             return false;
         row->waived[i].ticket = record_keep(r->record, ticket);
         for (size_t k = 0; k < json_array_size(causes); k++) {
@@ -267,9 +334,9 @@ static bool read_waived(struct reading *r, json_t *list, struct row *row) {
 }
 
 static bool read_row(struct reading *r, json_t *object, struct row *row) {
-    const char *coverage = "", *language = "c";
+    const char *coverage = "", *language = "";
     int preamble = -1;
-    if (!unpack(r, object, "{s:s, s:s, s:s, s?s, s?i, s?s, s?s}", "subject", &row->subject, "code",
+    if (!unpack(r, object, "{s:s, s:s, s:s, s:s, s:i, s?s, s?s}", "subject", &row->subject, "code",
                 &row->code, "coverage", &coverage, "language", &language, "preamble", &preamble,
                 "operand_type", &row->operand_type, "result_type", &row->result_type))
         return false;
@@ -277,13 +344,12 @@ static bool read_row(struct reading *r, json_t *object, struct row *row) {
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = record_keep(r->record, *texts[i]);
     row->exhaustive = !strcmp(coverage, "exhaustive");
-    row->preamble = "";
-    if (preamble >= 0 && (size_t)preamble < json_array_size(r->preambles))
-        row->preamble = r->record->preambles[preamble];
+    if (preamble < 0 || (size_t)preamble >= json_array_size(r->preambles))
+        return fail(r->error, FAULT_INPUT, "its 'preamble' is not one of the record's");
+    row->preamble = r->record->preambles[preamble];
     return read_choice(r, "language", language, language_names, &row->language) &&
            read_check(r, object, row) && read_outcome(r, object, row) &&
-           read_progress(r, json_object_get(object, "standing"), row) &&
-           read_waived(r, json_object_get(object, "waivers"), row) &&
+           read_progress(r, json_object_get(object, "standing"), row) && read_waived(r, object, row) &&
            read_evidence(object, row, &r->room, r->error);
 }
 
@@ -308,8 +374,8 @@ static bool read_environment(struct reading *r, json_t *object) {
             return false;
         g_strlcpy(texts[i].place, text, texts[i].room);
     }
-    if (!unpack(r, object, "{s:s, s:s, s:o, s?s}", "path", &text, "mpfr", &record->mpfr, "flags", &flags,
-                "cc", &record->cc))
+    if (!unpack(r, object, "{s:s, s:s, s?s}", "path", &text, "mpfr", &record->mpfr, "cc", &record->cc) ||
+        !read_member(r, object, "flags", JSON_ARRAY, REQUIRED, &flags))
         return false;
     d->gpu = !strcmp(text, "gpu");
     return read_words(r, flags, &record->flags);
@@ -334,17 +400,20 @@ static bool read_rows(struct reading *r, json_t *rows) {
 static bool read_root(struct reading *r, json_t *root) {
     struct record *record = r->record;
     json_t *command = NULL, *environment = NULL, *rows = NULL, *notices = NULL;
-    const char *started = "";
+    const char *started = "", *status = "";
     json_int_t seed = 0;
     int built_in = 0;
     char *const *lines = NULL;
-    if (!unpack(r, root,
-                "{s:s, s:o, s:s, s:F, s:I, s:s, s:i, s:s, s:o, s:o, s?b, s?o, s?o, s?s, s?s, s?s, s?s}",
-                "conform_version", &record->version, "command", &command, "started", &started, "seconds",
+    if (!unpack(r, root, "{s:s, s:s, s:s, s:F, s:I, s:s, s:i, s:s, s:b, s?s, s?s, s?s, s?s}",
+                "conform_version", &record->version, "status", &status, "started", &started, "seconds",
                 &record->seconds, "seed", &seed, "depth", &record->depth, "jobs", &record->jobs, "suite",
-                &record->suite, "environment", &environment, "subjects", &rows, "built_in", &built_in,
-                "preambles", &r->preambles, "notices", &notices, "directory", &record->directory, "folder",
+                &record->suite, "built_in", &built_in, "directory", &record->directory, "folder",
                 &record->folder, "fill_range", &record->fill_range, "case", &record->only_case) ||
+        !read_member(r, root, "command", JSON_ARRAY, REQUIRED, &command) ||
+        !read_member(r, root, "environment", JSON_OBJECT, REQUIRED, &environment) ||
+        !read_member(r, root, "subjects", JSON_ARRAY, REQUIRED, &rows) ||
+        !read_member(r, root, "preambles", JSON_ARRAY, REQUIRED, &r->preambles) ||
+        !read_member(r, root, "notices", JSON_ARRAY, REQUIRED, &notices) ||
         !read_environment(r, environment) || !read_words(r, command, &record->command) ||
         !read_words(r, r->preambles, &record->preambles) || !read_words(r, notices, &lines))
         return false;
@@ -359,7 +428,7 @@ static bool read_root(struct reading *r, json_t *root) {
     record->started = date ? g_date_time_to_unix(date) : 0;
     record->seed = (uint64_t)seed;
     record->built_in = built_in;
-    record->unfinished = !g_strcmp0(json_string_value(json_object_get(root, "status")), "unfinished");
+    record->unfinished = !strcmp(status, "unfinished");
     record->seconds = CLAMP(record->seconds, 0, 1e9);
     return (record->started > 0 || fail(r->error, FAULT_INPUT, "'started' is not a date")) &&
            read_shard(r, json_object_get(root, "shard"), &record->shard) && read_rows(r, rows);

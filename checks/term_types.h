@@ -1,0 +1,7 @@
+// How the values of terms are read and printed. Counts, choices and flags are in support/fields.h.
+#pragma once
+#include "support/fields.h"
+
+// What each prints reads back as the same value, to the last bit.
+extern const struct field_type bound_field, rounding_field, format_field, height_field, interval_field,
+    threads_field, model_field;
