@@ -105,7 +105,8 @@ Test(doors, a_function_resumes_only_its_own_revision) {
     g_autofree char *second = g_strconcat(options, "2", NULL);
     int64_t whole = check_chop(first, INT64_MAX, CONFORM_PASS, "67,108,864 inputs: exact");
     check_chop(first, whole * 3 / 4, CONFORM_ERROR, "the function returned 1");
-    cr_expect_lt(check_chop(first, INT64_MAX, CONFORM_PASS, "67,108,864 inputs: exact"), whole * 3 / 4);
+    // The first work item is a quarter of the shard. Later ones are sized by the clock, and may be cut short.
+    cr_expect_lt(check_chop(first, INT64_MAX, CONFORM_PASS, "67,108,864 inputs: exact"), whole * 4 / 5);
     check_chop(first, whole * 3 / 4, CONFORM_ERROR, "the function returned 1");
     cr_expect_eq(check_chop(second, INT64_MAX, CONFORM_PASS, "started over"), whole);
 }
