@@ -30,6 +30,13 @@ typedef struct conform_record conform_record;
 conform_record *conform_check(const char *op, const char *format, const char *options, const char *name,
                               conform_function *function, void *context);
 
+/* Says what conform_check would hand a function and want back, without running anything. Returns 0, with JSON
+   in `text`, which has room for `size` bytes; or else a status, with the reason there. The keys are "op",
+   "family", "device", "operands", "results" and "scalars", the other members of a batch that the function
+   needs. An array has a "member" of the batch, a "format", NumPy's "dtype" and a "length": "n", "k" or "1".
+ */
+int conform_signature(const char *op, const char *format, const char *options, char *text, size_t size);
+
 enum conform_status conform_status_of(const conform_record *record);
 
 /* "inputs", "exact", "within_ulp", "failing", or a cause's name for its failing results. 0 for any other. */

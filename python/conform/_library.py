@@ -1,5 +1,6 @@
 """libconform, through its own header."""
 
+import json
 import os
 import re
 from collections.abc import Callable
@@ -7,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import TracebackType
-from typing import Any
+from typing import Any, NamedTuple
 
 from cffi import FFI
 
@@ -30,10 +31,42 @@ def address_of(pointer: Any) -> int:
     return int(ffi.cast("uintptr_t", pointer))
 
 
-def run(
-    op: str, format: str, options: str, name: str, call: Callable[[Any], None]
-) -> tuple[int, str, str | None]:
-    """Returns the status, the summary and run.json. What `call` raises on a batch is raised here."""
+class Array(NamedTuple):
+    member: str  # of a batch
+    dtype: str
+    length: str  # a member's name, or a number
+
+    def length_in(self, batch: Any) -> int:
+        return int(self.length if self.length.isdigit() else getattr(batch, self.length))
+
+
+class Signature(NamedTuple):
+    op: str
+    family: str
+    device: str
+    scalars: list[str]
+    operands: list[Array]
+    results: list[Array]
+
+
+def _error(status: int, message: str) -> Exception:
+    return (ValueError if status == BAD_INPUT else RuntimeError)(message)
+
+
+def signature(op: str, format: str, options: str) -> Signature:
+    text = ffi.new("char[]", 4096)
+    if status := _library.conform_signature(
+        op.encode(), format.encode(), os.fsencode(options), text, len(text)
+    ):
+        raise _error(status, _text(text))
+    said = json.loads(_text(text))
+    for side in ("operands", "results"):
+        said[side] = [Array(*(array[key] for key in Array._fields)) for array in said[side]]
+    return Signature(*(said[key] for key in Signature._fields))
+
+
+def run(op: str, format: str, options: str, name: str, call: Callable[[Any], None]) -> tuple[bool, str, str]:
+    """Returns whether it passed, the summary and run.json. What `call` raises on a batch is raised here."""
     raised: list[BaseException] = []
 
     def function(_context: Any, batch: Any) -> int:
@@ -45,13 +78,15 @@ def run(
         raised.append(exception.with_traceback(traceback))
 
     callback = ffi.callback("conform_function", function, error=1, onerror=keep)
-    texts = [text.encode() for text in (op, format, options, name)]
+    texts = [op.encode(), format.encode(), os.fsencode(options), name.encode()]
     record = ffi.gc(_library.conform_check(*texts, callback, ffi.NULL), _library.conform_free)
     with record:
         if raised:
             raise raised.pop()
         summary, run_json = (_library.conform_text(record, what) for what in (b"summary", b"run.json"))
-        return _library.conform_status_of(record), _text(summary), _text(run_json) if run_json else None
+        if (status := _library.conform_status_of(record)) not in (PASS, FAIL):
+            raise _error(status, _text(summary))
+        return status == PASS, _text(summary), _text(run_json)
 
 
 def write_run(run_json: str, folder: str | os.PathLike[str]) -> None:

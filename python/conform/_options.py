@@ -1,31 +1,13 @@
-"""Keyword arguments as libconform's line of options, and formats as dtypes."""
+"""Keyword arguments as libconform's line of options."""
 
+import os
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import ml_dtypes  # noqa: F401  (gives NumPy the narrow floats' names)
 import numpy as np
-
-_KINDS = {"bf": "bfloat", "f": "float", "i": "int", "u": "uint", "c": "complex"}
-_OTHER_DTYPES = {
-    "tf32": "float32",
-    "e4m3": "float8_e4m3fn",
-    "e5m2": "float8_e5m2",
-    "e4m3fnuz": "float8_e4m3fnuz",
-    "e5m2fnuz": "float8_e5m2fnuz",
-    "e8m0": "float8_e8m0fnu",
-    "e2m3": "float6_e2m3fn",
-    "e3m2": "float6_e3m2fn",
-    "e2m1": "float4_e2m1fn",
-}
-
-
-def dtype_of(format: str) -> str:
-    if format in _OTHER_DTYPES:
-        return _OTHER_DTYPES[format]
-    kind = format.rstrip("0123456789")
-    return _KINDS[kind] + format.removeprefix(kind)
 
 
 def format_name(format: Any) -> str:
@@ -46,12 +28,32 @@ def format_name(format: Any) -> str:
 def plain_text(name: str, text: Any) -> str:
     if not isinstance(text, str):
         raise TypeError(f"{name} is a string, not {text!r}")
-    if re.search(r"[;\0]|,\s*[^\W\d]", text):
+    if re.search(r"[;\0]", text):
         raise ValueError(f"{name} takes one value, not {text!r}; give each term as a keyword of its own")
     return text
 
 
+def _exact_text(name: str, text: Any) -> str:
+    """The line is split at semicolons and its values are trimmed, which must not make one name of another."""
+    if not isinstance(text, str):
+        raise TypeError(f"{name} is a string, not {text!r}")
+    if not text or re.search(r"[;\0]|\A[\s=:]|\s\Z", text):
+        raise ValueError(
+            f"{name} cannot be {text!r}: it may not be empty, hold ';', start with '=' or ':', "
+            "or have a blank at either end"
+        )
+    return text
+
+
 def _value(name: str, value: Any) -> str:
+    if name in ("out", "waivers", "baseline"):
+        # The function may change the working folder.
+        path = os.fsdecode(value)
+        return _exact_text(name, path and str(Path(path).absolute()))
+    if name == "revision":
+        return _exact_text(name, value)
+    if name == "shard" and isinstance(value, tuple | list):
+        value = "/".join(map(str, value))
     if name in ("from", "accumulator"):
         return format_name(value)
     if value is True:

@@ -6,13 +6,13 @@ from ._library import write_run
 
 
 class Result:
-    """What a check found. It is true if nothing failed."""
+    """What a check found. It is true if nothing failed but what waivers or a baseline excuse."""
 
-    def __init__(self, summary: str, run_json: str) -> None:
+    def __init__(self, passed: bool, summary: str, run_json: str) -> None:
         self._summary, self._run_json = summary, run_json
         self.record: dict[str, Any] = json.loads(run_json)
         subject = self.record["subjects"][0]
-        self.passed: bool = subject["status"] == "pass"
+        self.passed: bool = passed
         self.exhaustive: bool = subject["coverage"] == "exhaustive"
         self.inputs: int = subject["inputs"]
         self.exact: int = subject["exact"]

@@ -10,6 +10,8 @@ import pytest
 from long_run import framework
 
 import conform
+from conform import _library
+from conform._dlpack import Loan
 
 
 @pytest.mark.parametrize("format", ["f16", "bf16"])
@@ -144,6 +146,39 @@ def test_writing_spares_what_a_folder_holds(tmp_path):
     with pytest.raises(OSError, match="results.csv"):
         result.write(tmp_path)
     assert (tmp_path / "results.csv").read_text() == "a,result\n"
+
+
+@pytest.mark.parametrize(
+    "op, format, options, operands, scalars, results",
+    [
+        ("FMA", "half", "", "a float16 n, b float16 n, c float16 n", "", "out float16 n"),
+        ("convert", "e4m3", "from tf32", "a float32 n", "", "out float8_e4m3fn n"),
+        ("ltu", "bf16", "", "a bfloat16 n, b bfloat16 n", "", "out bool n"),
+        ("isinf_sign", "f16", "", "a float16 n", "", "out int32 n"),
+        ("dot", "f32", "from bf16", "a bfloat16 n, b bfloat16 n", "", "out float32 1"),
+        ("topk", "c64", "", "a complex64 n", "k", "out complex64 k, indices int32 k"),
+        ("iota", "u32", "", "", "n", "out uint32 n"),
+        ("fill_random", "f32", "", "", "n key offset low high", "out float32 n"),
+    ],
+)
+def test_the_library_gives_the_signature(op, format, options, operands, scalars, results):
+    said = _library.signature(op, format, options)
+    assert [", ".join(map(" ".join, side)) for side in (said.operands, said.results)] == [operands, results]
+    assert (said.op, said.device, said.scalars) == (op.lower(), "cpu", scalars.split())
+
+
+def test_a_signature_is_never_cut_short():
+    text = _library.ffi.new("char[]", 64)
+    assert _library._library.conform_signature(b"add", b"f16", b"", text, len(text)) == _library.BAD_INPUT
+    assert b"the signature needs" in _library.ffi.string(text)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int64", "float16", "complex64"])
+def test_a_loan_is_a_dlpack_tensor(dtype):
+    lent = np.arange(7).astype(dtype)
+    borrowed = np.from_dlpack(Loan(lent.ctypes.data, len(lent), dtype, "cpu"))
+    assert borrowed.dtype == dtype and np.array_equal(borrowed, lent) and np.shares_memory(borrowed, lent)
+    assert [Loan(0, 1, dtype, name).__dlpack_device__() for name in ("cuda:3", "hip:0")] == [(2, 3), (10, 0)]
 
 
 def test_torch():

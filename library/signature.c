@@ -1,0 +1,74 @@
+// Tells a binding what a check will hand its function, so that it needs no list of operations or formats.
+#include "checks/family.h"
+#include "devices/device.h"
+#include "include/conform.h"
+#include "library/request.h"
+#include "sweep/sources/callback.h"
+#include <jansson.h>
+
+// NumPy's name for an element, which is among a format's aliases unless a wider format stores it.
+static json_t *dtype_of(const struct format *format) {
+    for (size_t i = 0; i < G_N_ELEMENTS(format->aliases) && format->aliases[i]; i++)
+        if (g_regex_match_simple("^(b?float|u?int|complex)[0-9]", format->aliases[i], 0, 0))
+            return json_string(format->aliases[i]);
+    return json_sprintf("float%u", format->encoding.width);
+}
+
+static json_t *array_json(const char *member, const struct argument *argument) {
+    static const char *const lengths[] = {
+        [EXTENT_VALUE] = "n", [EXTENT_N] = "n", [EXTENT_K] = "k", [EXTENT_ONE] = "1"};
+    const struct format *format = argument->format;
+    return json_pack("{s:s, s:s?, s:o, s:s}", "member", member, "format", format ? format->name : NULL,
+                     "dtype", format ? dtype_of(format) : json_string("bool"), "length",
+                     lengths[argument->parameter.extent]);
+}
+
+// The members of a batch that the operands do not imply.
+static json_t *scalars_json(const struct prototype *prototype) {
+    json_t *scalars = prototype->operand_count ? json_array()
+                      : prototype->keyed       ? json_pack("[sssss]", "n", "key", "offset", "low", "high")
+                                               : json_pack("[s]", "n");
+    if (prototype->results[0].extent == EXTENT_K)
+        json_array_append_new(scalars, json_string("k"));
+    return scalars;
+}
+
+static char *signature_text(const struct check *check, const char *device) {
+    static const char *const operand_members[MOST_OPERANDS] = {"a", "b", "c"};
+    struct signature s = check_signature(check);
+    json_t *operands = json_array(), *results = json_array();
+    for (uint32_t i = 0; i < MIN(s.operand_count, MOST_OPERANDS); i++)
+        json_array_append_new(operands, array_json(operand_members[i], &s.operands[i]));
+    for (const struct argument *result = s.results; result < s.results + s.result_count; result++)
+        json_array_append_new(results,
+                              array_json(result->parameter.holds_indices ? "indices" : "out", result));
+    json_auto_t *all = json_pack("{s:s, s:s, s:s, s:o, s:o, s:o}", "op", check->op->name, "family",
+                                 check_family(check)->name, "device", device, "operands", operands, "scalars",
+                                 scalars_json(operation_prototype(check->op)), "results", results);
+    return json_dumps(all, 0);
+}
+
+static char *describe(const char *op, const char *format, const char *options, GError **error) {
+    g_auto(Request) request = {0};
+    struct device_info device = {0};
+    return request_read(&request, op, format, options, error) &&
+                   device_find(request.device ? request.device : "cpu", &device, error)
+               ? signature_text(&request.check, device.id)
+               : NULL;
+}
+
+EXPORT int conform_signature(const char *op, const char *format, const char *options, char *text,
+                             size_t size) {
+    g_autoptr(GError) error = NULL;
+    struct modes modes;
+    modes_set_aside(&modes);
+    g_autofree char *signature = op && format && text ? describe(op, format, options, &error) : NULL;
+    modes_restore(&modes);
+    if (!signature && !error)
+        fail(&error, FAULT_INPUT, "conform_signature needs an operation, a format and room for its text");
+    else if (signature && strlen(signature) >= size)
+        fail(&error, FAULT_INPUT, "the signature needs %zu bytes", strlen(signature) + 1);
+    if (text)
+        g_strlcpy(text, error ? error->message : signature, size);
+    return !error ? 0 : error_fault(error) == FAULT_INPUT ? CONFORM_BAD_INPUT : CONFORM_ERROR;
+}
