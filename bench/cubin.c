@@ -3,6 +3,7 @@
 #include "devices/gpu/gpu.h"
 #include "kernels/embedded.h"
 #include "kernels/source.h"
+#include "kernels/suite_file.h"
 #include <stdio.h>
 
 static GBytes *compile(const char *target, const char *path, const char *const *flags, GError **error) {

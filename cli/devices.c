@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "devices/find.h"
 #include "reports/terminal.h"
 
 int command_devices(const struct options *options, GError **error) {

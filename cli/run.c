@@ -1,6 +1,7 @@
 // The commands that take a suite: a run, and the list of what it would take.
 #include "cli/commands.h"
 #include "cli/watch.h"
+#include "devices/find.h"
 #include "reports/terminal.h"
 #include "schedule/workers/supervisor.h"
 

@@ -1,6 +1,7 @@
 #include "sweep/selftest.h"
 #include "checks/names.h"
 #include "cli/commands.h"
+#include "devices/find.h"
 #include "reports/progress_bar.h"
 #include "reports/terminal.h"
 #include "support/parallel.h"

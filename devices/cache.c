@@ -1,7 +1,6 @@
 #include "devices/cache.h"
 #include <fcntl.h>
 #include <glib/gstdio.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -86,7 +85,7 @@ static XXH64_hash_t checksum(const GString *material, const void *image, size_t 
     return XXH3_64bits_withSeed(image, size, XXH3_64bits(material->str, material->len));
 }
 
-GBytes *cache_find(const GString *material) {
+static GBytes *find(const GString *material) {
     g_autofree char *path = entry_path(material);
     g_autofree char *entry = NULL;
     size_t size = 0;
@@ -98,7 +97,7 @@ GBytes *cache_find(const GString *material) {
     return memcmp(entry + size, &sum, sizeof sum) ? NULL : g_bytes_new_take(g_steal_pointer(&entry), size);
 }
 
-void cache_store(const GString *material, GBytes *image) {
+static void store(const GString *material, GBytes *image) {
     g_autofree char *path = entry_path(material);
     g_autoptr(GByteArray) entry = g_bytes_unref_to_array(g_bytes_ref(image));
     XXH64_hash_t sum = checksum(material, entry->data, entry->len);
@@ -108,4 +107,18 @@ void cache_store(const GString *material, GBytes *image) {
                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600,
                                  NULL))
         trim(path);
+}
+
+GBytes *cache_find_or_build(struct compilation compilation, void *job, GError **error) {
+    g_autoptr(GString) material = g_string_new(NULL);
+    bool keep = compilation.describe(job, material);
+    GBytes *image = keep ? find(material) : NULL;
+    if (image)
+        return image;
+    image = compilation.build(job, keep ? material : NULL, &keep, error);
+    // A header edited during the compilation would file the new code under the old key.
+    g_autoptr(GString) afterwards = g_string_new(NULL);
+    if (image && keep && compilation.describe(job, afterwards) && g_string_equal(material, afterwards))
+        store(material, image);
+    return image;
 }

@@ -2,6 +2,7 @@
 // entry that cannot be written is dropped, and one that is damaged is a miss.
 #pragma once
 #include <glib.h>
+#include <stdbool.h>
 
 // Makes `material` a sequence of fields that no other sequence can spell.
 void cache_key_add(GString *material, const char *field, size_t length);
@@ -10,5 +11,12 @@ void cache_key_add_words(GString *material, const char *const *words);
 // A program or library by its real path, inode, size and time.
 void cache_key_add_program(GString *material, const char *path);
 
-GBytes *cache_find(const GString *material);
-void cache_store(const GString *material, GBytes *image);
+struct compilation {
+    // Appends all that decides the image. Returns false if something else may count too.
+    bool (*describe)(void *job, GString *material);
+    // `material` is NULL if the image will not be kept. Clears `keep` if the compiler read what that lacks.
+    GBytes *(*build)(void *job, const GString *material, bool *keep, GError **error);
+};
+
+// The image from the cache, or else a new one, which is then kept.
+GBytes *cache_find_or_build(struct compilation compilation, void *job, GError **error);

@@ -58,13 +58,3 @@ struct device {
     bool (*download)(struct device *, void *, device_address, size_t bytes, GError **);
     bool (*launch)(struct device *, const struct launch *, GError **);
 };
-
-// `name` is a number from device_list, "cpu", "cuda:N", "hip:N" or "all".
-bool device_find(const char *name, struct device_info *info, GError **error);
-
-// `compiler` replaces the CPU's, and may be NULL.
-struct device *device_open(const char *name, const char *compiler, GError **error);
-
-// Appends a struct device_info for each GPU and then the CPU. Fails if a GPU driver is installed but does not
-// work, since the numbering would then be a guess.
-bool device_list(GArray *infos, GError **error);

@@ -7,10 +7,6 @@ static bool has_file(const char *root, const char *name) {
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static const char *landmark(enum language language) {
-    return language == LANGUAGE_CUDA ? "include/cuda_fp16.h" : "include/hip/hip_fp16.h";
-}
-
 static char *cuda_root(void) {
     const char *home = g_getenv("CUDA_HOME"), *named = home && *home ? home : g_getenv("CUDA_PATH");
     if (named && *named)
@@ -20,7 +16,7 @@ static char *cuda_root(void) {
     g_autofree char *beside_nvcc = real_nvcc ? g_canonicalize_filename("../..", real_nvcc) : NULL;
     const char *places[] = {beside_nvcc, "/usr/local/cuda", "/opt/cuda", "/usr"};
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
-        if (places[i] && has_file(places[i], landmark(LANGUAGE_CUDA)))
+        if (places[i] && has_file(places[i], languages[LANGUAGE_CUDA].landmark))
             return g_strdup(places[i]);
     return g_strdup("/usr/local/cuda");
 }
@@ -45,11 +41,10 @@ static long defined_number(const char *root, const char *header, const char *nam
 
 char *toolkit_name(enum language language, GError **error) {
     g_autofree char *root = toolkit_root(language);
-    if (!has_file(root, landmark(language))) {
-        fail(error, FAULT_SYSTEM, "cannot find %s: %s has no %s; %s",
-             language == LANGUAGE_CUDA ? "the CUDA toolkit" : "ROCm", root, landmark(language),
-             language == LANGUAGE_CUDA ? "set CUDA_HOME to its folder"
-                                       : "set ROCM_PATH to its folder (scripts/get-rocm makes one)");
+    const struct language_facts *facts = &languages[language];
+    if (!has_file(root, facts->landmark)) {
+        fail(error, FAULT_SYSTEM, "cannot find %s: %s has no %s; %s", facts->toolkit, root, facts->landmark,
+             facts->toolkit_advice);
         return NULL;
     }
     if (language == LANGUAGE_HIP) {

@@ -1,56 +1,50 @@
 // An array subject's code is a statement, which sees its arrays and sizes by name.
-#include "checks/array/judge.h"
+#include "enumerators/elements.h"
 #include "kernels/wrapper.h"
 
-char *element_type(const char *named, struct encoding e) {
-    e = part_of(e);
-    if (named || (e.kind == KIND_FLOAT && e.width >= 32))
-        return g_strdup(named ? named : e.width == 32 ? "float" : "double");
-    return g_strdup_printf("%sint%u_t", e.kind == KIND_SIGNED ? "" : "u", 8 * element_bytes(e));
+// NVRTC has no such pragma.
+static void append_with_unused_as_error(GString *text, const char *line) {
+    g_string_append(text, "#ifndef __CUDACC_RTC__\n#pragma GCC diagnostic push\n"
+                          "#pragma GCC diagnostic error \"-Wunused-variable\"\n#endif\n");
+    append_line_mark(text, "code that names m is given all m rows; if that m is your own, rename it", 1);
+    g_string_append_printf(text, "%s\n#ifndef __CUDACC_RTC__\n#pragma GCC diagnostic pop\n#endif\n", line);
 }
 
-static void append_array(GString *text, const char *name, const char *qualifier, const char *named,
-                         struct encoding e) {
-    g_autofree char *type = element_type(named, e);
-    g_autofree char *element = g_strconcat("*", name, NULL);
-    g_string_append_printf(text, "    %1$s%2$s *%3$s = (%1$s%2$s *)conform_in.%3$s;\n", qualifier, type,
-                           name);
-    append_size_check(text, element, 8 * element_bytes(named ? e : part_of(e)));
-}
-
-const char *array_arguments(enum array_op op) {
-    static const char *const lists[] = {[ARRAY_FILL] = "(out, n, key, offset, low, high)",
-                                        [ARRAY_IOTA] = "(out, n)",
-                                        [ARRAY_SUM] = "(x, n, out)",
-                                        [ARRAY_DOT] = "(x, y, n, out)",
-                                        [ARRAY_ARGMAX] = "(x, m, n, indices)",
-                                        [ARRAY_ARGMIN] = "(x, m, n, indices)",
-                                        [ARRAY_TOPK] = "(x, n, k, out, indices)",
-                                        [ARRAY_SORT] = "(x, n, out)",
-                                        [ARRAY_ARGSORT] = "(x, n, indices)"};
-    return lists[op];
-}
-
-bool takes_rows(const char *code) {
-    return g_regex_match_simple("(?<![\\w.])m\\b", code, G_REGEX_RAW, 0);
+// The compiler confirms what use_of_m read from the text. Code that was taken to have an m of its own finds
+// no number by that name, and code that was taken to use the parameter must, if a call can have several rows.
+static void append_rows_and_code(GString *text, const struct subject *s) {
+    enum m_use use = use_of_m(s->code);
+    if (use == M_PARAMETER && operation_prototype(s->check.op)->operand_count &&
+        s->check.array.limits.most_rows != 1) {
+        // gcc's C compiler goes by the pragma at the end of the scope, and the others by that at the
+        // declaration.
+        append_with_unused_as_error(text, "    { const size_t m = conform_in.m;");
+        append_statements(text, s);
+        append_with_unused_as_error(text, "    }");
+        return;
+    }
+    g_string_append(text, use == M_OWN
+                              ? "    struct rename_your_own_m { char none; } m = {0};\n    (void)m;\n"
+                              : "    const size_t m = conform_in.m;\n    (void)m;\n");
+    append_statements(text, s);
 }
 
 void append_array_wrapper(GString *text, const struct subject *s, int k) {
-    const struct check *check = &s->check;
+    struct variables all = variables_of(&s->check, s->operand_type, s->result_type);
     g_string_append_printf(text,
                            "CONFORM_FUNCTION void conform_code_%d(struct conform_arrays conform_in) {\n", k);
-    append_array(text, "x", "const ", s->operand_type, check_operand(check)->encoding);
-    append_array(text, "y", "const ", s->operand_type, check_operand(check)->encoding);
-    append_array(text, "out", "", s->result_type, check->format->encoding);
-    append_array(text, "indices", "", NULL, index_format(&check->array)->encoding);
+    for (const struct variable *v = all.list; v < all.list + all.count; v++) {
+        struct encoding e = v->argument.encoding;
+        append_array(text, v, 0, "conform_in.%s", variable_name(v));
+        append_size_check(text, "*", variable_name(v), 8 * element_bytes(v->type ? e : part_of(e)));
+    }
     g_string_append(
-        text,
-        "    void *workspace = (void *)conform_in.workspace;\n"
-        "    const size_t m = conform_in.m, n = conform_in.n, k = conform_in.k, stage = conform_in.stage;\n"
-        "    const uint64_t key = conform_in.key, offset = conform_in.offset;\n"
-        "    const float scale = conform_in.scale, low = conform_in.low, high = conform_in.high;\n"
-        "    (void)workspace, (void)m, (void)n, (void)k, (void)stage, (void)key, (void)offset;\n"
-        "    (void)scale, (void)low, (void)high;\n    {\n");
-    append_line_mark(text, s->file, s->line);
-    g_string_append_printf(text, "%s\n;}\n}\n", s->code);
+        text, "    void *workspace = (void *)conform_in.workspace;\n"
+              "    const size_t n = conform_in.n, k = conform_in.k, stage = conform_in.stage;\n"
+              "    const uint64_t key = conform_in.key, offset = conform_in.offset;\n"
+              "    const float scale = conform_in.scale, low = conform_in.low, high = conform_in.high;\n"
+              "    (void)workspace, (void)n, (void)k, (void)stage, (void)key, (void)offset;\n"
+              "    (void)scale, (void)low, (void)high;\n");
+    append_rows_and_code(text, s);
+    g_string_append(text, "}\n");
 }

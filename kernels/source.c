@@ -1,4 +1,5 @@
 #include "kernels/source.h"
+#include "checks/family.h"
 #include "checks/fault_model.h"
 #include "enumerators/block.h"
 #include "kernels/embedded.h"
@@ -28,24 +29,13 @@ static const char detection_opening[] =
 #define FOR_HIPRTC(edge) "#ifdef __HIPCC_RTC__\n#pragma clang force_cuda_host_device " edge "\n#endif\n"
 
 static void append_cpu_entry(GString *text, const struct subject *s, int k) {
-    uint32_t arity = operation_arity(s->check.op);
-    g_string_append_printf(
-        text,
-        "CONFORM_EXPORT void conform_subject_%1$d(const uint%2$u_t *__restrict a, const uint%2$u_t *__restrict b,\n"
-        "        const uint%2$u_t *__restrict c, uint%3$u_t *__restrict results, struct conform_view view) {\n"
-        "    uint64_t scratch[1];\n"
-        "    int i;\n"
-        "    (void)b, (void)c;\n"
-        "    for (i = 0; i < %4$u; i++) {\n"
-        "        struct conform_call call = {a[i], %5$s, %6$s, a + i, scratch, view};\n"
-        "        results[i] = conform_code_%1$d(call);\n"
-        "    }\n}\n",
-        k, wrapper_operand_bits(&s->check), wrapper_result_bits(&s->check), BLOCK / check_lanes(&s->check),
-        arity > 1 ? "b[i]" : "0", arity > 2 ? "c[i]" : "0");
+    g_string_append_printf(text, "CONFORM_BLOCK_ENTRY(%d, uint%u_t, uint%u_t, %u, %u)\n", k,
+                           wrapper_operand_bits(&s->check), wrapper_result_bits(&s->check),
+                           BLOCK / check_lanes(&s->check), operation_arity(s->check.op));
 }
 
 static void append_gpu_entry(GString *text, const struct subject *s, int k) {
-    uint32_t arity = operation_arity(s->check.op), bytes = storage_bytes(check_operand(&s->check)->encoding);
+    uint32_t arity = operation_arity(s->check.op), bytes = storage_bytes(operand_encoding(&s->check, 0));
     struct rules r = check_rules(&s->check);
     g_string_append_printf(
         text,
@@ -78,16 +68,17 @@ static void append_array_entry(GString *text, const struct subject *s, int k, bo
 
 char *source_for_subjects(const char *preamble, const struct subject *const *subjects, int count, bool gpu) {
     GString *text = g_string_new("#include <math.h>\n#include <stdint.h>\n#include <string.h>\n");
-    g_string_append_printf(text, "%s%s%s" FOR_HIPRTC("begin") "%s" FOR_HIPRTC("end"),
+    g_string_append_printf(text, "%s%s%s%s" FOR_HIPRTC("begin") "%s" FOR_HIPRTC("end"),
                            embedded_text(embedded_gpu_text, "kernels/call.h"),
+                           embedded_text(embedded_gpu_text, "kernels/entries.h"),
                            gpu ? gpu_opening : cpu_opening, detection_opening, preamble);
     for (int k = 0; k < count; k++) {
         const struct subject *s = subjects[k];
         append_line_mark(text, s->file, s->line);
         g_string_append_printf(text, "#if %s\n", s->needs ? s->needs : "1");
-        if (s->convention == CONVENTION_WHOLE_ARRAY) {
-            append_whole_array(text, s, k, gpu);
-        } else if (s->check.op->array) {
+        if (conventions[s->convention].takes_arrays) {
+            append_whole_wrapper(text, s, k, gpu);
+        } else if (check_has_cases(&s->check)) {
             append_array_wrapper(text, s, k);
             append_array_entry(text, s, k, gpu);
         } else {

@@ -47,18 +47,6 @@ bool append_include(GString *preamble, const char *folder, const char *name, GEr
     return true;
 }
 
-static enum language language_of(const char *header) {
-    const char *extension = strrchr(header, '.');
-    if (g_str_has_prefix(header, "hip/") || g_str_has_suffix(header, ".hip"))
-        return LANGUAGE_HIP;
-    if (g_str_has_prefix(header, "cuda_") || g_str_has_suffix(header, ".cuh") ||
-        g_str_has_suffix(header, ".cu"))
-        return LANGUAGE_CUDA;
-    const char *const cxx[] = {".hpp", ".hh", ".hxx", ".cpp", ".cc", ".cxx", NULL};
-    return !extension || strchr(extension, '/') || g_strv_contains(cxx, extension) ? LANGUAGE_CXX
-                                                                                   : LANGUAGE_C;
-}
-
 const char *native_type(const struct format *format) {
     return format == format_find("f32") ? "float" : format == format_find("f64") ? "double" : NULL;
 }
@@ -71,7 +59,7 @@ struct suite *suite_of_expression(const char *code, const struct check *check, c
     for (; *includes; includes++) {
         if (!append_include(preamble, ".", *includes, error))
             return NULL;
-        suite->language = MAX(suite->language, language_of(*includes));
+        suite->language = language_for_both(suite->language, language_of_header(*includes));
     }
     struct subject subject = {
         .name = suite_keep(suite, code),

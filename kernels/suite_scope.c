@@ -191,7 +191,7 @@ static bool add_subject(struct reader *r, const struct node *node, const struct 
     s.lacks = scope_expand(r, scope, s.lacks);
     if (!check_validate(&s.check, r->error) || !convention_validate(s.convention, &s.check, r->error))
         return node_blame(node, r->error);
-    if (s.optional && s.language == LANGUAGE_C)
+    if (s.optional && !languages[s.language].has_templates)
         return node_refuse(
             node, r->error,
             "only C++ can ask whether a function exists; in C, use 'needs' in place of 'optional'");

@@ -6,7 +6,7 @@ void append_line_mark(GString *text, const char *file, int line) {
 }
 
 uint32_t wrapper_operand_bits(const struct check *check) {
-    return 8 * storage_bytes(check_operand(check)->encoding) * check_lanes(check);
+    return 8 * storage_bytes(operand_encoding(check, 0)) * check_lanes(check);
 }
 
 uint32_t wrapper_result_bits(const struct check *check) {
@@ -14,11 +14,17 @@ uint32_t wrapper_result_bits(const struct check *check) {
 }
 
 // An array of negative size is the one static assertion that every dialect of C and C++ takes.
-void append_size_check(GString *text, const char *variable, uint32_t bits) {
+void append_size_check(GString *text, const char *prefix, const char *variable, uint32_t bits) {
     g_string_append_printf(
         text,
-        "    (void)sizeof(char[sizeof %s == %u ? 1 : -1]); /* the type must be as wide as its format */\n",
-        variable, bits / 8);
+        "    (void)sizeof(char[sizeof %s%s == %u ? 1 : -1]); /* the type must be as wide as its format */\n",
+        prefix, variable, bits / 8);
+}
+
+void append_statements(GString *text, const struct subject *s) {
+    g_string_append(text, "    {\n");
+    append_line_mark(text, s->file, s->line);
+    g_string_append_printf(text, "%s\n;}\n", s->code);
 }
 
 static void append_code(GString *text, const struct subject *s) {
@@ -60,9 +66,8 @@ static uint32_t call_bits(struct encoding e, uint32_t lanes) {
     return e.width == 1 ? 1 : MAX(lane_bits(e) * lanes, 8);
 }
 
-static void append_operands(GString *text, const struct subject *s, const char *type) {
-    struct encoding e = check_operand(&s->check)->encoding;
-    uint32_t bits = call_bits(e, 1 + s->check.packed);
+static void append_operands(GString *text, const struct subject *s, const struct variables *all) {
+    struct encoding e = all->list[0].argument.encoding;
     if (s->check.packed && e.width < 16)
         g_string_append_printf(text, "    conform_in.a = (conform_in.a & 0xff) | conform_in.a >> 16 << %u;\n",
                                lane_bits(e));
@@ -71,27 +76,24 @@ static void append_operands(GString *text, const struct subject *s, const char *
             text,
             "    conform_in.a = (uint32_t)conform_in.a << conform_in.view.shift | conform_in.view.other_a;\n"
             "    conform_in.b = (uint32_t)conform_in.b << conform_in.view.shift | conform_in.view.other_b;\n");
-    for (uint32_t i = 0; i < (s->optional ? 3 : operation_arity(s->check.op)); i++) {
-        const char name[] = {(char)('a' + i), '\0'};
-        if (!s->operand_type) {
-            g_string_append_printf(text, "    %1$s %2$s = (uint%3$u_t)conform_in.%2$s;\n", type, name, bits);
-        } else {
-            g_string_append_printf(
-                text,
-                "    uint%1$u_t conform_bits_%2$s = (uint%1$u_t)conform_in.%2$s;\n"
-                "    %3$s %2$s;\n"
-                "    memcpy((void *)&%2$s, &conform_bits_%2$s, sizeof conform_bits_%2$s);\n",
-                bits, name, type);
-            append_size_check(text, name, bits);
-        }
-        g_string_append_printf(text, "    (void)%s;\n", name);
+    for (const struct variable *v = all->list; v < all->list + all->count; v++) {
+        if (!v->is_operand || (v->is_spare && !s->optional))
+            continue;
+        uint32_t bits = call_bits(v->argument.encoding, v->argument.lanes);
+        g_autofree char *place = g_strconcat("conform_bits_", variable_name(v), NULL);
+        g_string_append_printf(text, "    uint%1$u_t %2$s = (uint%1$u_t)conform_in.%3$s;\n", bits, place,
+                               variable_name(v));
+        append_value(text, "    ", v, place);
+        if (v->type)
+            append_size_check(text, "", variable_name(v), bits);
+        g_string_append_printf(text, "    (void)%s;\n", variable_name(v));
     }
     if (s->operand_type || s->optional)
         g_string_append_printf(text,
                                "    const %1$s *a_address = (const %1$s *)conform_in.a_address;\n"
                                "    %1$s *scratch = (%1$s *)conform_in.scratch;\n"
                                "    (void)a_address, (void)scratch;\n",
-                               type);
+                               value_type(all->list));
 }
 
 static void append_return(GString *text, const struct subject *s) {
@@ -105,7 +107,7 @@ static void append_return(GString *text, const struct subject *s) {
     }
     g_string_append_printf(text, "    uint%u_t conform_bits;\n", width);
     if (s->result_type) {
-        append_size_check(text, "conform_value", width);
+        append_size_check(text, "", "conform_value", width);
         g_string_append(text, "    memcpy(&conform_bits, (void *)&conform_value, sizeof conform_bits);\n");
     } else {
         g_string_append_printf(text, "    conform_bits = (uint%u_t)conform_value;\n", width);
@@ -124,16 +126,14 @@ static void append_return(GString *text, const struct subject *s) {
 }
 
 void append_wrapper(GString *text, const struct subject *s, int k) {
-    const char *bits_type =
-        check_operand(&s->check)->encoding.width << s->check.packed > 32 ? "uint64_t" : "uint32_t";
-    const char *operand = s->operand_type ? s->operand_type : bits_type;
+    struct variables all = variables_of(&s->check, s->operand_type, s->result_type);
     const char *result = s->result_type ? s->result_type : "uint64_t";
     if (s->optional)
-        append_detection(text, s, k, operand, result);
+        append_detection(text, s, k, value_type(all.list), result);
     g_string_append_printf(text,
                            "CONFORM_FUNCTION uint%u_t conform_code_%d(struct conform_call conform_in) {\n",
                            wrapper_result_bits(&s->check), k);
-    append_operands(text, s, operand);
+    append_operands(text, s, &all);
     g_string_append_printf(text, "    %s conform_value = ", result);
     if (s->optional) {
         g_string_append_printf(text, "conform_run_%1$d(conform_found_%1$d(), a, b, c, a_address, scratch);\n",

@@ -1,4 +1,5 @@
 #include "include/conform.h"
+#include "devices/find.h"
 #include "library/request.h"
 #include "reports/files.h"
 #include "reports/terminal.h"

@@ -1,9 +1,6 @@
 // What a run ran on.
 #pragma once
-#include <stdbool.h>
-
-enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA, LANGUAGE_HIP };
-extern const char *const language_names[]; // ends with NULL
+#include "record/language.h"
 
 // Plain data, so that it can cross from the worker process.
 struct device_info {

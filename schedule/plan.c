@@ -94,7 +94,7 @@ bool plan_make(struct plan *plan, const struct suite *suite, struct filters filt
                const struct device_info *device, GError **error) {
     *plan = (struct plan){.suite = suite, .settings = settings, .gpu = device->gpu};
     if (device->gpu && suite->language != device->language &&
-        !(suite->portable && suite->language < LANGUAGE_CUDA))
+        !(suite->portable && !languages[suite->language].gpu))
         return fail(error, FAULT_INPUT,
                     "suite %s is in the language %s and cannot run on %s; did you mean --device cpu?",
                     suite->name, language_names[suite->language], device->id);

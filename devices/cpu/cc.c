@@ -55,17 +55,15 @@ static void add_hip_options(GStrvBuilder *words, const char *root, bool for_gpu)
 
 // Flags come after the source, where libraries must be.
 static GStrv command(const char *program, const struct unit *unit, const char *source, const char **ending) {
-    static const char *const dialects[] = {
-        [LANGUAGE_C] = "c", [LANGUAGE_CXX] = "c++", [LANGUAGE_CUDA] = "c++", [LANGUAGE_HIP] = "hip"};
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_autofree char *root = unit->language >= LANGUAGE_CUDA ? toolkit_root(unit->language) : NULL;
+    g_autofree char *root = languages[unit->language].gpu ? toolkit_root(unit->language) : NULL;
     // With no trace of the temporary folder, the same source gives the same bytes.
     g_autofree char *folder = g_path_get_dirname(source);
     g_autofree char *anonymous = g_strconcat("-ffile-prefix-map=", folder, "=.", NULL);
     g_strv_builder_add_many(words, program, "-fPIC", anonymous, NULL);
     if (unit->language == LANGUAGE_HIP)
         add_hip_options(words, root, unit->offline);
-    g_strv_builder_add_many(words, "-x", dialects[unit->language], source, "-x", "none", NULL);
+    g_strv_builder_add_many(words, "-x", languages[unit->language].dialect, source, "-x", "none", NULL);
     g_strv_builder_addv(words, (const char **)unit->flags);
     g_autofree char *headers = root ? g_build_filename(root, "include", NULL) : NULL;
     if (headers)
@@ -110,8 +108,13 @@ static GStrv build_command(const struct job *job, const char *extra) {
 }
 
 // The preprocessed source holds every header. -### spells out every command, with -march=native and whatever
-// the environment and the compiler's own files put in.
-static bool describe_inputs(const struct job *job, GString *material, GString *text) {
+// the environment and the compiler's own files put in. If preprocessing fails so will compiling, with a
+// cleaner message.
+static bool describe_inputs(void *data, GString *material) {
+    const struct job *job = data;
+    if (!toolchain_is_plain(job->program, job->unit->flags))
+        return false;
+    g_autoptr(GString) text = g_string_new(NULL);
     g_auto(GStrv) dry_run = build_command(job, "-###");
     g_auto(GStrv) preprocess = command(job->program, job->unit, job->source, (const char *[]){"-E", NULL});
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", job->folder, true);
@@ -124,10 +127,12 @@ static bool describe_inputs(const struct job *job, GString *material, GString *t
     cache_key_add(material, text->str, text->len);
     cache_key_add_words(material, job->unit->flags);
     cache_key_add_program(material, path);
-    return true;
+    return !may_assemble_a_file(text->str);
 }
 
-static GBytes *build(const struct job *job, GError **error) {
+static GBytes *build(void *data, const GString *material, bool *keep, GError **error) {
+    (void)material, (void)keep;
+    const struct job *job = data;
     g_auto(GStrv) argv = build_command(job, NULL);
     g_autoptr(GString) output = g_string_new(NULL);
     char *bytes = NULL;
@@ -140,27 +145,11 @@ static GBytes *build(const struct job *job, GError **error) {
     return NULL;
 }
 
-static GBytes *find_or_build(const struct job *job, GError **error) {
-    g_autoptr(GString) material = g_string_new(NULL);
-    g_autoptr(GString) text = g_string_new(NULL);
-    // If preprocessing fails so will compiling, with a cleaner message.
-    if (!toolchain_is_plain(job->program, job->unit->flags) || !describe_inputs(job, material, text))
-        return build(job, error);
-    GBytes *image = cache_find(material);
-    if (image)
-        return image;
-    image = build(job, error);
-    // A header edited during the compilation would file the new code under the old key.
-    g_autoptr(GString) afterwards = g_string_new(NULL);
-    if (image && !may_assemble_a_file(text->str) &&
-        describe_inputs(job, afterwards, g_string_truncate(text, 0)) && g_string_equal(material, afterwards))
-        cache_store(material, image);
-    return image;
-}
-
 GBytes *cc_compile(const char *program, const struct unit *unit, GError **error) {
     struct job job;
-    GBytes *image = job_begin(&job, program, unit, error) ? find_or_build(&job, error) : NULL;
+    GBytes *image = job_begin(&job, program, unit, error)
+                        ? cache_find_or_build((struct compilation){describe_inputs, build}, &job, error)
+                        : NULL;
     job_clear(&job);
     return image;
 }

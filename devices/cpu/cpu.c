@@ -19,13 +19,12 @@ struct cpu {
 
 static char *compiler_for(const struct device *device, enum language language) {
     const char *chosen = ((const struct cpu *)device)->compiler;
-    if (!chosen && language == LANGUAGE_HIP)
-        return rocm_compiler();
-    return g_strdup(chosen ? chosen : language == LANGUAGE_C ? "cc" : "c++");
+    const char *program = chosen ? chosen : languages[language].host_compiler;
+    return program ? g_strdup(program) : rocm_compiler();
 }
 
 static bool find_compiler(struct device *device, enum language language, GError **error) {
-    if (language >= LANGUAGE_CUDA) {
+    if (languages[language].gpu) {
         g_autofree char *toolkit = toolkit_name(language, error);
         if (!toolkit)
             return false;

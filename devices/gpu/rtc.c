@@ -81,20 +81,32 @@ static GBytes *compile_afresh(const struct rtc *rtc, const struct unit *unit, GS
     return image;
 }
 
-// `covered` says whether the compiler read nothing that `material` lacks.
-static GBytes *compile_listing(const struct rtc *rtc, const struct unit *unit, GStrv options,
-                               const GString *material, bool *covered, GError **error) {
+struct job {
+    const struct rtc *rtc;
+    const struct unit *unit;
+    GStrv options;
+};
+
+static bool describe_inputs(void *data, GString *material) {
+    const struct job *job = data;
+    return rtc_describe_inputs(job->rtc->identity, job->unit, job->options, material);
+}
+
+static GBytes *build(void *data, const GString *material, bool *keep, GError **error) {
+    const struct job *job = data;
+    if (!material || !job->rtc->lists_inputs)
+        return compile_afresh(job->rtc, job->unit, job->options, error);
     g_autofree char *rule = NULL;
     int file = g_file_open_tmp("conform-XXXXXX.d", &rule, error);
     if (file < 0)
         return NULL;
     close(file);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_addv(builder, (const char **)options);
+    g_strv_builder_addv(builder, (const char **)job->options);
     g_strv_builder_add_many(builder, "-MD", "-MF", rule, NULL);
     g_auto(GStrv) listing = g_strv_builder_end(builder);
-    GBytes *image = compile_afresh(rtc, unit, listing, error);
-    *covered = rtc_inputs_cover(material, rule);
+    GBytes *image = compile_afresh(job->rtc, job->unit, listing, error);
+    *keep = rtc_inputs_cover(material, rule);
     unlink(rule);
     return image;
 }
@@ -111,18 +123,6 @@ GBytes *rtc_compile(const struct rtc *rtc, const struct unit *unit, GError **err
     g_autofree char *more_headers = g_strconcat(rtc->headers, "/cccl", NULL);
     g_strv_builder_add(builder, more_headers);
     g_auto(GStrv) options = g_strv_builder_end(builder);
-
-    g_autoptr(GString) material = g_string_new(NULL);
-    bool cacheable = rtc_describe_inputs(rtc, unit, options, material);
-    GBytes *image = cacheable ? cache_find(material) : NULL;
-    if (image)
-        return image;
-    image = cacheable && rtc->lists_inputs ? compile_listing(rtc, unit, options, material, &cacheable, error)
-                                           : compile_afresh(rtc, unit, options, error);
-    // A header edited during the compilation would file the new code under the old key.
-    g_autoptr(GString) afterwards = g_string_new(NULL);
-    if (image && cacheable && rtc_describe_inputs(rtc, unit, options, afterwards) &&
-        g_string_equal(material, afterwards))
-        cache_store(material, image);
-    return image;
+    return cache_find_or_build((struct compilation){describe_inputs, build},
+                               &(struct job){rtc, unit, options}, error);
 }

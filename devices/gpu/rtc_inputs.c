@@ -70,13 +70,13 @@ static bool describe_environment(GStrvBuilder *words, GString *material) {
     return !g_getenv("HIP_DEVICE_LIB_PATH");
 }
 
-bool rtc_describe_inputs(const struct rtc *rtc, const struct unit *unit, GStrv options, GString *material) {
+bool rtc_describe_inputs(const GString *identity, const struct unit *unit, GStrv options, GString *material) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_addv(words, (const char **)options);
-    if (!rtc->identity || !describe_environment(words, material))
+    if (!identity || !describe_environment(words, material))
         return false;
     g_auto(GStrv) all = g_strv_builder_end(words);
-    cache_key_add(material, rtc->identity->str, rtc->identity->len);
+    cache_key_add(material, identity->str, identity->len);
     cache_key_add_words(material, (const char *const *)options);
     for (const struct header *header = unit->headers; header->name; header++)
         cache_key_add_words(material, (const char *const[]){header->name, header->text, NULL});

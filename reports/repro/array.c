@@ -1,96 +1,128 @@
 // The reproducer of a fill or a reduction: its shrunk case, with the inputs written out.
-#include "checks/array/judge.h"
-#include "kernels/wrapper.h"
+#include "checks/family.h"
+#include "kernels/rows.h"
 #include "reports/repro/repro.h"
 
 enum { MARGIN = 512, LONGEST_WRITTEN = 100 };
 
-struct array {
-    const char *name, *type;
-    struct encoding e;
-    uint32_t row_length;
-    uint64_t skew; // bytes from a boundary, as in the run
-};
+// A reproducer holds an array as integers, one for each part of an element.
+static uint32_t part_bytes(const struct variable *v) {
+    return element_bytes(part_of(v->argument.encoding));
+}
 
-static void append_members(GString *text, const struct array *arrays, uint64_t rows, uint64_t workspace) {
+static uint64_t row_parts(const struct variable *v, const struct array_case *t) {
+    return extent_length(v->argument.parameter.extent, t->n, t->k) * parts_of(v->argument.encoding);
+}
+
+// It is as far from a boundary as in the run.
+static uint32_t first_part(const struct variable *v, const struct array_case *t) {
+    uint32_t skew = array_skew(element_bytes(v->argument.encoding), t->misalign, v->argument.parameter.skew);
+    return (MARGIN + skew) / part_bytes(v);
+}
+
+static const struct variable *result_variable(const struct repro *r, bool holds_indices) {
+    return &r->variables
+                .list[r->variables.operand_count +
+                      (uint32_t)prototype_result(operation_prototype(r->row->check.op), holds_indices)];
+}
+
+static void append_members(GString *text, const struct repro *r) {
+    const struct array_case *t = &r->witness->array_case;
+    uint64_t workspace = r->row->check.array.workspace;
     g_string_append(text, "\n// Each array has a margin on both sides.\nstruct data {\n");
-    for (const struct array *a = arrays; a < arrays + 4; a++)
-        if (a->row_length)
-            g_string_append_printf(text, "    __attribute__((aligned(256))) uint%u_t %s[%ju];\n",
-                                   8 * element_bytes(part_of(a->e)), a->name,
-                                   (uintmax_t)(rows * a->row_length * parts_of(a->e) +
-                                               3 * MARGIN / element_bytes(part_of(a->e))));
+    for (const struct variable *v = r->variables.list; v < r->variables.list + r->variables.used_count; v++)
+        g_string_append_printf(text, "    __attribute__((aligned(256))) uint%u_t %s[%ju];\n",
+                               8 * part_bytes(v), variable_name(v),
+                               (uintmax_t)(t->m * row_parts(v, t) + 3 * MARGIN / part_bytes(v)));
     if (workspace)
         g_string_append_printf(text, "    uint64_t workspace[%ju];\n", (uintmax_t)(workspace / 8 + 1));
     g_string_append(text, "};\n\n");
 }
 
-static uint32_t first_part(const struct array *a) {
-    return (MARGIN + a->skew) / element_bytes(part_of(a->e));
-}
-
-static void append_run(GString *text, const struct repro *r, const struct array *arrays,
-                       const struct array_domain *d) {
+static void append_run(GString *text, const struct repro *r, const struct array_domain *d) {
     const struct array_case *t = &r->witness->array_case;
+    const struct prototype *prototype = operation_prototype(r->row->check.op);
     struct interval interval = interval_of(&r->row->check.array);
     append_run_opening(text, r);
-    for (const struct array *a = arrays; a < arrays + 4; a++) {
-        g_autofree char *type = element_type(a->type, a->e);
-        g_string_append_printf(text, "    %s%s *%s = ", a < arrays + 2 ? "const " : "", type, a->name);
-        if (a->row_length)
-            g_string_append_printf(text, "(%s *)(data->%s + %u + row * %ju);\n", type, a->name, first_part(a),
-                                   (uintmax_t)a->row_length * parts_of(a->e));
+    for (const struct variable *v = r->variables.list; v < r->variables.list + r->variables.count; v++)
+        if (v->is_spare)
+            append_array(text, v, 0, "0");
         else
-            g_string_append(text, "0;\n");
-    }
+            append_array(text, v, 0, "(data->%s + %u + row * %ju)", variable_name(v), first_part(v, t),
+                         (uintmax_t)row_parts(v, t));
     g_string_append_printf(text, "    const size_t m = %ju, n = %ju, k = %ju;\n",
                            (uintmax_t)(takes_rows(r->row->code) ? t->m : 1), (uintmax_t)t->n,
                            (uintmax_t)t->k);
-    if (d->op == ARRAY_FILL)
+    if (prototype->keyed)
         g_string_append_printf(
             text, "    const uint64_t key = %juu, offset = %juu;\n    const float low = %.9g, high = %.9g;\n",
             (uintmax_t)t->key, (uintmax_t)t->offset, interval.low, interval.high);
-    if (family_of(d->op) == FAMILY_OF_SUMS)
+    if (prototype->scaled)
         g_string_append_printf(text, "    const float scale = %g;\n", sum_scale(d, t));
     g_string_append(text, r->row->check.array.workspace ? "    void *workspace = data->workspace;\n" : "");
-    g_string_append_printf(text, "    { %s\n    ; }\n", r->row->code);
-    append_run_closing(text, r);
+    append_run_statements(text, r);
 }
 
-static void append_inputs(GString *text, struct repro *r, const struct array *arrays,
-                          const struct array_domain *d) {
+// The operands, one after another. Operand i starts at starts[i], and the last entry is their size.
+static char *make_inputs(const struct repro *r, const struct array_domain *d,
+                         size_t starts[MOST_OPERANDS + 1]) {
     const struct array_case *t = &r->witness->array_case;
-    uint32_t bytes = element_bytes(part_of(d->element)), count = d->op == ARRAY_DOT ? 2 : 1;
-    size_t row_size = t->n * element_bytes(d->element), size = t->m * row_size;
-    g_autofree char *inputs = g_malloc(count * size);
-    for (char *x = inputs; x < inputs + size; x += row_size)
-        if (family_of(d->op) == FAMILY_OF_ORDERS)
-            order_row(d, t, (uint64_t)(x - inputs) / row_size, x);
-        else
-            sum_row(d, t, (uint64_t)(x - inputs) / row_size, x, count == 2 ? x + size : NULL);
-    if (size / bytes > LONGEST_WRITTEN) {
-        r->inputs = g_bytes_new(inputs, count * size);
+    uint32_t count = r->variables.operand_count;
+    starts[0] = 0;
+    for (uint32_t i = 0; i < count; i++)
+        starts[i + 1] =
+            starts[i] + t->m * row_parts(&r->variables.list[i], t) * part_bytes(&r->variables.list[i]);
+    char *inputs = g_malloc(starts[count]);
+    for (uint64_t row = 0; row < t->m; row++) {
+        void *operands[MOST_OPERANDS] = {NULL};
+        for (uint32_t i = 0; i < count; i++)
+            operands[i] = inputs + starts[i] + (starts[i + 1] - starts[i]) / t->m * row;
+        case_make_row(d, t, row, operands);
+    }
+    return inputs;
+}
+
+static void append_inputs(GString *text, struct repro *r, const struct array_domain *d) {
+    const struct array_case *t = &r->witness->array_case;
+    size_t starts[MOST_OPERANDS + 1];
+    g_autofree char *inputs = make_inputs(r, d, starts);
+    if (t->m * row_parts(r->variables.list, t) > LONGEST_WRITTEN) {
+        r->inputs = g_bytes_new(inputs, starts[r->variables.operand_count]);
         g_string_append_printf(text, "    FILE *inputs = fopen(\"%s.bin\", \"rb\");\n", r->stem);
     }
-    for (const struct array *a = arrays; a < arrays + count; a++) {
+    for (uint32_t k = 0; k < r->variables.operand_count; k++) {
+        const struct variable *v = &r->variables.list[k];
+        uint32_t bytes = part_bytes(v);
+        size_t size = starts[k + 1] - starts[k];
         g_string_append_printf(
             text,
             "    for (size_t i = 0; i < sizeof data->%1$s / %2$u; i++)\n        data->%1$s[i] = 0x%3$jx; // spoils a stray read\n",
-            a->name, bytes, (uintmax_t)hostile_part(d));
+            variable_name(v), bytes, (uintmax_t)hostile_part(d));
         if (r->inputs) {
             g_string_append_printf(
                 text,
                 "    if (!inputs || !fread(data->%s + %u, %zu, 1, inputs))\n        return puts(\"%s.bin is missing\"), 2;\n",
-                a->name, first_part(a), size, r->stem);
+                variable_name(v), first_part(v, t), size, r->stem);
             continue;
         }
-        g_string_append_printf(text, "    const uint%u_t %s[] = {", 8 * bytes, a->name);
+        g_string_append_printf(text, "    const uint%u_t %s[] = {", 8 * bytes, variable_name(v));
         for (size_t i = 0; i < size / bytes; i++)
             g_string_append_printf(text, "%s0x%jx,", i % 10 ? " " : "\n        ",
-                                   (uintmax_t)load_bits(inputs + (size_t)(a - arrays) * size, bytes, i));
-        g_string_append_printf(text, "};\n    memcpy(data->%1$s + %2$u, %1$s, sizeof %1$s);\n", a->name,
-                               first_part(a));
+                                   (uintmax_t)load_bits(inputs + starts[k], bytes, i));
+        g_string_append_printf(text, "};\n    memcpy(data->%1$s + %2$u, %1$s, sizeof %1$s);\n",
+                               variable_name(v), first_part(v, t));
     }
+}
+
+static void append_outputs(GString *text, const struct repro *r, const struct array_domain *d) {
+    const struct array_case *t = &r->witness->array_case;
+    for (uint32_t i = r->variables.operand_count; i < r->variables.used_count; i++)
+        g_string_append_printf(text, "    memset(data->%1$s, 0x%2$x, sizeof data->%1$s);\n",
+                               variable_name(&r->variables.list[i]), POISON_BYTE);
+    for (uint64_t row = 0; row < t->m && d->adds; row++)
+        g_string_append_printf(text, "    data->out[%ju] = 0x%jx; // the old value\n",
+                               (uintmax_t)(first_part(result_variable(r, false), t) + row),
+                               (uintmax_t)sum_old_value(d, t, row));
 }
 
 static void append_calls(GString *text, const struct repro *r, const struct array_domain *d) {
@@ -104,64 +136,50 @@ static void append_calls(GString *text, const struct repro *r, const struct arra
     g_string_append(text, rows * stages > 1 ? "    }\n" : "");
 }
 
-static void append_verdict(GString *text, const struct repro *r, const struct array *arrays) {
+static bool has_one_answer(const struct check *check, int cause) {
+    return check_family(check)->has_proven_bound
+               ? cause < SUM_NAN_LOST || cause == SUM_EXACT_MISSED || cause == SUM_UNLIKE_MODEL
+               : cause == ARRAY_WROTE_OUTSIDE || !(check->array.ties == TIES_ANY || check->array.half_open);
+}
+
+static void append_verdict(GString *text, const struct repro *r) {
     const struct witness *w = r->witness;
-    const struct check *check = &r->row->check;
-    const struct array *a = &arrays[w->of_indices ? 2 : 3];
-    if ((int)w->cause == ARRAY_CHANGED_INPUT) {
-        g_string_append(text, "    return memcmp(data, &before, offsetof(struct data, ");
-        g_string_append_printf(text, "%s)) ? puts(\"the input changed\"), 1 : 0;\n}\n",
-                               arrays[arrays[2].row_length ? 2 : 3].name);
-        return;
-    }
-    bool has_latitude = family_of(check->op->array) == FAMILY_OF_SUMS
-                            ? (int)w->cause > SUM_NAN_LOST - 1 && (int)w->cause != SUM_EXACT_MISSED &&
-                                  (int)w->cause != SUM_UNLIKE_MODEL
-                            : check->array.ties == TIES_ANY || check->array.half_open;
+    const struct variable *v = result_variable(r, w->of_indices);
     g_string_append_printf(
         text,
         "    unsigned long long got = data->%s[%u + %jd];\n    printf(\"got 0x%%llx, want 0x%jx\\n\", got);\n",
-        a->name, first_part(a), (intmax_t)w->index, (uintmax_t)w->want);
-    if (has_latitude && (int)w->cause != ARRAY_WROTE_OUTSIDE)
+        variable_name(v), first_part(v, &w->array_case), (intmax_t)w->index, (uintmax_t)w->want);
+    if (has_one_answer(&r->row->check, w->cause))
+        g_string_append_printf(text, "    return got != 0x%jx;\n}\n", (uintmax_t)w->want);
+    else
         g_string_append_printf(
             text, "    return got == 0x%jx; // more than one answer is allowed, and this is not one\n}\n",
             (uintmax_t)w->got);
-    else
-        g_string_append_printf(text, "    return got != 0x%jx;\n}\n", (uintmax_t)w->want);
 }
 
 bool append_array_program(GString *text, struct repro *r, GError **error) {
-    const struct check *check = &r->row->check;
-    const struct array_case *t = &r->witness->array_case;
-    struct array_domain d = array_domain_of(check, r->record->seed);
-    if (!case_validate(&d, t, error))
+    struct array_domain d = array_domain_of(&r->row->check, r->record->seed);
+    bool changed_input = (int)r->witness->cause == ARRAY_CHANGED_INPUT;
+    if (!case_validate(&d, &r->witness->array_case, error))
         return false;
-    uint64_t outputs = row_outputs(d.op, t);
-    struct array arrays[] = {
-        {"x", r->row->operand_type, d.element, d.op >= ARRAY_SUM ? t->n : 0, 1},
-        {"y", r->row->operand_type, d.element, d.op == ARRAY_DOT ? t->n : 0, 2},
-        {"indices", NULL, index_format(&check->array)->encoding, gives_indices(d.op) ? outputs : 0, 4},
-        {"out", r->row->result_type, d.result, gives_values(d.op) ? outputs : 0, 5}};
-    for (struct array *a = arrays; a < arrays + 4; a++)
-        a->skew = array_skew(element_bytes(a->e), t->misalign, a->skew);
-    g_string_append(text, (int)r->witness->cause == ARRAY_CHANGED_INPUT ? "#include <stddef.h>\n" : "");
-    append_members(text, arrays, t->m, check->array.workspace);
-    append_run(text, r, arrays, &d);
+    if (!changed_input && prototype_result(operation_prototype(r->row->check.op), r->witness->of_indices) < 0)
+        return fail(error, FAULT_INPUT, "its witness is in an array that %s does not write",
+                    r->row->check.op->name);
+    g_string_append(text, changed_input ? "#include <stddef.h>\n" : "");
+    append_members(text, r);
+    append_run(text, r, &d);
     append_main_opening(text, r);
-    if (d.op >= ARRAY_SUM)
-        append_inputs(text, r, arrays, &d);
-    for (const struct array *a = arrays + 2; a < arrays + 4; a++)
-        if (a->row_length)
-            g_string_append_printf(text, "    memset(data->%1$s, 0x%2$x, sizeof data->%1$s);\n", a->name,
-                                   POISON_BYTE);
-    for (uint64_t row = 0; row < t->m && check->array.adds && family_of(d.op) == FAMILY_OF_SUMS; row++)
-        g_string_append_printf(text, "    data->out[%ju] = 0x%jx; // the old value\n",
-                               (uintmax_t)(first_part(&arrays[3]) + row),
-                               (uintmax_t)sum_old_value(&d, t, row));
-    g_string_append(text, (int)r->witness->cause == ARRAY_CHANGED_INPUT
-                              ? "    static struct data before;\n    before = *data;\n"
-                              : "");
+    if (r->variables.operand_count)
+        append_inputs(text, r, &d);
+    append_outputs(text, r, &d);
+    g_string_append(text, changed_input ? "    static struct data before;\n    before = *data;\n" : "");
     append_calls(text, r, &d);
-    append_verdict(text, r, arrays);
+    if (changed_input)
+        g_string_append_printf(
+            text,
+            "    return memcmp(data, &before, offsetof(struct data, %s)) ? puts(\"the input changed\"), 1 : 0;\n}\n",
+            variable_name(&r->variables.list[r->variables.operand_count]));
+    else
+        append_verdict(text, r);
     return true;
 }

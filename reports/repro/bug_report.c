@@ -40,17 +40,16 @@ static void append_extent(GString *out, const struct row *row) {
 }
 
 static void append_example(GString *out, const struct row *row, const struct witness *w) {
-    const struct check *check = &row->check;
-    const uint64_t operands[] = {w->operands.a, w->operands.b, w->operands.c};
+    g_auto(WitnessView) view = witness_view(row, w);
     g_string_append(out, "## Example\n\n");
-    if (check->op->array)
-        append_code(out, "- input: ", fields_print(case_fields, &w->array_case), "\n");
-    for (uint32_t i = 0; i < MIN(operation_arity(check->op), 3) && !check->op->array; i++) {
-        g_string_append_printf(out, "- input %s: ", witness_field_names[i]);
-        append_code(out, "", value_text(operand_shape(check), operands[i]), "\n");
+    if (view.array_case)
+        append_code(out, "- input: ", g_strdup(view.array_case), "\n");
+    for (const struct shown_value *v = view.operands; v < view.operands + view.operand_count; v++) {
+        g_string_append_printf(out, "- input %s: ", v->name);
+        append_code(out, "", value_text(v->shape, v->bits), "\n");
     }
-    append_code(out, "- got: ", value_text(result_shape(row, w), w->got), "\n");
-    append_code(out, "- want: ", value_text(result_shape(row, w), w->want), "\n\n");
+    append_code(out, "- got: ", value_text(view.got.shape, view.got.bits), "\n");
+    append_code(out, "- want: ", value_text(view.want.shape, view.want.bits), "\n\n");
 }
 
 char *bug_report(const struct repro *r) {

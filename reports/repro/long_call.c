@@ -2,31 +2,34 @@
 #include "reports/repro/long_call.h"
 #include "enumerators/elements.h"
 #include "enumerators/long_calls.h"
-#include "kernels/wrapper.h"
 
 enum { MARGIN = 4096, THREADS = 256 };
 
+void append_call_on_arrays(GString *text, const struct repro *r, const uint32_t *starts, uint32_t length) {
+    uint32_t i = 0;
+    for (; i < r->variables.operand_count; i++)
+        append_array(text, &r->variables.list[i], starts[i], "data->operands[%u]", i);
+    append_array(text, &r->variables.list[i], starts[i], "data->results");
+    g_string_append_printf(text, "    volatile size_t length = %u;\n    size_t n = length;\n", length);
+    append_run_statements(text, r);
+}
+
 static void append_run(GString *text, const struct repro *r) {
     const struct row *row = r->row;
-    struct encoding operand = check_operand(&row->check)->encoding, result = check_result(&row->check);
+    struct encoding operand = operand_encoding(&row->check, 0), result = check_result(&row->check);
     uint32_t n = r->witness->length, arity = operation_arity(row->check.op);
-    g_autofree char *in = element_type(row->operand_type, operand);
-    g_autofree char *out = element_type(row->result_type, result);
+    uint32_t starts[MOST_OPERANDS + 1];
+    for (uint32_t i = 0; i < arity; i++)
+        starts[i] = long_call_offset(n, i);
+    starts[arity] = MARGIN + long_call_offset(n, 3);
     g_string_append_printf(
         text,
         "\nenum { LENGTH = %u, START = %u, ROOM = %u };\n"
         "struct data { __attribute__((aligned(256))) uint%u_t operands[%u][ROOM]; uint%u_t results[ROOM]; };\n\n",
-        n, MARGIN + long_call_offset(n, 3), (n / MARGIN + 3) * MARGIN, 8 * element_bytes(operand), arity,
+        n, starts[arity], (n / MARGIN + 3) * MARGIN, 8 * element_bytes(operand), arity,
         8 * element_bytes(result));
     append_run_opening(text, r);
-    for (uint32_t i = 0; i < arity; i++)
-        g_string_append_printf(text, "    const %1$s *%2$c = (const %1$s *)data->operands[%3$u] + %4$u;\n",
-                               in, 'a' + (char)i, i, long_call_offset(n, i));
-    g_string_append_printf(
-        text,
-        "    %1$s *out = (%1$s *)data->results + START;\n    volatile size_t length = LENGTH;\n    size_t n = length;\n    { %2$s\n    ; }\n",
-        out, row->code);
-    append_run_closing(text, r);
+    append_call_on_arrays(text, r, starts, n);
 }
 
 void append_long_call_program(GString *text, const struct repro *r, const char *allowed) {
@@ -46,7 +49,7 @@ void append_long_call_program(GString *text, const struct repro *r, const char *
         g_string_append_printf(
             text,
             "            data->operands[%u][i + %u] = has_input(i, round) ? %s : (i + %u) * 0xc8e4fd154ce32f6du >> %u;\n",
-            i, long_call_offset(w->length, i), fields[i], i + 1, 64 - check_operand(check)->encoding.width);
+            i, long_call_offset(w->length, i), fields[i], i + 1, 64 - operand_encoding(check, i).width);
     g_string_append_printf(
         text, "        }\n        memset(data->results, 0x%x, sizeof data->results);\n    ", POISON_BYTE);
     append_call(text, r, (w->length + THREADS - 1) / THREADS, THREADS, "data");

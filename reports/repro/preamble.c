@@ -100,7 +100,7 @@ void append_preamble(GString *text, const struct repro *r) {
         if (!g_str_has_prefix(*line, "#line ") && (**line || line[1]))
             g_string_append_printf(body, "%s\n", *line);
     if (r->record->device.gpu)
-        append_for_gpu(text, body->str, *gpu_runtime(r->record) == 'h');
+        append_for_gpu(text, body->str, repro_language(r) == LANGUAGE_HIP);
     else
         g_string_append(text, body->str);
 }

@@ -1,13 +1,17 @@
 #include "reports/repro/repro.h"
+#include "checks/family.h"
 #include "devices/gpu/rtc.h"
 
-const char *gpu_runtime(const struct record *record) {
-    return !record->device.gpu ? NULL : g_str_has_prefix(record->device.id, "hip") ? "hip" : "cuda";
+// A record names a GPU as in "hip:0", after its language. Its runtime's functions start with that word too.
+enum language repro_language(const struct repro *r) {
+    for (enum language each = 0; each < LANGUAGE_COUNT && r->record->device.gpu; each++)
+        if (languages[each].gpu && g_str_has_prefix(r->record->device.id, language_names[each]))
+            return each;
+    return r->record->device.gpu ? LANGUAGE_CUDA : r->row->language;
 }
 
-static enum language language_of(const struct repro *r) {
-    const char *runtime = gpu_runtime(r->record);
-    return !runtime ? r->row->language : *runtime == 'h' ? LANGUAGE_HIP : LANGUAGE_CUDA;
+static const char *gpu_runtime(const struct repro *r) {
+    return r->record->device.gpu ? language_names[repro_language(r)] : NULL;
 }
 
 // Letters, digits and underscores, so that no name is special to a shell or a compiler.
@@ -43,19 +47,16 @@ static bool links_own_code(char *const *flags) {
 
 // The same compiler and options as devices/cpu/cc.c, or on a GPU the vendor's own driver program.
 static char *command_of(const struct repro *r) {
-    static const char *const host_compilers[] = {"cc", "c++", "c++", ROCM "/llvm/bin/clang++"};
     const struct device_info *d = &r->record->device;
-    enum language language = language_of(r);
+    enum language language = repro_language(r);
     GString *command = g_string_new(NULL);
     if (d->gpu)
-        append_word(command,
-                    language == LANGUAGE_HIP ? "hipcc -std=c++17 -O3 --offload-arch="
-                                             : "nvcc -std=c++17 -arch=",
-                    d->target);
+        append_word(command, languages[language].gpu_compiler, d->target);
     else if (r->record->cc)
         append_word(command, "", r->record->cc);
     else
-        g_string_append(command, host_compilers[language]);
+        g_string_append(command, languages[language].host_compiler ? languages[language].host_compiler
+                                                                   : ROCM "/llvm/bin/clang++");
     g_string_append(command, nvrtc_suffix(d->target));
     if (!d->gpu && language == LANGUAGE_CUDA)
         g_string_append(command, " -I\"${CUDA_HOME:-/usr/local/cuda}\"/include -x c++");
@@ -83,7 +84,7 @@ void append_run_opening(GString *text, const struct repro *r) {
         r->record->device.gpu
             ? "__global__ void run(struct data *data"
             : "// Weak, so that nothing is assumed across the call.\n__attribute__((noinline, weak)) void run(struct data *__restrict data");
-    g_string_append(text, r->row->check.op->array ? ", size_t row, size_t stage) {\n" : ") {\n");
+    g_string_append(text, check_has_cases(&r->row->check) ? ", size_t row, size_t stage) {\n" : ") {\n");
     g_string_append(
         text, r->record->device.gpu ? "#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)\n" : "");
 }
@@ -92,8 +93,13 @@ void append_run_closing(GString *text, const struct repro *r) {
     g_string_append(text, r->record->device.gpu ? "#endif\n}\n" : "}\n");
 }
 
+void append_run_statements(GString *text, const struct repro *r) {
+    g_string_append_printf(text, "    { %s\n    ; }\n", r->row->code);
+    append_run_closing(text, r);
+}
+
 void append_main_opening(GString *text, const struct repro *r) {
-    const char *runtime = gpu_runtime(r->record);
+    const char *runtime = gpu_runtime(r);
     if (runtime)
         g_string_append_printf(
             text,
@@ -106,7 +112,7 @@ void append_main_opening(GString *text, const struct repro *r) {
 
 void append_call(GString *text, const struct repro *r, uint64_t blocks, uint64_t threads,
                  const char *arguments) {
-    const char *runtime = gpu_runtime(r->record);
+    const char *runtime = gpu_runtime(r);
     if (runtime)
         g_string_append_printf(
             text,
@@ -120,14 +126,14 @@ void append_call(GString *text, const struct repro *r, uint64_t blocks, uint64_t
 
 bool repro_make(struct repro *r, const struct record *record, const struct row *row, int number,
                 GError **error) {
-    static const char *const extensions[] = {".c", ".cpp", ".cu", ".hip"};
     enum cause causes[CAUSE_COUNT];
     if (!*row->code)
         return fail(error, FAULT_INPUT,
                     "these results were made outside conform, so it has no code to put in a program");
     causes_by_count(&row->outcome, causes);
     *r = (struct repro){record, row, first_witness(&row->outcome, causes[0]), .stem = stem_of(row, number)};
-    r->source_name = g_strconcat(r->stem, extensions[language_of(r)], NULL);
+    r->variables = variables_of(&row->check, row->operand_type, row->result_type);
+    r->source_name = g_strconcat(r->stem, languages[repro_language(r)].extensions[0], NULL);
     r->command = command_of(r);
     g_autofree char *name = printable(row->subject, 80);
     g_autofree char *witness = witness_text(row, r->witness);
@@ -136,10 +142,9 @@ bool repro_make(struct repro *r, const struct record *record, const struct row *
         text,
         "// %s: %s\n// Exits with 1 while the fault is there. To build and run:\n//   %s\n%s"
         "#include <math.h>\n#include <stdint.h>\n#include <stdio.h>\n#include <string.h>\n",
-        name, witness, r->command,
-        !g_strcmp0(gpu_runtime(record), "hip") ? "#include <hip/hip_runtime.h>\n" : "");
+        name, witness, r->command, !g_strcmp0(gpu_runtime(r), "hip") ? "#include <hip/hip_runtime.h>\n" : "");
     append_preamble(text, r);
-    if (!row->check.op->array)
+    if (!check_has_cases(&row->check))
         append_scalar_program(text, r);
     else if (!append_array_program(text, r, error))
         return false;

@@ -1,5 +1,6 @@
 // A failing subject as a program that stands alone, and as a bug report.
 #pragma once
+#include "kernels/variables.h"
 #include "reports/words.h"
 
 struct repro {
@@ -10,6 +11,7 @@ struct repro {
     char *source_name, *command;   // the command builds the source and runs it
     GBytes *inputs;                // for STEM.bin, where an array is too long to write out; else NULL
     char *program;
+    struct variables variables;
 };
 
 // `number` tells the files of rows with like names apart, and is 0 for the first.
@@ -26,12 +28,13 @@ void append_preamble(GString *text, const struct repro *repro);
 void append_scalar_program(GString *text, const struct repro *repro);
 bool append_array_program(GString *text, struct repro *repro, GError **error);
 
-// "cuda" or "hip" for a run on a GPU, else NULL.
-const char *gpu_runtime(const struct record *record);
+// On a GPU it is the GPU's, whatever the subject's is.
+enum language repro_language(const struct repro *repro);
 
 // What surrounds the code under test, and what declares `data`, calls run(data) and waits.
 void append_run_opening(GString *text, const struct repro *repro);
 void append_run_closing(GString *text, const struct repro *repro);
+void append_run_statements(GString *text, const struct repro *repro); // the code, and the closing
 void append_main_opening(GString *text, const struct repro *repro);
 void append_call(GString *text, const struct repro *repro, uint64_t blocks, uint64_t threads,
                  const char *arguments);

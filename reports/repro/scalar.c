@@ -3,13 +3,12 @@
 #include "checks/judge.h"
 #include "enumerators/elements.h"
 #include "formats/real.h"
-#include "kernels/wrapper.h"
 #include "reports/repro/long_call.h"
 
 enum { COPIES = 256 };
 
 static bool takes_arrays(const struct row *row) {
-    return row->convention == CONVENTION_WHOLE_ARRAY;
+    return conventions[row->convention].takes_arrays;
 }
 
 static uint32_t storage_bits(const struct row *row, struct shape shape) {
@@ -28,32 +27,19 @@ static bool mentions(const char *code, const char *name) {
     return strstr(code, name);
 }
 
-// The witness is every element, so the call has it in its vector body and in its tail.
-static void append_whole_array_call(GString *text, const struct repro *r) {
-    const struct row *row = r->row;
-    g_autofree char *in = element_type(row->operand_type, check_operand(&row->check)->encoding);
-    g_autofree char *out = element_type(row->result_type, check_result(&row->check));
-    for (uint32_t i = 0; i < operation_arity(row->check.op); i++)
-        g_string_append_printf(text, "    const %1$s *%2$c = (const %1$s *)data->operands[%3$u] + %4$d;\n",
-                               in, 'a' + (char)i, i, r->witness->lane > 0);
-    g_string_append_printf(
-        text,
-        "    %1$s *out = (%1$s *)data->results + %2$d;\n    volatile size_t length = %3$d;\n    size_t n = length;\n    { %4$s\n    ; }\n",
-        out, r->witness->lane > 0, results_of(r), row->code);
-    append_run_closing(text, r);
-}
-
 static void append_run(GString *text, const struct repro *r) {
     const struct row *row = r->row;
     uint32_t in = storage_bits(row, operand_shape(&row->check)),
              out = storage_bits(row, result_shape(row, r->witness));
-    const char *type = row->operand_type ? row->operand_type : in > 32 ? "uint64_t" : "uint32_t";
+    const char *type = value_type(r->variables.list);
     g_string_append_printf(text, "\nstruct data { uint%u_t operands[3][%d]; uint%u_t results[%d];%s };\n\n",
                            in, COPIES, out, COPIES,
                            mentions(row->code, "scratch") ? " uint64_t scratch[256];" : "");
     append_run_opening(text, r);
     if (takes_arrays(row)) {
-        append_whole_array_call(text, r);
+        // The witness is every element, so the call has it in its vector body and in its tail.
+        uint32_t start = r->witness->lane > 0;
+        append_call_on_arrays(text, r, (uint32_t[]){start, start, start, start}, (uint32_t)results_of(r));
         return;
     }
     g_string_append_printf(text,
@@ -61,13 +47,10 @@ static void append_run(GString *text, const struct repro *r) {
                                ? "    for (int i = threadIdx.x; i < %d; i += blockDim.x) {\n"
                                : "    for (int i = 0; i < %d; i++) {\n",
                            COPIES);
-    for (uint32_t i = 0; i < operation_arity(row->check.op); i++)
-        g_string_append_printf(
-            text,
-            row->operand_type
-                ? "        %1$s %2$c;\n        memcpy((void *)&%2$c, &data->operands[%3$u][i], sizeof %2$c);\n"
-                : "        %1$s %2$c = data->operands[%3$u][i];\n",
-            type, 'a' + (char)i, i);
+    for (uint32_t i = 0; i < r->variables.operand_count; i++) {
+        g_autofree char *place = g_strdup_printf("data->operands[%u][i]", i);
+        append_value(text, "        ", &r->variables.list[i], place);
+    }
     if (mentions(row->code, "a_address"))
         g_string_append_printf(text, "        const %1$s *a_address = (const %1$s *)&data->operands[0][i];\n",
                                type);

@@ -1,4 +1,5 @@
 #include "schedule/workers/worker.h"
+#include "devices/find.h"
 #include "schedule/workers/subject_process.h"
 
 void worker_find_device(void *name, int pipe) {

@@ -70,10 +70,9 @@ Test(gpu_cache, hiprtc_sees_a_header_however_it_is_found) {
 static char *key_for(const char *option) {
     g_autoptr(GString) identity = g_string_new(NULL);
     GString *material = g_string_new(NULL);
-    bool known =
-        rtc_describe_inputs(&(struct rtc){.identity = identity},
-                            &(struct unit){"#include <v.h>\n", .headers = (const struct header[]){{0}}},
-                            (char *[]){(char *)option, NULL}, material);
+    bool known = rtc_describe_inputs(
+        identity, &(struct unit){"#include <v.h>\n", .headers = (const struct header[]){{0}}},
+        (char *[]){(char *)option, NULL}, material);
     return g_string_free(material, !known);
 }
 

@@ -48,6 +48,22 @@ Test(gpu_caller, a_cuda_context_is_given_back_and_released, .init = use_standin_
     cr_expect_not(active);
 }
 
+// The stand-in's memory is the host's. `most` is how many terms it takes in.
+static int add_up(void *most, struct conform_batch *batch) {
+    float total = -0.0f;
+    for (size_t i = 0; i < MIN(batch->n, *(size_t *)most); i++)
+        total += ((const float *)batch->a)[i];
+    *(float *)batch->out = total;
+    return 0;
+}
+
+Test(gpu_caller, a_reduction_on_a_gpu_gets_its_verdict, .init = use_standin_cuda) {
+    static const char options[] = "quick; longest 64; device cuda:0";
+    load_driver();
+    expect_verdict(conform_check("sum", "f32", options, NULL, add_up, &(size_t){64}), CONFORM_PASS);
+    expect_verdict(conform_check("sum", "f32", options, NULL, add_up, &(size_t){63}), CONFORM_FAIL);
+}
+
 Test(gpu_caller, a_hip_device_is_given_back, .init = use_standin_hip) {
     load_driver();
     int current = -1;

@@ -2,8 +2,10 @@
 #include "checks/fault_model.h"
 #include "devices/toolkit.h"
 #include "kernels/source.h"
+#include "kernels/suite_file.h"
 #include "reports/words.h"
 #include "sweep/selftest.h"
+#include "tests/program.h"
 #include "tests/toolkit.h"
 #include <criterion/parameterized.h>
 
@@ -13,10 +15,11 @@ struct target {
     char name[16];
 };
 
-static struct target targets[] = {{"sm_90"}, {"gfx90a"}, {"gfx942"}, {"gfx1100"}, {"gfx1201"}};
+// The first two stand for their vendors unless the run is long.
+static struct target targets[] = {{"sm_90"}, {"gfx942"}, {"gfx90a"}, {"gfx1100"}, {"gfx1201"}};
 
 ParameterizedTestParameters(machine_code, screens_and_enumerators) {
-    return cr_make_param_array(struct target, targets, G_N_ELEMENTS(targets));
+    return cr_make_param_array(struct target, targets, is_long_run() ? G_N_ELEMENTS(targets) : 2);
 }
 
 ParameterizedTest(struct target *target, machine_code, screens_and_enumerators) {
@@ -48,7 +51,7 @@ Test(machine_code, blackwell_has_all_of_ptx) {
 }
 
 // test_headers.c compiles the suites for gfx942 and sm_90.
-static struct target other_targets[] = {{"gfx90a"}, {"gfx1100"}, {"gfx1201"}};
+static struct target other_targets[] = {{"gfx1201"}, {"gfx90a"}, {"gfx1100"}};
 
 // What HIP 6.4 lacks of the suite: the start of a target's name, and a pattern for the start of "subject:
 // operation".
@@ -83,7 +86,7 @@ static bool is_expected_absence(const char *target, const struct subject *subjec
 }
 
 ParameterizedTestParameters(machine_code, the_hip_suite) {
-    return cr_make_param_array(struct target, other_targets, G_N_ELEMENTS(other_targets));
+    return cr_make_param_array(struct target, other_targets, is_long_run() ? G_N_ELEMENTS(other_targets) : 1);
 }
 
 ParameterizedTest(struct target *target, machine_code, the_hip_suite) {

@@ -1,6 +1,7 @@
 // Reads the vendors' installed headers: each function there is called by a subject that compiles for a GPU,
 // or is excluded here with a reason.
 #include "devices/toolkit.h"
+#include "kernels/suite_file.h"
 #include "tests/toolkit.h"
 
 TestSuite(headers, .fini = close_toolkit);

@@ -77,6 +77,42 @@ Test(vendors, cuda_13s_host_code) {
     expect_text(row("hexp", "bf16"), "status", "skipped");
 }
 
+// Saves the program in docs/findings.md whose first line names this file. Returns the output that it
+// promises, which is the word that opens the comment after its printf.
+static char *put_finding(const char *name) {
+    g_autofree char *page = file_text(SOURCE_ROOT "/docs/findings.md");
+    g_autofree char *pattern = g_strdup_printf("^```c\\S*\n(// %s\n.*?printf.*?// ([-\\w]+).*?)^```", name);
+    g_auto(GStrv) parts = g_regex_split_simple(pattern, page, G_REGEX_MULTILINE | G_REGEX_DOTALL, 0);
+    cr_assert_eq(g_strv_length(parts), 4, "docs/findings.md has no %s", name);
+    put_file(name, parts[1]);
+    return g_strconcat(parts[2], "\n", NULL);
+}
+
+static void expect_finding(const char *name, const char *build_command) {
+    g_autofree char *promised = put_finding(name);
+    spawn(build_command);
+    expect_status(0);
+    spawn("./a.out");
+    expect_status(0);
+    cr_expect_str_eq(last.out, promised);
+}
+
+Test(vendors, the_manuals_cuda_finding_prints_what_it_says) {
+    need_toolkit(LANGUAGE_CUDA, "CUDA 13.0");
+    g_autofree char *root = toolkit_root(LANGUAGE_CUDA);
+    g_autofree char *command = g_strdup_printf("c++ -I'%s/include' zeros.cpp", root);
+    expect_finding("zeros.cpp", command);
+}
+
+#ifdef __x86_64__
+Test(vendors, the_manuals_clang_finding_prints_what_it_says) {
+    need_toolkit(LANGUAGE_HIP, "HIP 6.4.43484");
+    g_autofree char *clang = rocm_compiler();
+    g_autofree char *command = g_strdup_printf("'%s' -O2 -mf16c -x c narrow.c", clang);
+    expect_finding("narrow.c", command);
+}
+#endif
+
 Test(vendors, hips_header_and_runtime_are_what_the_back_end_assumes) {
     need_toolkit(LANGUAGE_HIP, NULL);
     put_file(

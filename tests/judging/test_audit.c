@@ -1,4 +1,5 @@
 // A screen that lies must end the run, and never become a verdict.
+#include "devices/find.h"
 #include "sweep/judge_range.h"
 #include "sweep/selftest.h"
 #include <criterion/criterion.h>

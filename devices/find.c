@@ -1,3 +1,4 @@
+#include "devices/find.h"
 #include "devices/cpu/cpu.h"
 #include "devices/gpu/gpu.h"
 

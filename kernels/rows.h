@@ -1,0 +1,18 @@
+// Whether an array subject takes all of a case's rows in one call. It does if its code uses the parameter m,
+// and is otherwise called once for each row.
+#pragma once
+#include <stdbool.h>
+
+enum m_use {
+    M_ABSENT,    // comments, strings and members do not count
+    M_OWN,       // each m is a variable that the code declares
+    M_PARAMETER, // some m is not
+};
+
+// Cases are listed before anything is compiled, so this reads the text and expands no macro. The wrapper has
+// the compiler confirm the answer. Either way, every row of every case is judged.
+enum m_use use_of_m(const char *code);
+
+static inline bool takes_rows(const char *code) {
+    return use_of_m(code) == M_PARAMETER;
+}
