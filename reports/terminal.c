@@ -19,16 +19,19 @@ static void print_name(FILE *out, const struct row *row) {
 }
 
 void print_device(FILE *out, const struct device_info *d) {
-    fprintf(out, "%s: %s (%s%s%s)\n", d->id, d->name, d->target, *d->driver ? ", driver " : "", d->driver);
+    fprintf(out, "%s: %s", d->id, d->name);
+    if (*d->target)
+        fprintf(out, " (%s%s%s)", d->target, *d->driver ? ", driver " : "", d->driver);
+    fputc('\n', out);
 }
 
 void print_heading(FILE *out, const struct record *record) {
     const struct device_info *d = &record->device;
     g_autofree char *flags = g_strjoinv(" ", (char **)record->flags);
     print_device(out, d);
-    fprintf(out, "suite %s, %zu subject%s; %s%s%s%s%s\n", record->suite, record->row_count,
-            record->row_count == 1 ? "" : "s", d->toolkit, *d->toolkit ? "; " : "", d->compiler,
-            *flags ? " " : "", flags);
+    fprintf(out, "suite %s, %zu subject%s%s%s%s%s%s%s\n", record->suite, record->row_count,
+            record->row_count == 1 ? "" : "s", *d->toolkit ? "; " : "", d->toolkit, *d->compiler ? "; " : "",
+            d->compiler, *flags ? " " : "", flags);
     fflush(out);
 }
 
