@@ -46,12 +46,11 @@
 
 /* On a GPU there is a thread for each element, and every thread runs the code for each of some hundred
  * pieces. */
-#define CONFORM_GPU_PIECES_ENTRY(k, in_bytes, out_bytes)                                                     \
-    extern "C" __global__ void conform_subject_##k(struct conform::chunk chunk) {                            \
-        size_t all = (size_t)gridDim.x * blockDim.x, shift = chunk.view.shift;                               \
-        size_t n = shift ? (all / (shift == 1 ? 251 : 67) + chunk.first / all % 61) | 1 : all;               \
-        for (size_t i = 0; i < all; i += n)                                                                  \
-            conform_code_##k((char *)chunk.a + i * (in_bytes), (char *)chunk.b + i * (in_bytes),             \
-                             (char *)chunk.c + i * (in_bytes), (char *)chunk.results + i * (out_bytes),      \
-                             n < all - i ? n : all - i);                                                     \
+#define CONFORM_GPU_PIECES(k, chunk, in_bytes, out_bytes)                                                    \
+    size_t all = (size_t)gridDim.x * blockDim.x, shift = (chunk).view.shift;                                 \
+    size_t n = shift ? (all / (shift == 1 ? 251 : 67) + (chunk).first / all % 61) | 1 : all;                 \
+    for (size_t i = 0; i < all; i += n) {                                                                    \
+        conform_code_##k((char *)(chunk).a + i * (in_bytes), (char *)(chunk).b + i * (in_bytes),             \
+                         (char *)(chunk).c + i * (in_bytes), (char *)(chunk).results + i * (out_bytes),      \
+                         n < all - i ? n : all - i);                                                         \
     }

@@ -30,7 +30,11 @@ static void append_entry(GString *text, const struct check *check, int k, bool g
     else if (MIN(in, out) < 2)
         g_string_append(text, "#error on a GPU, a whole-array subject's elements have at least 16 bits\n");
     else
-        g_string_append_printf(text, "CONFORM_GPU_PIECES_ENTRY(%d, %u, %u)\n", k, in, out);
+        g_string_append_printf(text,
+                               "extern \"C\" __global__ void " SUBJECT_SYMBOL
+                               "(struct conform::chunk chunk) {\n"
+                               "    CONFORM_GPU_PIECES(%d, chunk, %u, %u)\n}\n",
+                               k, k, in, out);
 }
 
 static void append_long_call_entry(GString *text, int k, bool gpu) {
