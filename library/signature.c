@@ -1,6 +1,6 @@
 // Tells a binding what a check will hand its function, so that it needs no list of operations or formats.
 #include "checks/family.h"
-#include "devices/device.h"
+#include "devices/find.h"
 #include "include/conform.h"
 #include "library/request.h"
 #include "sweep/sources/callback.h"
