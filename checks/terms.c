@@ -13,7 +13,8 @@ enum {
 
 // A term has its member's name. `part` is the way to that member, and the rest is the field's type.
 #define TERM(part, name, ...)                                                                                \
-    {#name, offsetof(struct check, part name), .type = __VA_ARGS__}, sizeof((struct check *)0)->part name
+    {#name, offsetof(struct check, part name), .type = __VA_ARGS__},                                         \
+        sizeof(__typeof__(((struct check *)0)->part name))
 #define BOUND(name) TERM(contract., name, &bound_field), EVERY_KIND, STORED_NUMBER
 #define FLAG(name) TERM(contract., name, &flag_field), EVERY_KIND, STORED_BOOLEAN
 #define COUNT(largest) &count_field, .most = (largest)

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/watch.h"
 #include "devices/find.h"
+#include "kernels/suite_file.h"
 #include "reports/terminal.h"
 #include "schedule/workers/supervisor.h"
 

@@ -43,9 +43,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
 
 const char *suite_keep(struct suite *suite, const char *text);
 
-// A built-in suite by name, or else a file.
-struct suite *suite_open(const char *name, GError **error);
-
 // The one-subject suite that --expr stands for. If `typed`, f32 and f64 are float and double, and not bits.
 struct suite *suite_of_expression(const char *code, const struct check *check, const char *const *includes,
                                   bool typed, GError **error);

@@ -315,7 +315,9 @@ static bool read_waived(struct reading *r, json_t *object, struct row *row) {
     json_t *list = NULL;
     if (!read_member(r, object, "waivers", JSON_ARRAY, OPTIONAL, &list))
         return false;
-    row->waived = list ? g_new0(struct waived, json_array_size(list) + 1) : NULL;
+    if (!list)
+        return true;
+    row->waived = g_new0(struct waived, json_array_size(list) + 1);
     for (size_t i = 0; i < json_array_size(list); i++) {
         const char *ticket = "", *name = "";
         json_t *causes = NULL;

@@ -1,4 +1,5 @@
 // Mutants of the array operations and of cmadd, which go through the program and a compiler.
+#include "kernels/suite_file.h"
 #include "schedule/plan.h"
 #include "tests/program.h"
 

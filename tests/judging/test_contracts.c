@@ -1,6 +1,6 @@
 // A contract's terms through the program's doors, and what the built-in suites' contracts let through.
 #include "checks/judge.h"
-#include "kernels/suite.h"
+#include "kernels/suite_file.h"
 #include "tests/program.h"
 
 TestSuite(contracts, .init = enter_scratch, .fini = leave_scratch);
