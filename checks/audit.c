@@ -1,4 +1,5 @@
 #include "checks/audit.h"
+#include "checks/family.h"
 #include "checks/judge.h"
 #include <inttypes.h>
 #include <math.h>
@@ -26,7 +27,7 @@ void audit_plan(struct audit *audit, const struct space *space, uint64_t start, 
 }
 
 static const char *describe(uint16_t verdict) {
-    return verdict ? cause_names[bin_of(verdict) % CAUSE_COUNT] : "exact";
+    return verdict ? elementwise_family.causes[bin_of(verdict) % CAUSE_COUNT] : "exact";
 }
 
 static bool confirm(const struct check *check, const struct space *space, struct indexed_result s,

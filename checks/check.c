@@ -1,28 +1,8 @@
 #include "checks/check.h"
-#include "checks/array/judge.h"
+#include "checks/screen/choice.h"
 #include <math.h>
 
-const char *const cause_names[CAUSE_COUNT] = {
-    [CAUSE_INPUT_FLUSHED] = "subnormal_input_flushed",
-    [CAUSE_NAN_LOST] = "nan_lost",
-    [CAUSE_NAN_INVENTED] = "nan_invented",
-    [CAUSE_NAN_PAYLOAD] = "nan_payload",
-    [CAUSE_NAN_COMPARE] = "nan_compare",
-    [CAUSE_ZERO_SIGN] = "sign_of_zero",
-    [CAUSE_RESULT_FLUSHED] = "subnormal_result_flushed",
-    [CAUSE_OVERFLOW] = "overflow",
-    [CAUSE_TIE] = "tie",
-    [CAUSE_NEIGHBOUR] = "wrong_neighbour",
-    [CAUSE_GROSS] = "gross_error",
-};
-
 const char *const answer_names[] = {"flag", "number", "mask", NULL};
-
-const char *check_cause_name(const struct check *check, enum cause cause) {
-    if (check->op->array)
-        return array_cause_names[family_of(check->op->array)][cause];
-    return cause_names[cause];
-}
 
 struct encoding check_result(const struct check *check) {
     if (check->op->kind == OPERATION_INFINITY_SIGN)
@@ -64,7 +44,7 @@ bool check_rounds(const struct check *check) {
 }
 
 struct space check_space(const struct check *check, enum depth depth, uint64_t seed) {
-    struct domain domain = {seed, operation_arity(check->op), check_operand(check)->encoding,
+    struct domain domain = {seed, operation_arity(check->op), operand_encoding(check, 0),
                             check->format->encoding, .packed = check_lanes(check) == 2};
     // A scale's boundaries are those of the same format with a sign.
     if (domain.result.specials == SPECIALS_SCALE)
@@ -72,8 +52,8 @@ struct space check_space(const struct check *check, enum depth depth, uint64_t s
     if (domain.result.padding)
         domain.result = (struct encoding){KIND_FLOAT, domain.result.width - domain.result.padding,
                                           domain.result.fraction_bits - domain.result.padding};
-    return (check_rules(check).screen == SCREEN_NONE && !check_is_tabled(check) ? space_plan_unscreened
-                                                                                : space_plan)(domain, depth);
+    return (check_screen(check) == SCREEN_NONE && !check_is_tabled(check) ? space_plan_unscreened
+                                                                          : space_plan)(domain, depth);
 }
 
 // Vendors do not say whether a result is tiny before or after rounding, so one that must be flushed may be
@@ -95,36 +75,22 @@ bool check_flushes_twice(const struct check *check) {
     return check_rounds(check) && (check->contract.flush_results || !check->contract.flush_inputs);
 }
 
+bool check_operands_agree(const struct check *check) {
+    for (uint32_t i = 1; i < operation_prototype(check->op)->operand_count; i++)
+        if (operand_format(check, i) != operand_format(check, 0))
+            return false;
+    return true;
+}
+
 bool check_is_tabled(const struct check *check) {
     struct encoding to = check->format->encoding;
-    return check->op->kind == OPERATION_CONVERT && check->from == format_find("f32") &&
-           to.kind == KIND_FLOAT && (to.width < 16 || to.padding);
+    return check->op->kind == OPERATION_CONVERT && to.kind == KIND_FLOAT && (to.width < 16 || to.padding) &&
+           operand_format(check, 0) == format_find("f32");
 }
 
-static enum vector_screen screen_of_operation(const struct operation *op) {
-    static const char *const screened[SCREEN_COUNT][2] = {
-        [SCREEN_ADD] = {"add"},           [SCREEN_SUB] = {"sub"}, [SCREEN_MUL] = {"mul"},
-        [SCREEN_DIV] = {"div"},           [SCREEN_FMA] = {"fma"}, [SCREEN_MIN] = {"min", "min_nan"},
-        [SCREEN_MAX] = {"max", "max_nan"}};
-    for (enum vector_screen screen = 0; screen < SCREEN_COUNT; screen++)
-        if (!g_strcmp0(op->name, screened[screen][0]) || !g_strcmp0(op->name, screened[screen][1]))
-            return screen;
-    return op->kind == OPERATION_COMPARE ? SCREEN_COMPARE : SCREEN_NONE;
-}
-
-static enum vector_screen screen_for(const struct check *check) {
-    if (check->format->encoding.width != 16 || !is_ieee(check_operand(check)->encoding))
-        return SCREEN_NONE;
-    if (check->op->kind != OPERATION_CONVERT)
-        return screen_of_operation(check->op);
-    struct encoding from = check->from->encoding;
-    if (from.width <= 16)
-        return SCREEN_NONE;
-    if (from.kind == KIND_FLOAT)
-        return from.width == 32 ? SCREEN_FROM_F32 : SCREEN_FROM_F64;
-    if (from.width == 64)
-        return from.kind == KIND_SIGNED ? SCREEN_FROM_I64 : SCREEN_FROM_U64;
-    return from.kind == KIND_SIGNED ? SCREEN_FROM_I32 : SCREEN_FROM_U32;
+enum vector_screen check_screen(const struct check *check) {
+    return check_operands_agree(check) ? choose_screen(check->op, operand_format(check, 0), check->format)
+                                       : SCREEN_NONE;
 }
 
 // A screen's error is rounded to odd, so it lies on the same side of every even number of units as the true
@@ -153,9 +119,9 @@ static struct clamp clamp_for(struct encoding e, struct contract c) {
 
 struct rules check_rules(const struct check *check) {
     struct rules r = {
-        .screen = screen_for(check),
+        .screen = check_screen(check),
         .format = check->format->encoding,
-        .operand = check_operand(check)->encoding,
+        .operand = operand_encoding(check, 0),
         .allowance = check_allowance(check),
         .true_for = check->op->true_for,
         .true_bits = check_true_bits(check),

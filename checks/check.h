@@ -54,14 +54,6 @@ struct check {
 };
 
 extern const char *const answer_names[];
-extern const char *const cause_names[CAUSE_COUNT];
-
-// Refuses combinations that have no meaning, or that conform cannot judge. In validate.c.
-bool check_validate(const struct check *check, GError **error);
-
-static inline const struct format *check_operand(const struct check *check) {
-    return check->from ? check->from : check->format;
-}
 
 struct signature check_signature(const struct check *check);
 
@@ -74,7 +66,7 @@ static inline struct encoding operand_encoding(const struct check *check, uint32
     return operand_format(check, i)->encoding;
 }
 
-const char *check_cause_name(const struct check *check, enum cause cause);
+bool check_operands_agree(const struct check *check); // in their format
 
 // A packed predicate with a flag for its answer: true when both lanes are.
 static inline bool check_joins_lanes(const struct check *check) {
@@ -100,7 +92,8 @@ bool check_rounds(const struct check *check);
 
 // Whether a NaN result is the operand's NaN, with only its sign bit changed (IEEE 754, 5.5.1).
 static inline bool check_keeps_nan_bits(const struct check *check) {
-    return check->op->sign_only && !check->contract.any_nan_bits && !check->contract.fixed_nan;
+    return check->op->sign_only && !check->contract.any_nan_bits && !check->contract.fixed_nan &&
+           operand_format(check, 0) == check->format;
 }
 
 struct space check_space(const struct check *check, enum depth depth, uint64_t seed);
@@ -113,6 +106,7 @@ bool check_flushes_twice(const struct check *check);
 bool check_is_tabled(const struct check *check);
 
 // The screen is SCREEN_NONE where a table or MPFR judges every result.
+enum vector_screen check_screen(const struct check *check);
 struct rules check_rules(const struct check *check);
 
 // The error in ulps that a screen's key stands for.

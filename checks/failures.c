@@ -51,7 +51,7 @@ void failures_append(GArray **list, const struct failure *entries, uint64_t coun
 
 struct operands operands_of_key(const struct check *check, uint64_t key) {
     uint32_t arity = operation_arity(check->op);
-    return arity == 1 ? operands_of(key, 0, 0) : digits_of(arity, check_operand(check)->encoding.width, key);
+    return arity == 1 ? operands_of(key, 0, 0) : digits_of(arity, operand_encoding(check, 0).width, key);
 }
 
 // HyperLogLog (Flajolet, Fusy, Gandouet and Meunier, 2007), counting empty slots while those are many.

@@ -1,31 +1,5 @@
 #include "checks/family.h"
 
-#define SHARED_CAUSES "wrote_outside_output", "changed_input", "not_written"
-const struct family elementwise_family = {
-    "element-wise",
-    "inputs",
-    {"subnormal_input_flushed", "nan_lost", "nan_invented", "nan_payload", "nan_compare", "sign_of_zero",
-     "subnormal_result_flushed", "overflow", "tie", "wrong_neighbour", "gross_error"},
-    false,
-    check_validate};
-const struct family fill_family = {"fill",
-                                   "inputs",
-                                   {SHARED_CAUSES, "upper_bound_reached", "wrong_neighbour", "gross_error"},
-                                   false,
-                                   array_validate};
-const struct family sum_family = {"sum",
-                                  "rows",
-                                  {SHARED_CAUSES, "nan_lost", "nan_invented", "sign_of_zero", "overflow",
-                                   "exact_sum_missed", "rounding_error", "unlike_the_model"},
-                                  true,
-                                  array_validate};
-const struct family order_family = {
-    "order",
-    "rows",
-    {SHARED_CAUSES, "bad_index", "value_not_in_input", "nan_order", "wrong_order", "tie_order"},
-    false,
-    array_validate};
-
 const struct family *const families[] = {&elementwise_family, &fill_family, &sum_family, &order_family, NULL};
 
 // With no default, the compiler refuses a kind that has no family.
@@ -45,4 +19,25 @@ const struct family *operation_family(const struct operation *op) {
     case OPERATION_BITCAST: break;
     }
     return &elementwise_family;
+}
+
+bool check_validate(const struct check *check, GError **error) {
+    return check_family(check)->validate(check, error);
+}
+
+const char *check_cause_name(const struct check *check, enum cause cause) {
+    return check_family(check)->causes[cause];
+}
+
+struct array_domain array_domain_of(const struct check *check, uint64_t seed) {
+    const struct family *family = check_family(check);
+    struct array_domain domain = {.prototype = operation_prototype(check->op),
+                                  .maker = family->cases,
+                                  .element = operand_encoding(check, 0),
+                                  .result = check->format->encoding,
+                                  .limits = check->array.limits,
+                                  .seed = seed};
+    if (family->describe)
+        family->describe(check, &domain);
+    return domain;
 }

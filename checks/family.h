@@ -8,6 +8,19 @@ struct family {
     const char *causes[CAUSE_COUNT]; // in order of precedence; NULL past the last
     bool has_proven_bound;           // an error is told as a share of that bound, and not in ulps
     bool (*validate)(const struct check *check, GError **error);
+
+    // The rest is NULL for element-wise operations. Their inputs are a space (check_space), and a screen or
+    // checks/judge.h judges each result, which is already as small as a failure can be.
+    const struct case_maker *cases;
+    // Adds what the cases need to know of the family's own terms. NULL where they need none.
+    void (*describe)(const struct check *check, struct array_domain *domain);
+    // Counts each of the case's results. It fails only if conform itself is found to be wrong.
+    bool (*judge)(const struct answered_case *answered, struct array_tally *tally, GError **error);
+    // Whether a witness's `want` is the only result that the check allows.
+    bool (*has_one_answer)(const struct check *check, int cause);
+    // The first step in shrinking. After it, each of the case's sizes is lowered in turn.
+    struct isolated (*isolate)(const struct array_domain *domain, struct array_case array_case,
+                               struct finding finding);
 };
 
 extern const struct family elementwise_family, fill_family, sum_family, order_family;
@@ -21,5 +34,12 @@ static inline const struct family *check_family(const struct check *check) {
 
 // Whether its inputs are a list of array cases. Otherwise they are the operands of a space.
 static inline bool check_has_cases(const struct check *check) {
-    return check_family(check) != &elementwise_family;
+    return check_family(check)->cases;
 }
+
+// Refuses combinations that have no meaning, or that conform cannot judge.
+bool check_validate(const struct check *check, GError **error);
+
+const char *check_cause_name(const struct check *check, enum cause cause);
+
+struct array_domain array_domain_of(const struct check *check, uint64_t seed);

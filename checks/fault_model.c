@@ -40,7 +40,7 @@ static const struct operation *twin_of(const struct operation *op) {
 
 bool trait_applies(const struct check *check, uint32_t model, enum trait trait) {
     struct contract c = check->contract;
-    struct encoding operand = check_operand(check)->encoding;
+    struct encoding operand = operand_encoding(check, 0);
     bool rounds = check_rounds(check) && check->op->kind != OPERATION_EXTREME,
          fma = check->op == operation_find("fma");
     bool fits_f32 = check->op->sign_only || (check->op->kind == OPERATION_CONVERT &&
@@ -98,6 +98,8 @@ static uint64_t answer_of(const struct check *fault_model, uint32_t model, struc
     step.op = operation_find("mul");
     struct operands terms = {oracle_unclamped(&step, x), x.c, 0};
     step.op = operation_find("add");
+    step.operands[0] = fault_model->format;
+    step.operands[1] = operand_format(fault_model, 2);
     return oracle_clamp(fault_model, oracle_unclamped(&step, terms));
 }
 

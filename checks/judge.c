@@ -8,21 +8,21 @@ static bool is_zero(struct encoding e, uint64_t bits) {
 }
 
 static bool follows_from_flushing(const struct check *check, struct operands x, uint64_t got) {
-    struct encoding e = check_operand(check)->encoding;
-    if (!is_subnormal(e, x.a) && !is_subnormal(e, x.b) && !is_subnormal(e, x.c))
+    struct operand_encodings e = encodings_of(check);
+    if (!is_subnormal(e.a, x.a) && !is_subnormal(e.b, x.b) && !is_subnormal(e.c, x.c))
         return false;
-    uint64_t want = oracle_answer(check, flush_operands(e, x));
+    uint64_t want = oracle_answer(check, flush_operands(check, x));
     return oracle_same(check, got, want) ||
            (check_flushes_twice(check) && got == flush_subnormal(check_result(check), want));
 }
 
 static uint16_t predicate_evidence(const struct check *check, struct operands x, uint64_t got) {
-    struct encoding e = check->format->encoding;
+    struct operand_encodings e = encodings_of(check);
     if (got && got != check_true_bits(check))
         return CAUSE_BIT(GROSS);
-    if (is_nan(e, x.a) || is_nan(e, x.b))
+    if (is_nan(e.a, x.a) || is_nan(e.b, x.b))
         return CAUSE_BIT(NAN_COMPARE);
-    return is_zero(e, x.a) && is_zero(e, x.b) && x.a != x.b ? CAUSE_BIT(ZERO_SIGN) : CAUSE_BIT(GROSS);
+    return is_zero(e.a, x.a) && is_zero(e.b, x.b) && !x.a != !x.b ? CAUSE_BIT(ZERO_SIGN) : CAUSE_BIT(GROSS);
 }
 
 static uint16_t nan_evidence(struct encoding e, uint64_t got, uint64_t want) {
@@ -33,12 +33,14 @@ static uint16_t nan_evidence(struct encoding e, uint64_t got, uint64_t want) {
 
 static bool is_excused(const struct check *check, struct operands x, uint64_t got) {
     struct encoding e = check->format->encoding;
+    struct operand_encodings in = encodings_of(check);
     struct contract c = check->contract;
-    if (check->op->kind == OPERATION_EXTREME && !c.strict_order && is_zero(e, x.a) && is_zero(e, x.b) &&
-        (got == x.a || got == x.b))
+    // Either zero will do. In every format, +0 is the code 0.
+    if (check->op->kind == OPERATION_EXTREME && !c.strict_order && is_zero(in.a, x.a) && is_zero(in.b, x.b) &&
+        is_zero(e, got) && (!got == !x.a || !got == !x.b))
         return true;
     if (check->op->may_signal && !c.strict_order && is_nan(e, got) &&
-        (is_signalling(e, x.a) || is_signalling(e, x.b)))
+        (is_signalling(in.a, x.a) || is_signalling(in.b, x.b)))
         return true;
     // No vendor says whether a clamp at zero changes -0.
     if ((c.unit_range || c.relu) && got && got == sign_bit(e) && is_zero(e, got)) {
@@ -93,7 +95,7 @@ static uint16_t evidence_without_infinity(const struct check *check, struct real
 static bool is_special_case(const struct check *check, struct operands x, struct real truth) {
     const uint64_t operands[] = {x.a, x.b, x.c};
     for (uint32_t i = 0; i < MIN(operation_arity(check->op), G_N_ELEMENTS(operands)); i++)
-        if (real_decode(check_operand(check)->encoding, operands[i]).class != REAL_FINITE)
+        if (real_decode(operand_encoding(check, i), operands[i]).class != REAL_FINITE)
             return truth.class != REAL_FINITE || !real_split(check->format->encoding, truth).rest;
     return false;
 }
@@ -160,7 +162,8 @@ static uint16_t evidence_of(const struct check *check, struct operands x, uint64
     if (operation_is_predicate(check->op))
         return predicate_evidence(check, x, got);
     if (check->op->kind == OPERATION_BITCAST) {
-        const struct format *floating = format_is_narrow(check->format) ? check->format : check->from;
+        const struct format *floating =
+            format_is_narrow(check->format) ? check->format : operand_format(check, 0);
         return nan_evidence(floating->encoding, got, j->want) | CAUSE_BIT(GROSS);
     }
     if (check->op->kind == OPERATION_INFINITY_SIGN)
@@ -193,7 +196,7 @@ static struct operands outer_fma(const struct check *check, const struct space *
     struct operands own = space_operands(space, index), other = space_operands(space, index ^ 1);
     bool imaginary = index & 1;
     uint64_t a_real = imaginary ? other.a : own.a,
-             a_imaginary = imaginary ? own.a : other.a ^ sign_bit(check->format->encoding);
+             a_imaginary = imaginary ? own.a : other.a ^ sign_bit(operand_encoding(check, 0));
     const struct operands products[] = {{a_real, own.b, own.c}, {a_imaginary, other.b, own.c}};
     return operands_of(products[!reversed].a, products[!reversed].b,
                        oracle_answer(check, products[reversed]));
@@ -203,9 +206,12 @@ struct judgement judge_input(const struct check *check, const struct space *spac
                              uint64_t got) {
     if (check->op->kind != OPERATION_COMPLEX)
         return judge(check, space_operands(space, index), got);
-    struct judgement j = judge(check, outer_fma(check, space, index, false), got);
+    // The outer fma adds to the inner one's result.
+    struct check outer = *check;
+    outer.operands[2] = check->format;
+    struct judgement j = judge(&outer, outer_fma(check, space, index, false), got);
     if (j.verdict && check->contract.any_order &&
-        !judge(check, outer_fma(check, space, index, true), got).verdict)
+        !judge(&outer, outer_fma(check, space, index, true), got).verdict)
         j.verdict |= VERDICT_WITHIN;
     return j;
 }

@@ -24,16 +24,16 @@ PORTABLE void number_set(struct number *n, struct real x) {
         mpfr_setsign(n->value, n->value, x.negative, MPFR_RNDN);
 }
 
-PORTABLE int evaluate(mpfr_ptr result, const struct operation *op, struct encoding e, struct operands x,
-                      mpfr_rnd_t mode) {
+PORTABLE int evaluate(mpfr_ptr result, const struct operation *op, struct operand_encodings e,
+                      struct operands x, mpfr_rnd_t mode) {
     struct number a, b, c;
-    number_set(&a, real_decode(e, x.a));
+    number_set(&a, real_decode(e.a, x.a));
     if (op->unary)
         return op->unary(result, a.value, mode);
-    number_set(&b, real_decode(e, x.b));
+    number_set(&b, real_decode(e.b, x.b));
     if (op->binary)
         return op->binary(result, a.value, b.value, mode);
-    number_set(&c, real_decode(e, x.c));
+    number_set(&c, real_decode(e.c, x.c));
     return op->ternary(result, a.value, b.value, c.value, mode);
 }
 
@@ -45,7 +45,7 @@ PORTABLE struct real real_of(const struct number *n, bool inexact) {
     return (struct real){.class = class, .negative = negative};
 }
 
-PORTABLE struct real value_of(const struct operation *op, struct encoding e, enum rounding round,
+PORTABLE struct real value_of(const struct operation *op, struct operand_encodings e, enum rounding round,
                               struct operands x) {
     struct number result;
     number_set(&result, (struct real){0});
@@ -67,13 +67,13 @@ struct real oracle_real(mpfr_srcptr value) {
 }
 
 struct real oracle_value(const struct check *check, struct operands x) {
-    return value_of(check->op, check_operand(check)->encoding, check->contract.round, x);
+    return value_of(check->op, encodings_of(check), check->contract.round, x);
 }
 
-PORTABLE enum relation relation_of(struct encoding e, uint64_t a, uint64_t b) {
+PORTABLE enum relation relation_of(struct operand_encodings e, uint64_t a, uint64_t b) {
     struct number x, y;
-    number_set(&x, real_decode(e, a));
-    number_set(&y, real_decode(e, b));
+    number_set(&x, real_decode(e.a, a));
+    number_set(&y, real_decode(e.b, b));
     if (mpfr_nan_p(x.value) || mpfr_nan_p(y.value))
         return RELATION_UNORDERED;
     int order = mpfr_cmp(x.value, y.value);
@@ -95,7 +95,7 @@ static void round_to_integer(mpfr_ptr result, mpfr_srcptr x, enum rounding round
 uint64_t oracle_integer(const struct check *check, uint64_t a, enum rounding round) {
     struct encoding to = check->format->encoding;
     struct number x, whole;
-    number_set(&x, real_decode(check->from->encoding, a));
+    number_set(&x, real_decode(operand_encoding(check, 0), a));
     number_set(&whole, (struct real){0});
     if (mpfr_nan_p(x.value))
         return check->contract.nan_to_top_bit ? sign_bit(to) : 0;
@@ -111,7 +111,7 @@ bool oracle_is_unspecified(const struct check *check, uint64_t a) {
     if (!check->contract.any_out_of_range || check->op->kind != OPERATION_CONVERT || to.kind == KIND_FLOAT)
         return false;
     struct number x, whole;
-    number_set(&x, real_decode(check->from->encoding, a));
+    number_set(&x, real_decode(operand_encoding(check, 0), a));
     number_set(&whole, (struct real){0});
     if (mpfr_nan_p(x.value))
         return !check->contract.nan_to_top_bit;
@@ -131,17 +131,18 @@ static uint64_t with_new_sign(const struct check *check, struct operands x) {
 }
 
 uint64_t oracle_unclamped(const struct check *check, struct operands x) {
-    struct encoding e = check->format->encoding;
-    if (check->op->sign_only && !check->contract.fixed_nan && is_nan(e, x.a))
+    struct encoding e = check->format->encoding, a = operand_encoding(check, 0);
+    if (check->op->sign_only && !check->contract.fixed_nan && operand_format(check, 0) == check->format &&
+        is_nan(a, x.a))
         return with_new_sign(check, x);
     switch (check->op->kind) {
     case OPERATION_BITCAST: return x.a;
     case OPERATION_COMPARE:
-        return check->op->true_for & relation_of(e, x.a, x.b) ? check_true_bits(check) : 0;
+        return check->op->true_for & relation_of(encodings_of(check), x.a, x.b) ? check_true_bits(check) : 0;
     case OPERATION_CLASSIFY:
-        return check->op->true_for >> real_decode(e, x.a).class & 1 ? check_true_bits(check) : 0;
+        return check->op->true_for >> real_decode(a, x.a).class & 1 ? check_true_bits(check) : 0;
     case OPERATION_INFINITY_SIGN:
-        return real_decode(e, x.a).class != REAL_INFINITE ? 0 : x.a & sign_bit(e) ? UINT32_MAX : 1;
+        return real_decode(a, x.a).class != REAL_INFINITE ? 0 : x.a & sign_bit(a) ? UINT32_MAX : 1;
     default:
         return e.kind == KIND_FLOAT
                    ? real_round_or_saturate(e, oracle_value(check, x), check->contract.round,
@@ -165,7 +166,7 @@ uint64_t oracle_clamp(const struct check *check, uint64_t bits) {
 }
 
 struct operands oracle_operands(const struct check *check, struct operands x) {
-    return check->contract.must_flush_inputs ? flush_operands(check_operand(check)->encoding, x) : x;
+    return check->contract.must_flush_inputs ? flush_operands(check, x) : x;
 }
 
 uint64_t oracle_answer(const struct check *check, struct operands x) {
@@ -176,16 +177,17 @@ uint64_t oracle_answer(const struct check *check, struct operands x) {
 // dominates.
 PORTABLE void answer_lanes(struct operation op, struct encoding from, struct encoding to, enum rounding round,
                            const struct block *block, uint16_t *restrict answers) {
+    struct operand_encodings e = {from, from, from};
     for (int i = 0; i < BLOCK; i++) {
         struct operands x = block_operands(block, operation_arity(&op), from, i);
         answers[i] =
-            (uint16_t)(op.kind == OPERATION_COMPARE ? relation_of(from, x.a, x.b)
-                                                    : real_round(to, value_of(&op, from, round, x), round));
+            (uint16_t)(op.kind == OPERATION_COMPARE ? relation_of(e, x.a, x.b)
+                                                    : real_round(to, value_of(&op, e, round, x), round));
     }
 }
 
 void oracle_answer_block(const struct check *check, const struct block *block, uint16_t *answers) {
-    struct encoding from = check_operand(check)->encoding, to = check->format->encoding;
+    struct encoding from = operand_encoding(check, 0), to = check->format->encoding;
     to = (struct encoding){KIND_FLOAT, 16, to.fraction_bits};
     if (from.kind == KIND_FLOAT && from.width == 16)
         answer_lanes(*check->op, (struct encoding){KIND_FLOAT, 16, from.fraction_bits}, to,
@@ -230,7 +232,7 @@ double oracle_error(const struct check *check, struct operands x, uint64_t got) 
     MPFR_DECL_INIT(truth, ERROR_PRECISION);
     MPFR_DECL_INIT(shorter, FUNCTION_PRECISION);
     mpfr_ptr computed = check->op->kind == OPERATION_FUNCTION ? shorter : truth;
-    bool inexact = evaluate(computed, check->op, check_operand(check)->encoding, x, MPFR_RNDZ);
+    bool inexact = evaluate(computed, check->op, encodings_of(check), x, MPFR_RNDZ);
     mpfr_set(truth, computed, MPFR_RNDN);
     // A sticky bit: cosh(2^-100) is above 1, though its first 128 bits are not.
     if (inexact)
@@ -247,6 +249,6 @@ double oracle_distance(struct encoding e, uint64_t want, uint64_t got) {
 }
 
 bool oracle_evaluate(mpfr_ptr result, const struct check *check, struct operands x) {
-    return evaluate(result, check->op, check_operand(check)->encoding, x,
+    return evaluate(result, check->op, encodings_of(check), x,
                     check->contract.round == ROUND_DOWN ? MPFR_RNDD : MPFR_RNDN);
 }

@@ -4,8 +4,18 @@
 #include "enumerators/block.h"
 #include "formats/real.h"
 
-static inline struct operands flush_operands(struct encoding e, struct operands x) {
-    return operands_of(flush_subnormal(e, x.a), flush_subnormal(e, x.b), flush_subnormal(e, x.c));
+struct operand_encodings {
+    struct encoding a, b, c;
+};
+
+static inline struct operand_encodings encodings_of(const struct check *check) {
+    return (struct operand_encodings){operand_encoding(check, 0), operand_encoding(check, 1),
+                                      operand_encoding(check, 2)};
+}
+
+static inline struct operands flush_operands(const struct check *check, struct operands x) {
+    struct operand_encodings e = encodings_of(check);
+    return operands_of(flush_subnormal(e.a, x.a), flush_subnormal(e.b, x.b), flush_subnormal(e.c, x.c));
 }
 
 // The true result, rounded to odd in 64 bits. Not for predicates or bit casts.
@@ -24,8 +34,8 @@ uint64_t oracle_integer(const struct check *check, uint64_t a, enum rounding rou
 // Whether the contract leaves the result of such a conversion free. Range is judged after rounding.
 bool oracle_is_unspecified(const struct check *check, uint64_t a);
 
-// oracle_unclamped for a block, where the result has 16 bits. For a compare it gives each pair's enum
-// relation.
+// oracle_unclamped for a block, where the operands have one format and the result 16 bits. For a compare it
+// gives each pair's enum relation.
 void oracle_answer_block(const struct check *check, const struct block *block, uint16_t *answers);
 
 // The bits of a true result rounded to nearest in a wider format, and then as the contract says.

@@ -128,8 +128,7 @@ static void settle_block(const struct check *check, const struct block *block,
     for (int i = 0; i < BLOCK; i++) {
         if (!(verdicts->verdict[i] & VERDICT_UNSETTLED))
             continue;
-        struct operands x =
-            block_operands(block, operation_arity(check->op), check_operand(check)->encoding, i);
+        struct operands x = block_operands(block, operation_arity(check->op), operand_encoding(check, 0), i);
         verdicts->present |= verdicts->verdict[i] = judge(check, x, block->result.u16[i]).verdict;
         *(verdicts->verdict[i] ? &verdicts->counts[bin_of(verdicts->verdict[i])] : &verdicts->exact) += 1;
     }

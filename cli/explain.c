@@ -1,4 +1,5 @@
 #include "reports/explain.h"
+#include "checks/family.h"
 #include "cli/commands.h"
 #include "cli/watch.h"
 #include "reports/terminal.h"
@@ -7,19 +8,19 @@ static bool parse_operands(const struct options *o, const struct check *check, s
                            GError **error) {
     uint64_t bits[3] = {0};
     guint given = o->arguments ? g_strv_length(o->arguments) : 0, arity = operation_arity(check->op);
-    if (check->op->array || check->op->kind == OPERATION_COMPLEX)
+    if (check_has_cases(check) || check->op->kind == OPERATION_COMPLEX)
         return fail(error, FAULT_INPUT, "explain takes operations on single values, and %s is not one%s",
-                    check->op->name, check->op->array ? "; use --case" : "");
+                    check->op->name, check_has_cases(check) ? "; use --case" : "");
     if (given != arity)
         return fail(error, FAULT_INPUT, "%s takes %u value%s, not %u", check->op->name, arity,
                     arity == 1 ? "" : "s", given);
     for (guint i = 0; i < MIN(arity, 3); i++) {
         bool rounded = false;
-        if (!parse_value(o->arguments[i], check_operand(check)->encoding, &bits[i], &rounded, error))
+        if (!parse_value(o->arguments[i], operand_encoding(check, 0), &bits[i], &rounded, error))
             return false;
         if (rounded)
             printf("%s is not a value of %s, and stands for the nearest one\n", o->arguments[i],
-                   check_operand(check)->name);
+                   operand_format(check, 0)->name);
     }
     *x = operands_of(bits[0], bits[1], bits[2]);
     return true;

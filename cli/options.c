@@ -1,4 +1,5 @@
 #include "cli/options.h"
+#include "checks/family.h"
 #include "checks/terms.h"
 #include "support/parallel.h"
 #include <getopt.h>

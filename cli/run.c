@@ -1,4 +1,5 @@
 // The commands that take a suite: a run, and the list of what it would take.
+#include "checks/family.h"
 #include "cli/commands.h"
 #include "cli/watch.h"
 #include "devices/find.h"
@@ -24,7 +25,7 @@ static struct suite *chosen_suite(const struct options *o, const struct device_i
 // C turns an operand's bits into a float without a word, and then almost nothing is right.
 static void suggest_types(const struct options *o, struct record *record) {
     const struct row *row = record->rows;
-    const char *type = row->check.op->array ? NULL : native_type(check_operand(&row->check));
+    const char *type = check_has_cases(&row->check) ? NULL : native_type(operand_format(&row->check, 0));
     if (o->expression && !o->typed && type &&
         row->outcome.failing[CAUSE_GROSS] > outcome_inputs(&row->outcome) / 8)
         record_notice(record,

@@ -1,4 +1,5 @@
 // gen and verify: for results that are made elsewhere.
+#include "checks/family.h"
 #include "checks/screen/isa.h"
 #include "cli/commands.h"
 #include "cli/watch.h"
@@ -13,13 +14,13 @@ static struct suite *plan_results(const struct options *o, const char *who, cons
     struct check check;
     if (!check_of_options(o, who, &check, error))
         return NULL;
-    if (check.op->array == ARRAY_DOT && o->command == COMMAND_VERIFY && !o->binary) {
+    if (check.op == operation_find("dot") && o->command == COMMAND_VERIFY && !o->binary) {
         check.array.adds = true;
         if (!check.array.kept_bits)
-            check.array.kept_bits = check_operand(&check)->encoding.width <= 8 ? 13 : 23;
+            check.array.kept_bits = operand_encoding(&check, 0).width <= 8 ? 13 : 23;
         if (!check_validate(&check, error))
             return NULL;
-    } else if (check.op->array) {
+    } else if (check_has_cases(&check)) {
         fail(error, FAULT_INPUT,
              "%s takes operations on single values, and %s is not one; use a suite file or the library", who,
              check.op->name);
@@ -54,7 +55,7 @@ static bool judge_stream(const struct options *o, struct stream stream, struct j
     struct space space = plan_space(plan, 0);
     bool binary =
              o->binary || g_regex_match_simple("\\.u16$", stream.name, G_REGEX_CASELESS | G_REGEX_RAW, 0),
-         dots = stream.check->op->array;
+         dots = check_has_cases(stream.check);
     uint64_t revision = stream_revision(stream, o->settings.shard.count);
     if (!revision && (o->resume || o->settings.shard.count))
         return fail(error, FAULT_INPUT, "%s needs a file, since a pipe may give other results the next time",

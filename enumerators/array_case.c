@@ -1,4 +1,4 @@
-#include "enumerators/elements.h"
+#include "enumerators/array_case.h"
 
 #define PATTERN_TEXT(name) #name,
 static const char *const pattern_names[] = {PATTERNS(PATTERN_TEXT) NULL};
@@ -22,7 +22,7 @@ const struct field case_fields[] = {
 enum grid grid_of(const struct array_domain *domain) {
     if (domain->limits.blocks)
         return domain->limits.blocks;
-    return family_of(domain->op) == FAMILY_OF_FILLS ? GRID_ANY : GRID_ROWS;
+    return domain->maker->has_rows ? GRID_ROWS : GRID_ANY;
 }
 
 // By default the powers of two from 64, which is a whole wave on every GPU.
@@ -41,7 +41,7 @@ uint64_t fewest_blocks(const struct array_domain *domain, const struct array_cas
 
 // Indices may be narrower than the elements, so where a row has several the step allows for bytes.
 uint64_t aligned_row_step(const struct array_domain *d) {
-    return MAX(d->limits.aligned / (d->op < ARRAY_TOPK ? element_bytes(d->element) : 1), 1);
+    return MAX(d->limits.aligned / (result_extent(d) == EXTENT_ONE ? element_bytes(d->element) : 1), 1);
 }
 
 bool rows_stay_aligned(const struct array_domain *d, const struct array_case *t) {
@@ -49,13 +49,12 @@ bool rows_stay_aligned(const struct array_domain *d, const struct array_case *t)
 }
 
 bool case_validate(const struct array_domain *d, const struct array_case *t, GError **error) {
-    enum array_family family = family_of_pattern(t->pattern);
     const char *problem = NULL;
-    if (family != family_of(d->op) || (t->pattern == PATTERN_probe && !d->is_unit))
+    if (!d->maker->has_pattern(d, t->pattern))
         problem = "its pattern is for another kind of operation";
-    else if (!t->m || !t->n || t->m * t->n > MOST_ELEMENTS || (family == FAMILY_OF_FILLS && t->m > 1))
+    else if (!t->m || !t->n || t->m * t->n > MOST_ELEMENTS || (!d->maker->has_rows && t->m > 1))
         problem = "m and n start at 1, their product is at most 2^26, and a fill has one row";
-    else if (d->op == ARRAY_TOPK ? !t->k || t->k > t->n : t->k)
+    else if (takes_k(d) ? !t->k || t->k > t->n : t->k)
         problem = "k lies between 1 and n, and goes with topk alone";
     else if (d->limits.longest && t->n > d->limits.longest)
         problem = "n is more than the subject's 'longest'";
@@ -71,12 +70,4 @@ bool case_validate(const struct array_domain *d, const struct array_case *t, GEr
     else if (t->blocks * t->threads >> 32)
         problem = "blocks times threads must be under 2^32";
     return !problem || fail(error, FAULT_INPUT, "%s", problem);
-}
-
-void case_make_row(const struct array_domain *d, const struct array_case *t, uint64_t row,
-                   void *const operands[]) {
-    if (family_of(d->op) == FAMILY_OF_ORDERS)
-        order_row(d, t, row, operands[0]);
-    else if (family_of(d->op) == FAMILY_OF_SUMS)
-        sum_row(d, t, row, operands[0], d->op == ARRAY_DOT ? operands[1] : NULL);
 }

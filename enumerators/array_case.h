@@ -2,7 +2,7 @@
 // the run's seed that is all it takes to make the call again. Users know it as a case.
 #pragma once
 #include "formats/encoding.h"
-#include "operations/array_op.h"
+#include "operations/signature.h"
 #include "support/fields.h"
 
 // sum_terms.c, sum_extremes.c and order_elements.c say what each is. A pattern's number goes into its seed,
@@ -20,16 +20,15 @@
 #define PATTERN_NAME(name) PATTERN_##name,
 enum pattern { PATTERNS(PATTERN_NAME) PATTERN_COUNT };
 
-static inline enum array_family family_of_pattern(enum pattern pattern) {
-    return pattern == PATTERN_none                               ? FAMILY_OF_FILLS
-           : pattern < PATTERN_spike || pattern >= PATTERN_pairs ? FAMILY_OF_SUMS
-                                                                 : FAMILY_OF_ORDERS;
-}
-
 // The rows of these go through a table of kinds, and then move one place from the end and go through it
 // again.
 static inline bool has_kinds(enum pattern pattern) {
     return pattern >= PATTERN_lone && pattern <= PATTERN_level;
+}
+
+// An array holds each element in its own width, and a complex one as two parts, the real one first.
+static inline uint32_t element_bytes(struct encoding e) {
+    return (e.width + 7) / 8;
 }
 
 struct array_case {
@@ -56,7 +55,8 @@ struct array_limits {
 
 // What the patterns need to know of a check.
 struct array_domain {
-    enum array_op op;
+    const struct prototype *prototype;
+    const struct case_maker *maker;
     struct encoding element, accumulator, result;
     bool descending, scales;
     bool adds;       // the result is added to what the output held: sum_old_value
@@ -68,14 +68,43 @@ struct array_domain {
     uint64_t seed;
 };
 
-// How many values or indices a row gives.
-static inline uint64_t row_outputs(enum array_op op, const struct array_case *array_case) {
-    return op == ARRAY_TOPK ? array_case->k : op < ARRAY_SUM || op > ARRAY_TOPK ? array_case->n : 1;
+// The part of a family that knows no contract: which cases it has, and their elements.
+struct array_cases;
+struct case_maker {
+    bool has_rows; // each row counts as a result; otherwise there is one row, and each element counts
+    void (*list)(struct array_cases *cases); // fills in `listed` and `closing`, with enumerators/planner.h
+    bool (*has_pattern)(const struct array_domain *domain, enum pattern pattern);
+
+    // These are NULL where there are no operands.
+    void (*make_row)(const struct array_domain *domain, const struct array_case *array_case, uint64_t row,
+                     void *const operands[]);
+    uint64_t (*hostile_part)(const struct array_domain *domain);
+};
+
+extern const struct case_maker fill_cases, sum_cases, order_cases;
+
+// Writes one row of each operand.
+static inline void case_make_row(const struct array_domain *domain, const struct array_case *array_case,
+                                 uint64_t row, void *const operands[]) {
+    if (domain->maker->make_row)
+        domain->maker->make_row(domain, array_case, row, operands);
 }
 
-// A fill's results are its elements, and any other operation's are its rows.
-static inline uint64_t case_results(enum array_op op, const struct array_case *array_case) {
-    return family_of(op) == FAMILY_OF_FILLS ? array_case->n : array_case->m;
+// A part that would spoil the result, for the zones beside the operands.
+static inline uint64_t hostile_part(const struct array_domain *domain) {
+    return domain->maker->hostile_part ? domain->maker->hostile_part(domain) : 0;
+}
+
+static inline uint64_t case_results(const struct array_domain *domain, const struct array_case *array_case) {
+    return domain->maker->has_rows ? array_case->m : array_case->n;
+}
+
+static inline enum extent result_extent(const struct array_domain *domain) {
+    return domain->prototype->results[0].extent;
+}
+
+static inline bool takes_k(const struct array_domain *domain) {
+    return result_extent(domain) == EXTENT_K;
 }
 
 // Whether a subject may be given this case; if not, why.

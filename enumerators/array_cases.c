@@ -38,13 +38,19 @@ static GArray *no_cases(void) {
     return g_array_new(false, false, sizeof(struct array_case));
 }
 
+static int by_length(const void *a, const void *b) {
+    uint64_t x = ((const struct array_case *)a)->n, y = ((const struct array_case *)b)->n;
+    return (x > y) - (x < y);
+}
+
 struct array_cases cases_plan(struct array_domain domain, enum depth depth, struct fill_range range,
                               bool gpu) {
     struct array_cases cases = {domain, gpu, no_cases(), range, .depth = depth, .closing = no_cases()};
-    list_cases(&cases);
-    cases.range.count = domain.op != ARRAY_FILL ? 0
-                        : range.count           ? range.count
-                                                : UINT64_C(1) << (depth < DEPTH_STANDARD ? 22 : 32);
+    domain.maker->list(&cases);
+    g_array_sort(cases.listed, by_length);
+    cases.range.count = !domain.prototype->keyed ? 0
+                        : range.count            ? range.count
+                                                 : UINT64_C(1) << (depth < DEPTH_STANDARD ? 22 : 32);
     cases.count = cases.listed->len + (cases.range.count + piece_of(&cases) - 1) / piece_of(&cases);
     return cases;
 }
@@ -78,11 +84,11 @@ struct array_case cases_at(const struct array_cases *cases, uint64_t i) {
     return case_placed(cases, piece, 2 * (i - cases->listed->len));
 }
 
-static void add_sizes(struct cases_size *size, enum array_op op, const GArray *list, uint64_t start,
-                      uint64_t end) {
+static void add_sizes(struct cases_size *size, const struct array_domain *domain, const GArray *list,
+                      uint64_t start, uint64_t end) {
     for (uint64_t i = start; i < MIN(end, list->len); i++) {
         const struct array_case *array_case = &g_array_index(list, struct array_case, i);
-        size->results += case_results(op, array_case);
+        size->results += case_results(domain, array_case);
         size->elements += array_case->m * array_case->n;
     }
 }
@@ -92,8 +98,8 @@ struct cases_size cases_size(const struct array_cases *cases, uint64_t start, ui
              walked = MIN((MAX(end, listed) - listed) * piece_of(cases), cases->range.count) -
                       (MAX(start, listed) - listed) * piece_of(cases);
     struct cases_size size = {walked, walked};
-    add_sizes(&size, cases->domain.op, cases->listed, start, end);
+    add_sizes(&size, &cases->domain, cases->listed, start, end);
     if (start < end && end == cases->count)
-        add_sizes(&size, cases->domain.op, cases->closing, 0, cases->closing->len);
+        add_sizes(&size, &cases->domain, cases->closing, 0, cases->closing->len);
     return size;
 }

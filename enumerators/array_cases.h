@@ -31,9 +31,6 @@ struct array_cases {
 struct array_cases cases_plan(struct array_domain domain, enum depth depth, struct fill_range range,
                               bool gpu);
 
-// Fills in a plan's `listed` and `closing`. In trial_plan.c.
-void list_cases(struct array_cases *cases);
-
 // A case that names no launch gets one.
 struct array_cases cases_of_one(struct array_domain domain, struct array_case array_case, bool gpu);
 void cases_clear(struct array_cases *cases);

@@ -3,11 +3,6 @@
 #include "enumerators/array_case.h"
 #include <string.h>
 
-// An array holds each element in its own width, and a complex one as two parts, the real one first.
-static inline uint32_t element_bytes(struct encoding e) {
-    return (e.width + 7) / 8;
-}
-
 // From the screens' arrays, which give an element at least 16 bits.
 static inline void pack_elements(void *to, uint32_t bytes, const void *from, uint64_t count) {
     if (bytes > 1)
@@ -30,10 +25,6 @@ static inline uint32_t array_skew(uint64_t element_size, uint64_t misalign, uint
     return (uint32_t)(element_size * misalign * which % 256);
 }
 
-// Writes one row of each operand, of which the signature says how many there are.
-void case_make_row(const struct array_domain *domain, const struct array_case *array_case, uint64_t row,
-                   void *const operands[]);
-
 // What a sum is scaled by, and what its output holds beforehand.
 float sum_scale(const struct array_domain *domain, const struct array_case *array_case);
 uint64_t sum_old_value(const struct array_domain *domain, const struct array_case *array_case, uint64_t row);
@@ -43,8 +34,12 @@ void sum_row(const struct array_domain *domain, const struct array_case *array_c
              void *y);
 void order_row(const struct array_domain *domain, const struct array_case *array_case, uint64_t row, void *x);
 
-// A part that would spoil the result, for the zones beside the input.
-uint64_t hostile_part(const struct array_domain *domain);
+static inline bool sums_products(const struct array_domain *domain) {
+    return domain->prototype->operand_count == 2;
+}
+
+// One that would come before every finite element of a row.
+uint64_t winning_part(const struct array_domain *domain);
 
 // For a pattern that has kinds. Counting from the end keeps a term in a loop's tail while its row is shrunk.
 static inline uint64_t place_from_end(uint64_t position, uint64_t kinds, uint64_t n) {

@@ -164,9 +164,7 @@ void order_row(const struct array_domain *domain, const struct array_case *array
         make_parts(r, r.pattern, parts, (char *)x + element_bytes(r.e));
 }
 
-uint64_t hostile_part(const struct array_domain *domain) {
+uint64_t winning_part(const struct array_domain *domain) {
     struct recipe r = recipe_for(domain, &(struct array_case){.n = 1}, 0);
-    if (family_of(domain->op) == FAMILY_OF_SUMS)
-        return r.e.kind == KIND_FLOAT ? code_for_nan(r.e) : 0x5b;
     return of_rank(&r, r.top) + (r.e.kind == KIND_FLOAT);
 }

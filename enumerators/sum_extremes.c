@@ -83,15 +83,15 @@ uint64_t extreme_kinds(const struct array_domain *d, enum pattern pattern) {
         return 4 * SIZES * SIZES;
     if (pattern == PATTERN_level)
         return d->element.kind == KIND_FLOAT ? G_N_ELEMENTS(levels) : INTEGER_LEVELS;
-    return d->op == ARRAY_DOT ? G_N_ELEMENTS(dot_hazards) : G_N_ELEMENTS(sum_hazards);
+    return sums_products(d) ? G_N_ELEMENTS(dot_hazards) : G_N_ELEMENTS(sum_hazards);
 }
 
 static struct kind kind_at(const struct array_domain *d, enum pattern pattern, uint64_t position) {
     int k = (int)(position % extreme_kinds(d, pattern));
     if (pattern != PATTERN_pairs)
-        return (pattern == PATTERN_level ? levels : d->op == ARRAY_DOT ? dot_hazards : sum_hazards)[k];
+        return (pattern == PATTERN_level ? levels : sums_products(d) ? dot_hazards : sum_hazards)[k];
     int a = (k / 4 / SIZES + 1) * (k & 2 ? -1 : 1), b = (k / 4 % SIZES + 1) * (k & 1 ? -1 : 1);
-    return d->op == ARRAY_DOT ? (struct kind)TERM(a, b) : (struct kind){a, ONE, b, ONE};
+    return sums_products(d) ? (struct kind)TERM(a, b) : (struct kind){a, ONE, b, ONE};
 }
 
 static uint64_t power_of_two(struct encoding e, int exponent) {
@@ -152,7 +152,7 @@ static uint64_t most_terms(const struct array_domain *d) {
     uint64_t room = MIN(all_bits(d->accumulator) >> (has_sign || d->accumulator.kind == KIND_SIGNED),
                         all_bits(d->result) >> (has_sign || d->result.kind == KIND_SIGNED));
     uint64_t size = has_sign ? sign_bit(d->element) : all_bits(d->element);
-    return (room - 16) / (d->op == ARRAY_DOT ? size * size : size);
+    return (room - 16) / (sums_products(d) ? size * size : size);
 }
 
 static void put(const struct array_domain *d, void *x, void *y, uint64_t from, uint64_t to,
@@ -194,7 +194,7 @@ uint64_t extreme_old_value(const struct array_domain *d, const struct array_case
     struct kind kind = kind_at(d, t->pattern, t->position + row);
     struct term term = term_of(d, kind.x, kind.y, seed_at(d, t, row));
     int exponent = real_decode(d->element, term.x).exponent - 2 +
-                   (d->op == ARRAY_DOT ? real_decode(d->element, term.y).exponent : 0),
+                   (sums_products(d) ? real_decode(d->element, term.y).exponent : 0),
         bias = MIN(exponent_bias(d->result), exponent_bias(d->accumulator));
     return power_of_two(d->result, CLAMP(exponent, 1 - bias, bias - 2));
 }

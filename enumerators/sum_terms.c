@@ -30,7 +30,7 @@ static struct recipe recipe_for(const struct array_domain *d, const struct array
     r.stride = t->n / (r.budget / 2) + 1;
     if (r.e.kind != KIND_FLOAT) {
         double room = (0x1p31 - 16) / (double)t->n;
-        r.amplitude = (int64_t)fmin(d->op == ARRAY_DOT ? sqrt(room) : room,
+        r.amplitude = (int64_t)fmin(sums_products(d) ? sqrt(room) : room,
                                     (double)(r.e.kind == KIND_SIGNED ? sign_bit(r.e) : all_bits(r.e)));
         r.large = 100;
         return r;

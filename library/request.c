@@ -1,4 +1,5 @@
 #include "library/request.h"
+#include "checks/family.h"
 #include "checks/terms.h"
 #include "support/parallel.h"
 
@@ -10,7 +11,7 @@ static bool take_effort(struct request *r, enum effort effort, GError **error) {
 }
 
 static bool take_case(struct request *r, const char *text, GError **error) {
-    if (!r->check.op->array)
+    if (!check_has_cases(&r->check))
         return fail(error, FAULT_INPUT, "a case goes with an array operation, and %s is not one",
                     r->check.op->name);
     return fields_parse(case_fields, text, &r->settings.only_case, error) &&

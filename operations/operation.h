@@ -1,6 +1,5 @@
 // The table of operations. Each is defined by the MPFR function in its row.
 #pragma once
-#include "operations/array_op.h"
 #include "operations/relation.h"
 #include "operations/signature.h"
 #include <stdbool.h>
@@ -27,7 +26,6 @@ enum operation_kind {
 struct operation {
     const char *name;
     enum operation_kind kind;
-    enum array_op array;
     const struct prototype
         *prototype;      // NULL where it follows from the MPFR function: see operation_prototype
     bool greatest_first; // an order's usual direction

@@ -22,7 +22,7 @@ bool row_has_sketch(const struct row *row) {
 double row_bound_used(const struct row *row) {
     const struct check *check = &row->check;
     if (check_has_cases(check) || !check->contract.ulp ||
-        (check_rules(check).screen == SCREEN_NONE && !check_is_tabled(check)))
+        (check_screen(check) == SCREEN_NONE && !check_is_tabled(check)))
         return row->outcome.bound_used;
     double share = row->outcome.max_ulp / check->contract.ulp;
     return share <= 1 || sum_of_causes(row->outcome.failing) ? share : 0;

@@ -1,4 +1,5 @@
 #include "record/regression.h"
+#include "checks/family.h"
 #include "checks/judge.h"
 #include "record/describe.h"
 

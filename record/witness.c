@@ -1,5 +1,6 @@
 #include "record/witness.h"
 #include "checks/array/judge.h"
+#include "checks/family.h"
 #include "enumerators/elements.h"
 #include <inttypes.h>
 

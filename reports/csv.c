@@ -1,3 +1,4 @@
+#include "checks/family.h"
 #include "reports/files.h"
 #include "reports/words.h"
 #include <inttypes.h>

@@ -1,4 +1,5 @@
 #include "reports/explain.h"
+#include "checks/family.h"
 #include "checks/fault_model.h"
 #include "checks/judge.h"
 #include "checks/oracle.h"

@@ -1,5 +1,6 @@
 // report.html. The verdict and the table are plain HTML. A subject's details are data, drawn when its row
 // opens.
+#include "checks/family.h"
 #include "checks/fault_model.h"
 #include "reports/files.h"
 #include "reports/markup.h"

@@ -1,12 +1,14 @@
 #include "schedule/plan.h"
 #include "checks/array/judge.h"
+#include "checks/family.h"
 #include "checks/names.h"
 #include "kernels/wrapper.h"
 #include "support/patterns.h"
 
 static bool passes(struct filters f, const struct subject *s) {
     return has_any_format(f.formats, &s->check) && matches_any(f.ops, s->check.op->name) &&
-           matches_any(f.subjects, s->name) && (!f.from || format_find(f.from) == check_operand(&s->check)) &&
+           matches_any(f.subjects, s->name) &&
+           (!f.from || format_find(f.from) == operand_format(&s->check, 0)) &&
            (!f.round || !g_ascii_strcasecmp(f.round, rounding_names[s->check.contract.round]));
 }
 
@@ -75,7 +77,7 @@ static bool check_array_settings(const struct plan *plan, GError **error) {
     bool has_fill = false;
     for (size_t i = 0; i < plan->subjects->len; i++) {
         const struct subject *s = plan_subject(plan, i);
-        has_fill = has_fill || s->check.op->array == ARRAY_FILL;
+        has_fill = has_fill || operation_prototype(s->check.op)->keyed;
         if (!plan->settings.only_case.n)
             continue;
         g_auto(ArrayCases) one = plan_cases(plan, i);
@@ -137,7 +139,7 @@ enum depth plan_depth(const struct plan *plan, size_t i) {
 
 struct space plan_space(const struct plan *plan, size_t i) {
     const struct subject *s = plan_subject(plan, i);
-    if (s->check.op->array)
+    if (check_has_cases(&s->check))
         return (struct space){0};
     struct space space = check_space(&s->check, plan_depth(plan, i), plan->settings.seed);
     return plan->settings.has_only_input ? space_of_list(space.domain, &plan->settings.only_input, 1) : space;
@@ -145,7 +147,7 @@ struct space plan_space(const struct plan *plan, size_t i) {
 
 struct array_cases plan_cases(const struct plan *plan, size_t i) {
     const struct subject *s = plan_subject(plan, i);
-    if (!s->check.op->array)
+    if (!check_has_cases(&s->check))
         return (struct array_cases){0};
     struct array_domain domain = array_domain_of(&s->check, plan->settings.seed);
     domain.takes_rows = takes_rows(s->code);

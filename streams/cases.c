@@ -1,4 +1,5 @@
 #include "streams/cases.h"
+#include "checks/family.h"
 #include "enumerators/elements.h"
 #include "streams/header.h"
 #include "streams/template.h"
@@ -33,13 +34,14 @@ struct case_reader {
 
 struct case_reader *case_reader_new(FILE *in, const char *name, const struct check *check) {
     struct case_reader *r = g_new0(struct case_reader, 1);
-    uint64_t operand = all_bits(check_operand(check)->encoding);
     lines_begin(&r->lines, in, name);
     r->check = check;
     r->arity = (int)operation_arity(check->op);
     r->result_bytes = storage_bytes(check_result(check));
     r->columns = usual_columns(r->arity);
-    memcpy(r->most, (uint64_t[]){operand, operand, operand, all_bits(check_result(check))}, sizeof r->most);
+    for (uint32_t i = 0; i < MOST_OPERANDS; i++)
+        r->most[i] = all_bits(operand_encoding(check, i));
+    r->most[COLUMN_RESULT] = all_bits(check_result(check));
     return r;
 }
 
@@ -47,7 +49,7 @@ static const char *plural(int count) {
     return count == 1 ? "" : "s";
 }
 
-static struct cell cell_of(const struct case_reader *r, int column) {
+static struct cell cell_in_column(const struct case_reader *r, int column) {
     int place = r->columns.place[column];
     return place >= 0 && place < r->cells.count ? r->cells.at[place]
                                                 : (struct cell){{r->cells.texts, r->cells.texts}};
@@ -55,7 +57,7 @@ static struct cell cell_of(const struct case_reader *r, int column) {
 
 static bool has_operands(const struct case_reader *r) {
     for (int k = 0; k < r->arity; k++)
-        if (!cell_of(r, k).is_hex)
+        if (!cell_in_column(r, k).is_hex)
             return false;
     return true;
 }
@@ -104,8 +106,9 @@ static bool check_case(const struct case_reader *r, GError **error) {
     if (!(r->columns.named_by ? check_row_shape : check_bare_shape)(r, error))
         return false;
     for (int k = 0; k < CASE_COLUMNS; k++)
-        if (r->columns.place[k] >= 0 && (!cell_of(r, k).is_hex || cell_of(r, k).value > r->most[k]))
-            return refuse_value(r, cell_of(r, k), k, error);
+        if (r->columns.place[k] >= 0 &&
+            (!cell_in_column(r, k).is_hex || cell_in_column(r, k).value > r->most[k]))
+            return refuse_value(r, cell_in_column(r, k), k, error);
     return true;
 }
 
@@ -116,7 +119,7 @@ static void split_values(struct case_reader *r, struct span line) {
     cells_of_values(&r->cells, line, r->columns.count && r->columns.tabs_align);
     if (r->columns.count || !cells->count)
         return;
-    bool may_be_row = r->check->op->array
+    bool may_be_row = check_has_cases(r->check)
                           ? cells->count % 2 == 0
                           : cells->count == r->arity + 1 || (cells->count == r->arity + 2 &&
                                                              span_length(cells->at[r->arity + 1].text) <= 2);
@@ -151,8 +154,8 @@ static bool reads_as_row(struct case_reader *r, struct span line) {
         cells_of_values(&r->cells, line, r->columns.tabs_align);
     bool names = true;
     for (int k = 0; k < r->arity; k++)
-        names &= cell_is(cell_of(r, k), (char[]){(char)('a' + k), '\0'});
-    return has_operands(r) && !(names && !cell_of(r, COLUMN_RESULT).is_hex);
+        names &= cell_is(cell_in_column(r, k), (char[]){(char)('a' + k), '\0'});
+    return has_operands(r) && !(names && !cell_in_column(r, COLUMN_RESULT).is_hex);
 }
 
 static bool refuse_title(struct case_reader *r, GError **error) {
@@ -177,7 +180,7 @@ static bool take_header(struct case_reader *r, struct columns header, GError **e
     r->template.length = 0;
     for (const struct title *title = r->titles; title < r->titles + r->title_count; title++) {
         struct span text = {title->text, strchr(title->text, '\0')};
-        bool is_row = reads_as_row(r, text) && !cell_is_empty(cell_of(r, COLUMN_RESULT));
+        bool is_row = reads_as_row(r, text) && !cell_is_empty(cell_in_column(r, COLUMN_RESULT));
         if (is_row && r->cells.filled <= header.count) {
             r->lines.number = title->line;
             return refuse(r, error,
@@ -256,7 +259,7 @@ static bool take_case(struct case_reader *r, struct span line, struct cases *cas
     if (r->title_count)
         return refuse_title(r, error);
     if ((r->cases ? !r->ragged && !like_last : !r->columns.named_by) &&
-        may_be_names(&r->cells, r->arity, check_operand(r->check)->encoding.width))
+        may_be_names(&r->cells, r->arity, operand_encoding(r->check, 0).width))
         return refuse(
             r, error,
             "this may be a header or a case; name the result's column 'result', or write 0x before values");
@@ -265,8 +268,9 @@ static bool take_case(struct case_reader *r, struct span line, struct cases *cas
     r->columns.count = r->columns.count ? r->columns.count : r->cells.count;
     if (like_last && line.end < r->lines.end && line.end == r->lines.at + strcspn(r->lines.at, "\r\n"))
         make_template(r, line);
-    add_case(r, cases, operands_of(cell_of(r, 0).value, cell_of(r, 1).value, cell_of(r, 2).value),
-             cell_of(r, COLUMN_RESULT).value);
+    add_case(r, cases,
+             operands_of(cell_in_column(r, 0).value, cell_in_column(r, 1).value, cell_in_column(r, 2).value),
+             cell_in_column(r, COLUMN_RESULT).value);
     return true;
 }
 
@@ -303,7 +307,7 @@ static bool take_line(struct case_reader *r, struct span *line, struct cases *ca
     bool is_split = split(r, line, NULL), is_case = is_split && check_case(r, NULL);
     if (is_split && (!r->cells.filled || (r->cells.filled == 1 && starts_with_comment(r->cells.at[0].text))))
         return true;
-    if (is_case && !(cell_starts_with_letter(cell_of(r, 0)) && header_names_result(&r->cells)))
+    if (is_case && !(cell_starts_with_letter(cell_in_column(r, 0)) && header_names_result(&r->cells)))
         return take_case(r, *line, cases, error);
     bool is_title = !r->columns.count && !is_all_hex(&r->cells);
     *line = first;
@@ -366,7 +370,7 @@ static bool check_dot_shape(struct case_reader *r, GError **error) {
 
 static bool take_dot(struct case_reader *r, struct recorded_dot *dot, GError **error) {
     const struct cell *cells = r->cells.at;
-    uint32_t bytes = element_bytes(check_operand(r->check)->encoding);
+    uint32_t bytes = element_bytes(operand_encoding(r->check, 0));
     int count = r->cells.count, n = count / 2 - 1;
     for (int i = 0; i < count; i++) {
         if (!cells[i].is_hex || cells[i].value > r->most[i < 2 * n ? 0 : COLUMN_RESULT])

@@ -52,7 +52,7 @@ static uint64_t begin(struct walk *walk, struct sweep sweep, GError **error) {
 static enum sweep_end judge_lines(struct walk *walk, struct sweep sweep, struct part part, GError **error) {
     struct dots_walk *w = (struct dots_walk *)walk;
     struct outcome *o = part.outcome;
-    struct encoding e = check_operand(sweep.check)->encoding;
+    struct encoding e = operand_encoding(sweep.check, 0);
     g_autofree struct case_reader *reader = case_reader_new(w->stream.in, w->stream.name, sweep.check);
     g_autoptr(GArray) models = NULL;
     struct recorded_dot recorded;

@@ -134,7 +134,7 @@ static bool pass_right_results(struct selftest *test, const struct stretch *s, c
 
 // Wrong in each of the ways that a cause or a contract tells apart.
 static uint64_t spoil(const struct check *check, struct operands x, uint64_t right, uint32_t random) {
-    struct encoding e = check->format->encoding, from = check_operand(check)->encoding;
+    struct encoding e = check->format->encoding;
     struct check other = *check;
     other.contract.round = (random >> 8) % ROUNDING_COUNT;
     uint64_t unit = code_unit(e), random_sign = random >> 23 & 1 ? sign_bit(e) : 0;
@@ -148,7 +148,7 @@ static uint64_t spoil(const struct check *check, struct operands x, uint64_t rig
     case 4: return random_sign | (largest_code(e) + (random >> 24) % 3 * unit);
     case 5: return random >> (32 - e.width);
     case 6: return right + (random >> 24) % 9 * unit - 4 * unit;
-    case 7: return oracle_answer(check, flush_operands(from, x));
+    case 7: return oracle_answer(check, flush_operands(check, x));
     case 8: return oracle_via(check, format_find("f32"), oracle_value(check, x));
     case 9: return oracle_unclamped(check, x);
     default: return oracle_answer(&other, x);
@@ -233,7 +233,7 @@ static bool try_variants(struct selftest *test, const struct check *check, GErro
         varied.format = check->format;
         varied.from = check->from;
         varied.packed =
-            varied.packed && check_operand(check)->encoding.width <= 32 && !check->format->encoding.padding;
+            varied.packed && operand_encoding(check, 0).width <= 32 && !check->format->encoding.padding;
         g_autoptr(Screen) screen = screen_for(test, &varied, error);
         if (!screen)
             return false;

@@ -1,8 +1,10 @@
 // fill_random and iota: every element has one right answer.
 #include "checks/screen/fill.h"
-#include "checks/array/judge.h"
+#include "checks/family.h"
 #include "checks/oracle.h"
 #include "checks/screen/block.h"
+
+enum { FILL_UPPER_BOUND = FIRST_OWN_CAUSE, FILL_NEIGHBOUR, FILL_WRONG };
 
 static const struct encoding F32 = {KIND_FLOAT, 32, 23};
 
@@ -45,7 +47,7 @@ struct ends {
 static struct ends ends_of(const struct check *check) {
     struct encoding e = check->format->encoding;
     struct interval interval = interval_of(&check->array);
-    if (!check->array.half_open || check->op->array != ARRAY_FILL || e.kind != KIND_FLOAT)
+    if (!check->array.half_open || e.kind != KIND_FLOAT)
         return (struct ends){0};
     uint64_t upper = real_round(e, real_decode(F32, f32_bits(interval.high)), ROUND_UP);
     return (struct ends){true, code_steps(e, upper),
@@ -85,16 +87,19 @@ static void judge_iota(const struct check *check, uint64_t n, const void *out, s
     }
 }
 
-bool judge_fill(const struct check *check, const struct block_screens *screens,
-                const struct array_case *array_case, const void *out, struct array_tally *tally,
-                GError **error) {
-    struct encoding e = check->format->encoding;
-    struct ends ends = ends_of(check);
-    uint32_t bytes = element_bytes(e);
-    if (check->op->array == ARRAY_IOTA) {
+// Fails if MPFR disagrees with the vector code that made the right answers.
+static bool judge_fill(const struct answered_case *answered, struct array_tally *tally, GError **error) {
+    const struct check *check = answered->check;
+    const struct array_case *array_case = answered->array_case;
+    const struct block_screens *screens = answered->screens;
+    const void *out = answered->arrays.results[0];
+    if (!check->op->prototype->keyed) {
         judge_iota(check, array_case->n, out, tally);
         return true;
     }
+    struct encoding e = check->format->encoding;
+    struct ends ends = ends_of(check);
+    uint32_t bytes = element_bytes(e);
     struct fill_rule rule = fill_rule_of(check, array_case->key);
     union lanes want;
     for (uint64_t start = 0; start < array_case->n; start += BLOCK) {
@@ -118,3 +123,44 @@ bool judge_fill(const struct check *check, const struct block_screens *screens,
     }
     return true;
 }
+
+// A place outside the output has no element, and a case with no elements is never tried.
+static struct isolated isolate_element(const struct array_domain *domain, struct array_case array_case,
+                                       struct finding finding) {
+    if (finding.place >= array_case.n)
+        return (struct isolated){0};
+    struct isolated isolated = {array_case, array_case};
+    isolated.alone.n = 1;
+    isolated.alone.offset += domain->prototype->keyed ? finding.place : 0;
+    isolated.with_earlier.n = finding.place + 1;
+    return isolated;
+}
+
+static const char *problem_of_result(const struct check *check) {
+    struct encoding e = check->format->encoding;
+    if (!check->op->prototype->keyed)
+        return e.kind == KIND_COMPLEX ? "it is not defined for complex numbers" : NULL;
+    bool is_defined = e.width == 32 ? e.kind != KIND_SIGNED : e.width == 16 && e.kind == KIND_FLOAT;
+    return is_defined ? NULL : "it is defined for u32, f32, bf16 and f16";
+}
+
+static bool validate(const struct check *check, GError **error) {
+    const char *problem = problem_of_one_format(check);
+    return array_validate(check, problem ? problem : problem_of_result(check), error);
+}
+
+static bool has_one_answer(const struct check *check, int cause) {
+    return cause == ARRAY_WROTE_OUTSIDE || !check->array.half_open;
+}
+
+const struct family fill_family = {
+    .name = "fill",
+    .counts = "inputs",
+    .causes = {ARRAY_CAUSES, [FILL_UPPER_BOUND] = "upper_bound_reached", [FILL_NEIGHBOUR] = "wrong_neighbour",
+               [FILL_WRONG] = "gross_error"},
+    .validate = validate,
+    .cases = &fill_cases,
+    .judge = judge_fill,
+    .has_one_answer = has_one_answer,
+    .isolate = isolate_element,
+};

@@ -1,6 +1,6 @@
 // Finds a unit's model by elimination: every model that a case contradicts is dropped.
 #pragma once
-#include "checks/array/unit.h"
+#include "checks/array/unit_dot.h"
 
 struct identity {
     bool sought;

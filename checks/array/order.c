@@ -1,7 +1,9 @@
 // argmax, argmin, top-k, sort and argsort all give the first k of a row, as values, as indices or as both.
-#include "checks/array/judge.h"
 #include "checks/array/ranking.h"
+#include "checks/family.h"
 #include "formats/real.h"
+
+enum { ORDER_BAD_INDEX = FIRST_OWN_CAUSE, ORDER_NOT_IN_INPUT, ORDER_NANS, ORDER_WRONG, ORDER_TIES };
 
 struct row {
     struct ranking ranking;
@@ -101,17 +103,22 @@ static int check_order(const struct row *row, struct finding *f) {
     return ORDER_TIES;
 }
 
-void judge_orders(const struct check *check, const struct array_case *array_case, struct arrays arrays,
-                  struct array_tally *tally) {
-    enum array_op op = check->op->array;
+static bool judge_orders(const struct answered_case *answered, struct array_tally *tally, GError **error) {
+    (void)error;
+    const struct check *check = answered->check;
+    const struct array_case *array_case = answered->array_case;
+    const struct arrays *arrays = &answered->arrays;
+    int values = prototype_result(check->op->prototype, false),
+        indices = prototype_result(check->op->prototype, true);
     struct row row = {ranking_of(check), index_format(&check->array)->encoding, .n = array_case->n,
-                      .k = row_outputs(op, array_case)};
+                      .k = extent_length(result_extent(answered->domain), array_case->n, array_case->k)};
     size_t bytes = element_bytes(check->format->encoding);
     for (uint64_t i = 0; i < array_case->m; i++) {
-        row.x = (const char *)arrays.x + i * row.n * bytes;
-        row.values = gives_values(op) ? (const char *)arrays.out + i * row.k * bytes : NULL;
-        row.indices =
-            gives_indices(op) ? (const char *)arrays.indices + i * row.k * element_bytes(row.index) : NULL;
+        row.x = (const char *)arrays->operands[0] + i * row.n * bytes;
+        row.values = values < 0 ? NULL : (const char *)arrays->results[values] + i * row.k * bytes;
+        row.indices = indices < 0
+                          ? NULL
+                          : (const char *)arrays->results[indices] + i * row.k * element_bytes(row.index);
         g_autofree uint32_t *right = ranked_indices(&row.ranking, row.x, row.n, row.k);
         row.right = right;
         if (is_right(&row)) {
@@ -124,4 +131,40 @@ void judge_orders(const struct check *check, const struct array_case *array_case
         f.place += i * row.k * (f.of_indices ? 1 : row.ranking.parts);
         array_count(tally, cause, cause == ORDER_TIES && check->array.ties == TIES_ANY, f);
     }
+    return true;
 }
+
+// A row is no longer than its indices can count.
+static void describe(const struct check *check, struct array_domain *d) {
+    struct encoding index = index_format(&check->array)->encoding;
+    d->descending = order_descends(check);
+    if (prototype_result(d->prototype, true) >= 0 && index.width < 32) {
+        uint64_t reach = index.kind == KIND_SIGNED ? sign_bit(index) : all_bits(index) + 1;
+        d->limits.longest = d->limits.longest ? MIN(d->limits.longest, reach) : reach;
+    }
+}
+
+static bool validate(const struct check *check, GError **error) {
+    const char *problem = problem_of_one_format(check);
+    enum number_kind index = index_format(&check->array)->encoding.kind;
+    if (!problem && index != KIND_SIGNED && index != KIND_UNSIGNED)
+        problem = "'index' is an integer format";
+    return array_validate(check, problem, error);
+}
+
+static bool has_one_answer(const struct check *check, int cause) {
+    return cause == ARRAY_WROTE_OUTSIDE || check->array.ties != TIES_ANY;
+}
+
+const struct family order_family = {
+    .name = "order",
+    .counts = "rows",
+    .causes = {ARRAY_CAUSES, [ORDER_BAD_INDEX] = "bad_index", [ORDER_NOT_IN_INPUT] = "value_not_in_input",
+               [ORDER_NANS] = "nan_order", [ORDER_WRONG] = "wrong_order", [ORDER_TIES] = "tie_order"},
+    .validate = validate,
+    .cases = &order_cases,
+    .describe = describe,
+    .judge = judge_orders,
+    .has_one_answer = has_one_answer,
+    .isolate = isolate_row,
+};

@@ -1,17 +1,24 @@
 #include "checks/array/ranking.h"
-#include "checks/array/judge.h"
 
 enum { MOST_INSERTED = 40, DIGIT_BITS = 8, STRETCH = 64 };
 
+// argmax and argmin have their direction in their names.
+bool order_descends(const struct check *check) {
+    bool is_fixed = check->op->prototype->results[0].extent == EXTENT_ONE;
+    return is_fixed || check->array.order == DIRECTION_USUAL ? check->op->greatest_first
+                                                             : check->array.order == DIRECTION_DESCENDING;
+}
+
 struct ranking ranking_of(const struct check *check) {
-    struct array_domain d = array_domain_of(check, 0);
+    struct encoding element = operand_encoding(check, 0);
+    bool descending = order_descends(check);
     enum nans nans = check->array.nans;
-    uint64_t ones = all_bits(part_of(d.element));
-    bool nans_lead = nans == NANS_FIRST || nans == (d.descending ? NANS_ABOVE : NANS_BELOW);
-    return (struct ranking){.part = part_of(d.element),
-                            .parts = parts_of(d.element),
+    uint64_t ones = all_bits(part_of(element));
+    bool nans_lead = nans == NANS_FIRST || nans == (descending ? NANS_ABOVE : NANS_BELOW);
+    return (struct ranking){.part = part_of(element),
+                            .parts = parts_of(element),
                             .nan_key = nans_lead ? 0 : ones,
-                            .flip = d.descending ? ones : 0,
+                            .flip = descending ? ones : 0,
                             .nans_by_bits = nans == NANS_BY_BITS,
                             .zeros_equal = check->array.zeros == ZEROS_EQUAL,
                             .last_tie_first = check->array.ties == TIES_LAST};

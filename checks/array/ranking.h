@@ -10,6 +10,7 @@ struct ranking {
     bool nans_by_bits, zeros_equal, last_tie_first;
 };
 
+bool order_descends(const struct check *check);
 struct ranking ranking_of(const struct check *check);
 
 // Parts that come earlier have smaller keys, and those that tie have equal ones.

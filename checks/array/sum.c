@@ -1,10 +1,20 @@
 // A sum is within-ulp if it is the rounding of some value within a proven distance of the true sum. That
 // distance is 0 where every partial sum, in any order, fits the accumulator.
-#include "checks/array/judge.h"
 #include "checks/array/true_sum.h"
+#include "checks/family.h"
 #include "checks/oracle.h"
 #include <float.h>
 #include <math.h>
+
+enum {
+    SUM_NAN_LOST = FIRST_OWN_CAUSE,
+    SUM_NAN_INVENTED,
+    SUM_ZERO_SIGN,
+    SUM_OVERFLOW,
+    SUM_EXACT_MISSED,
+    SUM_ROUNDING,
+    SUM_UNLIKE_MODEL
+};
 
 // Sizes are doubles, rounded up: they only bound things.
 struct terms {
@@ -17,6 +27,10 @@ struct latitude {
     double one_rounding;                // of a number as large as all the terms together
     bool plus_infinity, minus_infinity; // some order may overflow to it
 };
+
+static bool has_products(const struct check *check) {
+    return check->op->prototype->operand_count == 2;
+}
 
 static double largest_of(struct encoding e) {
     return ldexp(2 - ldexp(1, -(int)e.fraction_bits), exponent_bias(e));
@@ -61,7 +75,7 @@ static double relative_bound(const struct check *check, struct encoding accumula
     double u = ldexp(1, -(int)accumulator.fraction_bits - nearest), bound = expm1(height * log1p(u));
     bound = round == ROUND_ZERO ? height * u : nearest ? fmin(bound, additions * u) : bound;
     // A product and a scale each round once more.
-    return bound + (1 + bound) * expm1(((check->op->array == ARRAY_DOT) + check->array.scales) * log1p(u));
+    return bound + (1 + bound) * expm1((has_products(check) + check->array.scales) * log1p(u));
 }
 
 // A unit aligns to an exponent that is at most a product's or a partial sum's, and may not go below
@@ -93,8 +107,7 @@ static struct latitude latitude_of(const struct check *check, const struct true_
     // Additions lose nothing to gradual underflow, but multiplications and flushes do.
     double relative = relative_bound(check, accumulator, n) * (1 + 0x1p-40);
     double tiny = ldexp(1, 1 - exponent_bias(accumulator) - (flushes ? 0 : (int)accumulator.fraction_bits));
-    double underflows =
-        (double)(n + 1) * ((check->op->array == ARRAY_DOT) + check->array.scales + 2 * flushes);
+    double underflows = (double)(n + 1) * (has_products(check) + check->array.scales + 2 * flushes);
     double reach = largest_of(accumulator) * fminf(fabsf(scale), 1) / (1 + relative);
     // A directed mode may stop at the largest number, which loses at most what lay beyond it.
     double beyond =
@@ -233,28 +246,88 @@ void judge_dot(const struct check *check, const struct dot_case *dot, struct arr
     true_sum_clear(&sum);
 }
 
-struct dot_case dot_case_of(const struct check *check, const struct array_domain *d,
-                            const struct array_case *array_case, struct arrays arrays, uint64_t row) {
-    size_t start = row * array_case->n * element_bytes(d->element);
+struct dot_case dot_case_of(const struct answered_case *answered, uint64_t row) {
+    const struct array_domain *d = answered->domain;
+    const char *x = answered->arrays.operands[0], *y = answered->arrays.operands[1];
+    size_t start = row * answered->array_case->n * element_bytes(d->element);
     return (struct dot_case){d->element,
-                             (const char *)arrays.x + start,
-                             arrays.y ? (const char *)arrays.y + start : NULL,
-                             array_case->n,
-                             check->array.adds ? (uint32_t)sum_old_value(d, array_case, row) : 0,
-                             (uint32_t)load_bits(arrays.out, element_bytes(d->result), row)};
+                             x + start,
+                             y ? y + start : NULL,
+                             answered->array_case->n,
+                             d->adds ? (uint32_t)sum_old_value(d, answered->array_case, row) : 0,
+                             (uint32_t)load_bits(answered->arrays.results[0], element_bytes(d->result), row)};
 }
 
-void judge_sums(const struct check *check, const struct array_domain *d, const struct array_case *array_case,
-                struct arrays arrays, struct array_tally *tally) {
+static bool judge_sums(const struct answered_case *answered, struct array_tally *tally, GError **error) {
+    (void)error;
+    const struct array_domain *d = answered->domain;
+    const struct array_case *array_case = answered->array_case;
     for (uint64_t row = 0; row < array_case->m; row++) {
-        struct dot_case dot = dot_case_of(check, d, array_case, arrays, row);
+        struct dot_case dot = dot_case_of(answered, row);
         struct true_sum sum;
-        if (d->is_unit && departs_from_model(check, &dot, row, tally))
+        if (d->is_unit && departs_from_model(answered->check, &dot, row, tally))
             continue;
         true_sum_init(&sum, d->element, dot.x, dot.y, array_case->n);
-        judge_row(check, &sum, array_case->n, sum_scale(d, array_case),
-                  check->array.adds ? sum_old_value(d, array_case, row) : poison_of(d->result),
-                  (struct finding){row, .got = load_bits(arrays.out, element_bytes(d->result), row)}, tally);
+        judge_row(answered->check, &sum, array_case->n, sum_scale(d, array_case),
+                  d->adds ? sum_old_value(d, array_case, row) : poison_of(d->result),
+                  (struct finding){
+                      row, .got = load_bits(answered->arrays.results[0], element_bytes(d->result), row)},
+                  tally);
         true_sum_clear(&sum);
     }
+    return true;
 }
+
+static void describe(const struct check *check, struct array_domain *domain) {
+    const struct array_terms *terms = &check->array;
+    domain->accumulator = accumulator_of(check);
+    domain->scales = terms->scales;
+    domain->adds = terms->adds;
+    domain->is_unit = has_products(check) && (terms->kept_bits || terms->identify || terms->model.block);
+    domain->identify = has_products(check) && terms->identify;
+    domain->kept_bits = (uint32_t)terms->kept_bits;
+}
+
+static const char *problem_of_sum(const struct check *check, struct array_domain d) {
+    if ((d.is_unit || d.kept_bits) &&
+        (!d.is_unit || d.scales || !d.element.fraction_bits || check->format != format_find("f32")))
+        return "a matrix unit is an unscaled dot product of floats, into f32";
+    if (!is_ieee(d.accumulator) || !is_ieee(d.result) || d.element.specials == SPECIALS_SCALE)
+        return "a sum's accumulator and result have infinities, and its elements have a sign";
+    if (d.element.kind == KIND_SIGNED || d.element.kind == KIND_UNSIGNED)
+        return d.element.width > 16 || d.result.width < 32 || d.result.fraction_bits ||
+                       d.accumulator.width < 32 || d.accumulator.fraction_bits || check->array.scales
+                   ? "integers of 8 or 16 bits are summed, unscaled, into 32 or 64: give both 'from' and 'format'"
+                   : NULL;
+    if (d.element.width > 32 || d.accumulator.kind != KIND_FLOAT || d.result.kind != KIND_FLOAT)
+        return "real numbers of up to 32 bits are summed, into a floating-point format";
+    if (kept_fraction(d.accumulator) < kept_fraction(d.element) ||
+        exponent_bias(d.accumulator) < exponent_bias(d.element))
+        return "the accumulator must hold every element; name a wider 'accumulator'";
+    return NULL;
+}
+
+static bool validate(const struct check *check, GError **error) {
+    return array_validate(check, problem_of_sum(check, array_domain_of(check, 0)), error);
+}
+
+static bool has_one_answer(const struct check *check, int cause) {
+    (void)check;
+    return cause < FIRST_OWN_CAUSE || cause == SUM_EXACT_MISSED || cause == SUM_UNLIKE_MODEL;
+}
+
+const struct family sum_family = {
+    .name = "sum",
+    .counts = "rows",
+    .causes = {ARRAY_CAUSES, [SUM_NAN_LOST] = "nan_lost", [SUM_NAN_INVENTED] = "nan_invented",
+               [SUM_ZERO_SIGN] = "sign_of_zero", [SUM_OVERFLOW] = "overflow",
+               [SUM_EXACT_MISSED] = "exact_sum_missed", [SUM_ROUNDING] = "rounding_error",
+               [SUM_UNLIKE_MODEL] = "unlike_the_model"},
+    .has_proven_bound = true,
+    .validate = validate,
+    .cases = &sum_cases,
+    .describe = describe,
+    .judge = judge_sums,
+    .has_one_answer = has_one_answer,
+    .isolate = isolate_row,
+};

@@ -2,7 +2,6 @@
 // exponent, truncates each to so many fraction bits, adds them, and rounds. A longer row is a chain of
 // blocks.
 #pragma once
-#include "formats/encoding.h"
 #include "support/fields.h"
 
 struct unit_model {
@@ -16,16 +15,3 @@ struct unit_model {
 
 enum { LARGEST_BLOCK = 64, MOST_KEPT_BITS = 40 };
 extern const struct field unit_fields[];
-
-// c and the result are binary32.
-struct dot_case {
-    struct encoding e;
-    const void *x, *y;
-    uint64_t n;
-    uint32_t c, got;
-};
-
-uint32_t unit_answer(const struct unit_model *model, const struct dot_case *dot);
-
-// Either zero stands for the other, and any NaN for any other.
-bool unit_matches(const struct unit_model *model, const struct dot_case *dot);

@@ -1,4 +1,5 @@
 // Reads what write.c writes. A record may come from anyone, so nothing in it is trusted to be in range.
+#include "checks/family.h"
 #include "checks/fault_model.h"
 #include "checks/term_types.h"
 #include "checks/terms.h"

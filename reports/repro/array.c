@@ -136,12 +136,6 @@ static void append_calls(GString *text, const struct repro *r, const struct arra
     g_string_append(text, rows * stages > 1 ? "    }\n" : "");
 }
 
-static bool has_one_answer(const struct check *check, int cause) {
-    return check_family(check)->has_proven_bound
-               ? cause < SUM_NAN_LOST || cause == SUM_EXACT_MISSED || cause == SUM_UNLIKE_MODEL
-               : cause == ARRAY_WROTE_OUTSIDE || !(check->array.ties == TIES_ANY || check->array.half_open);
-}
-
 static void append_verdict(GString *text, const struct repro *r) {
     const struct witness *w = r->witness;
     const struct variable *v = result_variable(r, w->of_indices);
@@ -149,7 +143,7 @@ static void append_verdict(GString *text, const struct repro *r) {
         text,
         "    unsigned long long got = data->%s[%u + %jd];\n    printf(\"got 0x%%llx, want 0x%jx\\n\", got);\n",
         variable_name(v), first_part(v, &w->array_case), (intmax_t)w->index, (uintmax_t)w->want);
-    if (has_one_answer(&r->row->check, w->cause))
+    if (check_family(&r->row->check)->has_one_answer(&r->row->check, w->cause))
         g_string_append_printf(text, "    return got != 0x%jx;\n}\n", (uintmax_t)w->want);
     else
         g_string_append_printf(

@@ -7,22 +7,37 @@ static size_t aligned_up(size_t offset) {
     return (offset + BOUNDARY - 1) / BOUNDARY * BOUNDARY;
 }
 
+static struct region append_region(struct layout *l, size_t row_size, uint64_t rows, size_t skew) {
+    if (!row_size)
+        return (struct region){0};
+    struct region r = {l->end + GUARD + skew, row_size * rows, row_size};
+    l->end = aligned_up(r.start + r.size + GUARD);
+    return r;
+}
+
+static struct region append_array(struct layout *l, const struct argument *argument,
+                                  const struct array_case *t) {
+    size_t bytes = element_bytes(argument->encoding);
+    return append_region(l, bytes * extent_length(argument->parameter.extent, t->n, t->k), t->m,
+                         array_skew(bytes, t->misalign, argument->parameter.skew));
+}
+
+// The first result comes last, where a long overrun finds only the slack.
 struct layout layout_of(const struct check *check, const struct array_case *array_case) {
-    enum array_op op = check->op->array;
-    size_t in = element_bytes(check_operand(check)->encoding), outputs = row_outputs(op, array_case);
-    const size_t units[REGIONS] = {in, in, 0, element_bytes(index_format(&check->array)->encoding),
-                                   element_bytes(check->format->encoding)};
-    const size_t counts[REGIONS] = {op >= ARRAY_SUM ? array_case->n : 0, op == ARRAY_DOT ? array_case->n : 0,
-                                    0, gives_indices(op) ? outputs : 0, gives_values(op) ? outputs : 0};
+    struct signature s = check_signature(check);
     struct layout l = {0};
-    for (enum region r = 0; r < REGIONS; r++) {
-        l.row_size[r] = units[r] * counts[r];
-        l.size[r] = r == REGION_WORKSPACE ? check->array.workspace : l.row_size[r] * array_case->m;
-        l.start[r] = l.end + (l.size[r] ? GUARD + array_skew(units[r], array_case->misalign, r + 1) : 0);
-        l.end = l.size[r] ? aligned_up(l.start[r] + l.size[r] + GUARD) : l.end;
-        l.inputs_end = r <= REGION_Y ? l.end : l.inputs_end;
-    }
+    for (uint32_t i = 0; i < s.operand_count; i++)
+        l.operands[i] = append_array(&l, &s.operands[i], array_case);
+    l.inputs_end = l.end;
+    l.workspace = append_region(&l, check->array.workspace, 1, 0);
+    for (uint32_t i = s.result_count; i--;)
+        l.results[i] = append_array(&l, &s.results[i], array_case);
     return l;
+}
+
+struct region result_region(const struct layout *layout, const struct check *check, bool holds_indices) {
+    int i = prototype_result(operation_prototype(check->op), holds_indices);
+    return i < 0 ? (struct region){0} : layout->results[i];
 }
 
 static void fill_span(char *bytes, size_t from, size_t to, uint32_t unit, uint64_t value) {
@@ -35,18 +50,20 @@ static void make_inputs(struct arena *a, const struct array_domain *d, const str
     const struct layout *l = &a->layout;
     uint32_t unit = element_bytes(part_of(d->element));
     size_t from = 0;
-    for (enum region r = REGION_X; r <= REGION_Y && l->size[r]; from = l->start[r] + l->size[r], r++)
-        fill_span(a->bytes, from, l->start[r], unit, hostile_part(d));
+    uint32_t count = d->prototype->operand_count;
+    for (uint32_t i = 0; i < count; i++) {
+        struct region r = l->operands[i];
+        fill_span(a->bytes, from, r.start, unit, hostile_part(d));
+        from = r.start + r.size;
+        if (a->original)
+            memcpy(a->bytes + r.start, a->original->bytes + a->original->layout.operands[i].start, r.size);
+    }
     fill_span(a->bytes, from, l->inputs_end, unit, hostile_part(d));
-    for (enum region r = REGION_X; r <= REGION_Y && a->original; r++)
-        memcpy(a->bytes + l->start[r], a->original->bytes + a->original->layout.start[r], l->size[r]);
     for (uint64_t row = 0; row < array_case->m && !a->original; row++) {
-        char *x = a->bytes + l->start[REGION_X] + row * l->row_size[REGION_X];
-        if (family_of(d->op) == FAMILY_OF_ORDERS)
-            order_row(d, array_case, row, x);
-        else
-            sum_row(d, array_case, row, x,
-                    d->op == ARRAY_DOT ? x + l->start[REGION_Y] - l->start[REGION_X] : NULL);
+        void *rows[MOST_OPERANDS] = {0};
+        for (uint32_t i = 0; i < count; i++)
+            rows[i] = a->bytes + l->operands[i].start + row * l->operands[i].row_size;
+        case_make_row(d, array_case, row, rows);
     }
 }
 
@@ -68,10 +85,9 @@ void arena_fill(struct arena *a, const struct check *check, const struct array_c
         make_inputs(a, &d, array_case);
     a->inputs_hash = XXH3_64bits(a->bytes, l->inputs_end);
     memset(a->bytes + l->inputs_end, POISON_BYTE, l->end - l->inputs_end);
-    memset(a->bytes + l->start[REGION_WORKSPACE], 0, l->size[REGION_WORKSPACE]);
-    for (uint64_t row = 0; row < array_case->m && check->array.adds && family_of(d.op) == FAMILY_OF_SUMS;
-         row++)
-        store_bits(a->bytes + l->start[REGION_OUT], element_bytes(d.result), row,
+    memset(a->bytes + l->workspace.start, 0, l->workspace.size);
+    for (uint64_t row = 0; row < array_case->m && d.adds; row++)
+        store_bits(a->bytes + l->results[0].start, element_bytes(d.result), row,
                    sum_old_value(&d, array_case, row));
 }
 
@@ -80,25 +96,31 @@ void arena_clear(struct arena *arena) {
     *arena = (struct arena){0};
 }
 
-static const void *region_in(const struct arena *a, enum region r) {
-    return a->layout.size[r] ? a->bytes + a->layout.start[r] : NULL;
+static const void *region_in(const struct arena *a, struct region r) {
+    return r.size ? a->bytes + r.start : NULL;
 }
 
 struct arrays arena_arrays(const struct arena *a) {
-    return (struct arrays){region_in(a, REGION_X), region_in(a, REGION_Y), region_in(a, REGION_OUT),
-                           region_in(a, REGION_INDICES)};
+    struct arrays arrays;
+    for (uint32_t i = 0; i < MOST_OPERANDS; i++)
+        arrays.operands[i] = region_in(a, a->layout.operands[i]);
+    for (uint32_t i = 0; i < MOST_RESULTS; i++)
+        arrays.results[i] = region_in(a, a->layout.results[i]);
+    return arrays;
 }
 
 // A place before the array is negative.
-static bool find_in_guard(const struct arena *a, enum region r, struct encoding e, size_t from, size_t to,
-                          struct finding *f) {
+static bool find_in_guard(const struct arena *a, struct region r, const struct argument *result, size_t from,
+                          size_t to, struct finding *f) {
+    struct encoding e = part_of(result->encoding);
     uint32_t unit = element_bytes(e);
     for (size_t at = from; at < to; at += unit) {
-        *f = (struct finding){(uint64_t)(((int64_t)at - (int64_t)a->layout.start[r]) / unit),
-                              load_bits(a->bytes + at, unit, 0), poison_of(e),
-                              .of_indices = r == REGION_INDICES};
-        if (f->got != f->want)
+        uint64_t got = load_bits(a->bytes + at, unit, 0);
+        if (got != poison_of(e)) {
+            *f = (struct finding){(uint64_t)(((int64_t)at - (int64_t)r.start) / unit), got, poison_of(e),
+                                  .of_indices = result->parameter.holds_indices};
             return true;
+        }
     }
     return false;
 }
@@ -106,13 +128,13 @@ static bool find_in_guard(const struct arena *a, enum region r, struct encoding 
 bool arena_find_damage(const struct arena *a, const struct check *check, int *cause,
                        struct finding *finding) {
     const struct layout *l = &a->layout;
+    struct signature s = check_signature(check);
     *cause = ARRAY_WROTE_OUTSIDE;
-    for (enum region r = REGIONS; r-- > REGION_INDICES;) {
-        struct encoding e =
-            r == REGION_OUT ? part_of(check->format->encoding) : index_format(&check->array)->encoding;
-        size_t end = l->start[r] + l->size[r];
-        if (l->size[r] && (find_in_guard(a, r, e, end, aligned_up(end + GUARD), finding) ||
-                           find_in_guard(a, r, e, l->start[r] - GUARD, l->start[r], finding)))
+    for (uint32_t i = 0; i < s.result_count; i++) {
+        struct region r = l->results[i];
+        size_t end = r.start + r.size;
+        if (find_in_guard(a, r, &s.results[i], end, aligned_up(end + GUARD), finding) ||
+            find_in_guard(a, r, &s.results[i], r.start - GUARD, r.start, finding))
             return true;
     }
     *cause = ARRAY_CHANGED_INPUT;
@@ -120,18 +142,20 @@ bool arena_find_damage(const struct arena *a, const struct check *check, int *ca
     return XXH3_64bits(a->bytes, l->inputs_end) != a->inputs_hash;
 }
 
+static uint64_t address_of(struct region r, uint64_t base, uint64_t row) {
+    return r.size ? base + r.start + row * r.row_size : 0;
+}
+
+// A long call of an element-wise operation has its third operand in the place of `indices`.
 struct conform_arrays call_arguments(const struct layout *l, const struct check *check,
                                      const struct array_case *array_case, uint64_t base, uint64_t row) {
     struct interval interval = interval_of(&check->array);
-    uint64_t at[REGIONS];
-    for (enum region r = 0; r < REGIONS; r++)
-        at[r] = l->size[r] ? base + l->start[r] + row * l->row_size[r] : 0;
     return (struct conform_arrays){
-        at[REGION_X],
-        at[REGION_Y],
-        at[REGION_WORKSPACE],
-        at[REGION_INDICES],
-        at[REGION_OUT],
+        address_of(l->operands[0], base, row),
+        address_of(l->operands[1], base, row),
+        address_of(l->workspace, base, 0),
+        address_of(l->operands[2].size ? l->operands[2] : result_region(l, check, true), base, row),
+        address_of(result_region(l, check, false), base, row),
         array_case->m,
         array_case->n,
         array_case->k,

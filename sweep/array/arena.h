@@ -1,16 +1,20 @@
 // A case's memory, in one piece so that it crosses to a GPU in one copy: each array between two guard zones.
 #pragma once
-#include "checks/array/judge.h"
+#include "checks/family.h"
 #include "kernels/call.h"
-
-enum region { REGION_X, REGION_Y, REGION_WORKSPACE, REGION_INDICES, REGION_OUT, REGIONS };
 
 // Untouched bytes after the last guard zone, for a kernel that overruns that too.
 enum { ARENA_SLACK = 1 << 20 };
 
+// In bytes. The size is 0 where there is no such array.
+struct region {
+    size_t start, size, row_size;
+};
+
 struct layout {
-    size_t start[REGIONS], size[REGIONS], row_size[REGIONS];
-    size_t inputs_end, end; // the inputs come first, with their guard zones
+    struct region operands[MOST_OPERANDS], results[MOST_RESULTS]; // in the signature's order
+    struct region workspace;
+    size_t inputs_end, end; // the operands come first, with their guard zones
 };
 
 struct arena {
@@ -22,6 +26,9 @@ struct arena {
 };
 
 struct layout layout_of(const struct check *check, const struct array_case *array_case);
+
+// Of the result that holds indices, or of the one that holds values.
+struct region result_region(const struct layout *layout, const struct check *check, bool holds_indices);
 
 // Makes room, and leaves the bytes undefined.
 void arena_lay_out(struct arena *arena, struct layout layout);

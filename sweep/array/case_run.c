@@ -11,16 +11,18 @@ static bool case_call(struct array_sweep *s, const struct array_case *array_case
 
 static bool is_exact_on_device(struct array_sweep *s, const struct array_case *array_case) {
     bool exact = false;
-    if (!s->sweep.source->screen_fill || s->cases->domain.op != ARRAY_FILL || array_case->n < LONG_FILL)
+    if (!s->sweep.source->screen_fill || !s->cases->domain.prototype->keyed || array_case->n < LONG_FILL)
         return false;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&s->lock);
     return !s->error && s->sweep.source->screen_fill(&s->sweep, array_case, &exact, &s->error) && exact;
 }
 
-static bool judge_elements(struct array_sweep *s, const struct array_case *array_case, const void *out,
-                           struct array_tally *tally) {
+static bool judge_answer(struct array_sweep *s, const struct array_case *array_case,
+                         const struct arena *arena, struct array_tally *tally) {
     g_autoptr(GError) error = NULL;
-    if (judge_fill(s->sweep.check, s->isa.screens, array_case, out, tally, &error))
+    struct answered_case answered = {s->sweep.check, &s->cases->domain, array_case, arena_arrays(arena),
+                                     s->isa.screens};
+    if (check_family(answered.check)->judge(&answered, tally, &error))
         return true;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&s->lock);
     s->unsound = true;
@@ -32,7 +34,6 @@ static bool judge_elements(struct array_sweep *s, const struct array_case *array
 bool case_judge(struct array_sweep *s, const struct array_case *array_case, struct arena *arena,
                 struct array_tally *tally) {
     const struct check *check = s->sweep.check;
-    enum array_op op = check->op->array;
     *tally = (struct array_tally){0};
     if (is_exact_on_device(s, array_case)) {
         tally->exact = array_case->n;
@@ -44,14 +45,8 @@ bool case_judge(struct array_sweep *s, const struct array_case *array_case, stru
     struct finding damage;
     if (arena_find_damage(arena, check, &cause, &damage)) {
         array_count(tally, cause, false, damage);
-        tally->counts[cause] = tally->histogram[0] = case_results(op, array_case);
+        tally->counts[cause] = tally->histogram[0] = case_results(&s->cases->domain, array_case);
         return true;
     }
-    if (family_of(op) == FAMILY_OF_FILLS)
-        return judge_elements(s, array_case, arena_arrays(arena).out, tally);
-    if (family_of(op) == FAMILY_OF_SUMS)
-        judge_sums(check, &s->cases->domain, array_case, arena_arrays(arena), tally);
-    else
-        judge_orders(check, array_case, arena_arrays(arena), tally);
-    return true;
+    return judge_answer(s, array_case, arena, tally);
 }

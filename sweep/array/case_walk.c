@@ -48,13 +48,15 @@ static void run_case(void *context, int thread, uint64_t item) {
     struct array_tally tally;
     if (!team->sweep->error && case_judge(team->sweep, &array_case, &team->shares[thread].arena, &tally))
         merge(&team->shares[thread], &tally, &i, 0);
-    sweep_advance(&team->sweep->sweep, case_results(cases->domain.op, &array_case));
+    sweep_advance(&team->sweep->sweep, case_results(&cases->domain, &array_case));
 }
 
 static uint64_t output_hash(const struct arena *arena) {
-    const struct layout *l = &arena->layout;
-    return XXH3_64bits(arena->bytes + l->start[REGION_OUT], l->size[REGION_OUT]) ^
-           3 * XXH3_64bits(arena->bytes + l->start[REGION_INDICES], l->size[REGION_INDICES]);
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < MOST_RESULTS; i++)
+        hash = XXH3_64bits_withSeed(arena->bytes + arena->layout.results[i].start,
+                                    arena->layout.results[i].size, hash);
+    return hash;
 }
 
 // Its results count like any other's, and stay in the arena.
@@ -66,7 +68,7 @@ static bool run_closing(struct array_sweep *s, uint64_t number, struct share *to
     if (!case_judge(s, array_case, &total->arena, &tally))
         return false;
     merge(total, &tally, &step, 0);
-    sweep_advance(&s->sweep, case_results(s->cases->domain.op, array_case));
+    sweep_advance(&s->sweep, case_results(&s->cases->domain, array_case));
     return true;
 }
 
@@ -98,7 +100,9 @@ static struct identity identify_unit(struct array_sweep *s, struct share *total)
     for (uint64_t i = REPEATS; i < s->cases->closing->len && run_closing(s, i, total, &array_case); i++)
         for (uint64_t row = 0; row < array_case.m; row++, rows++) {
             struct dot_case dot =
-                dot_case_of(s->sweep.check, &s->cases->domain, &array_case, arena_arrays(&total->arena), row);
+                dot_case_of(&(struct answered_case){s->sweep.check, &s->cases->domain, &array_case,
+                                                    arena_arrays(&total->arena)},
+                            row);
             eliminate(models, &dot);
         }
     return identity_of(models, rows);

@@ -45,34 +45,13 @@ static bool lower(struct search *s, size_t member, uint64_t least, uint64_t unit
     return kept < start;
 }
 
-// The element or row at fault by itself, or else with those before it.
-static void isolate(struct search *s) {
-    enum array_op op = s->sweep->cases->domain.op;
-    struct array_case t = *s->best;
-    uint64_t place = s->finding->place;
-    if (family_of(op) != FAMILY_OF_FILLS) {
-        uint64_t row = place / row_outputs(op, &t) /
-                       (s->finding->of_indices ? 1 : parts_of(s->sweep->cases->domain.element)) % t.m;
-        struct array_case alone = t;
-        alone.position += row;
-        alone.m = 1;
-        t.m = row + 1;
-        if (!try(s, alone))
-            try(s, t);
-    } else if (place < t.n) {
-        struct array_case alone = t;
-        alone.n = 1;
-        alone.offset += op == ARRAY_FILL ? place : 0;
-        t.n = place + 1;
-        if (!try(s, alone))
-            try(s, t);
-    }
-}
-
 void case_shrink(struct array_sweep *sweep, int bin, struct array_case *array_case, struct finding *finding,
                  struct arena *arena) {
     struct search s = {sweep, bin, array_case, finding, arena, BUDGET};
-    isolate(&s);
+    struct isolated isolated =
+        check_family(sweep->sweep.check)->isolate(&sweep->cases->domain, *array_case, *finding);
+    if (!try(&s, isolated.alone))
+        try(&s, isolated.with_earlier);
     for (bool smaller = true; smaller;) {
         smaller = lower(&s, offsetof(struct array_case, blocks), 1, 1);
         smaller |= lower(&s, offsetof(struct array_case, threads), 32, 32);

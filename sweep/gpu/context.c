@@ -4,11 +4,11 @@
 
 static void prepare(struct source_factory *factory, const struct check *check, bool stored_operands) {
     struct gpu_context *gpu = (struct gpu_context *)factory;
-    if (check->op->array == ARRAY_FILL)
+    if (operation_prototype(check->op)->keyed)
         own_kernel_prepare(gpu, source_for_fill_screen());
     if (check_is_tabled(check))
         own_kernel_prepare(gpu, source_for_table_screen());
-    if (check_rules(check).screen == SCREEN_NONE)
+    if (check_screen(check) == SCREEN_NONE)
         return;
     if (stored_operands)
         own_kernel_prepare(gpu, source_for_operands());

@@ -105,7 +105,7 @@ static bool add_unsettled(struct gpu_context *gpu, struct batch b, uint64_t unse
         struct operands x = space_operands(b.sweep->space, s.index);
         uint16_t verdict = tally_settle(tally, check, x, s);
         if (b.evidence->error_map && verdict)
-            error_map_place(b.evidence->error_map, check_operand(check)->encoding, operation_arity(check->op),
+            error_map_place(b.evidence->error_map, operand_encoding(check, 0), operation_arity(check->op),
                             (struct inexact){s.index, s.got, x, verdict, 0});
     }
     return true;
@@ -221,7 +221,7 @@ struct screen *gpu_screen_open(struct source *source, const struct check *check,
     (void)source;
     struct screen screen = {on_host->table ? gpu_screen_by_table : judge_on_gpu, on_host->fault_model,
                             .audited = true, .second = UINT64_C(1) << 32, .on_host = on_host};
-    return on_host->table || (on_host->audited && check_rules(check).screen != SCREEN_NONE)
+    return on_host->table || (on_host->audited && check_screen(check) != SCREEN_NONE)
                ? g_memdup2(&screen, sizeof screen)
                : NULL;
 }

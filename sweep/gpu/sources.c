@@ -1,5 +1,6 @@
 // The sources of a GPU: a compiled subject, the caller's function, and results that are sent up from the
 // host.
+#include "checks/family.h"
 #include "kernels/source.h"
 #include "sweep/array/arena.h"
 #include "sweep/gpu/gpu.h"
@@ -141,7 +142,7 @@ static bool screen_fill(const struct sweep *sweep, const struct array_case *arra
     uint32_t bytes = element_bytes(sweep->check->format->encoding);
     struct fill_job job = {fill_rule_of(sweep->check, array_case->key),
                            array_case->offset,
-                           l.start[REGION_OUT] / bytes,
+                           l.results[0].start / bytes,
                            array_case->n,
                            l.end / bytes,
                            gpu->arena,
@@ -215,10 +216,10 @@ static bool call_on_rows(const struct sweep *sweep, const struct array_case *arr
         struct conform_batch host =
             batch_of(call_arguments(l, sweep->check, array_case, (uint64_t)arena->bytes, row));
         done = call_function(sweep, &batch, error) &&
-               (!host.out ||
-                device->download(device, host.out, (uint64_t)batch.out, l->row_size[REGION_OUT], error)) &&
+               (!host.out || device->download(device, host.out, (uint64_t)batch.out,
+                                              result_region(l, sweep->check, false).row_size, error)) &&
                (!host.indices || device->download(device, host.indices, (uint64_t)batch.indices,
-                                                  l->row_size[REGION_INDICES], error));
+                                                  result_region(l, sweep->check, true).row_size, error));
     }
     return done;
 }

@@ -48,7 +48,7 @@ static bool call_entry(void *entry, const struct sweep *sweep, const struct arra
     for (uint64_t row = 0; row < array_case->m; row += part.m) {
         struct conform_arrays call =
             call_arguments(&arena->layout, sweep->check, &part, (uint64_t)arena->bytes, row);
-        memset(arena->bytes + arena->layout.start[REGION_WORKSPACE], 0, arena->layout.size[REGION_WORKSPACE]);
+        memset(arena->bytes + arena->layout.workspace.start, 0, arena->layout.workspace.size);
         subject_enter(code->module);
         for (; call.stage < MAX(sweep->check->array.stages, 1); call.stage++)
             ((array_subject *)entry)(call);

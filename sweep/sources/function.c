@@ -79,9 +79,9 @@ static bool call_array(const struct sweep *sweep, const struct array_case *array
         if (!callback_call(&x->function->callback, &batch, error))
             return false;
         if (offered.out)
-            memmove(offered.out, batch.out, l->row_size[REGION_OUT]);
+            memmove(offered.out, batch.out, result_region(l, sweep->check, false).row_size);
         if (offered.indices)
-            memmove(offered.indices, batch.indices, l->row_size[REGION_INDICES]);
+            memmove(offered.indices, batch.indices, result_region(l, sweep->check, true).row_size);
     }
     return true;
 }

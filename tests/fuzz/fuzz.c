@@ -1,4 +1,5 @@
 // A libFuzzer target for each parser, with the code that uses what it read. FUZZ_TARGET chooses one.
+#include "checks/family.h"
 #include "checks/terms.h"
 #include "cli/options.h"
 #include "devices/includes.h"
@@ -86,8 +87,8 @@ static void fuzz_cases(char *text, size_t size) {
         FILE *in = fmemopen(text, size, "r");
         g_autofree struct case_reader *reader = case_reader_new(in, "fuzz", &check);
         struct recorded_dot dot;
-        while (check.op->array ? case_reader_next_dot(reader, &dot, NULL)
-                               : case_reader_next(reader, &cases, NULL) && cases.count == MOST_CASES)
+        while (check_has_cases(&check) ? case_reader_next_dot(reader, &dot, NULL)
+                                       : case_reader_next(reader, &cases, NULL) && cases.count == MOST_CASES)
             continue;
         fclose(in);
     }
@@ -105,11 +106,11 @@ static void fuzz_options(char *text, size_t size) {
     optind = 0;
     (void)getopt(1, words, "-");
     bool parsed = options_parse(&options, (int)g_strv_length(words), words, NULL) &&
-                  check_of_options(&options, "fuzz", &check, NULL) && !check.op->array;
+                  check_of_options(&options, "fuzz", &check, NULL) && !check_has_cases(&check);
     for (char **value = options.arguments; parsed && value && *value; value++) {
         uint64_t bits = 0;
         bool rounded = false;
-        if (parse_value(*value, check_operand(&check)->encoding, &bits, &rounded, NULL))
+        if (parse_value(*value, operand_encoding(&check, 0), &bits, &rounded, NULL))
             explain_input(nowhere, &check, operands_of(bits, bits, bits));
     }
     options_clear(&options);

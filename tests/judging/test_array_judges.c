@@ -1,7 +1,7 @@
 // The judges of sums and orders, against plain references and in seeded cases.
-#include "checks/array/judge.h"
 #include "checks/array/ranking.h"
 #include "checks/array/true_sum.h"
+#include "checks/family.h"
 #include "enumerators/array_cases.h"
 #include "formats/real.h"
 #include <criterion/criterion.h>
@@ -115,7 +115,8 @@ Test(array_judges, right_sums_pass_in_any_order) {
                    real_round(d.result, real_decode(format_find("f64")->encoding, f64_bits(total)),
                               check.contract.round));
         struct array_tally tally = {0};
-        judge_sums(&check, &d, &t, (struct arrays){x, dot ? y : NULL, &out, NULL}, &tally);
+        sum_family.judge(&(struct answered_case){&check, &d, &t, {{x, dot ? y : NULL}, {&out}}}, &tally,
+                         NULL);
         for (int cause = 0; cause < CAUSE_COUNT; cause++) {
             g_autofree char *text = tally.counts[cause] ? fields_print(case_fields, &t) : NULL;
             cr_assert(!text, "round %d: %s, %s in %s, mode %d, %s: got %jx, want %jx", round,
@@ -198,7 +199,7 @@ Test(array_judges, the_shuffle_has_every_pattern) {
 
 Test(array_judges, every_planned_case_is_one_that_the_subject_takes) {
     for (const struct operation *op = operations; op->name; op++)
-        for (uint32_t grid = GRID_USUAL; op->array && grid <= GRID_ANY; grid++) {
+        for (uint32_t grid = GRID_USUAL; operation_family(op)->cases && grid <= GRID_ANY; grid++) {
             struct check check = {op, format_find("f32"),
                                   .array.limits = {grid == GRID_ONE ? 3000 : 0, grid & 2, grid, grid,
                                                    grid == GRID_ANY ? 100 : 0}};

@@ -1,5 +1,5 @@
 // Reductions at the ends of the range, in many rows, and at every depth.
-#include "checks/array/judge.h"
+#include "checks/family.h"
 #include "enumerators/array_cases.h"
 #include "tests/program.h"
 
@@ -37,8 +37,8 @@ Test(extremes, the_share_of_the_bound_is_what_rounding_does_not_explain) {
     } cases[] = {{3, 1, 1 / 2.0}, {4, 1, 2 / 3.0}, {3, 1 + 0x1p-23f, 0}, {3, 1 + 0x1p-22f, 1 / 2.0}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         struct array_tally tally = {0};
-        judge_sums(&check, &d, &(struct array_case){PATTERN_uniform, .m = 1, .n = cases[i].n},
-                   (struct arrays){x, NULL, &cases[i].got, NULL}, &tally);
+        struct array_case t = {PATTERN_uniform, .m = 1, .n = cases[i].n};
+        sum_family.judge(&(struct answered_case){&check, &d, &t, {{x}, {&cases[i].got}}}, &tally, NULL);
         cr_expect_float_eq(tally.bound_used, cases[i].share, 1e-6, "case %zu: %g", i, tally.bound_used);
     }
 }
@@ -58,7 +58,7 @@ static void expect_contained(struct array_domain domain, enum depth depth, bool 
 
 Test(extremes, a_deeper_run_has_every_case_of_a_shallower_one) {
     for (const struct operation *op = operations; op->name; op++)
-        for (enum depth depth = DEPTH_QUICK; op->array && depth <= DEPTH_FULL; depth++) {
+        for (enum depth depth = DEPTH_QUICK; operation_family(op)->cases && depth <= DEPTH_FULL; depth++) {
             struct array_domain domain =
                 array_domain_of(&(struct check){op, .format = format_find("f32")}, 7);
             domain.takes_rows = true;
@@ -102,7 +102,8 @@ Test(extremes, what_cannot_be_judged_is_refused_by_name) {
 }
 
 Test(extremes, a_grid_that_no_driver_need_take_is_refused) {
-    struct array_domain d = {.op = ARRAY_SUM};
+    struct array_domain d =
+        array_domain_of(&(struct check){operation_find("sum"), .format = format_find("f32")}, 0);
     struct array_case t = {PATTERN_ones, .m = (1 << 22) - 1, .n = 1, .threads = 1024,
                            .blocks = (1 << 22) - 1};
     cr_expect(case_validate(&d, &t, NULL));

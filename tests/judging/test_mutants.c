@@ -1,5 +1,6 @@
 // Tests the tester. A mutant is a right subject with some results changed, and exactly those must fail.
 // A long run takes every operation in every format; otherwise a seeded slice of them runs.
+#include "checks/family.h"
 #include "checks/oracle.h"
 #include "reports/words.h"
 #include "sweep/judge_range.h"
@@ -103,7 +104,7 @@ Test(mutants, of_operations_on_single_values_are_caught_with_their_counts) {
     int caught = 0;
     for (const struct operation *op = operations; op->name; op++)
         for (const struct format *format = formats;
-             format->name && !op->array && op->kind != OPERATION_COMPLEX; format++) {
+             format->name && !operation_family(op)->cases && op->kind != OPERATION_COMPLEX; format++) {
             for (const struct format *from = formats; from->name && operation_has_source(op); from++)
                 caught += try_check((struct check){op, format, from}, random);
             caught += operation_has_source(op) ? 0 : try_check((struct check){op, format}, random);

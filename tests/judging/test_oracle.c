@@ -1,5 +1,6 @@
 // The oracle and the judge, against TestFloat's vectors, C's arithmetic and compares, and cases worked by
 // hand.
+#include "checks/family.h"
 #include "checks/judge.h"
 #include "checks/oracle.h"
 #include "tests/program.h"
@@ -306,9 +307,9 @@ Test(judge, cases_worked_by_hand) {
     for (const struct worked_case *c = cases; c < cases + G_N_ELEMENTS(cases); c++) {
         struct check check = check_of(c->op, c->format, c->from, c->contract);
         struct judgement j = judge(&check, c->x, c->got);
-        g_autofree char *cause =
-            g_strconcat(j.verdict & VERDICT_WITHIN ? "+" : "",
-                        j.verdict ? cause_names[bin_of(j.verdict) % CAUSE_COUNT] : "exact", NULL);
+        g_autofree char *cause = g_strconcat(
+            j.verdict & VERDICT_WITHIN ? "+" : "",
+            j.verdict ? elementwise_family.causes[bin_of(j.verdict) % CAUSE_COUNT] : "exact", NULL);
         cr_expect_eq(j.want, c->want, "case %td: want %jx", c - cases, (uintmax_t)j.want);
         cr_expect_str_eq(cause, c->cause, "case %td: %s", c - cases, cause);
     }

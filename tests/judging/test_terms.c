@@ -1,4 +1,5 @@
 // Every term of the table goes through every door and comes back the same.
+#include "checks/family.h"
 #include "checks/terms.h"
 #include "kernels/suite_file.h"
 #include "record/store.h"

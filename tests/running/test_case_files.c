@@ -1,4 +1,5 @@
 // Text for verify, as benches, spreadsheets and people write it.
+#include "checks/family.h"
 #include "checks/names.h"
 #include "streams/cases.h"
 #include <criterion/criterion.h>
@@ -8,15 +9,15 @@ static char *reading_of(const char *op, const char *format, const char *text, si
     static struct cases cases;
     struct check check = {.format = format_find(format)};
     parse_operation(op, &check.op, NULL);
-    check.from = check.op->array ? format_find("f16") : NULL;
+    check.from = check_has_cases(&check) ? format_find("f16") : NULL;
     FILE *in = fmemopen((void *)text, size, "r");
     g_autofree struct case_reader *reader = case_reader_new(in, "f", &check);
     g_autoptr(GError) error = NULL;
     GString *read = g_string_new(NULL);
     struct recorded_dot dot;
-    while (check.op->array && case_reader_next_dot(reader, &dot, &error))
+    while (check_has_cases(&check) && case_reader_next_dot(reader, &dot, &error))
         g_string_append_printf(read, "%ju terms=%x@%ju ", (uintmax_t)dot.n, dot.d, (uintmax_t)dot.line);
-    if (!check.op->array && case_reader_next(reader, &cases, &error))
+    if (!check_has_cases(&check) && case_reader_next(reader, &cases, &error))
         for (uint64_t i = 0; i < cases.count; i++)
             g_string_append_printf(read, "%jx %jx=%x@%ju ", (uintmax_t)cases.operands[i].a,
                                    (uintmax_t)cases.operands[i].b, ((uint16_t *)cases.results)[i],

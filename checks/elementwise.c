@@ -1,11 +1,14 @@
-#include "checks/array/judge.h"
+// The family of operations on single values: its causes, and the checks that have a meaning.
+#include "checks/family.h"
 
 static const double LARGEST_BOUND = 1e6;
 
 static bool validate_formats(const struct check *check, GError **error) {
     const char *op = check->op->name, *format = check->format->name;
-    if (check->format->encoding.kind == KIND_COMPLEX || check_operand(check)->encoding.kind == KIND_COMPLEX)
+    if (check->format->encoding.kind == KIND_COMPLEX || operand_encoding(check, 0).kind == KIND_COMPLEX)
         return fail(error, FAULT_INPUT, "complex formats go with topk, sort and argsort, not with %s", op);
+    if (!check_operands_agree(check))
+        return fail(error, FAULT_INPUT, "the operands of %s are enumerated in one format only", op);
     if (!operation_has_source(check->op)) {
         if (check->from)
             return fail(error, FAULT_INPUT, "%s has no source format; 'from' goes with convert and bitcast",
@@ -51,21 +54,21 @@ static bool validate_bounds(const struct check *check, GError **error) {
         return fail(error, FAULT_INPUT,
                     "a clamped result takes no error bound: the bound would let it past the clamp");
     if ((c.steps > 0 || c.abs_error > 0 || c.rel_error > 0) &&
-        (check_rules(check).screen != SCREEN_NONE || check_is_tabled(check)))
+        (check_screen(check) != SCREEN_NONE || check_is_tabled(check)))
         return fail(error, FAULT_INPUT, "%s is screened, and a screen knows only the bound 'ulp'",
                     check->op->name);
     return true;
 }
 
 static bool validate_call(const struct check *check, GError **error) {
-    uint32_t operand = check_operand(check)->encoding.width, result = check->format->encoding.width;
+    uint32_t operand = operand_encoding(check, 0).width, result = check->format->encoding.width;
     const char *problem = NULL;
     if (check->answer != ANSWER_FLAG && !operation_is_predicate(check->op))
         problem = "'answer' goes with compares, isnan, isinf and nonzero";
     else if (check->op->kind == OPERATION_COMPLEX && !check->packed)
         problem = "cmadd takes the real and imaginary parts as two lanes; give it 'lanes: 2' in a suite file";
     else if (check->packed && (MAX(operand, result) > 32 || check->format->encoding.padding ||
-                               check_operand(check)->encoding.padding))
+                               operand_encoding(check, 0).padding))
         problem = "a lane holds at most 32 bits, and no tf32";
     else if (check->packed && MIN(operand, result) < 16 && check->op->kind != OPERATION_CONVERT)
         problem = "with lanes of under 16 bits, only conversions are packed";
@@ -74,8 +77,23 @@ static bool validate_call(const struct check *check, GError **error) {
     return !problem || fail(error, FAULT_INPUT, "%s", problem);
 }
 
-bool check_validate(const struct check *check, GError **error) {
-    if (check->op->array)
-        return array_validate(check, error);
+static bool validate(const struct check *check, GError **error) {
     return validate_formats(check, error) && validate_bounds(check, error) && validate_call(check, error);
 }
+
+const struct family elementwise_family = {
+    .name = "element-wise",
+    .counts = "inputs",
+    .causes = {[CAUSE_INPUT_FLUSHED] = "subnormal_input_flushed",
+               [CAUSE_NAN_LOST] = "nan_lost",
+               [CAUSE_NAN_INVENTED] = "nan_invented",
+               [CAUSE_NAN_PAYLOAD] = "nan_payload",
+               [CAUSE_NAN_COMPARE] = "nan_compare",
+               [CAUSE_ZERO_SIGN] = "sign_of_zero",
+               [CAUSE_RESULT_FLUSHED] = "subnormal_result_flushed",
+               [CAUSE_OVERFLOW] = "overflow",
+               [CAUSE_TIE] = "tie",
+               [CAUSE_NEIGHBOUR] = "wrong_neighbour",
+               [CAUSE_GROSS] = "gross_error"},
+    .validate = validate,
+};
