@@ -64,7 +64,7 @@ add_library(conform_core STATIC ${core_sources})
 
 if(CONFORM_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL Clang)
   file(GLOB_RECURSE parsers support/*.c kernels/*.c record/*.c reports/*.c streams/*.c checks/term*.c)
-  set_source_files_properties(${parsers} checks/names.c checks/validate.c devices/includes.c enumerators/array_case.c
+  set_source_files_properties(${parsers} checks/names.c checks/elementwise.c devices/includes.c enumerators/array_case.c
                               PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 

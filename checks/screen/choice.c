@@ -4,15 +4,15 @@
 
 // These take operands in the result's format. A row with no name is for every operation of its kind.
 static const struct {
-    enum operation_kind kind;
     const char *name;
+    enum operation_kind kind;
     enum vector_screen screen;
 } by_operation[] = {
-    {OPERATION_ARITHMETIC, "add", SCREEN_ADD},  {OPERATION_ARITHMETIC, "sub", SCREEN_SUB},
-    {OPERATION_ARITHMETIC, "mul", SCREEN_MUL},  {OPERATION_ARITHMETIC, "div", SCREEN_DIV},
-    {OPERATION_ARITHMETIC, "fma", SCREEN_FMA},  {OPERATION_EXTREME, "min", SCREEN_MIN},
-    {OPERATION_EXTREME, "min_nan", SCREEN_MIN}, {OPERATION_EXTREME, "max", SCREEN_MAX},
-    {OPERATION_EXTREME, "max_nan", SCREEN_MAX}, {OPERATION_COMPARE, NULL, SCREEN_COMPARE},
+    {"add", OPERATION_ARITHMETIC, SCREEN_ADD},  {"sub", OPERATION_ARITHMETIC, SCREEN_SUB},
+    {"mul", OPERATION_ARITHMETIC, SCREEN_MUL},  {"div", OPERATION_ARITHMETIC, SCREEN_DIV},
+    {"fma", OPERATION_ARITHMETIC, SCREEN_FMA},  {"min", OPERATION_EXTREME, SCREEN_MIN},
+    {"min_nan", OPERATION_EXTREME, SCREEN_MIN}, {"max", OPERATION_EXTREME, SCREEN_MAX},
+    {"max_nan", OPERATION_EXTREME, SCREEN_MAX}, {NULL, OPERATION_COMPARE, SCREEN_COMPARE},
 };
 
 static const struct {
