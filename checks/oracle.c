@@ -24,16 +24,26 @@ PORTABLE void number_set(struct number *n, struct real x) {
         mpfr_setsign(n->value, n->value, x.negative, MPFR_RNDN);
 }
 
-PORTABLE int evaluate(mpfr_ptr result, const struct operation *op, struct operand_encodings e,
-                      struct operands x, mpfr_rnd_t mode) {
+// Operands are read as a check says, or else all in one encoding, which inlining turns into constants.
+struct reader {
+    const struct check *check;
+    struct encoding uniform;
+};
+
+PORTABLE void operand_set(struct number *n, struct reader r, uint32_t i, uint64_t bits) {
+    number_set(n, real_decode(r.check ? operand_encoding(r.check, i) : r.uniform, bits));
+}
+
+PORTABLE int evaluate(mpfr_ptr result, const struct operation *op, struct reader r, struct operands x,
+                      mpfr_rnd_t mode) {
     struct number a, b, c;
-    number_set(&a, real_decode(e.a, x.a));
+    operand_set(&a, r, 0, x.a);
     if (op->unary)
         return op->unary(result, a.value, mode);
-    number_set(&b, real_decode(e.b, x.b));
+    operand_set(&b, r, 1, x.b);
     if (op->binary)
         return op->binary(result, a.value, b.value, mode);
-    number_set(&c, real_decode(e.c, x.c));
+    operand_set(&c, r, 2, x.c);
     return op->ternary(result, a.value, b.value, c.value, mode);
 }
 
@@ -45,17 +55,17 @@ PORTABLE struct real real_of(const struct number *n, bool inexact) {
     return (struct real){.class = class, .negative = negative};
 }
 
-PORTABLE struct real value_of(const struct operation *op, struct operand_encodings e, enum rounding round,
+PORTABLE struct real value_of(const struct operation *op, struct reader r, enum rounding round,
                               struct operands x) {
     struct number result;
     number_set(&result, (struct real){0});
-    bool inexact = evaluate(result.value, op, e, x, MPFR_RNDZ);
+    bool inexact = evaluate(result.value, op, r, x, MPFR_RNDZ);
     // Underflow of MPFR's own range, as in exp(-2^100).
     if (mpfr_zero_p(result.value) && inexact)
         return (struct real){UINT64_MAX, INT16_MIN, REAL_FINITE, mpfr_signbit(result.value)};
     // The one thing that the mode decides before rounding is the sign of an exact zero sum.
     if (mpfr_zero_p(result.value) && round == ROUND_DOWN)
-        evaluate(result.value, op, e, x, MPFR_RNDD);
+        evaluate(result.value, op, r, x, MPFR_RNDD);
     return real_of(&result, inexact);
 }
 
@@ -67,13 +77,13 @@ struct real oracle_real(mpfr_srcptr value) {
 }
 
 struct real oracle_value(const struct check *check, struct operands x) {
-    return value_of(check->op, encodings_of(check), check->contract.round, x);
+    return value_of(check->op, (struct reader){check}, check->contract.round, x);
 }
 
-PORTABLE enum relation relation_of(struct operand_encodings e, uint64_t a, uint64_t b) {
+PORTABLE enum relation relation_of(struct reader r, uint64_t a, uint64_t b) {
     struct number x, y;
-    number_set(&x, real_decode(e.a, a));
-    number_set(&y, real_decode(e.b, b));
+    operand_set(&x, r, 0, a);
+    operand_set(&y, r, 1, b);
     if (mpfr_nan_p(x.value) || mpfr_nan_p(y.value))
         return RELATION_UNORDERED;
     int order = mpfr_cmp(x.value, y.value);
@@ -131,18 +141,23 @@ static uint64_t with_new_sign(const struct check *check, struct operands x) {
 }
 
 uint64_t oracle_unclamped(const struct check *check, struct operands x) {
-    struct encoding e = check->format->encoding, a = operand_encoding(check, 0);
+    struct encoding e = check->format->encoding;
     if (check->op->sign_only && !check->contract.fixed_nan && operand_format(check, 0) == check->format &&
-        is_nan(a, x.a))
+        is_nan(e, x.a))
         return with_new_sign(check, x);
     switch (check->op->kind) {
     case OPERATION_BITCAST: return x.a;
     case OPERATION_COMPARE:
-        return check->op->true_for & relation_of(encodings_of(check), x.a, x.b) ? check_true_bits(check) : 0;
+        return check->op->true_for & relation_of((struct reader){check}, x.a, x.b) ? check_true_bits(check)
+                                                                                   : 0;
     case OPERATION_CLASSIFY:
-        return check->op->true_for >> real_decode(a, x.a).class & 1 ? check_true_bits(check) : 0;
+        return check->op->true_for >> real_decode(operand_encoding(check, 0), x.a).class & 1
+                   ? check_true_bits(check)
+                   : 0;
     case OPERATION_INFINITY_SIGN:
-        return real_decode(a, x.a).class != REAL_INFINITE ? 0 : x.a & sign_bit(a) ? UINT32_MAX : 1;
+        return real_decode(operand_encoding(check, 0), x.a).class != REAL_INFINITE ? 0
+               : x.a & sign_bit(operand_encoding(check, 0))                        ? UINT32_MAX
+                                                                                   : 1;
     default:
         return e.kind == KIND_FLOAT
                    ? real_round_or_saturate(e, oracle_value(check, x), check->contract.round,
@@ -177,12 +192,12 @@ uint64_t oracle_answer(const struct check *check, struct operands x) {
 // dominates.
 PORTABLE void answer_lanes(struct operation op, struct encoding from, struct encoding to, enum rounding round,
                            const struct block *block, uint16_t *restrict answers) {
-    struct operand_encodings e = {from, from, from};
+    struct reader r = {.uniform = from};
     for (int i = 0; i < BLOCK; i++) {
         struct operands x = block_operands(block, operation_arity(&op), from, i);
         answers[i] =
-            (uint16_t)(op.kind == OPERATION_COMPARE ? relation_of(e, x.a, x.b)
-                                                    : real_round(to, value_of(&op, e, round, x), round));
+            (uint16_t)(op.kind == OPERATION_COMPARE ? relation_of(r, x.a, x.b)
+                                                    : real_round(to, value_of(&op, r, round, x), round));
     }
 }
 
@@ -232,7 +247,7 @@ double oracle_error(const struct check *check, struct operands x, uint64_t got) 
     MPFR_DECL_INIT(truth, ERROR_PRECISION);
     MPFR_DECL_INIT(shorter, FUNCTION_PRECISION);
     mpfr_ptr computed = check->op->kind == OPERATION_FUNCTION ? shorter : truth;
-    bool inexact = evaluate(computed, check->op, encodings_of(check), x, MPFR_RNDZ);
+    bool inexact = evaluate(computed, check->op, (struct reader){check}, x, MPFR_RNDZ);
     mpfr_set(truth, computed, MPFR_RNDN);
     // A sticky bit: cosh(2^-100) is above 1, though its first 128 bits are not.
     if (inexact)
@@ -249,6 +264,6 @@ double oracle_distance(struct encoding e, uint64_t want, uint64_t got) {
 }
 
 bool oracle_evaluate(mpfr_ptr result, const struct check *check, struct operands x) {
-    return evaluate(result, check->op, encodings_of(check), x,
+    return evaluate(result, check->op, (struct reader){check}, x,
                     check->contract.round == ROUND_DOWN ? MPFR_RNDD : MPFR_RNDN);
 }
