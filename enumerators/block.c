@@ -2,7 +2,7 @@
 
 // A block never spans two values of the leading operands, so this is a broadcast and a count.
 static void fill_all(struct domain d, uint64_t first, struct block *restrict block) {
-    struct operands x = family_operands(d, INPUTS_ALL, first);
+    struct operands x = operands_of_kind(d, INPUTS_ALL, first);
     if (d.operand.width == 32) {
         for (uint32_t i = 0; i < BLOCK; i++)
             block->a.u32[i] = (uint32_t)x.a + i;
@@ -23,7 +23,7 @@ static void fill_all(struct domain d, uint64_t first, struct block *restrict blo
 }
 
 static void fill_all_packed(struct domain d, uint64_t first, struct block *restrict block) {
-    struct operands start = family_operands(d, INPUTS_ALL, first / 2);
+    struct operands start = operands_of_kind(d, INPUTS_ALL, first / 2);
     if (d.operand.width == 32) {
         for (uint32_t i = 0; i < BLOCK / 2; i++) {
             struct operands low = operands_of((uint32_t)start.a + i, 0, 0);
@@ -44,11 +44,11 @@ static void fill_all_packed(struct domain d, uint64_t first, struct block *restr
     }
 }
 
-PORTABLE void fill_narrow(struct domain d, enum input_kind family, uint32_t arity, uint64_t first,
+PORTABLE void fill_narrow(struct domain d, enum input_kind kind, uint32_t arity, uint64_t first,
                           struct block *restrict block) {
     d.arity = arity;
     for (uint32_t i = 0; i < BLOCK; i++) {
-        struct operands x = family_operands(d, family, first + i);
+        struct operands x = operands_of_kind(d, kind, first + i);
         block->a.u16[i] = (uint16_t)x.a;
         block->b.u16[i] = (uint16_t)x.b;
         block->c.u16[i] = (uint16_t)x.c;
@@ -66,20 +66,19 @@ static void fill_special_row(struct domain d, uint64_t first, struct block *rest
     }
 }
 
-static void fill_any(struct domain d, enum input_kind family, uint64_t first, struct block *restrict block) {
+static void fill_any(struct domain d, enum input_kind kind, uint64_t first, struct block *restrict block) {
     for (uint32_t i = 0; i < BLOCK; i++) {
-        struct operands x = input_operands(d, family, first + i);
+        struct operands x = input_operands(d, kind, first + i);
         store_bits(&block->a, storage_bytes(d.operand), i, x.a);
         block->b.u16[i] = (uint16_t)x.b;
         block->c.u16[i] = (uint16_t)x.c;
     }
 }
 
-// Naming the large families as constants lets the compiler vectorise each.
-static void fill_scalar(struct domain d, enum input_kind family, uint64_t first,
-                        struct block *restrict block) {
+// Naming the large kinds as constants lets the compiler vectorise each.
+static void fill_scalar(struct domain d, enum input_kind kind, uint64_t first, struct block *restrict block) {
     d.packed = false;
-    switch (family) {
+    switch (kind) {
     case INPUTS_ALL: fill_all(d, first, block); break;
     case INPUTS_SPECIAL_ROWS: fill_special_row(d, first, block); break;
     case INPUTS_CLOSE_PAIRS: fill_narrow(d, INPUTS_CLOSE_PAIRS, 2, first, block); break;
@@ -87,21 +86,21 @@ static void fill_scalar(struct domain d, enum input_kind family, uint64_t first,
     case INPUTS_PRODUCT_TIES: fill_narrow(d, INPUTS_PRODUCT_TIES, 3, first, block); break;
     case INPUTS_CANCELLATION: fill_narrow(d, INPUTS_CANCELLATION, 3, first, block); break;
     default:
-        if (family == INPUTS_RANDOM && d.arity > 1)
+        if (kind == INPUTS_RANDOM && d.arity > 1)
             fill_narrow(d, INPUTS_RANDOM, d.arity == 2 ? 2 : 3, first, block);
         else
-            fill_any(d, family, first, block);
+            fill_any(d, kind, first, block);
     }
 }
 
-// Takes both lanes from blocks of the scalar family, the high one read backwards as input_operands has it.
-static void fill_interleaved(struct domain d, enum input_kind family, uint64_t first,
+// Takes both lanes from blocks of the scalar kind, the high one read backwards as input_operands has it.
+static void fill_interleaved(struct domain d, enum input_kind kind, uint64_t first,
                              struct block *restrict block) {
     struct block low, high;
     uint64_t call = first / 2, start = call / BLOCK * BLOCK;
     int from = (int)(call - start);
-    fill_scalar(d, family, start, &low);
-    fill_scalar(d, family, start ^ (LANE_RUN - BLOCK), &high);
+    fill_scalar(d, kind, start, &low);
+    fill_scalar(d, kind, start ^ (LANE_RUN - BLOCK), &high);
     for (int i = 0; i < BLOCK / 2; i++) {
         block->a.u32[i] = low.a.u16[from + i] | (uint32_t)high.a.u16[BLOCK - 1 - from - i] << 16;
         block->b.u32[i] = low.b.u16[from + i] | (uint32_t)high.b.u16[BLOCK - 1 - from - i] << 16;
@@ -115,11 +114,11 @@ void BLOCK_FILL(const struct space *space, uint64_t start, struct block *block) 
     uint64_t first = start - segment->start;
     bool usual = d.operand.width >= 16 && !d.operand.padding;
     if (usual && !d.packed)
-        fill_scalar(d, segment->family, first, block);
-    else if (usual && segment->family == INPUTS_ALL)
+        fill_scalar(d, segment->kind, first, block);
+    else if (usual && segment->kind == INPUTS_ALL)
         fill_all_packed(d, first, block);
-    else if (segment->family == INPUTS_SPECIAL_ROWS || segment->family == INPUTS_CLOSE_PAIRS)
-        fill_interleaved(d, segment->family, first, block);
+    else if (segment->kind == INPUTS_SPECIAL_ROWS || segment->kind == INPUTS_CLOSE_PAIRS)
+        fill_interleaved(d, segment->kind, first, block);
     else
-        fill_any(d, segment->family, first, block);
+        fill_any(d, segment->kind, first, block);
 }

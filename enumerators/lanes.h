@@ -1,6 +1,6 @@
-// Inputs for packed calls. Each lane meets the whole of a family, and the other lane holds something else.
+// Inputs for packed calls. Each lane meets all inputs of a kind, and the other lane holds something else.
 #pragma once
-#include "enumerators/families.h"
+#include "enumerators/input_kinds.h"
 
 // x -> mx + k with m and k odd is a bijection that changes every x, since (m - 1)x + k is odd.
 PORTABLE struct operands high_lane_of(uint32_t arity, uint32_t width, struct operands low) {
@@ -16,15 +16,14 @@ PORTABLE struct operands lane_specials(struct domain d, uint64_t i) {
     return specials(d, k);
 }
 
-// A family's length is a multiple of this, so the high lane can walk each such run backwards.
+// A kind's length is a multiple of this, so the high lane can walk each such run backwards.
 enum { LANE_RUN = 8192 };
 
-PORTABLE struct operands input_operands(struct domain d, uint32_t family, uint64_t i) {
-    if (family == INPUTS_LANE_SPECIALS)
+PORTABLE struct operands input_operands(struct domain d, uint32_t kind, uint64_t i) {
+    if (kind == INPUTS_LANE_SPECIALS)
         return lane_specials(d, i);
     bool high = d.packed & i & 1;
     uint64_t call = i >> d.packed;
-    struct operands x =
-        family_operands(d, family, high && family != INPUTS_ALL ? call ^ (LANE_RUN - 1) : call);
-    return high && family == INPUTS_ALL ? high_lane_of(d.arity, d.operand.width, x) : x;
+    struct operands x = operands_of_kind(d, kind, high && kind != INPUTS_ALL ? call ^ (LANE_RUN - 1) : call);
+    return high && kind == INPUTS_ALL ? high_lane_of(d.arity, d.operand.width, x) : x;
 }

@@ -1,7 +1,7 @@
 // Inputs for argmax, top-k and sorts. They are drawn as ranks: rank 0 is the finite value that should come
 // last, whichever way the subject orders, so one recipe serves every format and both directions.
 #include "enumerators/elements.h"
-#include "enumerators/families.h"
+#include "enumerators/input_kinds.h"
 #include "formats/real.h"
 
 struct recipe {

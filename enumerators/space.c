@@ -1,8 +1,8 @@
 #include "enumerators/space.h"
 
-static void append(struct space *space, enum input_kind family, uint64_t count) {
+static void append(struct space *space, enum input_kind kind, uint64_t count) {
     count = (count + TILE - 1) / TILE * TILE << space->domain.packed;
-    space->segments[space->segment_count++] = (struct segment){family, space->count, count};
+    space->segments[space->segment_count++] = (struct segment){kind, space->count, count};
     space->count += count;
 }
 
@@ -95,7 +95,7 @@ struct space space_of_random(struct domain domain, uint64_t count) {
 }
 
 bool space_is_exhaustive(const struct space *space) {
-    return space->segments[0].family == INPUTS_ALL && !space->domain.packed;
+    return space->segments[0].kind == INPUTS_ALL && !space->domain.packed;
 }
 
 const struct segment *space_segment(const struct space *space, uint64_t index) {
@@ -107,5 +107,5 @@ const struct segment *space_segment(const struct space *space, uint64_t index) {
 
 struct operands space_operands(const struct space *space, uint64_t index) {
     const struct segment *segment = space_segment(space, index);
-    return input_operands(space->domain, segment->family, index - segment->start);
+    return input_operands(space->domain, segment->kind, index - segment->start);
 }

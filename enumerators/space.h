@@ -1,8 +1,8 @@
-// A space is the ordered list of inputs that a subject meets: families, one after another.
+// A space is the ordered list of inputs that a subject meets: kinds, one after another.
 #pragma once
 #include "enumerators/lanes.h"
 
-// Every segment is a whole number of tiles, so no block of work on any device spans two families. Only a
+// Every segment is a whole number of tiles, so no block of work on any device spans two kinds. Only a
 // small format's space, or a list, ends before its tile does.
 enum { TILE = LANE_RUN, MAX_SEGMENTS = 6 };
 
@@ -19,7 +19,7 @@ enum depth {
 };
 
 struct segment {
-    enum input_kind family;
+    enum input_kind kind;
     uint64_t start, count;
 };
 

@@ -1,7 +1,7 @@
 // Inputs for sums and dot products. Many are built so that every partial sum is exact, but the judge works
 // that out for itself.
 #include "enumerators/elements.h"
-#include "enumerators/families.h"
+#include "enumerators/input_kinds.h"
 #include "formats/real.h"
 #include <math.h>
 

@@ -33,7 +33,7 @@ static bool read_batch(struct text_walk *w, GError **error) {
     if (!case_reader_next(w->reader, w->cases, error))
         return false;
     for (uint64_t i = 0; i < w->cases->count && w->in_order; i++) {
-        struct operands x = family_operands(d, INPUTS_ALL, w->lines + i);
+        struct operands x = operands_of_kind(d, INPUTS_ALL, w->lines + i);
         w->in_order = !memcmp(&x, &w->cases->operands[i], sizeof x);
     }
     for (uint64_t i = 0; i < w->cases->count; i++)

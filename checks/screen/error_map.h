@@ -2,7 +2,7 @@
 // threads, devices and shards leave no trace.
 #pragma once
 #include "checks/screen/rules.h"
-#include "enumerators/families.h"
+#include "enumerators/input_kinds.h"
 
 enum { MAP_SIDE = 64, MAP_CELLS = MAP_SIDE * MAP_SIDE, BINADES = 256, ERROR_BUCKETS = 8, REACHES = 3 };
 

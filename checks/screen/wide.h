@@ -5,7 +5,7 @@
 // mode, as the true result does, and its spare bits are the residual.
 #pragma once
 #include "checks/screen/rules.h"
-#include "enumerators/families.h"
+#include "enumerators/input_kinds.h"
 
 static const uint32_t F32_SIGN = 0x80000000u, F32_INFINITY = 0x7f800000u, F32_MIN_NORMAL = 0x00800000u;
 

@@ -10,7 +10,7 @@
 enum { GPU_THREADS = 256, GROUP = 8, GROUPS = 4, GPU_TILE = GPU_THREADS * GROUP * GROUPS };
 
 struct chunk {
-    uint64_t first;   // index within the family
+    uint64_t first;   // index within the kind
     uint64_t a, b, c; // operand arrays; `a` is 0 for INPUTS_ALL, whose operands come from the index
     uint64_t results;
     uint64_t scratch; // a word for each thread
@@ -20,7 +20,7 @@ struct chunk {
 struct operands_job {
     struct chunk chunk;
     struct domain domain;
-    uint32_t family;
+    uint32_t kind;
 };
 
 // A batch is the launches between two visits by the host: at most 2^32 inputs, so an offset fits 32 bits.

@@ -36,7 +36,7 @@ static bool launch_batch(struct gpu_context *gpu, struct batch b, GError **error
         job.chunk.a = b.operands_kernel ? job.chunk.a : 0;
         job.chunk.view = sweep->view;
         job.chunk.first = job.index - b.segment->start;
-        struct operands_job operands = {job.chunk, sweep->space->domain, b.segment->family};
+        struct operands_job operands = {job.chunk, sweep->space->domain, b.segment->kind};
         struct sweep part = sweep_part(sweep, job.index, count);
         bool launched =
             (!b.operands_kernel || launch_tiles(gpu, b.operands_kernel, count, stream, &operands, error)) &&
@@ -190,7 +190,7 @@ bool gpu_screen_separately(const struct sweep *sweep, uint32_t fault_model, stru
     for (b.start = sweep->start; b.start < end; b.start += b.count) {
         b.segment = space_segment(sweep->space, b.start);
         b.count = MIN(MIN(end, b.segment->start + b.segment->count) - b.start, LARGEST_BATCH);
-        bool stored = b.segment->family != INPUTS_ALL || gpu_source_of(sweep)->reads_operands;
+        bool stored = b.segment->kind != INPUTS_ALL || gpu_source_of(sweep)->reads_operands;
         b.screen_kernel =
             own_kernel(gpu, source_for_screen(sweep->check, b.fault_model), "conform_screen", error);
         b.operands_kernel = stored && b.screen_kernel
@@ -209,7 +209,7 @@ static bool judge_on_gpu(struct screen *screen, const struct sweep *sweep, struc
     struct device *device = gpu->factory.device;
     struct audit *audit = evidence->audit;
     size_t sample_bytes = audit ? audit->count * sizeof *audit->samples : 0;
-    bool fused = gpu_source_of(sweep)->triples && audit && sweep->space->segments->family == INPUTS_ALL;
+    bool fused = gpu_source_of(sweep)->triples && audit && sweep->space->segments->kind == INPUTS_ALL;
     return (!audit || device->upload(device, gpu->samples, audit->samples, sample_bytes, error)) &&
            (fused ? gpu_screen_triples(sweep, evidence, error)
                   : gpu_screen_separately(sweep, screen->fault_model, evidence, error)) &&

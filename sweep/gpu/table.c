@@ -11,13 +11,13 @@ enum { STRETCH = 1 << 26, LARGEST_TABLE = sizeof(uint32_t) << 21 };
 static bool run_chunk(const struct sweep *sweep, struct chunk *chunk, GError **error) {
     const struct gpu_source *source = gpu_source_of(sweep);
     const struct segment *segment = space_segment(sweep->space, sweep->start);
-    bool stored = segment->family != INPUTS_ALL || source->reads_operands;
+    bool stored = segment->kind != INPUTS_ALL || source->reads_operands;
     void *kernel = stored ? own_kernel(source->gpu, source_for_operands(), "conform_operands", error) : NULL;
     *chunk = source->gpu->buffers[0];
     chunk->a = stored ? chunk->a : 0;
     chunk->view = sweep->view;
     chunk->first = sweep->start - segment->start;
-    struct operands_job operands = {*chunk, sweep->space->domain, segment->family};
+    struct operands_job operands = {*chunk, sweep->space->domain, segment->kind};
     return (!stored || (kernel && launch_tiles(source->gpu, kernel, sweep->count, 0, &operands, error))) &&
            source->apply(sweep, 0, chunk, error);
 }

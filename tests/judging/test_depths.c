@@ -1,7 +1,7 @@
 #include "checks/check.h"
 #include <criterion/criterion.h>
 
-// A family is a function of the index alone, so a longer run of it holds a shorter one.
+// A kind of input is a function of the index alone, so a longer run of it holds a shorter one.
 Test(depths, a_deeper_space_holds_a_shallower_one) {
     static const char *const cases[][3] = {{"add", "bf16"},
                                            {"fma", "f16"},
@@ -20,9 +20,8 @@ Test(depths, a_deeper_space_holds_a_shallower_one) {
                 const struct segment *part = &shallow.segments[s];
                 bool held = false;
                 for (const struct segment *d = deep.segments; d < deep.segments + deep.segment_count; d++)
-                    held |= d->family == part->family && d->count >= part->count;
-                cr_expect(held, "%s %s: family %d at depth %d", cases[i][0], cases[i][1], part->family,
-                          depth);
+                    held |= d->kind == part->kind && d->count >= part->count;
+                cr_expect(held, "%s %s: kind %d at depth %d", cases[i][0], cases[i][1], part->kind, depth);
             }
         }
     }

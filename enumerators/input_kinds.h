@@ -1,4 +1,4 @@
-// Families of inputs, each a pure function from an index to operands. Integer arithmetic only.
+// Kinds of input, each a pure function from an index to operands. Integer arithmetic only.
 #pragma once
 #include "enumerators/squares32.h"
 #include "formats/encoding.h"
@@ -222,8 +222,8 @@ PORTABLE uint64_t one_in_eight(struct domain d, uint64_t i) {
     return i % 128 == 127 ? special_value(d.operand, i / 128) : i * 8 + seeded_word(d.seed, i) % 8;
 }
 
-PORTABLE struct operands family_operands(struct domain d, uint32_t family, uint64_t i) {
-    switch (family) {
+PORTABLE struct operands operands_of_kind(struct domain d, uint32_t kind, uint64_t i) {
+    switch (kind) {
     case INPUTS_ALL: return digits_of(d.arity, d.operand.width, i << d.operand.padding);
     case INPUTS_SPECIALS: return specials(d, i);
     case INPUTS_SPECIAL_ROWS: return special_rows(d, i);
