@@ -80,7 +80,7 @@ static bool verify(const struct options *o, struct job *job, struct plan *plan, 
     if (!stream.in)
         return fail(error, FAULT_INPUT, "cannot read %s: %s", path, g_strerror(errno));
     bool judged = judge_stream(o, stream, job, plan, record, error);
-    if (judged)
+    if (record->rows)
         record->rows->given = given;
     else
         g_clear_pointer(&given.inputs, g_array_unref);

@@ -119,13 +119,14 @@ static void screen_claim(void *context, int thread, uint64_t claim) {
     uint64_t offset = (h->first_claim + claim) * CLAIM;
     struct sweep part = sweep_part(h->sweep, h->sweep->start + offset, MIN(CLAIM, h->sweep->count - offset));
     size_t bytes = storage_bytes(check_result(part.check));
-    const char *results = w->error || source->fill_block ? NULL : source->results(&part, w->room, &w->error);
-    for (uint64_t i = 0; i < part.count && !w->error; i += BLOCK) {
+    void (*fill_block)(const struct sweep *, struct block *) = source->fill_block;
+    const char *results = w->error || fill_block ? NULL : source->results(&part, w->room, &w->error);
+    for (uint64_t i = 0; i < part.count && (fill_block || results); i += BLOCK) {
         h->isa.fill(part.space, part.start + i, &w->block);
-        if (results)
-            memcpy(&w->block.result, results + i * bytes, BLOCK * bytes);
+        if (fill_block)
+            fill_block(&part, &w->block);
         else
-            source->fill_block(&part, &w->block);
+            memcpy(&w->block.result, results + i * bytes, BLOCK * bytes);
         h->host->judge_block(h, part.start + i, w);
     }
     sweep_advance(&part, part.count);
