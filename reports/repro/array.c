@@ -72,7 +72,7 @@ static char *make_inputs(const struct repro *r, const struct array_domain *d,
     for (uint32_t i = 0; i < count; i++)
         starts[i + 1] =
             starts[i] + t->m * row_parts(&r->variables.list[i], t) * part_bytes(&r->variables.list[i]);
-    char *inputs = g_malloc(starts[count]);
+    char *inputs = g_malloc0(starts[count]);
     for (uint64_t row = 0; row < t->m; row++) {
         void *operands[MOST_OPERANDS] = {NULL};
         for (uint32_t i = 0; i < count; i++)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 static int narrow(void *context, struct conform_batch *batch) {
+    (void)context;
     my_narrow_all(batch->a, batch->out, batch->n);
     return 0;
 }
