@@ -159,7 +159,7 @@ static bool leaves_out_a_nan(const struct row *row, enum cause cause) {
 char *reach_text(const struct row *row, enum cause cause) {
     const struct reach *reaches = row->outcome.reaches[cause];
     struct encoding e = operand_encoding(&row->check, 0);
-    if (leaves_out_a_nan(row, cause))
+    if (check_has_cases(&row->check) || leaves_out_a_nan(row, cause))
         return g_strdup("");
     GString *text = g_string_new(NULL);
     append_reach(text, "|a|", e, reaches[0]);
