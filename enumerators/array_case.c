@@ -22,7 +22,7 @@ const struct field case_fields[] = {
 enum grid grid_of(const struct array_domain *domain) {
     if (domain->limits.blocks)
         return domain->limits.blocks;
-    return domain->maker->has_rows ? GRID_ROWS : GRID_ANY;
+    return domain->maker && domain->maker->has_rows ? GRID_ROWS : GRID_ANY;
 }
 
 // By default the powers of two from 64, which is a whole wave on every GPU.

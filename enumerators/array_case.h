@@ -56,7 +56,7 @@ struct array_limits {
 // What the patterns need to know of a check.
 struct array_domain {
     const struct prototype *prototype;
-    const struct case_maker *maker;
+    const struct case_maker *maker; // NULL for a long call of an element-wise operation
     struct encoding element, accumulator, result;
     bool descending, scales;
     bool adds;       // the result is added to what the output held: sum_old_value
