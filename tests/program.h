@@ -18,6 +18,11 @@ static inline bool is_long_run(void) {
     return g_getenv("CONFORM_TEST_LONG");
 }
 
+static inline void only_in_long_run(void) {
+    if (!is_long_run())
+        cr_skip_test("only scripts/test --long runs this");
+}
+
 void enter_scratch(void);
 void leave_scratch(void);
 void use_standin_cuda(void);

@@ -28,7 +28,8 @@ ParameterizedTest(struct target *target, machine_code, screens_and_enumerators) 
     for (guint i = 0; i < checks->len; i++) {
         const struct check *check = &g_array_index(checks, struct check, i);
         // The modes after these two share the second one's kernel.
-        if (check->contract.round <= ROUND_ZERO)
+        bool directed = is_long_run() || check->op == operation_find("add");
+        if (check->contract.round <= (directed ? ROUND_ZERO : ROUND_EVEN))
             expect_kernel(source_for_screen(check, 0), "conform_screen");
         if (check->op == operation_find("fma") && !check->contract.round)
             expect_kernel(source_for_screen(check, 1 << TRAIT_UNFUSED), "conform_screen");
@@ -46,6 +47,7 @@ static guint compile_named(const char *name) {
 }
 
 Test(machine_code, blackwell_has_all_of_ptx) {
+    only_in_long_run();
     open_toolkit("sm_100");
     cr_expect_eq(compile_named("ptx"), 0);
 }
@@ -86,10 +88,11 @@ static bool is_expected_absence(const char *target, const struct subject *subjec
 }
 
 ParameterizedTestParameters(machine_code, the_hip_suite) {
-    return cr_make_param_array(struct target, other_targets, is_long_run() ? G_N_ELEMENTS(other_targets) : 1);
+    return cr_make_param_array(struct target, other_targets, G_N_ELEMENTS(other_targets));
 }
 
 ParameterizedTest(struct target *target, machine_code, the_hip_suite) {
+    only_in_long_run();
     open_toolkit(target->name);
     g_autofree char *version = toolkit_name(LANGUAGE_HIP, NULL);
     g_autoptr(Suite) suite = suite_open("hip", NULL);

@@ -21,9 +21,10 @@ Test(small_formats, faults_are_caught_and_named) {
 }
 
 Test(sweeps, a_gpu_gives_the_cpus_verdicts_on_small_formats, .init = use_standin_cuda) {
-    sweep(SMALL "--quick");
+    const char *part = is_long_run() ? "" : "--format e4m3,e2m1";
+    sweep(SMALL "--quick %s", part);
     json_auto_t *on_cpu = json_incref(subjects());
-    sweep("--device cuda:0 --quick " SMALL);
+    sweep("--device cuda:0 --quick " SMALL "%s", part);
     for (size_t i = 0; i < json_array_size(on_cpu); i++) {
         g_autofree char *want = verdict_text(json_array_get(on_cpu, i));
         g_autofree char *got = verdict_text(json_array_get(subjects(), i));

@@ -54,7 +54,9 @@ Test(sweeps, selftest_passes_for_each_instruction_set) {
     static const char *const sets[] = {"plain", "avx2", "avx512"};
     for (int i = 0; i < 3; i++) {
         g_setenv("CONFORM_ISA", sets[i], true);
-        conform("selftest --device cpu --format bf16,f16");
+        conform("selftest --device cpu --format %s", is_long_run() || i == 2 ? "bf16,f16"
+                                                     : i                     ? "f16"
+                                                                             : "bf16");
         if (i && strstr(last.err, "unknown CONFORM_ISA"))
             cr_skip_test("this CPU has no %s", sets[i]);
         expect_status(0);
@@ -83,21 +85,24 @@ Test(sweeps, gpu_screens_pass_selftest_on_the_stand_in, .init = use_standin_cuda
 
 Test(sweeps, a_gpu_finds_one_wrong_result_and_sends_back_little, .init = use_standin_cuda) {
     g_setenv("STANDIN_LOG", "log", true);
-    sweep("--device cuda:0 " ADD_BF16 "--expr 'to_bf(bf(a) + bf(b)) ^ (a == 0xbf85 & b == 0x1234)'");
-    cr_expect_eq(number(only_subject(), "exact"), UINT32_MAX);
+    sweep("--device cuda:0 %s " ADD_BF16 "--expr 'to_bf(bf(a) + bf(b)) ^ (a == 0xbf85 & b == 0x1234)'",
+          is_long_run() ? "" : "--shard 15/16");
+    cr_expect_eq(number(only_subject(), "exact"), UINT32_MAX >> (is_long_run() ? 0 : 4));
     g_autofree char *failures = file_text("out/failures.csv");
     expect_in(failures, ",0xbf85,0x1234,,0xbf84,0xbf85,");
     g_autofree char *log = file_text("log");
     long downloaded = 0;
     for (const char *line = log; (line = strstr(line, "download ")); line++)
         downloaded += strtol(line + strlen("download "), NULL, 10);
-    cr_expect(downloaded > 0 && downloaded < 1 << 20, "%ld bytes", downloaded);
+    // A shard has 16 stripes, and each sends back an audit of its own.
+    cr_expect(downloaded > 0 && downloaded < (is_long_run() ? 1 : 4) << 20, "%ld bytes", downloaded);
 }
 
 Test(sweeps, faults_of_lanes_are_caught_on_the_cpu_and_a_gpu, .init = use_standin_cuda) {
     sweep("--device cpu --quick --suite '" SOURCE_ROOT "/tests/packed.yaml'");
     expect_statuses_as_named();
-    sweep("--device cuda:0 --quick --suite '" SOURCE_ROOT "/tests/packed.yaml'");
+    sweep("--device cuda:0 --quick --suite '" SOURCE_ROOT "/tests/packed.yaml' %s",
+          is_long_run() ? "" : "--subject '*swap*,*AND,*OR,*reverse,right negations'");
     expect_statuses_as_named();
 }
 
