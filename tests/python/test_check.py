@@ -74,6 +74,8 @@ def test_mistakes_are_exceptions():
 
 
 def test_an_interrupt_stops_the_check():
+    # A shell starts a background job with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         conform.check(lambda a, b: os.kill(os.getpid(), signal.SIGINT) or a + b, op="add", format="f16")
 
