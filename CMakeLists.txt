@@ -62,6 +62,10 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS support/*.c formats/*.c operati
 list(FILTER core_sources EXCLUDE REGEX "(enumerators/|checks/screen/[a-z_]*)block.c$")
 add_library(conform_core STATIC ${core_sources})
 
+# No result passes through these folders, so a quick first build matters more than their speed.
+file(GLOB_RECURSE cold_sources devices/*.c kernels/*.c reports/*.c record/json/*.c job/*.c cli/*.c)
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
 if(CONFORM_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL Clang)
   file(GLOB_RECURSE parsers support/*.c kernels/*.c record/*.c reports/*.c streams/*.c checks/term*.c)
   set_source_files_properties(${parsers} checks/names.c checks/elementwise.c devices/includes.c enumerators/array_case.c
