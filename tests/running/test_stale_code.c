@@ -34,7 +34,7 @@ static void expect_statuses(const char *script, const char *statuses) {
 
 Test(stale_code, the_cache_answers_for_no_code_that_changed_unseen) {
     static const char *const routes[] = {
-        "printf '#!/bin/sh\\ncase \"$*\" in *-E*|*\\\\#*|*version*) exec %s \"$@\"; esac; exec %s \"$@\" sign.o\\n' $cc $cc >../bin/cc\n"
+        "printf '#!/bin/sh\\ncase \" $* \" in *\" -E \"*|*\\\\#*|*version*) exec %s \"$@\"; esac; exec %s \"$@\" sign.o\\n' $cc $cc >../bin/cc\n"
         "chmod +x ../bin/cc\n" TWICE(SIGN_OBJECT, ""),
         "echo 'int main(int n, char **v) { char *w[99] = {0}; memcpy(w, v, n * sizeof *v);\n"
         "  if (!strcmp(v[n - 2], \"-o\")) w[n] = \"sign.o\"; return execvp(w[0] = \"gcc\", w); }' |\n"
