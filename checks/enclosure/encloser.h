@@ -9,12 +9,8 @@ struct enclosures {
     _Alignas(64) double low[BLOCK], high[BLOCK];
 };
 
-// A true value is the exact sum of its head, if the block has heads, and its tail. A head tells 1 + 2^-100
-// from 1 + 2^-60. It is finite, and only a number other than zero may have one that is not 0.
 struct true_values {
-    struct enclosures tail;
-    _Alignas(64) double head[BLOCK];
-    bool has_heads;
+    struct enclosures ends;
     bool uniform; // the first lane stands for all, and the others are not filled in
 };
 
@@ -24,12 +20,12 @@ struct encloser {
     void *(*scratch_new)(const struct encloser *);
     void (*scratch_free)(void *scratch);
 
-    // In a `counted` block the last operand counts up from a multiple of BLOCK, and the others stay. Both
-    // flags of `values` are false on entry.
+    // In a `counted` block the last operand counts up from a multiple of BLOCK, and the others stay.
+    // `uniform` is false on entry.
     void (*enclose)(const struct encloser *, void *scratch, const struct block *, bool counted,
                     struct true_values *values);
 
-    // Optional: a slower try at the listed lanes, which leaves the others and the flags alone.
+    // Optional: a slower try at the listed lanes, which leaves the others alone. All lanes are filled in.
     void (*refine)(const struct encloser *, void *scratch, const struct block *, const uint16_t *lanes,
                    uint32_t count, struct true_values *values);
 
