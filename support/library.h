@@ -1,4 +1,4 @@
-// Vendors' libraries are opened at run time, so that conform builds and starts without them.
+// Vendors' libraries and Arb are opened at run time, so that conform builds and starts without them.
 #pragma once
 #include "support/error.h"
 #include <stddef.h>

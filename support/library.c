@@ -1,4 +1,4 @@
-#include "devices/library.h"
+#include "support/library.h"
 #include <dlfcn.h>
 
 bool library_bind(void *library, const char *name, const struct binding *table, void *functions,

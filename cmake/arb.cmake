@@ -1,0 +1,16 @@
+# Arb is compiled against and opened at run time: operations/formula/arb.h says why. FLINT 3 has absorbed it.
+find_path(FLINT_INCLUDE_DIR flint/flint.h REQUIRED)
+if(EXISTS ${FLINT_INCLUDE_DIR}/flint/arb.h)
+  find_library(ARB_LIBRARY flint REQUIRED)
+  set(arb_package_stem libflint)
+else()
+  find_library(ARB_LIBRARY NAMES flint-arb arb REQUIRED)
+  set(arb_package_stem libflint-arb)
+endif()
+execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${ARB_LIBRARY} OUTPUT_VARIABLE arb_headers COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCH "SONAME +([^ \n]+\\.so\\.([0-9]+)[^ \n]*)" arb_headers "${arb_headers}")
+set(ARB_SONAME ${CMAKE_MATCH_1})
+# Debian names a library's package after the number in its soname.
+set(ARB_PACKAGE ${arb_package_stem}${CMAKE_MATCH_2})
+include_directories(SYSTEM ${FLINT_INCLUDE_DIR})
+set_property(SOURCE operations/formula/arb.c PROPERTY COMPILE_DEFINITIONS ARB_SONAME="${ARB_SONAME}" ARB_PACKAGE="${ARB_PACKAGE}")

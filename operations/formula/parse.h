@@ -1,0 +1,14 @@
+// From a formula's text to its steps. The language is described in docs/formulas.md.
+#pragma once
+#include "operations/formula/formula.h"
+
+extern const char *const operand_names[]; // a, b and c
+
+// `variables` ends with NULL, and numbers them. `params` is NULL or as in params.h. An error in the text
+// takes three lines: the reason, the text, and a caret.
+struct formula *formula_parse(const char *text, const char *const *variables, const char *params,
+                              GError **error);
+
+// The same, where `largest` is that of a format. Without one it is infinite.
+struct formula *formula_parse_for(const struct format *format, const char *text, const char *const *variables,
+                                  const char *params, GError **error);
