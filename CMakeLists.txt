@@ -20,6 +20,7 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.72 mpfr>=4 jans
 # libcsv has no pkg-config file.
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+include(cmake/arb.cmake)
 
 include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${LIBRARIES_INCLUDE_DIRS} ${CSV_INCLUDE_DIR})
@@ -67,7 +68,7 @@ file(GLOB_RECURSE cold_sources devices/*.c kernels/*.c reports/*.c record/json/*
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 if(CONFORM_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL Clang)
-  file(GLOB_RECURSE parsers support/*.c kernels/*.c record/*.c reports/*.c streams/*.c checks/term*.c)
+  file(GLOB_RECURSE parsers support/*.c operations/formula/*.c kernels/*.c record/*.c reports/*.c streams/*.c checks/term*.c)
   set_source_files_properties(${parsers} checks/names.c checks/elementwise.c devices/includes.c enumerators/array_case.c
                               PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
@@ -85,6 +86,7 @@ file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernel
 embed(embedded_suites "kernels/suites/|.yaml" ${suites})
 file(GLOB page CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} reports/page/*)
 embed(embedded_page "reports/page/" ${page})
+embed(embedded_formulas "operations/formula/" operations/formula/builtin.yaml)
 embed(embedded_usage "cli/" cli/usage.txt)
 file(GLOB_RECURSE gpu_text CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/gpu/* checks/screen/*.h)
 embed(embedded_gpu_text "kernels/gpu/libc/" ${gpu_text} checks/verdict.h operations/relation.h formats/portable.h formats/encoding.h

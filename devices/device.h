@@ -2,13 +2,10 @@
 #pragma once
 #include "record/environment.h"
 #include "support/error.h"
+#include "support/header.h"
 #include <fenv.h>
 #include <locale.h>
 #include <stdint.h>
-
-struct header {
-    const char *name, *text;
-};
 
 struct unit {
     const char *source;

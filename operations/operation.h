@@ -36,6 +36,11 @@ struct operation {
     int (*unary)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
     int (*binary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
     int (*ternary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
+
+    // Where a formula defines it, and no MPFR function: operations/formula/defined.h.
+    const struct formula *formula;
+    const char *text, *params;
+    uint32_t arity;
 };
 
 extern const struct operation operations[]; // ends with a null name
@@ -47,7 +52,7 @@ const struct prototype *operation_prototype(const struct operation *op);
 
 // Of an element-wise operation.
 static inline uint32_t operation_arity(const struct operation *op) {
-    return op->ternary ? 3 : op->binary || op->kind == OPERATION_COMPARE ? 2 : 1;
+    return op->formula ? op->arity : op->ternary ? 3 : op->binary || op->kind == OPERATION_COMPARE ? 2 : 1;
 }
 
 static inline bool operation_has_source(const struct operation *op) {

@@ -28,7 +28,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-# Subjects are compiled at run time.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc, g++")
+# Subjects are compiled at run time, and Arb is opened then.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc, g++, ${ARB_PACKAGE}")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS libeigen3-dev)
 include(CPack)

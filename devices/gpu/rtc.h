@@ -1,7 +1,7 @@
 // A GPU vendor's run-time compiler. It needs no GPU and no driver.
 #pragma once
 #include "devices/device.h"
-#include "devices/library.h"
+#include "support/library.h"
 
 // NVRTC and hiprtc have these calls in common, under names that differ by a prefix and a word.
 #define RTC_FUNCTIONS(X, prefix, image_word)                                                                 \
