@@ -48,6 +48,6 @@ void real_print(struct encoding e, uint64_t bits, char text[REAL_TEXT_SIZE]) {
                  (uintmax_t)((x.negative ? -bits : bits) & all_bits(e)));
         return;
     }
-    int digits = e.width < 16 ? 5 : (int)ceil((kept_fraction(e) + 1) * log10(2)) + 1;
+    int digits = larger((int)ceil((kept_fraction(e) + 1) * log10(2)) + 1, e.width < 16 ? 5 : 0);
     snprintf(text, REAL_TEXT_SIZE, "%.*g", digits, real_value(x));
 }

@@ -13,22 +13,16 @@ struct real {
     bool negative;
 };
 
-// The step from one code to the next.
-PORTABLE uint64_t code_unit(struct encoding e) {
-    return (uint64_t)1 << e.padding;
-}
-
-PORTABLE uint64_t largest_code(struct encoding e) {
-    uint64_t ones = all_bits(e) & ~sign_bit(e);
-    return e.specials == SPECIALS_IEEE
-               ? infinity_code(e) - code_unit(e)
-               : ones - (e.specials == SPECIALS_TOP_NAN || e.specials == SPECIALS_SCALE);
-}
-
 // A format with no NaN takes its largest number for one.
 PORTABLE uint64_t code_for_nan(struct encoding e) {
     return e.specials == SPECIALS_SIGN_NAN ? sign_bit(e)
+           : e.specials == SPECIALS_NONE   ? largest_code(e)
                                            : (all_bits(e) & ~sign_bit(e)) >> e.padding << e.padding;
+}
+
+// Of a format that has one.
+PORTABLE uint64_t code_for_infinity(struct encoding e) {
+    return largest_code(e) + code_unit(e);
 }
 
 // The exponent of the lowest normal binade, and the bits that follow the leading one.
@@ -48,7 +42,7 @@ PORTABLE struct real real_decode(struct encoding e, uint64_t bits) {
     if (e.kind == KIND_FLOAT) {
         uint64_t magnitude = (bits & ~sign_bit(e)) >> e.padding << e.padding;
         if (magnitude > largest_code(e) || (e.specials == SPECIALS_SIGN_NAN && bits == sign_bit(e))) {
-            x.class = e.specials == SPECIALS_IEEE && magnitude == infinity_code(e) ? REAL_INFINITE : REAL_NAN;
+            x.class = has_infinity(e) && magnitude == code_for_infinity(e) ? REAL_INFINITE : REAL_NAN;
             return x;
         }
         int32_t field = larger((int32_t)(magnitude >> e.fraction_bits), e.specials != SPECIALS_SCALE);
@@ -102,23 +96,27 @@ PORTABLE bool rounds_up(struct encoding e, struct split s, bool negative, enum r
 }
 
 // Overflow is judged after rounding. It gives infinity, or else NaN, or else the largest number. Saturation
-// gives the largest number, but SPECIALS_SIGN_NAN's formats still take an infinite input to NaN. A scale has
-// no sign, so it takes the size.
+// gives the largest number, but the FNUZ formats still take an infinite input to NaN. A scale has no sign, so
+// it takes the size. In other formats with no sign, a negative number gives NaN, or zero where they saturate.
 PORTABLE uint64_t real_round_or_saturate(struct encoding e, struct real x, enum rounding mode,
                                          bool saturate) {
     uint64_t sign = x.negative ? sign_bit(e) : 0, code = x.class == REAL_INFINITE ? UINT64_MAX : 0;
     bool sign_is_nan = e.specials == SPECIALS_SIGN_NAN;
     if (x.class == REAL_NAN)
         return code_for_nan(e);
+    if (e.no_sign && x.negative && x.class != REAL_ZERO)
+        return saturate || e.specials == SPECIALS_NONE ? 0 : code_for_nan(e);
     if (x.class == REAL_FINITE) {
         struct split s = real_split(e, x);
         code = s.code + rounds_up(e, s, sign, mode) * code_unit(e);
     }
     if (code <= largest_code(e))
         return sign_is_nan && !code ? 0 : sign | code;
+    if (has_infinity(e))
+        return sign | (saturate ? largest_code(e) : code_for_infinity(e));
     if (e.specials == SPECIALS_NONE || (saturate && !(sign_is_nan && x.class == REAL_INFINITE)))
         return sign | largest_code(e);
-    return e.specials == SPECIALS_IEEE ? sign | infinity_code(e) : code_for_nan(e);
+    return code_for_nan(e);
 }
 
 PORTABLE uint64_t real_round(struct encoding e, struct real x, enum rounding mode) {
