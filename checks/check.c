@@ -1,5 +1,6 @@
 #include "checks/check.h"
 #include "checks/screen/choice.h"
+#include "checks/screen/table_class.h"
 #include <math.h>
 
 const char *const answer_names[] = {"flag", "number", "mask", NULL};
@@ -46,9 +47,10 @@ bool check_rounds(const struct check *check) {
 struct space check_space(const struct check *check, enum depth depth, uint64_t seed) {
     struct domain domain = {seed, operation_arity(check->op), operand_encoding(check, 0),
                             check->format->encoding, .packed = check_lanes(check) == 2};
-    // A scale's boundaries are those of the same format with a sign.
-    if (domain.result.specials == SPECIALS_SCALE)
-        domain.result = (struct encoding){KIND_FLOAT, 9, 0};
+    // A format with no sign has the boundaries of the same format with one.
+    if (!has_sign_bit(domain.result))
+        domain.result = (struct encoding){KIND_FLOAT, domain.result.width + 1, domain.result.fraction_bits,
+                                          .bias_offset = domain.result.bias_offset};
     if (domain.result.padding)
         domain.result = (struct encoding){KIND_FLOAT, domain.result.width - domain.result.padding,
                                           domain.result.fraction_bits - domain.result.padding};
@@ -84,7 +86,8 @@ bool check_operands_agree(const struct check *check) {
 
 bool check_is_tabled(const struct check *check) {
     struct encoding to = check->format->encoding;
-    return check->op->kind == OPERATION_CONVERT && to.kind == KIND_FLOAT && (to.width < 16 || to.padding) &&
+    return check->op->kind == OPERATION_CONVERT && to.kind == KIND_FLOAT && to.width - to.padding < 32 &&
+           !is_bf16_or_f16(to) && table_shift(to) >= LEAST_TABLE_SHIFT &&
            operand_format(check, 0) == format_find("f32");
 }
 

@@ -1,7 +1,10 @@
 #include "checks/names.h"
+#include "checks/format_definition.h"
 #include <math.h>
 
 bool parse_format(const char *name, const struct format **format, GError **error) {
+    if (strchr(name, '('))
+        return (*format = format_define_spelled(name, error));
     *format = format_find(name);
     if (*format)
         return true;
@@ -13,6 +16,11 @@ bool parse_format(const char *name, const struct format **format, GError **error
         g_ptr_array_add(spellings, (char *)f->name);
         for (size_t i = 0; i < G_N_ELEMENTS(f->aliases) && f->aliases[i]; i++)
             g_ptr_array_add(spellings, (char *)f->aliases[i]);
+    }
+    g_autofree const struct format **defined = formats_in_scope();
+    for (const struct format **f = defined; *f; f++) {
+        g_string_append_printf(names, ", %s", (*f)->name);
+        g_ptr_array_add(spellings, (char *)(*f)->name);
     }
     g_ptr_array_add(spellings, NULL);
     const struct format *nearest = format_find(nearest_choice(name, (const char *const *)spellings->pdata));
@@ -50,7 +58,7 @@ bool parse_bound(const char *text, double *bound, GError **error) {
 bool has_any_format(char **names, const struct check *check) {
     for (char **name = names; name && *name; name++)
         for (uint32_t i = 0; i < MOST_OPERANDS; i++)
-            if (format_find(*name) == check->format || format_find(*name) == operand_format(check, i))
+            if (format_is_named(check->format, *name) || format_is_named(operand_format(check, i), *name))
                 return true;
     return !names;
 }

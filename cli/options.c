@@ -1,6 +1,7 @@
 #include "cli/options.h"
 #include "checks/family.h"
 #include "checks/terms.h"
+#include "kernels/suite_file.h"
 #include "support/parallel.h"
 #include <getopt.h>
 
@@ -23,7 +24,7 @@ enum {
 #define OPTIONS(X) \
     X(format, true, RUN | LIST | SELFTEST | EXPLAIN | REPRO | GEN | VERIFY) \
     X(device, true, RUN | LIST | SELFTEST | EXPLAIN) \
-    X(suite, true, RUN | LIST | EXPLAIN) \
+    X(suite, true, RUN | LIST | EXPLAIN | GEN | VERIFY) \
     X(op, true, RUN | LIST | SELFTEST | EXPLAIN | REPRO | GEN | VERIFY) \
     X(subject, true, RUN | LIST | EXPLAIN | VERIFY) \
     X(quick, false, RUN | LIST | SELFTEST | GEN | VERIFY) \
@@ -198,13 +199,10 @@ static bool check_combination(const struct options *o, const bool *given, GError
         return fail(error, FAULT_INPUT, "conform %s takes %s", commands[o->command],
                     arguments_of[o->command].text);
     if (o->command == COMMAND_EXPLAIN &&
-        (o->filters.subjects ? o->got || o->ulp || o->saturate || o->contract
-                             : given[OPTION_suite] || (o->expression && o->got)))
+        (o->filters.subjects ? o->got || o->ulp || o->saturate || o->contract : o->expression && o->got))
         return fail(
-            error, FAULT_INPUT, "%s",
-            o->filters.subjects || o->expression
-                ? "a subject gives its own result and contract; leave out --got, --ulp, --saturate and --contract"
-                : "--suite needs --subject");
+            error, FAULT_INPUT,
+            "a subject gives its own result and contract; leave out --got, --ulp, --saturate and --contract");
     if (o->command == COMMAND_VERIFY && o->filters.subjects && o->filters.subjects[1])
         return fail(error, FAULT_INPUT, "verify takes one --subject, which names its results");
     if (o->resume && !o->out)
@@ -223,9 +221,8 @@ static bool check_combination(const struct options *o, const bool *given, GError
                 error, FAULT_INPUT,
                 "%s goes with --expr; a suite's subjects bring their own. Choose among them with --subject",
                 flags[for_expressions[i]]);
-    if (o->expression && (o->suite || o->filters.subjects))
-        return fail(error, FAULT_INPUT, "--expr is the only subject of its run; leave out %s",
-                    o->suite ? "--suite" : "--subject");
+    if (o->expression && o->filters.subjects)
+        return fail(error, FAULT_INPUT, "--expr is the only subject of its run; leave out --subject");
     return true;
 }
 
@@ -313,6 +310,8 @@ void options_clear(struct options *o) {
 bool check_of_options(const struct options *o, const char *who, struct check *check, GError **error) {
     struct filters f = o->filters;
     *check = (struct check){.contract.saturate = o->saturate};
+    if (o->suite && !suite_define_formats(o->suite, error))
+        return false;
     if (!f.ops || f.ops[1] || !f.formats || f.formats[1])
         return fail(error, FAULT_INPUT, "%s needs one --op and one --format, as in --op add --format bf16",
                     who);

@@ -28,6 +28,8 @@ int command_merge(const struct options *o, GError **error) {
         return EXIT_BAD_INPUT;
     for (size_t i = 0; i < record.row_count; i++)
         g_ptr_array_add(names, (char *)record.rows[i].subject);
+    for (const struct format *const *format = record.formats; *format; format++)
+        format_bind((*format)->name, (*format)->encoding); // for the waivers
     if (!watch_open(&job, o, names, error))
         return EXIT_BAD_INPUT;
     print_heading(stdout, &record);

@@ -103,7 +103,6 @@ static uint64_t power_of_two(struct encoding e, int exponent) {
 // A format that lacks a special value has its largest number in that place.
 static uint64_t code_of_size(const struct array_domain *d, enum size size, uint32_t random) {
     struct encoding e = d->element;
-    bool has_infinity = e.specials == SPECIALS_IEEE;
     switch (size) {
     case ZERO: return 0;
     case LEAST: return code_unit(e);
@@ -114,9 +113,10 @@ static uint64_t code_of_size(const struct array_domain *d, enum size size, uint3
     case FULL: return one_code(e) + min_normal_code(e) - code_unit(e);
     case ROOT_LARGEST: return power_of_two(e, (exponent_bias(d->accumulator) - 1) / 2);
     case LARGEST: return largest_code(e);
-    case INFINITE: return has_infinity ? infinity_code(e) : largest_code(e);
+    case INFINITE: return has_infinity(e) ? code_for_infinity(e) : largest_code(e);
     case QUIET: return code_for_nan(e);
-    case SIGNALLING: return has_infinity ? infinity_code(e) + code_unit(e) : code_for_nan(e);
+    case SIGNALLING:
+        return e.specials == SPECIALS_IEEE ? code_for_infinity(e) + code_unit(e) : code_for_nan(e);
     default: return random % (largest_code(e) + 1) >> e.padding << e.padding;
     }
 }

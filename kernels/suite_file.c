@@ -1,5 +1,6 @@
 #include "kernels/suite_file.h"
 #include "kernels/embedded.h"
+#include "kernels/suite_formats.h"
 #include "kernels/suite_paths.h"
 #include "kernels/suite_scope.h"
 #include "kernels/wrapper.h"
@@ -13,6 +14,7 @@ static const char *const axis_keys[AXES] = {"op", "format", "from", "round"};
 struct origin {
     const char *folder;
     int imports;
+    const struct node *root;
 };
 
 // conform's own kernel can then call a user's, which finds the same grid and block around it.
@@ -178,6 +180,7 @@ static bool read_file(struct reader *r, const char *path, const char *text, size
         return false;
     g_ptr_array_add(r->trees, root);
     r->steps_left -= (long)size / 16;
+    origin.root = root;
     return read_group(r, root, origin, scope, !origin.imports);
 }
 
@@ -207,6 +210,10 @@ static bool read_import(struct reader *r, const struct node *node, struct origin
 static bool read_round(struct reader *r, struct keys keys, struct origin origin, struct scope scope,
                        bool top) {
     const struct node *members = keys_take(keys, "subjects"), *imports = keys_take(keys, "import");
+    const struct node *formats_table = keys_take(keys, "formats");
+    if (formats_table && keys.map != origin.root)
+        return node_refuse(formats_table, r->error,
+                           "'formats' goes at the top of a file; a subject has 'format'");
     struct layer types = {keys_take(keys, "types"), scope.types},
                  amendments = {keys_take(keys, "amend"), scope.amendments};
     scope.types = types.node ? &types : scope.types;
@@ -215,7 +222,7 @@ static bool read_round(struct reader *r, struct keys keys, struct origin origin,
         const struct node *values = keys_take(keys, axis_keys[axis]);
         scope.axes[axis] = values ? values : scope.axes[axis];
     }
-    if (!reader_step(r, keys.map) ||
+    if (!reader_step(r, keys.map) || !define_formats(formats_table, r->error) ||
         (top && !(take_suite_keys(r->suite, keys) && take_paths(r->suite, keys, origin.folder))) ||
         !take_language(r->suite, keys, &scope.subject, top) || !take_call(keys, &scope.subject) ||
         !take_preamble(r, keys, origin, &scope) || !take_contract(r, keys, &scope, &scope.subject) ||
@@ -223,6 +230,8 @@ static bool read_round(struct reader *r, struct keys keys, struct origin origin,
         (types.node && !check_table(r, types.node, "{f16: _Float16, f32: float}")) ||
         !check_amendments(r, amendments.node, false))
         return false;
+    if (!members && !imports && formats_table && !scope.subject.name && !scope.subject.code)
+        return true;
     if (!members && !imports && !top)
         return scope_add_subjects(r, keys.map, scope);
     if (members ? members->kind != NODE_LIST || !node_count(members) : !node_count(imports))
@@ -294,4 +303,14 @@ struct suite *suite_open(const char *name, GError **error) {
     g_autofree char *text = read_small_file("the suite", name, &size, error);
     g_autofree char *folder = g_path_get_dirname(name);
     return text ? suite_parse(name, folder, text, size, error) : NULL;
+}
+
+bool suite_define_formats(const char *name, GError **error) {
+    g_autoptr(Suite) suite = suite_open(name, error);
+    g_autofree const struct format **defined = formats_in_scope();
+    return suite &&
+           (*defined ||
+            fail(error, FAULT_INPUT,
+                 "here a suite only lends its formats, and %s has no 'formats' table; leave the suite out",
+                 name));
 }

@@ -91,6 +91,7 @@ static void run(conform_record *r, const struct request *request, const char *na
 // The function meets its caller's modes and may change them. Everything else meets the default ones.
 EXPORT conform_record *conform_check(const char *op, const char *format, const char *options,
                                      const char *name, conform_function *function, void *context) {
+    FORMAT_SCOPE;
     conform_record *r = g_new0(conform_record, 1);
     struct modes modes;
     g_auto(Request) request = {0};

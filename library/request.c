@@ -1,6 +1,8 @@
 #include "library/request.h"
 #include "checks/family.h"
+#include "checks/format_definition.h"
 #include "checks/terms.h"
+#include "kernels/suite_file.h"
 #include "support/parallel.h"
 
 static bool take_effort(struct request *r, enum effort effort, GError **error) {
@@ -30,6 +32,8 @@ static const char **text_option(struct request *r, const char *name) {
 static bool take_option(struct request *r, const char *name, const char *value, GError **error) {
     const char **text = text_option(r, name);
     uint64_t jobs = 0;
+    if (!strcmp(name, "formats") || !strcmp(name, "suite"))
+        return true;
     if (text)
         return *(*text = value) ||
                fail(error, FAULT_INPUT, "%s is empty; give it a value, or leave it out", name);
@@ -65,6 +69,15 @@ static bool check_combination(const struct request *r, GError **error) {
                 r->job.waivers ? "waivers" : "baseline");
 }
 
+// These come first, since any other option may name one of their formats.
+static bool take_formats(char *const *terms, GError **error) {
+    for (; *terms; terms += 2)
+        if ((!strcmp(*terms, "formats") && !formats_define(terms[1], error)) ||
+            (!strcmp(*terms, "suite") && !suite_define_formats(terms[1], error)))
+            return false;
+    return true;
+}
+
 bool request_read(struct request *r, const char *op, const char *format, const char *options,
                   GError **error) {
     static char *const no_words[] = {NULL};
@@ -75,8 +88,8 @@ bool request_read(struct request *r, const char *op, const char *format, const c
                                        .only_case.m = 1},
                           .job.command = no_words,
                           .terms = split_terms(options ? options : "")};
-    if (!parse_operation(op, &r->check.op, error) || !parse_format(format, &r->check.format, error) ||
-        !terms_agree(r->terms, error))
+    if (!take_formats(r->terms, error) || !parse_operation(op, &r->check.op, error) ||
+        !parse_format(format, &r->check.format, error) || !terms_agree(r->terms, error))
         return false;
     for (char **term = r->terms; *term; term += 2)
         if (!take_option(r, term[0], term[1], error))

@@ -6,12 +6,14 @@
 #include "sweep/sources/callback.h"
 #include <jansson.h>
 
-// NumPy's name for an element, which is among a format's aliases unless a wider format stores it.
+// NumPy's name for an element, which is among a format's aliases unless a wider format stores it. One that
+// NumPy lacks is given as its bits.
 static json_t *dtype_of(const struct format *format) {
     for (size_t i = 0; i < G_N_ELEMENTS(format->aliases) && format->aliases[i]; i++)
-        if (g_regex_match_simple("^(b?float|u?int|complex)[0-9]", format->aliases[i], 0, 0))
+        if (g_regex_match_simple("^(b?float|u?int|b?complex)[0-9]", format->aliases[i], 0, 0))
             return json_string(format->aliases[i]);
-    return json_sprintf("float%u", format->encoding.width);
+    return json_sprintf("%s%u", format->encoding.padding ? "float" : "uint",
+                        (format->encoding.width + 7) / 8 * 8);
 }
 
 static json_t *array_json(const char *member, const struct argument *argument) {
@@ -49,6 +51,7 @@ static char *signature_text(const struct check *check, const char *device) {
 }
 
 static char *describe(const char *op, const char *format, const char *options, GError **error) {
+    FORMAT_SCOPE;
     g_auto(Request) request = {0};
     struct device_info device = {0};
     return request_read(&request, op, format, options, error) &&

@@ -1,5 +1,6 @@
 #include "record/describe.h"
 #include "checks/fault_model.h"
+#include "checks/format_definition.h"
 #include <inttypes.h>
 #include <math.h>
 
@@ -37,6 +38,11 @@ GStrv environment_of(const struct record *record) {
         g_autofree char *value = printable(pairs[i + 1], G_MAXLONG);
         if (*value)
             g_strv_builder_add_many(words, pairs[i], value, NULL);
+    }
+    for (const struct format *const *format = record->formats; format && *format; format++) {
+        g_autofree char *name = g_strconcat("format ", (*format)->name, NULL);
+        g_autofree char *definition = format_definition(*format);
+        g_strv_builder_add_many(words, name, definition, NULL);
     }
     return g_strv_builder_end(words);
 }

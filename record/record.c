@@ -87,6 +87,13 @@ const char *record_keep(struct record *record, const char *text) {
     return copy;
 }
 
+void record_take_formats(struct record *record) {
+    const struct format **defined = formats_in_scope();
+    record->owned = record->owned ? record->owned : g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(record->owned, defined);
+    record->formats = defined;
+}
+
 void record_notice(struct record *record, char *text) {
     record->notices = record->notices ? record->notices : g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(record->notices, text);

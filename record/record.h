@@ -69,8 +69,9 @@ struct record {
         *folder;            // where the run was started, and where it wrote its files; either may be NULL
     const char *cc;         // from --cc, or NULL
     char *const *preambles; // of a record that was read
-    GPtrArray *notices;     // what the reader should know that belongs to no row; may be NULL
-    GPtrArray *owned;       // may be NULL
+    const struct format *const *formats; // those that were defined for it, up to a NULL
+    GPtrArray *notices;                  // what the reader should know that belongs to no row; may be NULL
+    GPtrArray *owned;                    // may be NULL
 };
 
 void record_clear(struct record *record);
@@ -79,6 +80,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Record, record_clear)
 
 // A copy that lasts as long as the record. NULL gives NULL.
 const char *record_keep(struct record *record, const char *text);
+
+// Notes the formats that the innermost scope defines.
+void record_take_formats(struct record *record);
 
 // Takes the text.
 void record_notice(struct record *record, char *text);

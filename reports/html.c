@@ -87,8 +87,9 @@ static json_t *plot_json(const struct row *row) {
     const struct outcome *o = &row->outcome;
     struct encoding e = operand_encoding(&row->check, 0);
     bool floating = e.kind == KIND_FLOAT;
-    int bias = floating ? MIN(exponent_bias(e), 127) : 1;
-    size_t binades = floating ? 2 * (size_t)bias + 2 : e.width + 1, side = binades / binades_per_cell(e);
+    int bias = !floating ? 1 : e.width == 64 ? 127 : exponent_bias(e);
+    size_t binades = floating ? (size_t)1 << MIN(exponent_bits(e), 8) : e.width + 1,
+           side = binades / binades_per_cell(e);
     json_t *plot = json_pack("{s:i, s:b, s:s}", "bias", bias, "floating", floating, "of",
                              sum_of_causes(o->failing) ? "failing" : "within-ulp");
     json_object_update_new(

@@ -126,7 +126,9 @@ static int special_binade(struct encoding e) {
 // too.
 static void append_reach(GString *text, const char *name, struct encoding e, struct reach reach) {
     int low = BINADES - (int)reach.below, end = (int)reach.above, special = special_binade(e),
-        bias = e.kind == KIND_FLOAT ? MIN(exponent_bias(e), 127) : 1;
+        bias = e.kind != KIND_FLOAT ? 1
+               : e.width == 64      ? 127
+                                    : exponent_bias(e);
     if (!end || (low <= 1 && end >= special))
         return;
     g_string_append_printf(text, "%s%s ", text->len ? "; " : "", name);

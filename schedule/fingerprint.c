@@ -1,4 +1,5 @@
 #include "schedule/fingerprint.h"
+#include "checks/format_definition.h"
 #include "checks/terms.h"
 #include <xxhash.h>
 
@@ -19,5 +20,10 @@ uint64_t fingerprint_of_terms(const struct plan *plan, size_t subject, uint64_t 
             append_field(text, &term->field, c);
     for (const struct field *field = case_fields; field->name; field++)
         append_field(text, field, &s->only_case);
+    g_autofree const struct format **defined = formats_in_scope();
+    for (const struct format **format = defined; *format; format++) {
+        g_autofree char *definition = format_definition(*format);
+        g_string_append_printf(text, "%s(%s)", (*format)->name, definition);
+    }
     return XXH3_64bits(text->str, text->len);
 }

@@ -44,6 +44,11 @@ static bool check_pattern(const struct suite *suite, struct filters filters, enu
 }
 
 GPtrArray *select_subjects(const struct suite *suite, struct filters filters, GError **error) {
+    if (!suite->subjects->len) {
+        fail(error, FAULT_INPUT, "suite %s has formats and no subjects; add 'subjects:', or give --expr",
+             suite->name);
+        return NULL;
+    }
     char **const lists[] = {filters.formats, filters.ops, filters.subjects};
     for (enum filter filter = 0; filter < FILTERS; filter++)
         for (char **pattern = lists[filter]; pattern && *pattern; pattern++)
@@ -187,6 +192,7 @@ void plan_begin_record(const struct plan *plan, struct record *record) {
     g_autofree char *fill_range = g_strdup_printf("key=0x%jx offset=%ju count=%ju", (uintmax_t)range.key,
                                                   (uintmax_t)range.offset, (uintmax_t)range.count);
     record->only_case = record_keep(record, only_case);
+    record_take_formats(record);
     record->fill_range = record_keep(record, fill_range);
     for (size_t i = 0; i < record->row_count; i++) {
         const struct subject *subject = plan_subject(plan, i);

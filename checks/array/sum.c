@@ -292,7 +292,7 @@ static const char *problem_of_sum(const struct check *check, struct array_domain
     if ((d.is_unit || d.kept_bits) &&
         (!d.is_unit || d.scales || !d.element.fraction_bits || check->format != format_find("f32")))
         return "a matrix unit is an unscaled dot product of floats, into f32";
-    if (!is_ieee(d.accumulator) || !is_ieee(d.result) || d.element.specials == SPECIALS_SCALE)
+    if (!is_ieee(d.accumulator) || !is_ieee(d.result) || !has_sign_bit(d.element))
         return "a sum's accumulator and result have infinities, and its elements have a sign";
     if (d.element.kind == KIND_SIGNED || d.element.kind == KIND_UNSIGNED)
         return d.element.width > 16 || d.result.width < 32 || d.result.fraction_bits ||
@@ -302,7 +302,8 @@ static const char *problem_of_sum(const struct check *check, struct array_domain
     if (d.element.width > 32 || d.accumulator.kind != KIND_FLOAT || d.result.kind != KIND_FLOAT)
         return "real numbers of up to 32 bits are summed, into a floating-point format";
     if (kept_fraction(d.accumulator) < kept_fraction(d.element) ||
-        exponent_bias(d.accumulator) < exponent_bias(d.element))
+        exponent_bias(d.accumulator) < exponent_bias(d.element) ||
+        is_beyond(d.accumulator, real_decode(d.element, largest_code(d.element))))
         return "the accumulator must hold every element; name a wider 'accumulator'";
     return NULL;
 }

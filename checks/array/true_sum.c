@@ -103,7 +103,7 @@ void true_sum_init(struct true_sum *sum, struct encoding e, const void *x, const
     *sum = (struct true_sum){.grain = INT16_MAX, .top = INT16_MIN};
     // With the width a constant, the commonest loops lose most of their branches.
     struct encoding narrow = {KIND_FLOAT, 16, e.fraction_bits};
-    if (e.kind != KIND_FLOAT || e.width != 16)
+    if (!is_bf16_or_f16(e))
         gather(sum, buckets, e, x, y, n);
     else if (y)
         gather(sum, buckets, narrow, x, y, n);

@@ -16,8 +16,7 @@ static const struct encoding TRUNCATED_F32 = {KIND_FLOAT, 16, 7};
 // Runs a step with the format as a constant where that removes most of the work: bf16 needs no rebiasing.
 #define FOR_FORMAT(r, step)                                                                                  \
     if (rebias((r).format)) {                                                                                \
-        (r).format.width = 16;                                                                               \
-        (r).format.specials = SPECIALS_IEEE;                                                                 \
+        (r).format = (struct encoding){KIND_FLOAT, 16, (r).format.fraction_bits};                            \
         step;                                                                                                \
     } else {                                                                                                 \
         (r).format = TRUNCATED_F32;                                                                          \

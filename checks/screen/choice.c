@@ -28,7 +28,7 @@ static const struct {
 enum vector_screen choose_screen(const struct operation *op, const struct format *operands,
                                  const struct format *result) {
     struct encoding from = operands->encoding;
-    if (result->encoding.width != 16 || !is_ieee(from))
+    if (!is_bf16_or_f16(result->encoding) || !is_ieee(from))
         return SCREEN_NONE;
     for (size_t i = 0; op->kind == OPERATION_CONVERT && i < G_N_ELEMENTS(by_source); i++)
         if (by_source[i].kind == from.kind && by_source[i].width == from.width)

@@ -41,7 +41,7 @@ PORTABLE uint32_t binade_of(struct encoding e, uint64_t bits) {
 PORTABLE uint32_t binade_or_nan(struct encoding e, uint64_t bits) {
     bool nan = e.specials == SPECIALS_TOP_NAN ? (bits & ~sign_bit(e)) == nan_code(e)
                                               : e.specials == SPECIALS_SIGN_NAN && bits == sign_bit(e);
-    return nan ? 1u << exponent_bits(e) : binade_of(e, bits);
+    return nan ? (uint32_t)smaller(1 << exponent_bits(e), BINADES - 1) : binade_of(e, bits);
 }
 
 // The reaches are those of a, of b, and of c or else the smaller of those two.

@@ -2,10 +2,8 @@
 #include "checks/oracle.h"
 #include <math.h>
 
-// A scale's lowest boundaries lie among binary32's subnormals, down to bit 21.
 struct table *table_new(const struct check *check) {
-    uint32_t shift = (uint32_t)MIN(22 - kept_fraction(check->format->encoding), 20),
-             count = 2u << (32 - shift);
+    uint32_t shift = (uint32_t)table_shift(check->format->encoding), count = 2u << (32 - shift);
     struct table *table = g_malloc(sizeof *table + count * sizeof *table->answers);
     *table = (struct table){shift, count};
     for (uint32_t i = 0; i < count; i++)
@@ -67,7 +65,7 @@ static double error_of(const struct check *check, uint32_t input, uint32_t got, 
         truth = real_decode(e, want);
     if (truth.class == REAL_INFINITE || is_beyond(e, truth))
         return 0;
-    truth.negative = truth.negative && sign_bit(e);
+    truth.negative = truth.negative && e.specials != SPECIALS_SCALE;
     int binade = truth.class == REAL_ZERO ? least_exponent(e) : MAX(truth.exponent, least_exponent(e));
     return ldexp(fabs(real_value(result) - real_value(truth)), kept_fraction(e) - binade);
 }

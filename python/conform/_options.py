@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -45,8 +45,19 @@ def _exact_text(name: str, text: Any) -> str:
     return text
 
 
+def _definitions(formats: Any) -> str:
+    if not isinstance(formats, Mapping) or not all(isinstance(each, Mapping) for each in formats.values()):
+        raise TypeError(f"formats is like {{'e3m3': {{'exponent_bits': 3, 'fraction_bits': 3}}}}, not {formats!r}")
+    return " ".join(
+        f"{name}({' '.join(f'{key}={value}' for key, value in settings.items())})"
+        for name, settings in formats.items()
+    )
+
+
 def _value(name: str, value: Any) -> str:
-    if name in ("out", "waivers", "baseline"):
+    if name == "formats":
+        return plain_text(name, _definitions(value))
+    if name in ("out", "waivers", "baseline", "suite"):
         # The function may change the working folder.
         path = os.fsdecode(value)
         return _exact_text(name, path and str(Path(path).absolute()))

@@ -1,6 +1,7 @@
 // Reads what write.c writes. A record may come from anyone, so nothing in it is trusted to be in range.
 #include "checks/family.h"
 #include "checks/fault_model.h"
+#include "checks/format_definition.h"
 #include "checks/term_types.h"
 #include "checks/terms.h"
 #include "record/json/evidence.h"
@@ -400,7 +401,20 @@ static bool read_rows(struct reading *r, json_t *rows) {
     return true;
 }
 
+static bool read_formats(struct reading *r, json_t *root) {
+    const char *name = NULL, *definition = "";
+    json_t *table = NULL, *entry = NULL;
+    if (!read_member(r, root, "formats", JSON_OBJECT, OPTIONAL, &table))
+        return false;
+    json_object_foreach (table, name, entry)
+        if (!unpack(r, entry, "s", &definition) || !format_define(name, definition, r->error))
+            return false;
+    record_take_formats(r->record);
+    return true;
+}
+
 static bool read_root(struct reading *r, json_t *root) {
+    FORMAT_SCOPE;
     struct record *record = r->record;
     json_t *command = NULL, *environment = NULL, *rows = NULL, *notices = NULL;
     const char *started = "", *status = "";
@@ -434,7 +448,8 @@ static bool read_root(struct reading *r, json_t *root) {
     record->unfinished = !strcmp(status, "unfinished");
     record->seconds = CLAMP(record->seconds, 0, 1e9);
     return (record->started > 0 || fail(r->error, FAULT_INPUT, "'started' is not a date")) &&
-           read_shard(r, json_object_get(root, "shard"), &record->shard) && read_rows(r, rows);
+           read_shard(r, json_object_get(root, "shard"), &record->shard) && read_formats(r, root) &&
+           read_rows(r, rows);
 }
 
 static json_t *load(const char *path, GError **error) {

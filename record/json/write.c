@@ -1,4 +1,5 @@
 #include "checks/fault_model.h"
+#include "checks/format_definition.h"
 #include "record/describe.h"
 #include "record/json/evidence.h"
 #include "record/json/runs.h"
@@ -204,6 +205,15 @@ static json_t *environment_json(const struct record *record) {
                      record->cc ? json_text(record->cc) : NULL);
 }
 
+static json_t *formats_json(const struct format *const *defined) {
+    json_t *object = json_object();
+    for (; *defined; defined++) {
+        g_autofree char *definition = format_definition(*defined);
+        json_object_set_new(object, (*defined)->name, json_string(definition));
+    }
+    return object;
+}
+
 char *record_json(const struct record *record) {
     g_autofree char *date = date_text(record->started);
     uint64_t room = MOST_LISTED_IN_ALL;
@@ -229,6 +239,8 @@ char *record_json(const struct record *record) {
                                            record->folder ? json_text(record->folder) : NULL));
     json_object_update_new(
         root, json_pack("{s:s*, s:s*}", "fill_range", record->fill_range, "case", record->only_case));
+    if (record->formats && *record->formats)
+        json_object_set_new(root, "formats", formats_json(record->formats));
     g_autofree char *json = json_dumps(root, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
     return g_strconcat(json, "\n", NULL);
 }

@@ -23,6 +23,7 @@ static int descriptor;
 static char path[32]; // of the input, for readers that take a file
 
 static void fuzz_suite(char *text, size_t size) {
+    FORMAT_SCOPE;
     g_autoptr(Suite) suite = suite_parse("fuzz.yaml", ".", text, size, NULL);
     for (guint i = 0; suite && i < MIN(suite->subjects->len, 8); i++) {
         const struct subject *subject = &g_array_index(suite->subjects, struct subject, i);
