@@ -21,7 +21,7 @@ struct array_case case_placed(const struct array_cases *cases, struct array_case
     t.threads =
         nth_allowed(allowed, is_long ? (uint64_t)__builtin_popcountll(allowed) - 1 : random >> 8 & 0xff);
     t.blocks = fewest_blocks(d, &t);
-    uint64_t cover = (t.n + t.threads - 1) / t.threads;
+    uint64_t cover = covering_blocks(d, &t);
     const uint64_t grids[] = {1, 2, 3, 7, cover, cover + 1, cover / 3 + 1, 521};
     if (grid_of(d) == GRID_ANY)
         t.blocks = grids[is_long ? 4 + (random >> 16) % 4 : (random >> 16) % 7];
@@ -89,7 +89,7 @@ static void add_sizes(struct cases_size *size, const struct array_domain *domain
     for (uint64_t i = start; i < MIN(end, list->len); i++) {
         const struct array_case *array_case = &g_array_index(list, struct array_case, i);
         size->results += case_results(domain, array_case);
-        size->elements += array_case->m * array_case->n;
+        size->elements += case_cost(domain, array_case);
     }
 }
 

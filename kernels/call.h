@@ -25,12 +25,13 @@ struct conform_call {
     struct conform_view view;
 };
 
-/* An array subject's call. The first five are addresses. */
+/* An array subject's call. It begins with addresses: `other` is of the result that is not `out`. */
 struct conform_arrays {
-    uint64_t x, y, workspace, indices, out;
+    uint64_t operands[5], out, other, workspace;
     uint64_t m, n, k, key, offset;
     float scale, low, high;
     uint32_t stage;
+    double scalars[20]; /* in the signature's order */
 };
 
 /* The 16-bit code with exactly the value of a widened result. If there is none it gives NaN, or a number for

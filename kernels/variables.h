@@ -32,3 +32,7 @@ void append_value(GString *text, const char *indent, const struct variable *v, c
 // 16-bit float is its bits, and a complex number is two parts.
 void append_array(GString *text, const struct variable *v, uint32_t skip, const char *address_format, ...)
     G_GNUC_PRINTF(4, 5);
+
+static inline const char *scalar_type(struct scalar scalar) {
+    return scalar_is_float(scalar) ? "float" : "size_t";
+}

@@ -41,7 +41,8 @@ static void append_long_call_entry(GString *text, int k, bool gpu) {
     g_string_append_printf(
         text,
         "%s void " LONG_CALL_SYMBOL "(struct conform_arrays call) {\n"
-        "    conform_code_%d((const void *)call.x, (const void *)call.y, (const void *)call.indices, (void *)call.out, call.n);\n}\n",
+        "    conform_code_%d((const void *)call.operands[0], (const void *)call.operands[1], "
+        "(const void *)call.operands[2], (void *)call.out, call.n);\n}\n",
         gpu ? "extern \"C\" __global__" : "CONFORM_EXPORT", k, k);
 }
 

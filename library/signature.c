@@ -5,6 +5,7 @@
 #include "library/request.h"
 #include "sweep/sources/callback.h"
 #include <jansson.h>
+#include <math.h>
 
 // NumPy's name for an element, which is among a format's aliases unless a wider format stores it. One that
 // NumPy lacks is given as its bits.
@@ -16,13 +17,13 @@ static json_t *dtype_of(const struct format *format) {
                         (format->encoding.width + 7) / 8 * 8);
 }
 
-static json_t *array_json(const char *member, const struct argument *argument) {
+static json_t *array_json(const char *member, const struct argument *argument, bool shaped) {
     static const char *const lengths[] = {
         [EXTENT_VALUE] = "n", [EXTENT_N] = "n", [EXTENT_K] = "k", [EXTENT_ONE] = "1"};
     const struct format *format = argument->format;
     return json_pack("{s:s, s:s?, s:o, s:s}", "member", member, "format", format ? format->name : NULL,
                      "dtype", format ? dtype_of(format) : json_string("bool"), "length",
-                     lengths[argument->parameter.extent]);
+                     shaped ? "shape" : lengths[argument->parameter.extent]);
 }
 
 // The members of a batch that the operands do not imply.
@@ -35,18 +36,29 @@ static json_t *scalars_json(const struct prototype *prototype) {
     return scalars;
 }
 
+static json_t *parameters_json(const struct signature *s) {
+    json_t *parameters = json_array();
+    for (const struct scalar *scalar = s->scalars; scalar < s->scalars + s->scalar_count; scalar++)
+        if (scalar->kind == SCALAR_COUNT || scalar->kind == SCALAR_REAL)
+            json_array_append_new(parameters, json_pack("{s:s, s:s, s:s?}", "name", scalar->name, "type",
+                                                        scalar_is_float(*scalar) ? "float" : "int", "keyword",
+                                                        scalar->keyword));
+    return parameters;
+}
+
 static char *signature_text(const struct check *check, const char *device) {
-    static const char *const operand_members[MOST_OPERANDS] = {"a", "b", "c"};
+    static const char *const operand_members[MOST_OPERANDS] = {"a", "b", "c", "d", "e"};
+    const struct prototype *prototype = operation_prototype(check->op);
     struct signature s = check_signature(check);
     json_t *operands = json_array(), *results = json_array();
     for (uint32_t i = 0; i < MIN(s.operand_count, MOST_OPERANDS); i++)
-        json_array_append_new(operands, array_json(operand_members[i], &s.operands[i]));
+        json_array_append_new(operands, array_json(operand_members[i], &s.operands[i], prototype->shaped));
     for (const struct argument *result = s.results; result < s.results + s.result_count; result++)
-        json_array_append_new(results,
-                              array_json(result->parameter.holds_indices ? "indices" : "out", result));
-    json_auto_t *all = json_pack("{s:s, s:s, s:s, s:o, s:o, s:o}", "op", check->op->name, "family",
+        json_array_append_new(results, array_json(result->parameter.name, result, prototype->shaped));
+    json_auto_t *all = json_pack("{s:s, s:s, s:s, s:o, s:o, s:o, s:o, s:b}", "op", check->op->name, "family",
                                  check_family(check)->name, "device", device, "operands", operands, "scalars",
-                                 scalars_json(operation_prototype(check->op)), "results", results);
+                                 scalars_json(prototype), "results", results, "parameters",
+                                 parameters_json(&s), "reads_out", s.reads_out);
     return json_dumps(all, 0);
 }
 
@@ -74,4 +86,11 @@ EXPORT int conform_signature(const char *op, const char *format, const char *opt
     if (text)
         g_strlcpy(text, error ? error->message : signature, size);
     return !error ? 0 : error_fault(error) == FAULT_INPUT ? CONFORM_BAD_INPUT : CONFORM_ERROR;
+}
+
+EXPORT double conform_scalar(const struct conform_batch *batch, const char *name) {
+    for (size_t i = 0; batch->scalar_names && batch->scalar_names[i]; i++)
+        if (!g_strcmp0(name, batch->scalar_names[i]))
+            return batch->scalar_values[i];
+    return NAN;
 }

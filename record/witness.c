@@ -32,11 +32,11 @@ const char *bits_text(struct shape shape, uint64_t bits, char text[BITS_TEXT_SIZ
 }
 
 uint32_t witness_operand_count(const struct check *check) {
-    return check_has_cases(check) ? 0 : MIN(operation_prototype(check->op)->operand_count, MOST_OPERANDS);
+    return check_has_cases(check) ? 0 : MIN(operation_prototype(check->op)->operand_count, MOST_VALUES);
 }
 
 struct witness_view witness_view(const struct row *row, const struct witness *w) {
-    const uint64_t operands[MOST_OPERANDS] = {w->operands.a, w->operands.b, w->operands.c};
+    const uint64_t operands[MOST_VALUES] = {w->operands.a, w->operands.b, w->operands.c};
     struct signature signature = check_signature(&row->check);
     struct witness_view view = {.operand_count = witness_operand_count(&row->check),
                                 .got = {"got", result_shape(row, w), w->got},
@@ -51,7 +51,7 @@ struct witness_view witness_view(const struct row *row, const struct witness *w)
     view.has_got = (int)w->cause != ARRAY_CHANGED_INPUT;
     view.has_want = view.has_got && (int)w->cause != ARRAY_WROTE_OUTSIDE;
     view.array_case = fields_print(case_fields, &w->array_case);
-    view.array = w->of_indices ? "indices" : "out";
+    view.array = w->of_indices ? signature.results[signature.result_count - 1].parameter.name : "out";
     view.place = g_strdup_printf("%s[%" PRId64 "]", view.array, (int64_t)w->index);
     return view;
 }
@@ -64,11 +64,11 @@ void witness_view_clear(struct witness_view *view) {
 void witness_fields(const struct row *row, const struct witness *w,
                     char fields[WITNESS_FIELDS][BITS_TEXT_SIZE]) {
     g_auto(WitnessView) view = witness_view(row, w);
-    for (uint32_t i = 0; i < MOST_OPERANDS; i++) {
+    for (uint32_t i = 0; i < MOST_VALUES; i++) {
         fields[i][0] = '\0';
         if (i < view.operand_count)
             bits_text(view.operands[i].shape, view.operands[i].bits, fields[i]);
     }
-    bits_text(view.got.shape, view.got.bits, fields[MOST_OPERANDS]);
-    bits_text(view.want.shape, view.want.bits, fields[MOST_OPERANDS + 1]);
+    bits_text(view.got.shape, view.got.bits, fields[MOST_VALUES]);
+    bits_text(view.want.shape, view.want.bits, fields[MOST_VALUES + 1]);
 }

@@ -25,7 +25,7 @@ const char *bits_text(struct shape shape, uint64_t bits, char text[BITS_TEXT_SIZ
 
 // A witness's bit patterns, under the names that files give them. An operand that the operation lacks is
 // empty.
-enum { WITNESS_FIELDS = MOST_OPERANDS + 2 };
+enum { WITNESS_FIELDS = MOST_VALUES + 2 };
 extern const char *const witness_field_names[WITNESS_FIELDS];
 void witness_fields(const struct row *row, const struct witness *w,
                     char fields[WITNESS_FIELDS][BITS_TEXT_SIZE]);
@@ -39,10 +39,10 @@ struct shown_value {
 // It has either operands, or a case and a place in an array.
 typedef struct witness_view {
     uint32_t operand_count;
-    struct shown_value operands[MOST_OPERANDS], got, want;
+    struct shown_value operands[MOST_VALUES], got, want;
     bool has_got, has_want; // a changed input has neither to speak of, and a stray write has no right value
     char *array_case;       // as --case takes it, or NULL
-    const char *array;      // "out" or "indices", or NULL
+    const char *array;      // a result's name, or NULL
     char *place;            // "out[3]", or NULL
 } WitnessView;
 

@@ -8,7 +8,7 @@
 enum { ARRAY_WROTE_OUTSIDE, ARRAY_CHANGED_INPUT, ARRAY_NOT_WRITTEN, FIRST_OWN_CAUSE };
 #define ARRAY_CAUSES "wrote_outside_output", "changed_input", "not_written"
 
-// One wrong place in `out`, or in `indices`.
+// One wrong place in `out`, or in the other result, which is usually `indices`.
 struct finding {
     uint64_t place, got, want;
     double error;

@@ -79,7 +79,7 @@ class _JaxOnGpu:
         return Answer(self.array, self.array.block_until_ready().unsafe_buffer_pointer())
 
 
-def _returned(value: Any, length: int, device: str) -> _OnHost | _Torch | _JaxOnGpu:
+def _returned(value: Any, wanted: tuple[int, ...], device: str) -> _OnHost | _Torch | _JaxOnGpu:
     """By what the value is, since a function may answer in another framework than it was asked in."""
     returned: _OnHost | _Torch | _JaxOnGpu
     if isinstance(value, np.ndarray):
@@ -93,18 +93,19 @@ def _returned(value: Any, length: int, device: str) -> _OnHost | _Torch | _JaxOn
     else:
         returned = _OnHost(value)
     shape = tuple(returned.array.shape)
-    if shape != (length,) and [size for size in shape if size != 1] != [length] * (length != 1):
+    if shape != wanted and [size for size in shape if size != 1] != [size for size in wanted if size != 1]:
+        needed = f"{wanted[0]} in a row" if len(wanted) == 1 else f"the shape {wanted}"
         raise TypeError(
             f"the function returned {np.prod(shape, dtype=int)} elements of shape {shape}, "
-            f"and the check needs {length} in a row"
+            f"and the check needs {needed}"
         )
     if returned.device != ("cpu" if device == "cpu" else "gpu"):
         raise TypeError(f"the function's result is not on {device}; name its device with device=")
     return returned
 
 
-def values_answer(value: Any, length: int, dtype: str, device: str) -> Answer:
-    returned = _returned(value, length, device)
+def values_answer(value: Any, shape: tuple[int, ...], dtype: str, device: str) -> Answer:
+    returned = _returned(value, shape, device)
     if returned.dtype != dtype:
         raise TypeError(f"the function returned {returned.dtype}, and the check needs {dtype}")
     if dtype == "bool" and device != "cpu":
@@ -112,8 +113,8 @@ def values_answer(value: Any, length: int, dtype: str, device: str) -> Answer:
     return returned.answer()
 
 
-def indices_answer(value: Any, length: int, device: str) -> Answer:
-    returned = _returned(value, length, device)
+def indices_answer(value: Any, shape: tuple[int, ...], device: str) -> Answer:
+    returned = _returned(value, shape, device)
     if not returned.dtype.startswith(("int", "uint")):
         raise TypeError(f"the function returned {returned.dtype} for indices, and the check needs integers")
     # An index that int32 cannot hold must not wrap round to a right one.

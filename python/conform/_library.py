@@ -1,5 +1,6 @@
 """libconform, through its own header."""
 
+import itertools
 import json
 import os
 import re
@@ -34,10 +35,24 @@ def address_of(pointer: Any) -> int:
 class Array(NamedTuple):
     member: str  # of a batch
     dtype: str
-    length: str  # a member's name, or a number
+    length: str  # a member's name, a number, or "shape"
+    place: int  # among the batch's shapes
 
-    def length_in(self, batch: Any) -> int:
-        return int(self.length if self.length.isdigit() else getattr(batch, self.length))
+    def shape_in(self, batch: Any) -> tuple[int, ...]:
+        if self.length == "shape":
+            shape = batch.shapes[self.place]
+            return tuple(shape.sizes[0 : shape.rank])
+        return (int(self.length if self.length.isdigit() else getattr(batch, self.length)),)
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: str  # "int" or "float"
+    keyword: str | None  # two with the same one make a pair
+
+    def value_in(self, batch: Any) -> float:
+        value: float = _library.conform_scalar(batch, self.name.encode())
+        return int(value) if self.type == "int" else value
 
 
 class Signature(NamedTuple):
@@ -47,6 +62,8 @@ class Signature(NamedTuple):
     scalars: list[str]
     operands: list[Array]
     results: list[Array]
+    parameters: list[Parameter]
+    reads_out: bool
 
 
 def _error(status: int, message: str) -> Exception:
@@ -60,8 +77,12 @@ def signature(op: str, format: str, options: str) -> Signature:
     ):
         raise _error(status, _text(text))
     said = json.loads(_text(text))
+    places = itertools.count()
     for side in ("operands", "results"):
-        said[side] = [Array(*(array[key] for key in Array._fields)) for array in said[side]]
+        said[side] = [
+            Array(each["member"], each["dtype"], each["length"], next(places)) for each in said[side]
+        ]
+    said["parameters"] = [Parameter(**each) for each in said["parameters"]]
     return Signature(*(said[key] for key in Signature._fields))
 
 

@@ -1,7 +1,8 @@
-// The reproducer of a fill or a reduction: its shrunk case, with the inputs written out.
+// The reproducer of an array operation: its shrunk case, with the inputs written out.
 #include "checks/family.h"
 #include "kernels/rows.h"
 #include "reports/repro/repro.h"
+#include "sweep/array/arena.h"
 
 enum { MARGIN = 512, LONGEST_WRITTEN = 100 };
 
@@ -10,8 +11,10 @@ static uint32_t part_bytes(const struct variable *v) {
     return element_bytes(part_of(v->argument.encoding));
 }
 
-static uint64_t row_parts(const struct variable *v, const struct array_case *t) {
-    return extent_length(v->argument.parameter.extent, t->n, t->k) * parts_of(v->argument.encoding);
+// The arena has the case's inputs.
+static struct region region_of(const struct repro *r, const struct arena *arena, const struct variable *v) {
+    uint32_t i = (uint32_t)(v - r->variables.list), operands = r->variables.operand_count;
+    return i < operands ? arena->layout.operands[i] : arena->layout.results[i - operands];
 }
 
 // It is as far from a boundary as in the run.
@@ -20,26 +23,26 @@ static uint32_t first_part(const struct variable *v, const struct array_case *t)
     return (MARGIN + skew) / part_bytes(v);
 }
 
-static const struct variable *result_variable(const struct repro *r, bool holds_indices) {
-    return &r->variables
-                .list[r->variables.operand_count +
-                      (uint32_t)prototype_result(operation_prototype(r->row->check.op), holds_indices)];
+static const struct variable *result_variable(const struct repro *r, bool other) {
+    return &r->variables.list[r->variables.operand_count +
+                              (uint32_t)prototype_result(operation_prototype(r->row->check.op), other)];
 }
 
-static void append_members(GString *text, const struct repro *r) {
-    const struct array_case *t = &r->witness->array_case;
+static void append_members(GString *text, const struct repro *r, const struct arena *arena) {
     uint64_t workspace = r->row->check.array.workspace;
     g_string_append(text, "\n// Each array has a margin on both sides.\nstruct data {\n");
     for (const struct variable *v = r->variables.list; v < r->variables.list + r->variables.used_count; v++)
-        g_string_append_printf(text, "    __attribute__((aligned(256))) uint%u_t %s[%ju];\n",
-                               8 * part_bytes(v), variable_name(v),
-                               (uintmax_t)(t->m * row_parts(v, t) + 3 * MARGIN / part_bytes(v)));
+        g_string_append_printf(
+            text, "    __attribute__((aligned(256))) uint%u_t %s[%ju];\n", 8 * part_bytes(v),
+            variable_name(v),
+            (uintmax_t)((region_of(r, arena, v).size + (size_t)3 * MARGIN) / part_bytes(v)));
     if (workspace)
         g_string_append_printf(text, "    uint64_t workspace[%ju];\n", (uintmax_t)(workspace / 8 + 1));
     g_string_append(text, "};\n\n");
 }
 
-static void append_run(GString *text, const struct repro *r, const struct array_domain *d) {
+static void append_run(GString *text, const struct repro *r, const struct array_domain *d,
+                       const struct arena *arena) {
     const struct array_case *t = &r->witness->array_case;
     const struct prototype *prototype = operation_prototype(r->row->check.op);
     struct interval interval = interval_of(&r->row->check.array);
@@ -49,85 +52,77 @@ static void append_run(GString *text, const struct repro *r, const struct array_
             append_array(text, v, 0, "0");
         else
             append_array(text, v, 0, "(data->%s + %u + row * %ju)", variable_name(v), first_part(v, t),
-                         (uintmax_t)row_parts(v, t));
+                         (uintmax_t)(region_of(r, arena, v).row_size / part_bytes(v)));
     g_string_append_printf(text, "    const size_t m = %ju, n = %ju, k = %ju;\n",
-                           (uintmax_t)(takes_rows(r->row->code) ? t->m : 1), (uintmax_t)t->n,
-                           (uintmax_t)t->k);
+                           (uintmax_t)(takes_rows(r->row->check.op, r->row->code) ? t->m : 1),
+                           (uintmax_t)t->n, (uintmax_t)t->k);
     if (prototype->keyed)
         g_string_append_printf(
             text, "    const uint64_t key = %juu, offset = %juu;\n    const float low = %.9g, high = %.9g;\n",
             (uintmax_t)t->key, (uintmax_t)t->offset, interval.low, interval.high);
     if (prototype->scaled)
         g_string_append_printf(text, "    const float scale = %g;\n", sum_scale(d, t));
+    for (uint32_t i = 0; i < d->signature.scalar_count; i++)
+        g_string_append_printf(text, "    const %s %s = %.9g;\n", scalar_type(d->signature.scalars[i]),
+                               d->signature.scalars[i].name, arena->layout.form.scalars[i]);
     g_string_append(text, r->row->check.array.workspace ? "    void *workspace = data->workspace;\n" : "");
     append_run_statements(text, r);
 }
 
-// The operands, one after another. Operand i starts at starts[i], and the last entry is their size.
-static char *make_inputs(const struct repro *r, const struct array_domain *d,
-                         size_t starts[MOST_OPERANDS + 1]) {
-    const struct array_case *t = &r->witness->array_case;
-    uint32_t count = r->variables.operand_count;
-    starts[0] = 0;
-    for (uint32_t i = 0; i < count; i++)
-        starts[i + 1] =
-            starts[i] + t->m * row_parts(&r->variables.list[i], t) * part_bytes(&r->variables.list[i]);
-    char *inputs = g_malloc0(starts[count]);
-    for (uint64_t row = 0; row < t->m; row++) {
-        void *operands[MOST_OPERANDS] = {NULL};
-        for (uint32_t i = 0; i < count; i++)
-            operands[i] = inputs + starts[i] + (starts[i + 1] - starts[i]) / t->m * row;
-        case_make_row(d, t, row, operands);
-    }
-    return inputs;
-}
-
-static void append_inputs(GString *text, struct repro *r, const struct array_domain *d) {
-    const struct array_case *t = &r->witness->array_case;
-    size_t starts[MOST_OPERANDS + 1];
-    g_autofree char *inputs = make_inputs(r, d, starts);
-    if (t->m * row_parts(r->variables.list, t) > LONGEST_WRITTEN) {
-        r->inputs = g_bytes_new(inputs, starts[r->variables.operand_count]);
-        g_string_append_printf(text, "    FILE *inputs = fopen(\"%s.bin\", \"rb\");\n", r->stem);
-    }
-    for (uint32_t k = 0; k < r->variables.operand_count; k++) {
-        const struct variable *v = &r->variables.list[k];
-        uint32_t bytes = part_bytes(v);
-        size_t size = starts[k + 1] - starts[k];
+// Writes an array's elements out, or has them read from the file that gets them.
+static void append_contents(GString *text, const struct repro *r, const struct arena *arena,
+                            const struct variable *v, GByteArray *file) {
+    struct region region = region_of(r, arena, v);
+    uint32_t bytes = part_bytes(v), first = first_part(v, &r->witness->array_case);
+    if (file) {
+        g_byte_array_append(file, (const guint8 *)arena->bytes + region.start, (guint)region.size);
         g_string_append_printf(
             text,
-            "    for (size_t i = 0; i < sizeof data->%1$s / %2$u; i++)\n        data->%1$s[i] = 0x%3$jx; // spoils a stray read\n",
-            variable_name(v), bytes, (uintmax_t)hostile_part(d));
-        if (r->inputs) {
-            g_string_append_printf(
-                text,
-                "    if (!inputs || !fread(data->%s + %u, %zu, 1, inputs))\n        return puts(\"%s.bin is missing\"), 2;\n",
-                variable_name(v), first_part(v, t), size, r->stem);
-            continue;
-        }
-        g_string_append_printf(text, "    const uint%u_t %s[] = {", 8 * bytes, variable_name(v));
-        for (size_t i = 0; i < size / bytes; i++)
-            g_string_append_printf(text, "%s0x%jx,", i % 10 ? " " : "\n        ",
-                                   (uintmax_t)load_bits(inputs + starts[k], bytes, i));
-        g_string_append_printf(text, "};\n    memcpy(data->%1$s + %2$u, %1$s, sizeof %1$s);\n",
-                               variable_name(v), first_part(v, t));
+            "    if (!inputs || !fread(data->%s + %u, %zu, 1, inputs))\n        return puts(\"%s.bin is missing\"), 2;\n",
+            variable_name(v), first, region.size, r->stem);
+        return;
     }
+    g_string_append_printf(text, "    const uint%u_t %s[] = {", 8 * bytes, variable_name(v));
+    for (size_t i = 0; i < region.size / bytes; i++)
+        g_string_append_printf(text, "%s0x%jx,", i % 10 ? " " : "\n        ",
+                               (uintmax_t)load_bits(arena->bytes + region.start, bytes, i));
+    g_string_append_printf(text, "};\n    memcpy(data->%1$s + %2$u, %1$s, sizeof %1$s);\n", variable_name(v),
+                           first);
 }
 
-static void append_outputs(GString *text, const struct repro *r, const struct array_domain *d) {
-    const struct array_case *t = &r->witness->array_case;
-    for (uint32_t i = r->variables.operand_count; i < r->variables.used_count; i++)
-        g_string_append_printf(text, "    memset(data->%1$s, 0x%2$x, sizeof data->%1$s);\n",
-                               variable_name(&r->variables.list[i]), POISON_BYTE);
-    for (uint64_t row = 0; row < t->m && d->adds; row++)
-        g_string_append_printf(text, "    data->out[%ju] = 0x%jx; // the old value\n",
-                               (uintmax_t)(first_part(result_variable(r, false), t) + row),
-                               (uintmax_t)sum_old_value(d, t, row));
+static bool needs_file(const struct repro *r, const struct arena *arena) {
+    for (const struct variable *v = r->variables.list; v < r->variables.list + r->variables.operand_count;
+         v++)
+        if (region_of(r, arena, v).size / part_bytes(v) > LONGEST_WRITTEN)
+            return true;
+    return false;
+}
+
+static void append_arrays(GString *text, struct repro *r, const struct array_domain *d,
+                          const struct arena *arena) {
+    GByteArray *file = needs_file(r, arena) ? g_byte_array_new() : NULL;
+    if (file)
+        g_string_append_printf(text, "    FILE *inputs = fopen(\"%s.bin\", \"rb\");\n", r->stem);
+    for (uint32_t i = 0; i < r->variables.used_count; i++) {
+        const struct variable *v = &r->variables.list[i];
+        if (v->is_operand)
+            g_string_append_printf(
+                text,
+                "    for (size_t i = 0; i < sizeof data->%1$s / %2$u; i++)\n        data->%1$s[i] = 0x%3$jx; // spoils a stray read\n",
+                variable_name(v), part_bytes(v), (uintmax_t)hostile_part(d, i));
+        else
+            g_string_append_printf(text, "    memset(data->%1$s, 0x%2$x, sizeof data->%1$s);\n",
+                                   variable_name(v), POISON_BYTE);
+        if (v->is_operand || (i == r->variables.operand_count && d->signature.reads_out))
+            append_contents(text, r, arena, v, file);
+    }
+    r->inputs = file ? g_byte_array_free_to_bytes(file) : NULL;
 }
 
 static void append_calls(GString *text, const struct repro *r, const struct array_domain *d) {
     const struct array_case *t = &r->witness->array_case;
-    uint64_t rows = takes_rows(r->row->code) ? 1 : t->m, stages = MAX(r->row->check.array.stages, 1);
+    uint64_t rows = takes_rows(r->row->check.op, r->row->code) ? 1 : t->m,
+             stages = MAX(r->row->check.array.stages, 1);
     uint64_t blocks = rows > 1 && grid_of(d) == GRID_ROWS ? 1 : t->blocks;
     g_autofree char *arguments = g_strdup_printf("data, i / %1$ju, i %% %1$ju", (uintmax_t)stages);
     if (rows * stages > 1)
@@ -160,12 +155,13 @@ bool append_array_program(GString *text, struct repro *r, GError **error) {
         return fail(error, FAULT_INPUT, "its witness is in an array that %s does not write",
                     r->row->check.op->name);
     g_string_append(text, changed_input ? "#include <stddef.h>\n" : "");
-    append_members(text, r);
-    append_run(text, r, &d);
+    struct arena arena = {0};
+    arena_fill(&arena, &r->row->check, &r->witness->array_case, r->record->seed);
+    append_members(text, r, &arena);
+    append_run(text, r, &d, &arena);
     append_main_opening(text, r);
-    if (r->variables.operand_count)
-        append_inputs(text, r, &d);
-    append_outputs(text, r, &d);
+    append_arrays(text, r, &d, &arena);
+    arena_clear(&arena);
     g_string_append(text, changed_input ? "    static struct data before;\n    before = *data;\n" : "");
     append_calls(text, r, &d);
     if (changed_input)

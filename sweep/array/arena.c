@@ -7,36 +7,45 @@ static size_t aligned_up(size_t offset) {
     return (offset + BOUNDARY - 1) / BOUNDARY * BOUNDARY;
 }
 
-static struct region append_region(struct layout *l, size_t row_size, uint64_t rows, size_t skew) {
-    if (!row_size)
+static struct region append_region(struct layout *l, size_t size, size_t row_size, size_t skew) {
+    if (!size)
         return (struct region){0};
-    struct region r = {l->end + GUARD + skew, row_size * rows, row_size};
+    struct region r = {l->end + GUARD + skew, size, row_size};
     l->end = aligned_up(r.start + r.size + GUARD);
     return r;
 }
 
 static struct region append_array(struct layout *l, const struct argument *argument,
-                                  const struct array_case *t) {
-    size_t bytes = element_bytes(argument->encoding);
-    return append_region(l, bytes * extent_length(argument->parameter.extent, t->n, t->k), t->m,
+                                  struct dimensions dimensions, const struct array_case *t) {
+    enum extent extent = argument->parameter.extent;
+    size_t bytes = element_bytes(argument->encoding), size = bytes * dimensions_elements(dimensions);
+    return append_region(l, size, extent == EXTENT_SHARED_N || extent == EXTENT_OWN ? 0 : size / t->m,
                          array_skew(bytes, t->misalign, argument->parameter.skew));
 }
 
 // The first result comes last, where a long overrun finds only the slack.
-struct layout layout_of(const struct check *check, const struct array_case *array_case) {
-    struct signature s = check_signature(check);
-    struct layout l = {0};
-    for (uint32_t i = 0; i < s.operand_count; i++)
-        l.operands[i] = append_array(&l, &s.operands[i], array_case);
+static struct layout layout_in(const struct array_domain *d, const struct check *check,
+                               const struct array_case *t) {
+    const struct signature *s = &d->signature;
+    struct layout l = {.form = case_form(d, t), .scale = sum_scale(d, t)};
+    int scale = signature_scalar(s, "scale");
+    l.scale = scale < 0 ? l.scale : (float)l.form.scalars[scale];
+    for (uint32_t i = 0; i < s->operand_count; i++)
+        l.operands[i] = append_array(&l, &s->operands[i], l.form.operands[i], t);
     l.inputs_end = l.end;
-    l.workspace = append_region(&l, check->array.workspace, 1, 0);
-    for (uint32_t i = s.result_count; i--;)
-        l.results[i] = append_array(&l, &s.results[i], array_case);
+    l.workspace = append_region(&l, check->array.workspace, 0, 0);
+    for (uint32_t i = s->result_count; i--;)
+        l.results[i] = append_array(&l, &s->results[i], l.form.results[i], t);
     return l;
 }
 
-struct region result_region(const struct layout *layout, const struct check *check, bool holds_indices) {
-    int i = prototype_result(operation_prototype(check->op), holds_indices);
+struct layout layout_of(const struct check *check, const struct array_case *array_case, uint64_t seed) {
+    struct array_domain d = array_domain_of(check, seed);
+    return layout_in(&d, check, array_case);
+}
+
+struct region result_region(const struct layout *layout, const struct check *check, bool other) {
+    int i = prototype_result(operation_prototype(check->op), other);
     return i < 0 ? (struct region){0} : layout->results[i];
 }
 
@@ -45,26 +54,37 @@ static void fill_span(char *bytes, size_t from, size_t to, uint32_t unit, uint64
         store_bits(bytes, unit, i, value);
 }
 
-// A read beside the input spoils the result.
+// A read beside an input spoils the result.
+static void fill_guards(struct arena *a, const struct array_domain *d) {
+    size_t from = 0;
+    for (uint32_t i = 0; i < d->signature.operand_count; i++) {
+        struct region r = a->layout.operands[i];
+        uint32_t unit = element_bytes(part_of(d->signature.operands[i].encoding));
+        fill_span(a->bytes, from, r.start, unit, hostile_part(d, i));
+        from = aligned_up(r.start + r.size + GUARD);
+        fill_span(a->bytes, r.start + r.size, from, unit, hostile_part(d, i));
+    }
+}
+
+static void copy_region(struct arena *a, struct region to, struct region from) {
+    memcpy(a->bytes + to.start, a->original->bytes + from.start, to.size);
+}
+
 static void make_inputs(struct arena *a, const struct array_domain *d, const struct array_case *array_case) {
     const struct layout *l = &a->layout;
-    uint32_t unit = element_bytes(part_of(d->element));
-    size_t from = 0;
-    uint32_t count = d->prototype->operand_count;
-    for (uint32_t i = 0; i < count; i++) {
-        struct region r = l->operands[i];
-        fill_span(a->bytes, from, r.start, unit, hostile_part(d));
-        from = r.start + r.size;
+    void *operands[MOST_OPERANDS], *results[MOST_RESULTS];
+    for (uint32_t i = 0; i < MOST_OPERANDS; i++) {
+        operands[i] = a->bytes + l->operands[i].start;
         if (a->original)
-            memcpy(a->bytes + r.start, a->original->bytes + a->original->layout.operands[i].start, r.size);
+            copy_region(a, l->operands[i], a->original->layout.operands[i]);
     }
-    fill_span(a->bytes, from, l->inputs_end, unit, hostile_part(d));
-    for (uint64_t row = 0; row < array_case->m && !a->original; row++) {
-        void *rows[MOST_OPERANDS] = {0};
-        for (uint32_t i = 0; i < count; i++)
-            rows[i] = a->bytes + l->operands[i].start + row * l->operands[i].row_size;
-        case_make_row(d, array_case, row, rows);
+    for (uint32_t i = 0; i < MOST_RESULTS; i++) {
+        results[i] = a->bytes + l->results[i].start;
+        if (a->original)
+            copy_region(a, l->results[i], a->original->layout.results[i]);
     }
+    if (!a->original)
+        case_make_arrays(d, array_case, operands, results);
 }
 
 void arena_lay_out(struct arena *a, struct layout layout) {
@@ -80,15 +100,13 @@ void arena_fill(struct arena *a, const struct check *check, const struct array_c
                 uint64_t seed) {
     struct array_domain d = array_domain_of(check, seed);
     const struct layout *l = &a->layout;
-    arena_lay_out(a, layout_of(check, array_case));
+    arena_lay_out(a, layout_in(&d, check, array_case));
+    memset(a->bytes + l->inputs_end, POISON_BYTE, l->end - l->inputs_end);
+    memset(a->bytes + l->workspace.start, 0, l->workspace.size);
+    fill_guards(a, &d);
     if (l->inputs_end)
         make_inputs(a, &d, array_case);
     a->inputs_hash = XXH3_64bits(a->bytes, l->inputs_end);
-    memset(a->bytes + l->inputs_end, POISON_BYTE, l->end - l->inputs_end);
-    memset(a->bytes + l->workspace.start, 0, l->workspace.size);
-    for (uint64_t row = 0; row < array_case->m && d.adds; row++)
-        store_bits(a->bytes + l->results[0].start, element_bytes(d.result), row,
-                   sum_old_value(&d, array_case, row));
 }
 
 void arena_clear(struct arena *arena) {
@@ -112,13 +130,13 @@ struct arrays arena_arrays(const struct arena *a) {
 // A place before the array is negative.
 static bool find_in_guard(const struct arena *a, struct region r, const struct argument *result, size_t from,
                           size_t to, struct finding *f) {
-    struct encoding e = part_of(result->encoding);
-    uint32_t unit = element_bytes(e);
+    uint32_t unit = element_bytes(part_of(result->encoding));
+    uint64_t poison = poison_of((struct encoding){KIND_UNSIGNED, 8 * unit});
     for (size_t at = from; at < to; at += unit) {
         uint64_t got = load_bits(a->bytes + at, unit, 0);
-        if (got != poison_of(e)) {
-            *f = (struct finding){(uint64_t)(((int64_t)at - (int64_t)r.start) / unit), got, poison_of(e),
-                                  .of_indices = result->parameter.holds_indices};
+        if (got != poison) {
+            *f = (struct finding){(uint64_t)(((int64_t)at - (int64_t)r.start) / unit), got, poison,
+                                  .of_indices = strcmp(result->parameter.name, "out") != 0};
             return true;
         }
     }
@@ -146,23 +164,24 @@ static uint64_t address_of(struct region r, uint64_t base, uint64_t row) {
     return r.size ? base + r.start + row * r.row_size : 0;
 }
 
-// A long call of an element-wise operation has its third operand in the place of `indices`.
 struct conform_arrays call_arguments(const struct layout *l, const struct check *check,
                                      const struct array_case *array_case, uint64_t base, uint64_t row) {
     struct interval interval = interval_of(&check->array);
-    return (struct conform_arrays){
-        address_of(l->operands[0], base, row),
-        address_of(l->operands[1], base, row),
-        address_of(l->workspace, base, 0),
-        address_of(l->operands[2].size ? l->operands[2] : result_region(l, check, true), base, row),
-        address_of(result_region(l, check, false), base, row),
-        array_case->m,
-        array_case->n,
-        array_case->k,
-        array_case->key,
-        array_case->offset,
-        sum_scale(&(struct array_domain){.scales = check->array.scales}, array_case),
-        interval.low,
-        interval.high,
-        0};
+    struct conform_arrays call = {.out = address_of(result_region(l, check, false), base, row),
+                                  .other = address_of(result_region(l, check, true), base, row),
+                                  .workspace = address_of(l->workspace, base, 0),
+                                  .m = array_case->m,
+                                  .n = array_case->n,
+                                  .k = array_case->k,
+                                  .key = array_case->key,
+                                  .offset = array_case->offset,
+                                  .scale = l->scale,
+                                  .low = interval.low,
+                                  .high = interval.high};
+    _Static_assert(G_N_ELEMENTS(call.operands) == MOST_OPERANDS && G_N_ELEMENTS(call.scalars) == MOST_SCALARS,
+                   "a call has room for any signature");
+    for (uint32_t i = 0; i < MOST_OPERANDS; i++)
+        call.operands[i] = address_of(l->operands[i], base, row);
+    memcpy(call.scalars, l->form.scalars, sizeof call.scalars);
+    return call;
 }

@@ -8,13 +8,16 @@ enum { ARENA_SLACK = 1 << 20 };
 
 // In bytes. The size is 0 where there is no such array.
 struct region {
-    size_t start, size, row_size;
+    size_t start, size;
+    size_t row_size; // 0 for an array that is not cut into rows
 };
 
 struct layout {
     struct region operands[MOST_OPERANDS], results[MOST_RESULTS]; // in the signature's order
     struct region workspace;
     size_t inputs_end, end; // the operands come first, with their guard zones
+    struct call_form form;
+    float scale; // a sum's
 };
 
 struct arena {
@@ -25,10 +28,10 @@ struct arena {
     const struct arena *original; // if set, it has the same rows, which are copied and not made again
 };
 
-struct layout layout_of(const struct check *check, const struct array_case *array_case);
+struct layout layout_of(const struct check *check, const struct array_case *array_case, uint64_t seed);
 
-// Of the result that holds indices, or of the one that holds values.
-struct region result_region(const struct layout *layout, const struct check *check, bool holds_indices);
+// Of the result `out`, or of the other one.
+struct region result_region(const struct layout *layout, const struct check *check, bool other);
 
 // Makes room, and leaves the bytes undefined.
 void arena_lay_out(struct arena *arena, struct layout layout);

@@ -17,11 +17,11 @@ struct search {
 static bool try(struct search *s, struct array_case t) {
     const struct array_domain *d = &s->sweep->cases->domain;
     struct array_tally tally;
-    t.k = MIN(t.k, t.n);
+    t.k = takes_k(d) ? MIN(t.k, t.n) : t.k;
     t.blocks = grid_of(d) == GRID_ANY ? t.blocks : fewest_blocks(d, &t);
     if (s->budget <= 0 || !case_validate(d, &t, NULL))
         return false;
-    s->budget -= MAX((int64_t)(t.m * (t.n + ROW_COST)), LEAST_COST);
+    s->budget -= MAX((int64_t)(case_cost(d, &t) + t.m * ROW_COST), LEAST_COST);
     if (!case_judge(s->sweep, &t, s->arena, &tally) || !tally.counts[s->bin])
         return false;
     *s->best = t;
@@ -50,14 +50,18 @@ void case_shrink(struct array_sweep *sweep, int bin, struct array_case *array_ca
     struct search s = {sweep, bin, array_case, finding, arena, BUDGET};
     struct isolated isolated =
         check_family(sweep->sweep.check)->isolate(&sweep->cases->domain, *array_case, *finding);
+    uint64_t step = MAX(sweep->cases->domain.length_step, 1);
     if (!try(&s, isolated.alone))
         try(&s, isolated.with_earlier);
     for (bool smaller = true; smaller;) {
         smaller = lower(&s, offsetof(struct array_case, blocks), 1, 1);
         smaller |= lower(&s, offsetof(struct array_case, threads), 32, 32);
-        smaller |= lower(&s, offsetof(struct array_case, n), 1, 1);
+        smaller |= lower(&s, offsetof(struct array_case, n), step, step);
         smaller |= lower(&s, offsetof(struct array_case, m), 1, 1);
         smaller |= lower(&s, offsetof(struct array_case, k), 1, 1);
+        for (size_t member = offsetof(struct array_case, batch); member < sizeof *array_case;
+             member += sizeof(uint64_t))
+            smaller |= lower(&s, member, 0, 1);
         smaller |= lower(&s, offsetof(struct array_case, misalign), 0, 1);
     }
 }

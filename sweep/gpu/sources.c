@@ -133,7 +133,7 @@ static bool screen_fill(const struct sweep *sweep, const struct array_case *arra
                         GError **error) {
     struct gpu_context *gpu = gpu_source_of(sweep)->gpu;
     struct device *device = gpu->factory.device;
-    struct layout l = layout_of(sweep->check, array_case);
+    struct layout l = layout_of(sweep->check, array_case, 0);
     if (sweep->check->array.half_open || sweep->check->array.workspace)
         return true;
     void *kernel = make_room(gpu, l.end, error)
@@ -186,8 +186,7 @@ static bool call_on_tiles(const struct sweep *sweep, int stream, struct chunk *c
     struct device *device = f->base.gpu->factory.device;
     uint32_t arity = sweep->space->domain.arity;
     struct conform_batch batch = batch_of((struct conform_arrays){
-        .x = chunk->a, .y = arity > 1 ? chunk->b : 0, .out = chunk->results, .n = sweep->count});
-    batch.c = batch_of((struct conform_arrays){.x = arity > 2 ? chunk->c : 0}).a;
+        {chunk->a, arity > 1 ? chunk->b : 0, arity > 2 ? chunk->c : 0}, chunk->results, .n = sweep->count});
     void *room = batch.out;
     uint64_t unused = 0;
     // The copy waits for the operands, and for the screen of the function's last results.
@@ -202,26 +201,20 @@ static bool call_on_tiles(const struct sweep *sweep, int stream, struct chunk *c
             fail(error, FAULT_SYSTEM, "on a GPU, the function's results must be aligned to 16 bytes"));
 }
 
+static bool download_result(const struct sweep *sweep, void *to, const void *from, size_t size,
+                            GError **error) {
+    struct device *device = gpu_source_of(sweep)->gpu->factory.device;
+    return device->download(device, to, (uint64_t)from, size, error);
+}
+
 // Outputs that the function left in memory of its own come straight from there, and its own stream may not
 // wait for the upload, so the first copy does.
 static bool call_on_rows(const struct sweep *sweep, const struct array_case *array_case, struct arena *arena,
                          GError **error) {
     struct gpu_context *gpu = gpu_source_of(sweep)->gpu;
     struct device *device = gpu->factory.device;
-    const struct layout *l = &arena->layout;
-    bool done =
-        upload_arena(gpu, arena, error) && device->download(device, arena->bytes, gpu->arena, 1, error);
-    for (uint64_t row = 0; done && row < array_case->m; row++) {
-        struct conform_batch batch = batch_of(call_arguments(l, sweep->check, array_case, gpu->arena, row));
-        struct conform_batch host =
-            batch_of(call_arguments(l, sweep->check, array_case, (uint64_t)arena->bytes, row));
-        done = call_function(sweep, &batch, error) &&
-               (!host.out || device->download(device, host.out, (uint64_t)batch.out,
-                                              result_region(l, sweep->check, false).row_size, error)) &&
-               (!host.indices || device->download(device, host.indices, (uint64_t)batch.indices,
-                                                  result_region(l, sweep->check, true).row_size, error));
-    }
-    return done;
+    return upload_arena(gpu, arena, error) && device->download(device, arena->bytes, gpu->arena, 1, error) &&
+           callback_answer_case(sweep, array_case, arena, gpu->arena, call_function, download_result, error);
 }
 
 struct source *gpu_function_source(struct source_factory *factory, struct function *function) {

@@ -1,8 +1,8 @@
 // Calling the caller's own function, in this process and in its own modes.
 #pragma once
 #include "include/conform.h"
-#include "kernels/call.h"
-#include "support/error.h"
+#include "sweep/array/arena.h"
+#include "sweep/sweep.h"
 #include <fenv.h>
 #include <mpfr.h>
 
@@ -24,3 +24,13 @@ struct callback {
 
 bool callback_call(const struct callback *callback, struct conform_batch *batch, GError **error);
 struct conform_batch batch_of(struct conform_arrays call);
+
+// Calls the function, and may do more around that.
+typedef bool batch_caller(const struct sweep *sweep, struct conform_batch *batch, GError **error);
+// Copies a result from where the function left it.
+typedef bool result_copier(const struct sweep *sweep, void *to, const void *from, size_t size,
+                           GError **error);
+
+// Calls a function on a case whose arrays lie at `base`, and leaves its results in the arena.
+bool callback_answer_case(const struct sweep *sweep, const struct array_case *array_case, struct arena *arena,
+                          uint64_t base, batch_caller *call, result_copier *copy, GError **error);

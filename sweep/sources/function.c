@@ -68,22 +68,20 @@ static const void *call_function(const struct sweep *sweep, void *room, GError *
     return bytes == 1 ? room : batch.out;
 }
 
+static bool call_on_batch(const struct sweep *sweep, struct conform_batch *batch, GError **error) {
+    return callback_call(&((struct function_source *)sweep->source)->function->callback, batch, error);
+}
+
+static bool copy_result(const struct sweep *sweep, void *to, const void *from, size_t size, GError **error) {
+    (void)sweep, (void)error;
+    memmove(to, from, size);
+    return true;
+}
+
 static bool call_array(const struct sweep *sweep, const struct array_case *array_case, struct arena *arena,
                        GError **error) {
-    const struct function_source *x = (struct function_source *)sweep->source;
-    const struct layout *l = &arena->layout;
-    for (uint64_t row = 0; row < array_case->m; row++) {
-        struct conform_batch offered = batch_of(
-                                 call_arguments(l, sweep->check, array_case, (uint64_t)arena->bytes, row)),
-                             batch = offered;
-        if (!callback_call(&x->function->callback, &batch, error))
-            return false;
-        if (offered.out)
-            memmove(offered.out, batch.out, result_region(l, sweep->check, false).row_size);
-        if (offered.indices)
-            memmove(offered.indices, batch.indices, result_region(l, sweep->check, true).row_size);
-    }
-    return true;
+    return callback_answer_case(sweep, array_case, arena, (uint64_t)arena->bytes, call_on_batch, copy_result,
+                                error);
 }
 
 static void close_source(struct source *source) {
