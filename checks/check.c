@@ -23,7 +23,7 @@ static struct argument result_argument(const struct check *check, struct paramet
     return (struct argument){parameter, is_flag ? NULL : format, check_result(check), check_lanes(check)};
 }
 
-struct signature check_signature(const struct check *check) {
+struct signature usual_signature(const struct check *check) {
     const struct prototype *p = operation_prototype(check->op);
     struct signature s = {p->operand_count, p->result_count};
     for (uint32_t i = 0; i < s.operand_count; i++)
@@ -31,6 +31,10 @@ struct signature check_signature(const struct check *check) {
                                           operand_encoding(check, i), check->packed ? 2 : 1};
     for (uint32_t i = 0; i < s.result_count; i++)
         s.results[i] = result_argument(check, p->results[i]);
+    for (; s.scalar_count < MOST_SCALARS && p->scalars[s.scalar_count].name; s.scalar_count++)
+        s.scalars[s.scalar_count] = p->scalars[s.scalar_count];
+    s.arguments = p->arguments;
+    s.reads_out = check->array.adds;
     return s;
 }
 

@@ -55,6 +55,8 @@ struct check {
 
 extern const char *const answer_names[];
 
+// The first is the prototype with the check's formats. The second is what the family makes of that.
+struct signature usual_signature(const struct check *check);
 struct signature check_signature(const struct check *check);
 
 // The same as the signature's, for loops that run once for each result.

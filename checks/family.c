@@ -21,6 +21,13 @@ const struct family *operation_family(const struct operation *op) {
     return &elementwise_family;
 }
 
+struct signature check_signature(const struct check *check) {
+    struct signature signature = usual_signature(check);
+    if (check_family(check)->sign)
+        check_family(check)->sign(check, &signature);
+    return signature;
+}
+
 bool check_validate(const struct check *check, GError **error) {
     return check_family(check)->validate(check, error);
 }
@@ -36,7 +43,8 @@ struct array_domain array_domain_of(const struct check *check, uint64_t seed) {
                                   .element = operand_encoding(check, 0),
                                   .result = check->format->encoding,
                                   .limits = check->array.limits,
-                                  .seed = seed};
+                                  .seed = seed,
+                                  .signature = check_signature(check)};
     if (family->describe)
         family->describe(check, &domain);
     return domain;

@@ -1,6 +1,7 @@
 // A family is the operations that share their cases, their judge and their causes.
 #pragma once
 #include "checks/array/judge.h"
+#include <stdio.h>
 
 struct family {
     const char *name;
@@ -21,6 +22,10 @@ struct family {
     // The first step in shrinking. After it, each of the case's sizes is lowered in turn.
     struct isolated (*isolate)(const struct array_domain *domain, struct array_case array_case,
                                struct finding finding);
+    // Optional: gives arguments other formats, or drops those that the check's terms leave out.
+    void (*sign)(const struct check *check, struct signature *signature);
+    // Optional: says what is allowed at one place of `out`, and why.
+    void (*explain)(FILE *out, const struct answered_case *answered, uint64_t place);
 };
 
 extern const struct family elementwise_family, fill_family, sum_family, order_family;

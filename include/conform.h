@@ -7,6 +7,11 @@
 extern "C" {
 #endif
 
+/* An array's sizes. The last index runs fastest. */
+struct conform_shape {
+    size_t rank, sizes[4];
+};
+
 /* One call's work. Elements are packed, each in its format's own width, and a compare's answer is a byte,
    or two on a GPU. `n` may be any length from 1, and the arrays are aligned only as their elements are.
    Later versions may add members at the end. */
@@ -16,7 +21,18 @@ struct conform_batch {
     size_t n, k;           /* elements in each operand; how many topk wants */
     uint64_t key, offset;  /* fill_random's */
     float low, high, scale;
+
+    /* Row, block and matrix operations get a whole case in one call. */
+    const void *d, *e;                  /* a fourth and a fifth operand */
+    void *scales;                       /* quantize's second result; treat it like `out` */
+    size_t m;                           /* rows */
+    const struct conform_shape *shapes; /* of the operands, and then of the results */
+    const char *const *scalar_names;    /* ends with NULL; see conform_scalar */
+    const double *scalar_values;
 };
+
+/* A parameter of the call, such as "eps" or "heads". NaN if the operation has none of that name. */
+double conform_scalar(const struct conform_batch *batch, const char *name);
 
 /* Always called on the thread that called conform_check. Anything but 0 ends the check with CONFORM_ERROR. */
 typedef int conform_function(void *context, struct conform_batch *batch);
@@ -33,8 +49,9 @@ conform_record *conform_check(const char *op, const char *format, const char *op
 /* Says what conform_check would hand a function and want back, without running anything. Returns 0, with JSON
    in `text`, which has room for `size` bytes; or else a status, with the reason there. The keys are "op",
    "family", "device", "operands", "results" and "scalars", the other members of a batch that the function
-   needs. An array has a "member" of the batch, a "format", NumPy's "dtype" and a "length": "n", "k" or "1".
- */
+   needs. An array has a "member" of the batch, a "format", NumPy's "dtype" and a "length": "n", "k", "1", or
+   "shape" where the batch's `shapes` give it. Then come "parameters", each with a "name" for conform_scalar,
+   a "type" and a "keyword", and "reads_out", which says that `out` holds an input. */
 int conform_signature(const char *op, const char *format, const char *options, char *text, size_t size);
 
 enum conform_status conform_status_of(const conform_record *record);

@@ -164,7 +164,7 @@ static bool amend(struct reader *r, const struct scope *scope, struct subject *s
 
 // What a subject that has a name and no code stands for: "f(a, b)", or "f(a, b, out, n)".
 static char *call_by_name(const struct subject *s) {
-    const char *arguments = operation_prototype(s->check.op)->arguments;
+    const char *arguments = check_signature(&s->check).arguments;
     return g_strdup_printf("%s%.*s%s)", s->name ? s->name : "", (int)strlen(arguments) - 1, arguments,
                            conventions[s->convention].takes_arrays ? ", out, n" : "");
 }

@@ -11,9 +11,9 @@ static const struct loss NO_LOSS = {NULL, false};
 static char *input_text(const struct check *check, uint64_t key) {
     uint32_t count = witness_operand_count(check);
     struct operands x = count ? operands_of_key(check, key) : (struct operands){0};
-    const uint64_t operands[MOST_OPERANDS] = {x.a, x.b, x.c};
+    const uint64_t operands[MOST_VALUES] = {x.a, x.b, x.c};
     GString *text = g_string_new(NULL);
-    for (uint32_t i = 0; i < MIN(count, MOST_OPERANDS); i++) {
+    for (uint32_t i = 0; i < MIN(count, MOST_VALUES); i++) {
         char bits[BITS_TEXT_SIZE];
         g_string_append_printf(text, "%s%s", i ? ", " : "",
                                bits_text((struct shape){operand_encoding(check, i), 1}, operands[i], bits));
@@ -37,9 +37,15 @@ static struct loss missing_inputs(const struct check *check, const GArray *old, 
                             *input ? ", such as " : "", input);
 }
 
+static bool same_shape(const struct array_case *old, const struct array_case *new) {
+    g_autofree char *before = fields_print(case_fields, old), *now = fields_print(case_fields, new);
+    return !strcmp(before, now);
+}
+
 static bool has_same_limits(const struct array_terms *old, const struct array_terms *new) {
     return old->limits.aligned == new->limits.aligned && old->limits.blocks == new->limits.blocks &&
            !memcmp(&old->limits.threads, &new->limits.threads, sizeof old->limits.threads) &&
+           same_shape(&old->limits.shape, &new->limits.shape) &&
            (!new->limits.longest || (old->limits.longest && new->limits.longest >= old->limits.longest));
 }
 

@@ -79,7 +79,7 @@ void explain_input(FILE *out, const struct check *check, struct operands x) {
     g_autofree char *label = check_label(check, CONVENTION_PLAIN);
     g_autofree char *contract = contract_text(check);
     fprintf(out, "%s: %s\n", label, contract);
-    for (uint32_t i = 0; i < MOST_OPERANDS && i < witness_operand_count(check); i++)
+    for (uint32_t i = 0; i < MOST_VALUES && i < witness_operand_count(check); i++)
         print_value(out, witness_field_names[i], operand_encoding(check, i), operands[i]);
     if (check_rounds(check) || check->op->kind == OPERATION_CONVERT)
         print_truth(out, check, oracle_operands(check, x));

@@ -155,7 +155,7 @@ struct array_cases plan_cases(const struct plan *plan, size_t i) {
     if (!check_has_cases(&s->check))
         return (struct array_cases){0};
     struct array_domain domain = array_domain_of(&s->check, plan->settings.seed);
-    domain.takes_rows = takes_rows(s->code);
+    domain.takes_rows = takes_rows(s->check.op, s->code);
     return plan->settings.only_case.n
                ? cases_of_one(domain, plan->settings.only_case, plan->gpu)
                : cases_plan(domain, plan_depth(plan, i), plan->settings.range, plan->gpu);

@@ -39,7 +39,7 @@ struct case_reader *case_reader_new(FILE *in, const char *name, const struct che
     r->arity = (int)operation_arity(check->op);
     r->result_bytes = storage_bytes(check_result(check));
     r->columns = usual_columns(r->arity);
-    for (uint32_t i = 0; i < MOST_OPERANDS; i++)
+    for (uint32_t i = 0; i < MOST_VALUES; i++)
         r->most[i] = all_bits(operand_encoding(check, i));
     r->most[COLUMN_RESULT] = all_bits(check_result(check));
     return r;

@@ -175,9 +175,9 @@ static bool read_causes(struct reading *r, json_t *causes, struct row *row) {
 
 // Its operands, or its case and array.
 static bool read_witness_input(struct reading *r, json_t *object, const struct row *row, struct witness *w) {
-    uint64_t *const operands[MOST_OPERANDS] = {&w->operands.a, &w->operands.b, &w->operands.c};
+    uint64_t *const operands[MOST_VALUES] = {&w->operands.a, &w->operands.b, &w->operands.c};
     const char *text = "";
-    for (uint32_t i = 0; i < MIN(witness_operand_count(&row->check), MOST_OPERANDS); i++)
+    for (uint32_t i = 0; i < MIN(witness_operand_count(&row->check), MOST_VALUES); i++)
         if (!unpack(r, object, "{s:s}", witness_field_names[i], &text) || !read_bits(r, text, operands[i]))
             return false;
     if (!check_has_cases(&row->check))
@@ -187,7 +187,7 @@ static bool read_witness_input(struct reading *r, json_t *object, const struct r
     if (!unpack(r, object, "{s:s, s:I, s:s}", "case", &text, "step", &step, "array", &array))
         return false;
     w->step = (uint64_t)step;
-    w->of_indices = !strcmp(array, "indices");
+    w->of_indices = strcmp(array, "out") != 0;
     return fields_parse(case_fields, text, &w->array_case, r->error);
 }
 

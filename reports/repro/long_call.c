@@ -18,7 +18,7 @@ static void append_run(GString *text, const struct repro *r) {
     const struct row *row = r->row;
     struct encoding operand = operand_encoding(&row->check, 0), result = check_result(&row->check);
     uint32_t n = r->witness->length, arity = operation_arity(row->check.op);
-    uint32_t starts[MOST_OPERANDS + 1] = {0};
+    uint32_t starts[MOST_VALUES + 1] = {0};
     for (uint32_t i = 0; i < arity; i++)
         starts[i] = long_call_offset(n, i);
     starts[arity] = MARGIN + long_call_offset(n, 3);

@@ -165,7 +165,8 @@ def test_writing_spares_what_a_folder_holds(tmp_path):
 )
 def test_the_library_gives_the_signature(op, format, options, operands, scalars, results):
     said = _library.signature(op, format, options)
-    assert [", ".join(map(" ".join, side)) for side in (said.operands, said.results)] == [operands, results]
+    sides = [", ".join(" ".join(array[:3]) for array in side) for side in (said.operands, said.results)]
+    assert sides == [operands, results]
     assert (said.op, said.device, said.scalars) == (op.lower(), "cpu", scalars.split())
 
 
