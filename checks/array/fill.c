@@ -1,10 +1,9 @@
-// fill_random and iota: every element has one right answer.
+// fill_random and iota: every element has one right answer, unless the fill promises only its range.
 #include "checks/screen/fill.h"
+#include "checks/array/fill_range.h"
 #include "checks/family.h"
 #include "checks/oracle.h"
 #include "checks/screen/block.h"
-
-enum { FILL_UPPER_BOUND = FIRST_OWN_CAUSE, FILL_NEIGHBOUR, FILL_WRONG };
 
 static const struct encoding F32 = {KIND_FLOAT, 32, 23};
 
@@ -97,6 +96,10 @@ static bool judge_fill(const struct answered_case *answered, struct array_tally 
         judge_iota(check, array_case->n, out, tally);
         return true;
     }
+    if (check->array.only_range) {
+        judge_fill_range(check, array_case->n, out, tally);
+        return true;
+    }
     struct encoding e = check->format->encoding;
     struct ends ends = ends_of(check);
     uint32_t bytes = element_bytes(e);
@@ -138,10 +141,13 @@ static struct isolated isolate_element(const struct array_domain *domain, struct
 
 static const char *problem_of_result(const struct check *check) {
     struct encoding e = check->format->encoding;
+    if (check->array.only_range)
+        return check->op->prototype->keyed ? problem_of_fill_range(check)
+                                           : "only_range goes with fill_random";
     if (!check->op->prototype->keyed)
         return e.kind == KIND_COMPLEX ? "it is not defined for complex numbers" : NULL;
-    bool is_defined = e.width == 32 ? e.kind != KIND_SIGNED : e.width == 16 && e.kind == KIND_FLOAT;
-    return is_defined ? NULL : "it is defined for u32, f32, bf16 and f16";
+    bool is_defined = e.width == 32 ? e.kind != KIND_SIGNED : is_bf16_or_f16(e);
+    return is_defined ? NULL : "it is defined for u32, f32, bf16 and f16; other floats need only_range";
 }
 
 static bool validate(const struct check *check, GError **error) {
@@ -150,14 +156,15 @@ static bool validate(const struct check *check, GError **error) {
 }
 
 static bool has_one_answer(const struct check *check, int cause) {
-    return cause == ARRAY_WROTE_OUTSIDE || !check->array.half_open;
+    return cause == ARRAY_WROTE_OUTSIDE || !(check->array.half_open || check->array.only_range);
 }
 
 const struct family fill_family = {
     .name = "fill",
     .counts = "inputs",
     .causes = {ARRAY_CAUSES, [FILL_UPPER_BOUND] = "upper_bound_reached", [FILL_NEIGHBOUR] = "wrong_neighbour",
-               [FILL_WRONG] = "gross_error"},
+               [FILL_WRONG] = "gross_error", [FILL_LOWER_BOUND] = "lower_bound_reached",
+               [FILL_OUT_OF_RANGE] = "out_of_range", [FILL_NAN] = "nan_invented"},
     .validate = validate,
     .cases = &fill_cases,
     .judge = judge_fill,
