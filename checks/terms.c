@@ -50,6 +50,8 @@ const struct contract_term contract_terms[] = {
 
     {TERM(array., interval, &interval_field), FILLS},
     {TERM(array., half_open, &flag_field), FILLS},
+    {TERM(array., only_range, CHOICE("usual", "closed", "open_low", "open_high", "open")), FILLS,
+     .may_be_absent = true},
 
     {TERM(array., accumulator, &format_field), SUMS},
     {TERM(array., depth, &height_field), SUMS},

@@ -18,6 +18,7 @@ struct interval {
 enum direction { DIRECTION_USUAL, DIRECTION_ASCENDING, DIRECTION_DESCENDING };
 enum ties { TIES_FIRST, TIES_LAST, TIES_ANY };
 enum nans { NANS_ABOVE, NANS_BELOW, NANS_FIRST, NANS_LAST, NANS_BY_BITS };
+enum range_ends { ENDS_UNSAID, ENDS_CLOSED, ENDS_OPEN_LOW, ENDS_OPEN_HIGH, ENDS_OPEN };
 enum zeros { ZEROS_EQUAL, ZEROS_ORDERED };
 
 struct array_terms {
@@ -28,6 +29,7 @@ struct array_terms {
     struct unit_model model;
     struct interval interval;
     bool half_open;
+    uint32_t only_range; // if set, a fill promises its interval, with these ends, and no particular values
     uint32_t order, ties, nans, zeros;
 
     struct array_limits limits;

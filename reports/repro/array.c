@@ -1,4 +1,5 @@
 // The reproducer of an array operation: its shrunk case, with the inputs written out.
+#include "checks/array/fill_range.h"
 #include "checks/family.h"
 #include "kernels/rows.h"
 #include "reports/repro/repro.h"
@@ -146,6 +147,28 @@ static void append_verdict(GString *text, const struct repro *r) {
             (uintmax_t)w->got);
 }
 
+// A generator with a state of its own will not give the witness again, so the fill runs until it leaves its
+// range.
+static void append_range_trials(GString *text, const struct repro *r, const struct array_domain *d) {
+    const struct array_case *t = &r->witness->array_case;
+    const struct variable *out = result_variable(r, false);
+    struct code_range range = fill_range_allowed(&r->row->check);
+    g_string_append_printf(
+        text, "    for (size_t trial = 0; trial < %ju; trial++) {\n    memset(data->out + %u, 0x%x, %ju);\n",
+        (uintmax_t)MIN((UINT64_C(1) << 27) / t->n + 1, r->record->device.gpu ? 1 << 16 : UINT32_MAX),
+        first_part(out, t), UNFILLED_BYTE, (uintmax_t)(t->n * part_bytes(out)));
+    append_calls(text, r, d);
+    g_string_append_printf(
+        text,
+        "    for (size_t i = 0; i < %1$ju; i++) {\n        unsigned long long got = data->out[%2$u + i];\n"
+        "        long long place = got & 0x%3$jxull ? 0x%3$jxull - got : got; // in the order of the values\n"
+        "        if (place < %4$jdll || place > %5$jdll)\n"
+        "            return printf(\"got 0x%%llx, which is not in the interval\\n\", got), 1;\n    }\n    }\n"
+        "    return puts(\"right\"), 0;\n}\n",
+        (uintmax_t)t->n, first_part(out, t), (uintmax_t)sign_bit(out->argument.encoding),
+        (intmax_t)range.least, (intmax_t)range.most);
+}
+
 bool append_array_program(GString *text, struct repro *r, GError **error) {
     struct array_domain d = array_domain_of(&r->row->check, r->record->seed);
     bool changed_input = (int)r->witness->cause == ARRAY_CHANGED_INPUT;
@@ -162,6 +185,10 @@ bool append_array_program(GString *text, struct repro *r, GError **error) {
     append_main_opening(text, r);
     append_arrays(text, r, &d, &arena);
     arena_clear(&arena);
+    if (r->row->check.array.only_range && (int)r->witness->cause != ARRAY_WROTE_OUTSIDE) {
+        append_range_trials(text, r, &d);
+        return true;
+    }
     g_string_append(text, changed_input ? "    static struct data before;\n    before = *data;\n" : "");
     append_calls(text, r, &d);
     if (changed_input)

@@ -1,4 +1,5 @@
 #include "sweep/array/arena.h"
+#include "checks/array/fill_range.h"
 #include <xxhash.h>
 
 enum { GUARD = 512, BOUNDARY = 256 };
@@ -103,6 +104,8 @@ void arena_fill(struct arena *a, const struct check *check, const struct array_c
     arena_lay_out(a, layout_in(&d, check, array_case));
     memset(a->bytes + l->inputs_end, POISON_BYTE, l->end - l->inputs_end);
     memset(a->bytes + l->workspace.start, 0, l->workspace.size);
+    if (check->array.only_range)
+        memset(a->bytes + l->results[0].start, UNFILLED_BYTE, l->results[0].size);
     fill_guards(a, &d);
     if (l->inputs_end)
         make_inputs(a, &d, array_case);

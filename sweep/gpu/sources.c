@@ -134,7 +134,7 @@ static bool screen_fill(const struct sweep *sweep, const struct array_case *arra
     struct gpu_context *gpu = gpu_source_of(sweep)->gpu;
     struct device *device = gpu->factory.device;
     struct layout l = layout_of(sweep->check, array_case, 0);
-    if (sweep->check->array.half_open || sweep->check->array.workspace)
+    if (sweep->check->array.half_open || sweep->check->array.only_range || sweep->check->array.workspace)
         return true;
     void *kernel = make_room(gpu, l.end, error)
                        ? own_kernel(gpu, source_for_fill_screen(), "conform_fill_screen", error)
