@@ -58,8 +58,9 @@ struct space check_space(const struct check *check, enum depth depth, uint64_t s
     if (domain.result.padding)
         domain.result = (struct encoding){KIND_FLOAT, domain.result.width - domain.result.padding,
                                           domain.result.fraction_bits - domain.result.padding};
-    return (check_screen(check) == SCREEN_NONE && !check_is_tabled(check) ? space_plan_unscreened
-                                                                          : space_plan)(domain, depth);
+    return (check_screen(check) == SCREEN_NONE && !check_is_tabled(check) && !check->op->unstated
+                ? space_plan_unscreened
+                : space_plan)(domain, depth);
 }
 
 // Vendors do not say whether a result is tiny before or after rounding, so one that must be flushed may be

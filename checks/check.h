@@ -51,6 +51,7 @@ struct check {
     enum answer answer;
     bool packed;                                  // a call takes two lanes, the low one first
     const struct format *operands[MOST_OPERANDS]; // where one is set, it overrides `from` and `format`
+    const char *against; // a second implementation's code, interned, which then is the reference; or NULL
 };
 
 extern const char *const answer_names[];

@@ -1,6 +1,7 @@
 #include "checks/family.h"
 
-const struct family *const families[] = {&elementwise_family, &fill_family, &sum_family, &order_family, NULL};
+const struct family *const families[] = {&elementwise_family, &fill_family,       &sum_family,
+                                         &order_family,       &comparison_family, NULL};
 
 // With no default, the compiler refuses a kind that has no family.
 const struct family *operation_family(const struct operation *op) {
@@ -29,7 +30,9 @@ struct signature check_signature(const struct check *check) {
 }
 
 bool check_validate(const struct check *check, GError **error) {
-    return check_family(check)->validate(check, error);
+    return check->op->unstated && !check->against
+               ? fail(error, FAULT_INPUT, "%s defines no result, so it needs 'against'", check->op->name)
+               : check_family(check)->validate(check, error);
 }
 
 const char *check_cause_name(const struct check *check, enum cause cause) {

@@ -28,13 +28,13 @@ struct family {
     void (*explain)(FILE *out, const struct answered_case *answered, uint64_t place);
 };
 
-extern const struct family elementwise_family, fill_family, sum_family, order_family;
+extern const struct family comparison_family, elementwise_family, fill_family, sum_family, order_family;
 extern const struct family *const families[]; // ends with NULL
 
 const struct family *operation_family(const struct operation *op);
 
 static inline const struct family *check_family(const struct check *check) {
-    return operation_family(check->op);
+    return check->against ? &comparison_family : operation_family(check->op);
 }
 
 // Whether its inputs are a list of array cases. Otherwise they are the operands of a space.

@@ -47,6 +47,7 @@ const struct contract_term contract_terms[] = {
     {FLAG(any_nan_bits), .may_be_absent = true},
     {FLAG(any_out_of_range), .may_be_absent = true},
     {FLAG(must_keep_subnormals), .may_be_absent = true},
+    {TERM(, against, &code_field), EVERY_KIND, .may_be_absent = true},
 
     {TERM(array., interval, &interval_field), FILLS},
     {TERM(array., half_open, &flag_field), FILLS},
@@ -93,7 +94,7 @@ void check_clear_unused_terms(struct check *check) {
 }
 
 char *contract_text(const struct check *check) {
-    static const char *const unsaid[] = {"usual", "0", "-0", "false", NULL};
+    static const char *const unsaid[] = {"", "usual", "0", "-0", "false", NULL};
     GString *text = g_string_new("round ");
     g_string_append(text, rounding_names[check->contract.round]);
     for (const struct contract_term *term = contract_terms; term->field.name; term++) {

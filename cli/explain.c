@@ -46,15 +46,18 @@ static int explain_row(const struct row *row, struct operands x) {
     const struct witness *w = o->witnesses;
     struct check lane = row->check;
     lane.packed = false;
-    printf("\n%s, ", row->subject);
-    explain_input(stdout, &lane, x);
+    lane.against = NULL;
+    printf(lane.op->unstated ? "\n%s:\n" : "\n%s, ", row->subject);
+    if (!lane.op->unstated)
+        explain_input(stdout, &lane, x);
     if (!has_run(o)) {
         printf("%s: %s\n", status_names[o->status], o->message);
         return EXIT_BROKEN;
     }
     if (!o->witness_count) {
-        puts("the subject gave that: exact");
-    } else if (check_joins_lanes(&row->check) || row->convention != CONVENTION_PLAIN) {
+        puts(row->check.against ? "the two implementations give the same result"
+                                : "the subject gave that: exact");
+    } else if (row->check.against || check_joins_lanes(&row->check) || row->convention != CONVENTION_PLAIN) {
         g_autofree char *call = witness_text(row, w);
         printf("%s: %s\n", w->within ? "within-ulp" : "failing", call);
     } else {
@@ -78,8 +81,10 @@ static int explain_subject(const struct options *o, struct plan *plan, GError **
     }
     g_auto(Record) record = {0};
     g_auto(Job) job = {.options.command = o->argv};
+    g_autoptr(Second) second = NULL;
     plan->settings.has_only_input = true;
     if (!parse_operands(o, &s->check, &plan->settings.only_input, error) ||
+        !second_start(&second, plan, o->filters, o->second, false, error) ||
         !watch_run(&job, plan, NULL, &record, error))
         return EXIT_BAD_INPUT;
     return explain_row(record.rows, plan->settings.only_input);

@@ -1,4 +1,5 @@
 #include "cli/options.h"
+#include "checks/comparison.h"
 #include "checks/family.h"
 #include "checks/terms.h"
 #include "kernels/suite_file.h"
@@ -38,10 +39,14 @@ enum {
     X(from, true, RUN | EXPLAIN | GEN | VERIFY) \
     X(round, true, RUN | SELFTEST | EXPLAIN | GEN | VERIFY) \
     X(ulp, true, RUN | EXPLAIN | VERIFY) \
-    X(include, true, RUN | EXPLAIN) \
-    X(typed, false, RUN | EXPLAIN) \
+    X(include, true, RUN | EXPLAIN | VERIFY) \
+    X(typed, false, RUN | EXPLAIN | VERIFY) \
     X(cc, true, RUN | EXPLAIN) \
     X(cflags, true, RUN | EXPLAIN) \
+    X(against, true, RUN | EXPLAIN | VERIFY) \
+    X(against_device, true, RUN | EXPLAIN | VERIFY) \
+    X(against_cc, true, RUN | EXPLAIN | VERIFY) \
+    X(against_cflags, true, RUN | EXPLAIN | VERIFY) \
     X(jobs, true, RUN | SELFTEST | VERIFY) \
     X(timeout, true, RUN | EXPLAIN) \
     X(saturate, false, RUN | EXPLAIN | GEN | VERIFY) \
@@ -60,14 +65,14 @@ enum {
 // clang-format on
 
 #define AS_ENUM(name, valued, commands) OPTION_##name,
-#define AS_GETOPT(name, valued, commands)                                                                    \
-    {#name, (valued) ? required_argument : no_argument, NULL, FIRST_CODE + OPTION_##name},
+#define AS_VALUED(name, valued, commands) valued,
 #define AS_FLAG(name, valued, commands) "--" #name,
 #define AS_COMMANDS(name, valued, commands) commands,
 enum option_id { OPTIONS(AS_ENUM) OPTION_COUNT };
 enum { FIRST_CODE = 256 };
-static const struct option table[] = {OPTIONS(AS_GETOPT){0}};
-static const char *const flags[] = {OPTIONS(AS_FLAG) NULL};
+static const bool takes_value[] = {OPTIONS(AS_VALUED)};
+static struct option table[OPTION_COUNT + 1];
+static const char *flags[OPTION_COUNT + 1];
 static const int goes_with[] = {OPTIONS(AS_COMMANDS)};
 static const char *const commands[] = {"run",   "devices", "list",   "selftest", "explain", "diff", "report",
                                        "repro", "gen",     "verify", "merge",    "help",    NULL};
@@ -85,6 +90,16 @@ static const struct {
     [COMMAND_VERIFY] = {1, 1, "one file of results, or - for standard input"},
     [COMMAND_REPRO] = {2, 2, "a run's folder and a subject's name"},
 };
+
+// A flag has hyphens where its name in C has underscores.
+static void spell_options(void) {
+    static char spellings[][32] = {OPTIONS(AS_FLAG)};
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        flags[id] = g_strdelimit(spellings[id], "_", '-');
+        table[id] = (struct option){flags[id] + 2, takes_value[id] ? required_argument : no_argument, NULL,
+                                    FIRST_CODE + (int)id};
+    }
+}
 
 static void append(char ***list, const char *item) {
     guint count = *list ? g_strv_length(*list) : 0;
@@ -145,6 +160,10 @@ static bool apply(struct options *o, enum option_id id, const char *value, GErro
     case OPTION_resume: o->resume = true; break;
     case OPTION_include: append(&o->includes, value); break;
     case OPTION_cflags: append(&o->settings.cflags, value); break;
+    case OPTION_against: o->against = value; break;
+    case OPTION_against_device: o->second.device = value; break;
+    case OPTION_against_cc: o->second.compiler = value; break;
+    case OPTION_against_cflags: append(&o->second.cflags, value); break;
     case OPTION_device: o->settings.device = value; break;
     case OPTION_cc: o->settings.compiler = value; break;
     case OPTION_quick: o->settings.effort = EFFORT_QUICK; break;
@@ -214,13 +233,18 @@ static bool check_combination(const struct options *o, const bool *given, GError
         return fail(error, FAULT_INPUT, "give --quick or --full, not both");
     static const enum option_id for_expressions[] = {OPTION_from,     OPTION_round,    OPTION_ulp,
                                                      OPTION_saturate, OPTION_contract, OPTION_include,
-                                                     OPTION_typed};
+                                                     OPTION_typed,    OPTION_against};
     for (size_t i = 0; i < G_N_ELEMENTS(for_expressions); i++)
         if (o->command == COMMAND_RUN && !o->expression && given[for_expressions[i]])
             return fail(
                 error, FAULT_INPUT,
                 "%s goes with --expr; a suite's subjects bring their own. Choose among them with --subject",
                 flags[for_expressions[i]]);
+    bool compares = o->against || second_differs(o->second);
+    if (o->command == COMMAND_VERIFY && !o->against && (compares || o->includes || o->typed))
+        return fail(error, FAULT_INPUT, "verify compiles nothing but the code of --against");
+    if (o->command == COMMAND_EXPLAIN && compares && !o->expression && (o->against || !o->filters.subjects))
+        return fail(error, FAULT_INPUT, "a comparison needs a subject; give --expr, or --subject of a suite");
     if (o->expression && o->filters.subjects)
         return fail(error, FAULT_INPUT, "--expr is the only subject of its run; leave out --subject");
     return true;
@@ -234,7 +258,7 @@ static bool is_kept(enum option_id id, const char **first, const char *value, GE
         [OPTION_contract] = "join the terms with semicolons",
         [OPTION_waivers] = "put the waivers in one file"};
     bool is_list = id == OPTION_format || id == OPTION_op || id == OPTION_subject || id == OPTION_include ||
-                   id == OPTION_cflags;
+                   id == OPTION_cflags || id == OPTION_against_cflags;
     *first = *first ? *first : value;
     return is_list || !strcmp(*first, value) ||
            fail(error, FAULT_INPUT, "give one %s, not both '%s' and '%s'%s%s", flags[id], *first, value,
@@ -257,6 +281,7 @@ bool options_parse(struct options *o, int argc, char *const *argv, GError **erro
                                        .jobs = MIN(available_cores(), MOST_JOBS),
                                        .timeout = 60,
                                        .range = usual_fill_range}};
+    spell_options();
     bool given[OPTION_COUNT] = {0}, named = false;
     const char *values[OPTION_COUNT] = {0};
     // The leading '-' returns other words in place, so that the recorded command keeps its order.
@@ -280,7 +305,7 @@ bool options_parse(struct options *o, int argc, char *const *argv, GError **erro
             return fail(error, FAULT_INPUT, "write %s in full, and not as '%s'", flags[id], argv[word]);
         if (table[id].has_arg && !is_kept(id, &values[id], optarg, error))
             return false;
-        if (table[id].has_arg && !*optarg && id != OPTION_cflags)
+        if (table[id].has_arg && !*optarg && id != OPTION_cflags && id != OPTION_against_cflags)
             return fail(error, FAULT_INPUT, "%s is empty; give it a value, or leave it out", flags[id]);
         given[id] = true;
         if (!apply(o, id, optarg, error))
@@ -303,19 +328,23 @@ void options_clear(struct options *o) {
     g_strfreev(o->filters.ops);
     g_strfreev(o->filters.subjects);
     g_strfreev(o->settings.cflags);
+    g_strfreev(o->second.cflags);
     g_strfreev(o->includes);
     g_strfreev(o->arguments);
 }
 
 bool check_of_options(const struct options *o, const char *who, struct check *check, GError **error) {
     struct filters f = o->filters;
-    *check = (struct check){.contract.saturate = o->saturate};
+    const char *against = o->against ? o->against : second_differs(o->second) ? o->expression : NULL;
+    *check = (struct check){.contract.saturate = o->saturate, .against = g_intern_string(against)};
     if (o->suite && !suite_define_formats(o->suite, error))
         return false;
-    if (!f.ops || f.ops[1] || !f.formats || f.formats[1])
+    check->op = against && !f.ops ? operation_of_code(o->expression, against) : NULL;
+    if ((f.ops ? !!f.ops[1] : !check->op) || !f.formats || f.formats[1])
         return fail(error, FAULT_INPUT, "%s needs one --op and one --format, as in --op add --format bf16",
                     who);
-    if (!parse_operation(f.ops[0], &check->op, error) || !parse_format(f.formats[0], &check->format, error) ||
+    if ((f.ops && !parse_operation(f.ops[0], &check->op, error)) ||
+        !parse_format(f.formats[0], &check->format, error) ||
         (o->from && !parse_format(o->from, &check->from, error)) ||
         (o->round && !parse_rounding(o->round, &check->contract.round, error)) ||
         (o->ulp && !parse_bound(o->ulp, &check->contract.ulp, error)))

@@ -1,5 +1,5 @@
 #pragma once
-#include "schedule/plan.h"
+#include "schedule/against/second.h"
 
 enum command {
     COMMAND_RUN,
@@ -22,6 +22,8 @@ struct options {
     char *const *argv;
     struct settings settings;
     struct filters filters;
+    const char *against;
+    struct second_settings second;
     const char *suite, *out, *expression, *from, *round, *ulp, *contract, *got, *baseline, *waivers;
     bool saturate, typed, binary, csv, answers, resume;
     char **includes, **arguments;

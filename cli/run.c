@@ -9,10 +9,8 @@
 
 static struct suite *expression_suite(const struct options *o, GError **error) {
     struct check check;
-    const char *const *includes =
-        o->includes ? (const char *const *)o->includes : (const char *const[]){NULL};
     return check_of_options(o, "--expr", &check, error)
-               ? suite_of_expression(o->expression, &check, includes, o->typed, error)
+               ? suite_of_expression(o->expression, &check, (const char *const *)o->includes, o->typed, error)
                : NULL;
 }
 
@@ -26,7 +24,7 @@ static struct suite *chosen_suite(const struct options *o, const struct device_i
 static void suggest_types(const struct options *o, struct record *record) {
     const struct row *row = record->rows;
     const char *type = check_has_cases(&row->check) ? NULL : native_type(operand_format(&row->check, 0));
-    if (o->expression && !o->typed && type &&
+    if (o->expression && !o->typed && type && !row->check.against &&
         row->outcome.failing[CAUSE_GROSS] > outcome_inputs(&row->outcome) / 8)
         record_notice(record,
                       g_strdup_printf(
@@ -36,10 +34,12 @@ static void suggest_types(const struct options *o, struct record *record) {
 static int run_plan(const struct options *o, struct plan *plan, GError **error) {
     g_auto(Record) record = {0};
     g_auto(Job) job = {0};
+    g_autoptr(Second) second = NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < plan->suite->subjects->len; i++)
         g_ptr_array_add(names, (char *)g_array_index(plan->suite->subjects, struct subject, i).name);
-    if (!watch_open(&job, o, names, error) || !watch_run(&job, plan, NULL, &record, error))
+    if (!second_start(&second, plan, o->filters, o->second, o->out, error) ||
+        !watch_open(&job, o, names, error) || !watch_run(&job, plan, NULL, &record, error))
         return EXIT_BROKEN;
     suggest_types(o, &record);
     return watch_conclude(&job, &record, error);
@@ -58,6 +58,8 @@ int with_plan(const struct options *o, int (*use)(const struct options *, struct
     settings.gpus = device.sharing;
     settings.estimates = settings.effort == EFFORT_FULL;
     settings.detailed = o->out || o->baseline;
+    if (suite && second_differs(o->second))
+        suite_compare_all(suite);
     int status = suite && plan_make(&plan, suite, o->filters, settings, &device, error) ? use(o, &plan, error)
                                                                                         : EXIT_BAD_INPUT;
     plan_clear(&plan);

@@ -3,6 +3,7 @@
 #include "checks/screen/isa.h"
 #include "cli/commands.h"
 #include "cli/watch.h"
+#include "schedule/against/exchange.h"
 #include "streams/gen.h"
 #include "streams/verify.h"
 #include <errno.h>
@@ -26,9 +27,16 @@ static struct suite *plan_results(const struct options *o, const char *who, cons
              check.op->name);
         return NULL;
     }
-    struct suite *suite = suite_of_results(who, name, &check);
+    struct suite *suite =
+        check.against
+            ? suite_of_expression(check.against, &check, (const char *const *)o->includes, o->typed, error)
+            : suite_of_results(who, name, &check);
+    if (!suite)
+        return NULL;
+    g_array_index(suite->subjects, struct subject, 0).name = suite_keep(suite, name);
     struct settings settings = o->settings;
     settings.detailed = true;
+    settings.device = "cpu";
     plan_make(plan, suite, (struct filters){0}, settings, &(struct device_info){0}, NULL);
     return suite;
 }
@@ -65,8 +73,15 @@ static bool judge_stream(const struct options *o, struct stream stream, struct j
         return false;
     plan->given = source ? plan_walk(plan, 0) : (dots ? dots_walk_new : text_walk_new)(stream);
     plan->given->once = !source || source->once;
+    g_autoptr(Source) other = plan->exchange ? exchange_source_new(plan->exchange) : NULL;
+    struct reply code = {.code_digest = revision};
+    if (other && !exchange_load(plan->exchange, 0, false))
+        return fail(error, plan->exchange->fatal ? plan->exchange->fault : FAULT_SYSTEM, "%s",
+                    plan->exchange->message);
+    if (other && revision)
+        exchange_identify(plan->exchange, &code);
     struct local_subject local = {
-        source, revision, {.id = "file", .name = "results made elsewhere"}, isa.name};
+        source, code.code_digest, {.id = "file", .name = "results made elsewhere"}, isa.name, other};
     return watch_run(job, plan, &local, record, error);
 }
 
@@ -99,7 +114,9 @@ int command_verify(const struct options *o, GError **error) {
     g_autoptr(Suite) suite = plan_results(o, "verify", name, &plan, error);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_ptr_array_add(names, (char *)name);
-    if (!suite || !watch_open(&job, o, names, error) || !verify(o, &job, &plan, &record, error))
+    g_autoptr(Second) second = NULL;
+    if (!suite || !second_start(&second, &plan, (struct filters){0}, o->second, o->out, error) ||
+        !watch_open(&job, o, names, error) || !verify(o, &job, &plan, &record, error))
         return EXIT_BAD_INPUT;
     return watch_conclude(&job, &record, error);
 }

@@ -46,6 +46,12 @@ typedef struct conform_record conform_record;
 conform_record *conform_check(const char *op, const char *format, const char *options, const char *name,
                               conform_function *function, void *context);
 
+/* The same, with a second function as the reference: a result fails where the two differ. `op` may be
+   "any_unary", "any_binary" or "any_ternary"; with any other, the record also says which side is right. */
+conform_record *conform_compare(const char *op, const char *format, const char *options, const char *name,
+                                conform_function *function, void *context, conform_function *second,
+                                void *second_context);
+
 /* Says what conform_check would hand a function and want back, without running anything. Returns 0, with JSON
    in `text`, which has room for `size` bytes; or else a status, with the reason there. The keys are "op",
    "family", "device", "operands", "results" and "scalars", the other members of a batch that the function

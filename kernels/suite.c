@@ -56,7 +56,7 @@ struct suite *suite_of_expression(const char *code, const struct check *check, c
     g_autoptr(Suite) suite = suite_new("expr");
     g_autoptr(GString) preamble = g_string_new(NULL);
     suite->is_expression = suite->portable = true;
-    for (; *includes; includes++) {
+    for (; includes && *includes; includes++) {
         if (!append_include(preamble, ".", *includes, error))
             return NULL;
         suite->language = language_for_both(suite->language, language_of_header(*includes));

@@ -1,4 +1,5 @@
 #include "kernels/suite_scope.h"
+#include "checks/comparison.h"
 #include "checks/family.h"
 #include <fnmatch.h>
 
@@ -171,6 +172,8 @@ static char *call_by_name(const struct subject *s) {
 
 static bool add_subject(struct reader *r, const struct node *node, const struct scope *scope) {
     struct subject s = scope->subject;
+    if (!s.check.op && s.check.against)
+        s.check.op = operation_of_code(s.code, s.check.against);
     if (!s.check.op || !s.check.format || !(s.name || s.code))
         return node_refuse(node, r->error, "this subject has no %s",
                            !s.check.op       ? "op"
@@ -186,6 +189,7 @@ static bool add_subject(struct reader *r, const struct node *node, const struct 
     if (!amend(r, scope, &s))
         return false;
     check_clear_unused_terms(&s.check);
+    s.check.against = g_intern_string(scope_expand(r, scope, s.check.against));
     s.source = scope_expand(r, scope, s.source);
     s.needs = scope_expand(r, scope, s.needs);
     s.lacks = scope_expand(r, scope, s.lacks);

@@ -22,10 +22,15 @@ struct conform_record {
 };
 
 static bool judge_function(conform_record *r, const struct request *request, struct job *job,
-                           struct source_factory *factory, struct callback callback) {
+                           struct source_factory *factory, const struct callback callbacks[2]) {
     const struct check *check = &plan_subject(&r->plan, 0)->check;
     struct device *device = factory->device;
-    struct function function = {callback};
+    struct function function = {callbacks[0]}, second = {callbacks[1]};
+    if (check->against && (!second.callback.function || device->info.gpu))
+        return fail(&r->error, FAULT_INPUT, "%s",
+                    device->info.gpu
+                        ? "a comparison's functions take arrays on the CPU, and may move them to any device"
+                        : "in the library, the second implementation is a function: see conform_compare");
     struct space space = plan_space(&r->plan, 0);
     if (space.count && device->info.gpu && !operation_is_predicate(check->op) &&
         MIN(space.domain.operand.width, check_result(check).width) < 16)
@@ -36,12 +41,15 @@ static bool judge_function(conform_record *r, const struct request *request, str
         space.count ? other_calls_new(&function.callback, check, space, device, plan_depth(&r->plan, 0))
                     : NULL;
     g_autoptr(Source) source = factory->of_function(factory, &function);
+    g_autoptr(Source) other = check->against ? factory->of_function(factory, &second) : NULL;
+    if (other)
+        other_calls_hold_against(function.other_calls, &second.callback);
     uint64_t revision = request->revision ? XXH3_64bits(request->revision, strlen(request->revision)) : 0;
-    bool ran =
-        in_process_run(&r->plan, (struct local_subject){source, revision, device->info, factory->screens},
-                       (struct observer){job_start, .on_checkpoint = job_save, .context = job,
-                                         .keeps_record = request->revision},
-                       &r->record, &r->error);
+    bool ran = in_process_run(&r->plan,
+                              (struct local_subject){source, revision, device->info, factory->screens, other},
+                              (struct observer){job_start, .on_checkpoint = job_save, .context = job,
+                                                .keeps_record = request->revision},
+                              &r->record, &r->error);
     g_autofree char *note = ran && function.other_calls ? other_calls_note(function.other_calls) : NULL;
     if (note && has_run(&r->record.rows->outcome))
         g_strlcpy(r->record.rows->outcome.message, note, sizeof r->record.rows->outcome.message);
@@ -66,7 +74,7 @@ static void print_changes(FILE *out, const void *diff) {
 }
 
 static void run(conform_record *r, const struct request *request, const char *name,
-                struct callback callback) {
+                const struct callback callbacks[2]) {
     g_auto(Job) job = {0};
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_ptr_array_add(names, (char *)name);
@@ -78,7 +86,7 @@ static void run(conform_record *r, const struct request *request, const char *na
                                                          request->settings, &device->info, &r->error)
                                          ? source_factory_open(device, &r->error)
                                          : NULL;
-    if (factory && judge_function(r, request, &job, factory, callback)) {
+    if (factory && judge_function(r, request, &job, factory, callbacks)) {
         r->status = job_conclude(&job, &r->record, &r->error);
         r->changes = job.options.baseline ? printed(print_changes, &job.diff) : NULL;
     }
@@ -89,20 +97,29 @@ static void run(conform_record *r, const struct request *request, const char *na
 }
 
 // The function meets its caller's modes and may change them. Everything else meets the default ones.
-EXPORT conform_record *conform_check(const char *op, const char *format, const char *options,
-                                     const char *name, conform_function *function, void *context) {
+EXPORT conform_record *conform_compare(const char *op, const char *format, const char *options,
+                                       const char *name, conform_function *function, void *context,
+                                       conform_function *second, void *second_context) {
     FORMAT_SCOPE;
     conform_record *r = g_new0(conform_record, 1);
-    struct modes modes;
+    struct modes modes, second_modes;
     g_auto(Request) request = {0};
     r->texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     modes_set_aside(&modes);
+    second_modes = modes;
+    const struct callback callbacks[] = {{function, context, &modes},
+                                         {second, second_context, &second_modes}};
     if (!op || !format || !function)
         fail(&r->error, FAULT_INPUT, "conform_check needs an operation, a format and a function");
-    else if (request_read(&request, op, format, options, &r->error))
-        run(r, &request, name ? name : "function", (struct callback){function, context, &modes});
+    else if (request_read(&request, op, format, options, second ? "a second function" : NULL, &r->error))
+        run(r, &request, name ? name : "function", callbacks);
     modes_restore(&modes);
     return r;
+}
+
+EXPORT conform_record *conform_check(const char *op, const char *format, const char *options,
+                                     const char *name, conform_function *function, void *context) {
+    return conform_compare(op, format, options, name, function, context, NULL, NULL);
 }
 
 EXPORT enum conform_status conform_status_of(const conform_record *r) {

@@ -79,9 +79,10 @@ static bool take_formats(char *const *terms, GError **error) {
 }
 
 bool request_read(struct request *r, const char *op, const char *format, const char *options,
-                  GError **error) {
+                  const char *against, GError **error) {
     static char *const no_words[] = {NULL};
-    *r = (struct request){.settings = {.effort = EFFORT_STANDARD,
+    *r = (struct request){.check.against = g_intern_string(against),
+                          .settings = {.effort = EFFORT_STANDARD,
                                        .jobs = available_cores(),
                                        .detailed = true,
                                        .range = usual_fill_range,

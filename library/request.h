@@ -17,7 +17,7 @@ struct request {
 
 // It touches no file.
 bool request_read(struct request *request, const char *op, const char *format, const char *options,
-                  GError **error);
+                  const char *against, GError **error);
 void request_clear(struct request *request);
 typedef struct request Request;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)

@@ -66,7 +66,7 @@ static char *describe(const char *op, const char *format, const char *options, G
     FORMAT_SCOPE;
     g_auto(Request) request = {0};
     struct device_info device = {0};
-    return request_read(&request, op, format, options, error) &&
+    return request_read(&request, op, format, options, NULL, error) &&
                    device_find(request.device ? request.device : "cpu", &device, error)
                ? signature_text(&request.check, device.id)
                : NULL;

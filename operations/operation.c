@@ -50,6 +50,13 @@ static int max_or_nan(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t 
 
 const struct operation operation_never = {"never", COMPARE(0)};
 
+// Nothing is judged by these functions.
+const struct operation unstated_operations[] = {
+    {"any_unary", OPERATION_FUNCTION, .unstated = true, .unary = mpfr_set},
+    {"any_binary", OPERATION_FUNCTION, .unstated = true, .binary = mpfr_add},
+    {"any_ternary", OPERATION_FUNCTION, .unstated = true, .ternary = mpfr_fma},
+};
+
 const struct operation operations[] = {
     {"convert", OPERATION_CONVERT, .unary = mpfr_set},
     {"bitcast", OPERATION_BITCAST},
@@ -140,6 +147,9 @@ const struct operation *operation_find(const char *name) {
     for (const struct operation *op = operations; op->name; op++)
         if (!strcasecmp(name, op->name))
             return op;
+    for (size_t i = 0; i < sizeof unstated_operations / sizeof *unstated_operations; i++)
+        if (!strcasecmp(name, unstated_operations[i].name))
+            return &unstated_operations[i];
     return NULL;
 }
 

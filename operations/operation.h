@@ -33,6 +33,7 @@ struct operation {
     bool keeps_nan;      // min and max: any NaN operand gives NaN
     bool may_signal;     // C lets a signalling NaN give NaN where a quiet one gives a number
     bool sign_only;      // it changes the sign bit and no other, even of a NaN
+    bool unstated;       // it only says how many operands two implementations of something take
     int (*unary)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
     int (*binary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
     int (*ternary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
@@ -44,6 +45,8 @@ struct operation {
 };
 
 extern const struct operation operations[]; // ends with a null name
+
+extern const struct operation unstated_operations[3]; // by their number of operands
 
 // In any letter case; NULL when there is none.
 const struct operation *operation_find(const char *name);

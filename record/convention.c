@@ -23,6 +23,8 @@ bool convention_choose(const bool chosen[CONVENTION_COUNT], enum convention *con
 }
 
 bool convention_validate(enum convention convention, const struct check *check, GError **error) {
+    if (check->against && conventions[convention].widens)
+        return fail(error, FAULT_INPUT, "a widened result is not compared; leave out 'against'");
     const char *key = conventions[convention].key;
     if (key && check_has_cases(check))
         return fail(error, FAULT_INPUT, "%s: '%s' is for operations on single values", check->op->name, key);

@@ -4,7 +4,18 @@
 #include <inttypes.h>
 #include <math.h>
 
+static char *sides_text(struct sides s) {
+    if (!s.judged)
+        return g_strdup("");
+    return g_strdup_printf(
+        "where they differ, the subject is exact on %s inputs and fails the contract on %s; the "
+        "second implementation is exact on %s and fails on %s",
+        COUNT_TEXT(s.exact[0]), COUNT_TEXT(s.failing[0]), COUNT_TEXT(s.exact[1]), COUNT_TEXT(s.failing[1]));
+}
+
 char *diagnosis_text(const struct row *row) {
+    if (row->check.against)
+        return sides_text(row->outcome.sides);
     struct diagnosis d = row->outcome.diagnosis;
     uint64_t inputs = d.held;
     if (!d.model || !inputs)
@@ -32,7 +43,7 @@ GStrv environment_of(const struct record *record) {
         "target",   d->target,     "driver",      d->driver, "toolkit", d->toolkit,
         "compiler", d->compiler,   "flags",       flags,     "suite",   record->suite,
         "depth",    record->depth, "seed",        seed,      "conform", record->version,
-        "MPFR",     record->mpfr,  "shard",       shard};
+        "MPFR",     record->mpfr,  "shard",       shard,     "against", record->second ? record->second : ""};
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i += 2) {
         g_autofree char *value = printable(pairs[i + 1], G_MAXLONG);

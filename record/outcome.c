@@ -136,6 +136,11 @@ void outcome_add(struct outcome *total, const struct outcome *part) {
     total->seconds += part->seconds;
     total->bound_used = MAX(total->bound_used, part->bound_used);
     total->digest += part->digest;
+    total->sides.judged += part->sides.judged;
+    for (int side = 0; side < 2; side++) {
+        total->sides.exact[side] += part->sides.exact[side];
+        total->sides.failing[side] += part->sides.failing[side];
+    }
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++) {
         total->failing[cause] += part->failing[cause];
         total->within[cause] += part->within[cause];

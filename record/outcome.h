@@ -1,6 +1,7 @@
 // What a sweep of one subject found, in a form that adds up across its parts.
 #pragma once
 #include "checks/array/identify.h"
+#include "checks/comparison.h"
 #include "checks/error_map.h"
 #include "checks/failures.h"
 
@@ -19,6 +20,7 @@ struct witness {
     uint32_t length; // of a whole-array subject's long call, or 0
     bool within, worst;
     bool of_indices;
+    enum right_side right; // of a comparison, where `want` is the second implementation's result
 
     // An array subject's has a case and no operands. Its index is a place in `out`, or in `indices`.
     struct array_case array_case;
@@ -46,6 +48,7 @@ struct outcome {
     enum sameness across_runs, across_launches; // of an array subject's results
     struct diagnosis diagnosis;
     struct identity identity;
+    struct sides sides;
 
     // From the error map. The map is of the failing results or, if there are none, of those within-ulp.
     struct reach reaches[CAUSE_COUNT][REACHES];

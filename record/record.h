@@ -66,8 +66,9 @@ struct record {
     const char *fill_range,
         *only_case; // what chose an array subject's cases, as text; NULL if it is not known
     const char *directory,
-        *folder;            // where the run was started, and where it wrote its files; either may be NULL
-    const char *cc;         // from --cc, or NULL
+        *folder;        // where the run was started, and where it wrote its files; either may be NULL
+    const char *cc;     // from --cc, or NULL
+    const char *second; // where a comparison's second implementation ran, and how it was compiled; or NULL
     char *const *preambles; // of a record that was read
     const struct format *const *formats; // those that were defined for it, up to a NULL
     GPtrArray *notices;                  // what the reader should know that belongs to no row; may be NULL

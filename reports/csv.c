@@ -54,7 +54,7 @@ char *results_csv(const struct record *record) {
 
 char *failures_csv(const struct record *record) {
     GString *out =
-        g_string_new("suite,subject,op,format,from,round,a,b,c,got,want,cause,ulp,lane,case,place\r\n");
+        g_string_new("suite,subject,op,format,from,round,a,b,c,got,want,cause,ulp,lane,case,place,right\r\n");
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++)
         for (const struct witness *w = row->outcome.witnesses;
              w < row->outcome.witnesses + row->outcome.witness_count; w++) {
@@ -71,11 +71,13 @@ char *failures_csv(const struct record *record) {
             g_string_append(out, !row->check.packed ? ",," : w->lane ? ",1," : ",0,");
             g_auto(WitnessView) view = witness_view(row, w);
             if (view.place && !w->line)
-                g_string_append_printf(out, "%s,%s\r\n", view.array_case, view.place);
+                g_string_append_printf(out, "%s,%s,", view.array_case, view.place);
             else if (w->line)
-                g_string_append_printf(out, ",line %" PRIu64 "\r\n", w->line);
+                g_string_append_printf(out, ",line %" PRIu64 ",", w->line);
             else
-                g_string_append(out, ",\r\n");
+                g_string_append(out, ",,");
+            cell(out, right_side_names[w->right]);
+            end_line(out);
         }
     return g_string_free(out, false);
 }

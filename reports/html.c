@@ -32,6 +32,8 @@ static json_t *witness_json(const struct row *row, const struct witness *w) {
     g_string_append_printf(title, "%s%s", w->within ? ", within-ulp" : "", w->worst ? ", the worst" : "");
     if (w->error > 0)
         g_string_append_printf(title, ", %.4g ulp", w->error);
+    if (w->right)
+        g_string_append_printf(title, ", %s", right_side_text(w->right));
     if (row->check.packed)
         g_string_append(title, w->lane ? ", high lane" : ", low lane");
     return json_pack("{s:s, s:o, s:o}", "title", title->str, "values", values, "text",

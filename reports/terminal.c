@@ -32,6 +32,8 @@ void print_heading(FILE *out, const struct record *record) {
     fprintf(out, "suite %s, %zu subject%s%s%s%s%s%s%s\n", record->suite, record->row_count,
             record->row_count == 1 ? "" : "s", *d->toolkit ? "; " : "", d->toolkit, *d->compiler ? "; " : "",
             d->compiler, *flags ? " " : "", flags);
+    if (record->second)
+        fprintf(out, "against %s\n", record->second);
     fflush(out);
 }
 

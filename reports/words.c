@@ -59,6 +59,12 @@ static char *place_text(const struct witness_view *view, uint64_t line) {
     return g_string_free(text, false);
 }
 
+const char *right_side_text(enum right_side right) {
+    static const char *const texts[] = {"", "the subject is right", "the second is right",
+                                        "both are within the contract", "both are wrong"};
+    return texts[right];
+}
+
 char *witness_text(const struct row *row, const struct witness *w) {
     const struct check *check = &row->check;
     g_auto(WitnessView) view = witness_view(row, w);
@@ -68,7 +74,7 @@ char *witness_text(const struct row *row, const struct witness *w) {
     for (uint32_t i = 0; i < view.operand_count; i++)
         append_value(text, i ? ", " : "", view.operands[i]);
     append_value(text, " gave ", view.got);
-    append_value(text, ", want ", view.want);
+    append_value(text, check->against ? ", and the second implementation " : ", want ", view.want);
     g_string_append(text, check_lanes(check) == 1 ? "" : w->lane ? " in the high lane" : " in the low lane");
     if (w->length)
         g_string_append_printf(text, " in a call of %s elements", COUNT_TEXT(w->length));
@@ -76,6 +82,8 @@ char *witness_text(const struct row *row, const struct witness *w) {
         g_string_append_printf(text, " in %s", conventions[row->convention].call_names[w->lane]);
     if (w->line)
         g_string_append_printf(text, " on line %" PRIu64, w->line);
+    if (w->right)
+        g_string_append_printf(text, "; %s", right_side_text(w->right));
     return g_string_free(text, false);
 }
 
@@ -88,7 +96,9 @@ char *extent_text(const struct row *row) {
                            : row->exhaustive ? "all"
                                              : "a sample of",
                            COUNT_TEXT(outcome_inputs(o)), check_family(&row->check)->counts,
-                           failing || within ? "" : "exact");
+                           failing || within    ? ""
+                           : row->check.against ? "the same"
+                                                : "exact");
     if (failing)
         g_string_append_printf(text, "%s failing", COUNT_TEXT(failing));
     struct distinct distinct = distinct_failures(row);

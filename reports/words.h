@@ -27,3 +27,6 @@ char *reach_text(const struct row *row, enum cause cause);
 
 // "2 failed, 0 errors, 40 passed, 3 skipped"
 char *tally_text(const struct record *record);
+
+// Such as "the subject is right".
+const char *right_side_text(enum right_side right);

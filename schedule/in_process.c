@@ -30,8 +30,9 @@ bool in_process_run(const struct plan *plan, struct local_subject subject, struc
     if (!observer.on_start(observer.context, record, error))
         return false;
     struct scheduler *scheduler = scheduler_new(plan, record);
-    struct task_runner runner = {{&plan_subject(plan, 0)->check, subject.source, {plan->settings.jobs}},
-                                 partition_of(plan, 0)};
+    struct task_runner runner = {
+        {&plan_subject(plan, 0)->check, subject.source, {plan->settings.jobs}, .other = subject.other},
+        partition_of(plan, 0)};
     int64_t clock = g_get_monotonic_time(), checkpoint_due = clock + FIRST_CHECKPOINT_US;
     bool usable = true;
     while (usable && scheduler_workload(scheduler).open && !(observer.stop && *observer.stop)) {

@@ -8,6 +8,7 @@ struct local_subject {
     uint64_t revision; // changes whenever its results may
     struct device_info device;
     const char *screens;
+    struct source *other; // for a comparison
 };
 
 // Fails if the run could not begin, or met bad input. Any other mishap is a row with status error. The caller

@@ -191,6 +191,7 @@ void plan_begin_record(const struct plan *plan, struct record *record) {
         plan->settings.only_case.n ? fields_print(case_fields, &plan->settings.only_case) : g_strdup("");
     g_autofree char *fill_range = g_strdup_printf("key=0x%jx offset=%ju count=%ju", (uintmax_t)range.key,
                                                   (uintmax_t)range.offset, (uintmax_t)range.count);
+    record->second = record_keep(record, plan->second);
     record->only_case = record_keep(record, only_case);
     record_take_formats(record);
     record->fill_range = record_keep(record, fill_range);

@@ -36,6 +36,10 @@ struct plan {
     GStrv flags;
     bool gpu;
     struct walk *given; // if set, a file has the inputs of the only subject
+
+    // Of a run with comparisons: schedule/against/second.h.
+    struct exchange *exchange;
+    const char *second;
 };
 
 // A filter that matches nothing is an error, even beside one that does: it is a subject that the user thinks

@@ -70,7 +70,8 @@ static enum sweep_end judge_cases(struct text_walk *w, struct sweep sweep, struc
         screen ? judge_range(screen, sweep, true, judged, part.failures, error) : SWEEP_SOURCE_FAILED;
     if (end != SWEEP_JUDGED)
         return end;
-    if ((first && judged->status == STATUS_FAIL && !diagnosis_choose(sweep, judged, diagnosis, error)) ||
+    if ((first && !sweep.other && judged->status == STATUS_FAIL &&
+         !diagnosis_choose(sweep, judged, diagnosis, error)) ||
         !diagnosis_count(screen, sweep, diagnosis, error))
         return SWEEP_SOURCE_FAILED;
     for (struct witness *witness = judged->witnesses; witness < judged->witnesses + judged->witness_count;

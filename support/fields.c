@@ -103,3 +103,17 @@ char *fields_print(const struct field *table, const void *whole) {
     }
     return g_string_free(text, false);
 }
+
+static bool parse_code(const struct field *field, const char *text, void *member, GError **error) {
+    (void)field, (void)error;
+    *(const char **)member = *text ? g_intern_string(text) : NULL;
+    return true;
+}
+
+static char *print_code(const struct field *field, const void *member) {
+    (void)field;
+    const char *code = *(const char *const *)member;
+    return g_utf8_make_valid(code ? code : "", -1);
+}
+
+const struct field_type code_field = {parse_code, print_code};

@@ -23,6 +23,9 @@ struct field {
 // Their members are a uint64_t, a uint32_t and a bool.
 extern const struct field_type count_field, choice_field, flag_field;
 
+// Its member is an interned string, or NULL for an empty one.
+extern const struct field_type code_field;
+
 static inline bool field_parse(const struct field *field, const char *text, void *whole, GError **error) {
     return field->type->parse(field, text, (char *)whole + field->offset, error);
 }

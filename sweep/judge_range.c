@@ -70,6 +70,8 @@ void outcome_conclude(struct outcome *outcome, uint64_t exact, const uint64_t co
 
 enum sweep_end judge_range(struct screen *screen, struct sweep sweep, bool detailed, struct outcome *outcome,
                            GArray **failures, GError **error) {
+    if (screen->judge_range)
+        return screen->judge_range(sweep, outcome, failures, error);
     int64_t began = g_get_monotonic_time();
     g_autoptr(GHashTable) call_lengths = g_hash_table_new(NULL, NULL);
     g_autofree struct error_map *error_map = g_new0(struct error_map, 1);

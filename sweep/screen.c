@@ -1,6 +1,7 @@
 #include "sweep/screen.h"
 
-static screen_kind *const kinds[] = {table_screen_open, vector_screen_open, mpfr_screen_open};
+static screen_kind *const kinds[] = {comparison_screen_open, table_screen_open, vector_screen_open,
+                                     mpfr_screen_open};
 
 struct screen *screen_open(const struct sweep *sweep, uint32_t fault_model, GError **error) {
     struct screen *host = NULL;
@@ -13,7 +14,7 @@ struct screen *screen_open(const struct sweep *sweep, uint32_t fault_model, GErr
     }
     struct source *source = sweep->source;
     struct screen *in_place =
-        source->screen_in_place ? source->screen_in_place(source, sweep->check, host) : NULL;
+        source->screen_in_place && host->judge ? source->screen_in_place(source, sweep->check, host) : NULL;
     return in_place ? in_place : host;
 }
 

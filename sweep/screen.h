@@ -5,6 +5,8 @@
 #include "checks/screen/table.h"
 #include "sweep/source.h"
 
+struct outcome;
+
 // What a sweep yields. All of it merges in any order. A screen gathers the parts that are there.
 struct evidence {
     struct tally tally;
@@ -21,6 +23,9 @@ struct screen {
     uint64_t second;        // about how many results it takes a second, if all of them fail
     struct table *table;    // its own, if it judges by one
     struct screen *on_host; // its own, if it judges on a device
+    // In place of `judge`, for a screen whose verdicts are not MPFR's, and which so describes its own
+    // witnesses.
+    enum sweep_end (*judge_range)(struct sweep, struct outcome *, GArray **failures, GError **);
 };
 
 // The fastest screen that can judge the sweep's check, space and source.
@@ -38,4 +43,4 @@ static inline bool screen_judge(struct screen *screen, const struct sweep *sweep
 
 // Each kind gives NULL, with no error, for what it cannot judge.
 typedef struct screen *screen_kind(const struct sweep *sweep, uint32_t fault_model, GError **error);
-screen_kind table_screen_open, vector_screen_open, mpfr_screen_open;
+screen_kind comparison_screen_open, table_screen_open, vector_screen_open, mpfr_screen_open;

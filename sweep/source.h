@@ -9,7 +9,7 @@ struct arena;
 struct array_case;
 struct screen;
 
-enum { MOST_COLLECTED = 1 << 18 };
+enum { MOST_COLLECTED = 1 << 18, MOST_ASKED_AHEAD = 1 << 20 };
 
 // Runs a subject on a filled arena, and leaves its outputs there. From any thread, one at a time.
 typedef bool array_call(const struct sweep *, const struct array_case *, struct arena *, GError **);
@@ -27,6 +27,10 @@ struct source {
 
     // A faster way, for a subject that can work on a screen's block while that is in the cache.
     void (*fill_block)(const struct sweep *, struct block *);
+
+    // For a source in another process: starts on at most MOST_ASKED_AHEAD inputs. `results` then gives parts
+    // of that range alone.
+    void (*ask_ahead)(const struct sweep *);
 
     array_call *call;
     array_call *call_long; // a subject on single values that takes a call of any length
@@ -46,3 +50,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 
 // The results of the sweep's range, as far as its space goes, in `room`.
 bool source_collect(const struct sweep *sweep, void *room, GError **error);
+
+// The same for a range of any length, on as many threads as the source allows.
+bool source_collect_all(const struct sweep *sweep, void *room, GError **error);

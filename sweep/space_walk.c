@@ -57,8 +57,11 @@ struct walk *space_walk_new(const struct check *check, enum convention conventio
                             bool detailed) {
     static const struct walk_kind kind = {results_in,   results_in,    begin, judge_tiles,
                                           choose_model, count_matches, clear};
+    // A fault model explains a subject's errors, and not how it differs from another.
+    static const struct walk_kind comparison = {results_in, results_in, begin, judge_tiles, .clear = clear};
     struct space_walk *w = g_rc_box_new(struct space_walk);
-    *w = (struct space_walk){{&kind, (space.count + TILE - 1) / TILE, TILES_WORTH_A_STRIPE,
+    *w = (struct space_walk){{check->against ? &comparison : &kind, (space.count + TILE - 1) / TILE,
+                              TILES_WORTH_A_STRIPE,
                               .exhaustive = space_is_exhaustive(&space) && !check->packed},
                              space,
                              passes_of(check, convention),

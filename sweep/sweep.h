@@ -21,6 +21,8 @@ struct sweep {
     const struct space *space;
     uint64_t start, count;    // whole tiles, except where the space ends
     struct conform_view view; // which pass over the space this is
+
+    struct source *other; // a comparison's second implementation
 };
 
 enum sweep_end {

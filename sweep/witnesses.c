@@ -32,19 +32,33 @@ static uint64_t both(int lane, uint32_t width, uint64_t own, uint64_t other) {
     return lane ? own << width | other : other << width | own;
 }
 
-static bool add_other_lane(struct rerun *rerun, const struct sweep *sweep, struct witness *w,
-                           GError **error) {
-    uint64_t got = 0;
-    if (!result_at(*sweep, w->index ^ 1, &got, error))
-        return false;
+void witness_join_lanes(struct witness *w, const struct sweep *sweep, uint64_t got, uint64_t want) {
     struct operands x = space_operands(sweep->space, w->index ^ 1);
-    struct judgement j = judge_again(rerun, sweep, (struct indexed_result){w->index ^ 1, got});
     uint32_t in = lane_bits(sweep->space->domain.operand), out = lane_bits(check_result(sweep->check));
     int lane = w->lane = (int)(w->index & 1);
     w->operands = operands_of(both(lane, in, w->operands.a, x.a), both(lane, in, w->operands.b, x.b),
                               both(lane, in, w->operands.c, x.c));
     w->got = both(lane, out, w->got, got);
-    w->want = both(lane, out, w->want, j.verdict ? j.want : got);
+    w->want = both(lane, out, w->want, want);
+}
+
+void witness_place_in_call(struct witness *w, const struct sweep *sweep) {
+    struct conform_view view = sweep->view;
+    w->lane = conventions[sweep->source->convention].calls > 1 ? (int)view.shift : 0;
+    if (!check_joins_lanes(sweep->check))
+        return;
+    w->lane = view.shift != 0;
+    w->operands.a = w->operands.a << view.shift | view.other_a;
+    w->operands.b = w->operands.b << view.shift | view.other_b;
+}
+
+static bool add_other_lane(struct rerun *rerun, const struct sweep *sweep, struct witness *w,
+                           GError **error) {
+    uint64_t got = 0;
+    if (!result_at(*sweep, w->index ^ 1, &got, error))
+        return false;
+    struct judgement j = judge_again(rerun, sweep, (struct indexed_result){w->index ^ 1, got});
+    witness_join_lanes(w, sweep, got, j.verdict ? j.want : got);
     return true;
 }
 
@@ -81,14 +95,10 @@ static bool describe(struct rerun *rerun, const struct sweep *sweep, struct inde
                           .error = j.error,
                           .cause = bin_of(j.verdict) % CAUSE_COUNT,
                           .within = j.verdict & VERDICT_WITHIN};
-    w->lane = conventions[sweep->source->convention].calls > 1 ? (int)pass.view.shift : 0;
-    if (check_joins_lanes(sweep->check)) {
-        w->lane = pass.view.shift != 0;
-        w->operands.a = w->operands.a << pass.view.shift | pass.view.other_a;
-        w->operands.b = w->operands.b << pass.view.shift | pass.view.other_b;
-        return true;
-    }
-    if (sweep->check->packed)
+    struct sweep in_pass = *sweep;
+    in_pass.view = pass.view;
+    witness_place_in_call(w, &in_pass);
+    if (check_lanes(sweep->check) == 2)
         return add_other_lane(rerun, sweep, w, error);
     return !conventions[sweep->source->convention].widens || unfold(rerun, *sweep, w, error);
 }

@@ -1,3 +1,4 @@
+import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -70,11 +71,32 @@ class _Caller:
             setattr(batch, array.member, ffi.cast("void *", answer.address))
 
 
+def _caller(function: Callable[..., Any], framework: str | None, signature: Signature) -> _Caller:
+    device = signature.device
+    chosen = framework or framework_of(function, device != "cpu")
+    if chosen not in FRAMEWORKS or (chosen == "numpy" and device != "cpu"):
+        raise ValueError(f"framework is numpy, on the CPU alone, or torch or jax; not {chosen} on {device}")
+    return _Caller(function, FRAMEWORKS[chosen], signature)
+
+
+def _unstated_operation(function: Callable[..., Any]) -> str:
+    """The operation of a comparison that names none. It has as many operands as the function needs."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+        count = sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters)
+    except ValueError:
+        count = getattr(function, "nin", 0)
+    if not 1 <= count <= 3:
+        raise TypeError("cannot tell how many operands the function takes; give op, such as 'any_binary'")
+    return ("any_unary", "any_binary", "any_ternary")[count - 1]
+
+
 def check(
     function: Callable[..., Any],
     *,
-    op: str,
+    op: str | None = None,
     format: Any,
+    against: Callable[..., Any] | None = None,
     from_: Any = None,
     round: str = "rn",
     ulp: float | None = None,
@@ -96,23 +118,24 @@ def check(
     dtype. `terms` are a contract's, such as flush_inputs=True or accumulator="f32", or `seed`, `jobs`, `full`
     or `case`. The function gets arrays of its own, of any length from 1.
 
+    With `against`, a second function is the reference, and a result fails where the two differ. `op` may then
+    be left out; if it is given, the result also says which side is right.
+
     `out`, `resume`, `shard`, `waivers` and `baseline` are the program's options of those names. `shard` and
     `resume` need `revision`, your name for the function's present code, since conform cannot see it change.
     """
-    op, format = plain_text("op", op), format_name(format)
+    if against is not None and not callable(against):
+        raise TypeError(f"against is a second function, not {against!r}")
+    op, format = plain_text("op", op or against and _unstated_operation(function)), format_name(format)
     named = {"from": from_, "round": round, "ulp": ulp, "quick": bool(quick), "device": device}
     named |= {"out": out, "resume": bool(resume), "shard": shard, "revision": revision}
-    named |= {"waivers": waivers, "baseline": baseline}
+    named |= {"waivers": waivers, "baseline": baseline, "against": against and "a second function"}
     options = options_line([*named.items(), *terms.items()])
     signature = _library.signature(op, format, options)
-    device = signature.device
-    chosen = framework or framework_of(function, device != "cpu")
-    if chosen not in FRAMEWORKS or (chosen == "numpy" and device != "cpu"):
-        raise ValueError(f"framework is numpy, on the CPU alone, or torch or jax; not {chosen} on {device}")
-    caller = _Caller(function, FRAMEWORKS[chosen], signature)
+    callers = [_caller(each, framework, signature) for each in (function, against) if each is not None]
     # Overflows and NaNs are what the function is given on purpose.
     with np.errstate(all="ignore"):
         passed, summary, run_json = _library.run(
-            op, format, options, name or str(getattr(function, "__name__", function)), caller
+            op, format, options, name or str(getattr(function, "__name__", function)), *callers
         )
     return Result(passed, summary, run_json)

@@ -86,12 +86,17 @@ def signature(op: str, format: str, options: str) -> Signature:
     return Signature(*(said[key] for key in Signature._fields))
 
 
-def run(op: str, format: str, options: str, name: str, call: Callable[[Any], None]) -> tuple[bool, str, str]:
-    """Returns whether it passed, the summary and run.json. What `call` raises on a batch is raised here."""
+def run(
+    op: str, format: str, options: str, name: str, *calls: Callable[[Any], None]
+) -> tuple[bool, str, str]:
+    """Returns whether it passed, the summary and run.json. What a call raises on a batch is raised here.
+
+    A second call is the reference of a comparison.
+    """
     raised: list[BaseException] = []
 
-    def function(_context: Any, batch: Any) -> int:
-        call(batch)
+    def function(context: Any, batch: Any) -> int:
+        calls[address_of(context)](batch)
         return 0
 
     # A signal's handler may raise before any `try` in the function has begun.
@@ -100,7 +105,8 @@ def run(op: str, format: str, options: str, name: str, call: Callable[[Any], Non
 
     callback = ffi.callback("conform_function", function, error=1, onerror=keep)
     texts = [op.encode(), format.encode(), os.fsencode(options), name.encode()]
-    record = ffi.gc(_library.conform_check(*texts, callback, ffi.NULL), _library.conform_free)
+    second = (callback if calls[1:] else ffi.NULL, ffi.cast("void *", 1))
+    record = ffi.gc(_library.conform_compare(*texts, callback, ffi.NULL, *second), _library.conform_free)
     with record:
         if raised:
             raise raised.pop()

@@ -47,7 +47,9 @@ def _exact_text(name: str, text: Any) -> str:
 
 def _definitions(formats: Any) -> str:
     if not isinstance(formats, Mapping) or not all(isinstance(each, Mapping) for each in formats.values()):
-        raise TypeError(f"formats is like {{'e3m3': {{'exponent_bits': 3, 'fraction_bits': 3}}}}, not {formats!r}")
+        raise TypeError(
+            f"formats is like {{'e3m3': {{'exponent_bits': 3, 'fraction_bits': 3}}}}, not {formats!r}"
+        )
     return " ".join(
         f"{name}({' '.join(f'{key}={value}' for key, value in settings.items())})"
         for name, settings in formats.items()

@@ -195,7 +195,10 @@ static bool read_witness(struct reading *r, json_t *object, const struct row *ro
     int calls = (int)conventions[row->convention].calls, worst = 0;
     const char *class = "", *cause = "", *got = "", *want = "";
     json_int_t index = 0, line = 0, length = 0;
-    if (!unpack(r, object, "{s:I, s:s, s:s, s:F, s:b, s:s, s:s, s?I, s?I}", "index", &index, "class", &class,
+    const char *right = "";
+    if (!unpack(r, object, "{s?s}", "right", &right) ||
+        !read_choice(r, "right", right, right_side_names, &w->right) ||
+        !unpack(r, object, "{s:I, s:s, s:s, s:F, s:b, s:s, s:s, s?I, s?I}", "index", &index, "class", &class,
                 "cause", &cause, "ulp", &w->error, "worst", &worst, "got", &got, "want", &want, "line", &line,
                 "length", &length) ||
         ((row->check.packed || calls > 1) && !unpack(r, object, "{s:i}", "lane", &w->lane)))
@@ -259,6 +262,15 @@ static bool read_error_map(struct reading *r, json_t *object, struct outcome *o)
            read_runs(r, worst, o->worst_sizes, G_N_ELEMENTS(o->worst_sizes));
 }
 
+static bool read_sides(struct reading *r, json_t *object, struct sides *sides) {
+    json_int_t n[5] = {0};
+    return !object || (unpack(r, object, "{s:I, s:[II], s:[II]}", "judged", &n[0], "exact", &n[1], &n[2],
+                              "failing", &n[3], &n[4]) &&
+                       read_count(r, n[0], &sides->judged) && read_count(r, n[1], &sides->exact[0]) &&
+                       read_count(r, n[2], &sides->exact[1]) && read_count(r, n[3], &sides->failing[0]) &&
+                       read_count(r, n[4], &sides->failing[1]));
+}
+
 static bool read_outcome(struct reading *r, json_t *object, struct row *row) {
     struct outcome *o = &row->outcome;
     const char *status = "", *note = "", *runs = "", *launches = "";
@@ -284,6 +296,7 @@ static bool read_outcome(struct reading *r, json_t *object, struct row *row) {
            read_choice(r, "across_launches", launches, sameness_names, &o->across_launches) &&
            read_diagnosis(r, json_object_get(object, "diagnosis"), &o->diagnosis) &&
            read_identity(r, json_object_get(object, "unit"), &o->identity) &&
+           read_sides(r, json_object_get(object, "sides"), &o->sides) &&
            is_consistent(r, o, inputs, failing) && read_error_map(r, object, o);
 }
 
@@ -378,7 +391,8 @@ static bool read_environment(struct reading *r, json_t *object) {
             return false;
         g_strlcpy(texts[i].place, text, texts[i].room);
     }
-    if (!unpack(r, object, "{s:s, s:s, s?s}", "path", &text, "mpfr", &record->mpfr, "cc", &record->cc) ||
+    if (!unpack(r, object, "{s:s, s:s, s?s, s?s}", "path", &text, "mpfr", &record->mpfr, "cc", &record->cc,
+                "against", &record->second) ||
         !read_member(r, object, "flags", JSON_ARRAY, REQUIRED, &flags))
         return false;
     d->gpu = !strcmp(text, "gpu");
@@ -434,9 +448,9 @@ static bool read_root(struct reading *r, json_t *root) {
         !read_environment(r, environment) || !read_words(r, command, &record->command) ||
         !read_words(r, r->preambles, &record->preambles) || !read_words(r, notices, &lines))
         return false;
-    const char **const texts[] = {&record->version, &record->depth,      &record->suite,
-                                  &record->mpfr,    &record->cc,         &record->directory,
-                                  &record->folder,  &record->fill_range, &record->only_case};
+    const char **const texts[] = {
+        &record->version,   &record->depth,  &record->suite,      &record->mpfr,      &record->cc,
+        &record->directory, &record->folder, &record->fill_range, &record->only_case, &record->second};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = record_keep(r->record, *texts[i]);
     for (; *lines; lines++)

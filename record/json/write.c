@@ -109,6 +109,8 @@ static json_t *witnesses_json(const struct row *row) {
             json_object_set_new(object, "line", json_integer((json_int_t)w->line));
         if (row->check.packed || conventions[row->convention].calls > 1)
             json_object_set_new(object, "lane", json_integer(w->lane));
+        if (w->right)
+            json_object_set_new(object, "right", json_string(right_side_names[w->right]));
         if (w->length)
             json_object_set_new(object, "length", json_integer(w->length));
         g_auto(WitnessView) view = witness_view(row, w);
@@ -181,6 +183,11 @@ static json_t *row_json(const struct row *row, json_t *preambles, uint64_t *room
         json_object_set_new(object, "unit", identity_json(&o->identity));
     if (o->diagnosis.sought)
         json_object_set_new(object, "diagnosis", diagnosis_json(row));
+    if (o->sides.judged)
+        json_object_set_new(object, "sides",
+                            json_pack("{s:I, s:[II], s:[II]}", "judged", (json_int_t)o->sides.judged, "exact",
+                                      (json_int_t)o->sides.exact[0], (json_int_t)o->sides.exact[1], "failing",
+                                      (json_int_t)o->sides.failing[0], (json_int_t)o->sides.failing[1]));
     if (o->across_runs)
         json_object_update_new(object, json_pack("{s:s, s:s}", "across_runs", sameness_names[o->across_runs],
                                                  "across_launches", sameness_names[o->across_launches]));
@@ -197,12 +204,13 @@ static json_t *row_json(const struct row *row, json_t *preambles, uint64_t *room
 
 static json_t *environment_json(const struct record *record) {
     const struct device_info *d = &record->device;
-    return json_pack("{s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:s, s:o, s:o*}", "device", json_text(d->id),
-                     "device_name", json_text(d->name), "path", d->gpu ? "gpu" : "host", "target",
-                     json_text(d->target), "driver", json_text(d->driver), "toolkit", json_text(d->toolkit),
-                     "compiler", json_text(d->compiler), "flags", words(record->flags), "screens",
-                     record->screens, "mpfr", json_text(record->mpfr), "cc",
-                     record->cc ? json_text(record->cc) : NULL);
+    return json_pack("{s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:s, s:o, s:o*, s:o*}", "device",
+                     json_text(d->id), "device_name", json_text(d->name), "path", d->gpu ? "gpu" : "host",
+                     "target", json_text(d->target), "driver", json_text(d->driver), "toolkit",
+                     json_text(d->toolkit), "compiler", json_text(d->compiler), "flags", words(record->flags),
+                     "screens", record->screens, "mpfr", json_text(record->mpfr), "cc",
+                     record->cc ? json_text(record->cc) : NULL, "against",
+                     record->second ? json_text(record->second) : NULL);
 }
 
 static json_t *formats_json(const struct format *const *defined) {

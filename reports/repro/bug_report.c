@@ -27,7 +27,8 @@ static void append_extent(GString *out, const struct row *row) {
     int count = causes_by_count(&row->outcome, causes);
     g_autofree char *extent = extent_text(row);
     g_autofree char *diagnosis = diagnosis_text(row);
-    g_string_append_printf(out, "## Extent\n\nChecked against MPFR on %s.\n\n", extent);
+    g_string_append_printf(out, "## Extent\n\nChecked against %s on %s.\n\n",
+                           row->check.against ? "a second implementation" : "MPFR", extent);
     for (int i = 0; i < count; i++) {
         g_autofree char *reach = reach_text(row, causes[i]);
         g_string_append_printf(out, "- %s `%s`%s%s", COUNT_TEXT(row->outcome.failing[causes[i]]),
@@ -35,8 +36,12 @@ static void append_extent(GString *out, const struct row *row) {
         append_code(out, ". First: ", witness_text(row, first_witness(&row->outcome, causes[i])), "\n");
     }
     g_string_append_printf(out, "\n## Diagnosis\n\n%s%s.\n\n",
-                           row->outcome.diagnosis.model ? "It " : "None: ",
-                           *diagnosis ? diagnosis : "fault models are for operations on single values");
+                           row->outcome.diagnosis.model ? "It "
+                           : row->outcome.sides.judged  ? "Judged by MPFR, "
+                                                        : "None: ",
+                           *diagnosis           ? diagnosis
+                           : row->check.against ? "no operation was named"
+                                                : "fault models are for operations on single values");
 }
 
 static void append_example(GString *out, const struct row *row, const struct witness *w) {
@@ -57,7 +62,8 @@ char *bug_report(const struct repro *r) {
     const struct row *row = r->row;
     g_autofree char *label = row_label(row);
     g_auto(GStrv) environment = environment_of(r->record);
-    append_code(out, "# ", g_strdup(row->subject), " gives wrong results");
+    append_code(out, "# ", g_strdup(row->subject),
+                row->check.against ? " differs from a second implementation" : " gives wrong results");
     g_string_append_printf(out, " (%s)\n\n## Environment\n\n", label);
     for (char **pair = environment; *pair; pair += 2) {
         g_string_append_printf(out, "- %s: ", pair[0]);

@@ -96,7 +96,9 @@ static char *allowed_results(const struct row *row, const struct witness *w) {
         return g_string_free(condition, false);
     }
     for (uint64_t got = 0, start = 0; got <= all_bits(out.lane) + 1; got++) {
-        uint16_t verdict = got <= all_bits(out.lane) ? judge(check, x, got).verdict : 1;
+        uint16_t verdict = got > all_bits(out.lane) ? 1
+                           : check->against         ? results_differ(out.lane, got, want)
+                                                    : judge(check, x, got).verdict;
         if (!verdict || verdict & VERDICT_WITHIN)
             continue;
         if (start < got)

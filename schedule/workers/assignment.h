@@ -18,4 +18,5 @@ struct assignment {
     bool keeps_record;   // which may be resumed or merged, so it must say what code each subject ran
     const char *tmpdir;  // the user's TMPDIR, or NULL
     struct heartbeat *heartbeat;
+    struct exchange *exchange; // if set, it runs a second implementation, and only answers the requests there
 };

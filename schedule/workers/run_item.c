@@ -1,5 +1,6 @@
 #include "schedule/workers/run_item.h"
 #include "kernels/wrapper.h"
+#include "schedule/against/exchange.h"
 #include "schedule/task.h"
 
 static void refuse(const struct worker *w, GError *error, struct message *message) {
@@ -8,8 +9,9 @@ static void refuse(const struct worker *w, GError *error, struct message *messag
         g_prefix_error(
             &error,
             is_expression
-                ? "--expr does not compile (a, b and c are the operands' bits, and its value is the result's):\n"
-                : "does not compile:\n");
+                ? "%s does not compile (a, b and c are the operands' bits, and its value is the result's):\n"
+                : "%.0sdoes not compile:\n",
+            plan_subject(w->job->plan, 0)->file);
     message->kind = is_expression ? MESSAGE_FATAL : MESSAGE_REPLY;
     message_blame(message, error);
     g_error_free(error);
@@ -32,6 +34,7 @@ bool worker_compile(struct worker *w, size_t subject, struct message *message) {
 void worker_forget_subject(struct worker *w) {
     partition_clear(&w->runner.partition);
     g_clear_pointer(&w->runner.sweep.source, source_free);
+    g_clear_pointer(&w->runner.sweep.other, source_free);
     w->subject = SIZE_MAX;
 }
 
@@ -53,6 +56,8 @@ bool worker_load(struct worker *w, size_t index, struct message *message) {
                                           w->factory->of_subject(w->factory, code),
                                           {w->job->jobs, &heartbeat->checked, &heartbeat->other_work}},
                                          partition_of(w->job->plan, index)};
+        if (subject->check.against && !w->job->exchange)
+            w->runner.sweep.other = exchange_source_new(w->job->plan->exchange);
     }
     return loaded;
 }
@@ -66,14 +71,46 @@ static void describe_absence(const struct subject *subject, struct outcome *outc
                reason ? reason : subject->needs);
 }
 
+static bool load_second(struct worker *w, size_t subject, struct message *message) {
+    struct exchange *x = w->job->plan->exchange;
+    w->job->heartbeat->compiling = true;
+    bool loaded = exchange_load(x, subject, false);
+    w->job->heartbeat->compiling = false;
+    if (loaded)
+        return true;
+    message->kind = x->fatal ? MESSAGE_FATAL : MESSAGE_REPLY;
+    message->fault = x->fault;
+    message->reply.outcome.status = x->status;
+    g_strlcpy(message->reply.outcome.message, x->message, sizeof message->reply.outcome.message);
+    return false;
+}
+
+static void serve_as_second(struct worker *w, size_t subject, struct message *message) {
+    g_autoptr(GError) error = NULL;
+    bool served =
+        exchange_serve(w->job->exchange, w->runner.sweep, plan_space(w->job->plan, subject), &error);
+    message->reply.outcome.status = served ? STATUS_PASS : STATUS_ERROR;
+    message->leaving = !served;
+    message_blame(message, error);
+}
+
 void worker_run_item(struct worker *w, const struct work_item *item, struct message *message) {
     if (!w->code.entry) {
         describe_absence(plan_subject(w->job->plan, item->subject), &message->reply.outcome);
         return;
     }
+    if (w->job->exchange) {
+        serve_as_second(w, item->subject, message);
+        return;
+    }
+    if (w->runner.sweep.other && !load_second(w, item->subject, message))
+        return;
     g_autoptr(GError) error = NULL;
     enum sweep_end end = task_do(&w->runner, item, &message->reply, &error);
     message->kind = end == SWEEP_UNSOUND ? MESSAGE_FATAL : MESSAGE_REPLY;
     message->leaving = end != SWEEP_JUDGED;
     message_blame(message, error);
+    // After timing, the second implementation too must still meet its first call.
+    if (w->runner.sweep.other && item->estimate && !error)
+        exchange_load(w->job->plan->exchange, item->subject, true);
 }

@@ -1,5 +1,6 @@
 #include "schedule/workers/worker.h"
 #include "devices/find.h"
+#include "schedule/against/exchange.h"
 #include "schedule/workers/subject_process.h"
 
 void worker_find_device(void *name, int pipe) {
@@ -20,6 +21,8 @@ static void run_items(struct worker *w, int pipe) {
             subject_process_run_item(&process, w, &item, &message);
         else if (worker_compile(w, item.subject, &message) && worker_load(w, item.subject, &message))
             worker_run_item(w, &item, &message);
+        if (w->job->plan->exchange && plan_subject(w->job->plan, item.subject)->check.against)
+            exchange_identify(w->job->plan->exchange, &message.reply);
         message_send(pipe, &message);
         message_clear(&message);
     }

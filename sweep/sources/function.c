@@ -45,21 +45,26 @@ static void make_operands(struct function_source *x, const struct sweep *sweep) 
 static const void *call_function(const struct sweep *sweep, void *room, GError **error) {
     struct function_source *x = (struct function_source *)sweep->source;
     uint32_t arity = sweep->space->domain.arity, bytes = element_bytes(check_result(sweep->check));
-    if (!other_calls_make(x->function->other_calls, error))
+    struct other_calls *others = x->function->other_calls;
+    if (others && !other_calls_make(others, error))
         return NULL;
     make_operands(x, sweep);
     char *guarded = x->arrays[3], *out = guarded + OUTPUT_GUARD;
     size_t size = sweep->count * bytes, whole = size + (size_t)2 * OUTPUT_GUARD;
-    struct other_calls *others = x->function->other_calls;
     struct conform_batch batch = {x->arrays[0], arity > 1 ? x->arrays[1] : NULL,
                                   arity > 2 ? x->arrays[2] : NULL, out, .n = sweep->count};
     if (whole > x->poisoned)
         memset(guarded, POISON_BYTE, whole);
     if (!callback_call(&x->function->callback, &batch, error))
         return NULL;
-    if (!is_poison(guarded, OUTPUT_GUARD) || !is_poison(out + size, OUTPUT_GUARD))
+    bool overran = !is_poison(guarded, OUTPUT_GUARD) || !is_poison(out + size, OUTPUT_GUARD);
+    if (overran && !others) {
+        fail(error, FAULT_SYSTEM, "the second function wrote outside its output");
+        return NULL;
+    }
+    if (overran)
         other_calls_blame(others, sweep->start + sweep->count - 1, sweep->count);
-    if (!other_calls_amend(others, sweep->start, sweep->count, &batch.out, out, error))
+    if (others && !other_calls_amend(others, sweep->start, sweep->count, &batch.out, out, error))
         return NULL;
     // A function that answers in memory of its own leaves the poison as it was.
     x->poisoned = batch.out == out ? 0 : whole;

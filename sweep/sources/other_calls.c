@@ -1,4 +1,5 @@
 #include "sweep/sources/other_calls.h"
+#include "checks/comparison.h"
 #include "checks/judge.h"
 #include "enumerators/elements.h"
 #include "enumerators/sample.h"
@@ -25,6 +26,8 @@ struct other_calls {
     enum depth depth;
     bool made;
     struct seen noted; // its length is 0 while there is none
+    const struct callback *second;
+    GHashTable *seconds; // its results on the sample, by index
 };
 
 // The sample's operands, and the latest result of each, in their own widths.
@@ -53,6 +56,10 @@ static bool get(const struct other_calls *c, void *to, const void *from, size_t 
 
 // Results within the contract rank by their error, below every failing one.
 static double badness_of(const struct other_calls *c, uint64_t index, uint64_t got) {
+    if (c->second) {
+        uint64_t other = GPOINTER_TO_SIZE(g_hash_table_lookup(c->seconds, GSIZE_TO_POINTER(index)));
+        return results_differ(check_result(c->check), got, other) ? INFINITY : 0;
+    }
     struct judgement j = judge_input(c->check, &c->space, index, got);
     return !j.verdict ? 0 : j.verdict & VERDICT_WITHIN ? MIN(1 + j.error, G_MAXDOUBLE) : INFINITY;
 }
@@ -200,6 +207,24 @@ struct other_calls *other_calls_new(const struct callback *callback, const struc
     return c;
 }
 
+void other_calls_hold_against(struct other_calls *calls, const struct callback *second) {
+    calls->second = second;
+    calls->seconds = g_hash_table_new(NULL, NULL);
+}
+
+static bool ask_second(const struct sample_calls *s, GError **error) {
+    const struct other_calls *c = s->calls;
+    uint32_t arity = c->space.domain.arity;
+    struct conform_batch batch = {s->operands[0], arity > 1 ? s->operands[1] : NULL,
+                                  arity > 2 ? s->operands[2] : NULL, s->latest, .n = s->count};
+    if (!callback_call(c->second, &batch, error))
+        return false;
+    for (uint64_t i = 0; i < s->count; i++)
+        g_hash_table_insert(c->seconds, GSIZE_TO_POINTER(s->seen[i].index),
+                            GSIZE_TO_POINTER(load_bits(batch.out, c->result_bytes, i)));
+    return true;
+}
+
 bool other_calls_make(struct other_calls *c, GError **error) {
     if (c->made)
         return true;
@@ -208,7 +233,8 @@ bool other_calls_make(struct other_calls *c, GError **error) {
     struct sample_calls s = {c};
     uint64_t longest = (UINT64_C(1) << (depth == DEPTH_FULL ? 24 : depth == DEPTH_STANDARD ? 22 : 20)) + 63;
     choose_sample(&s, depth >= DEPTH_STANDARD ? 1 << 16 : 1 << 10);
-    bool called = allocate(&s, longest, error) && call_all(&s, longest, error);
+    bool called =
+        (!c->second || ask_second(&s, error)) && allocate(&s, longest, error) && call_all(&s, longest, error);
     for (uint64_t i = 0; i < s.count; i++)
         if (s.seen[i].badness > 0)
             g_array_append_val(c->worst, s.seen[i]);
@@ -218,8 +244,10 @@ bool other_calls_make(struct other_calls *c, GError **error) {
 }
 
 void other_calls_free(struct other_calls *calls) {
-    if (calls)
-        g_array_unref(calls->worst);
+    if (!calls)
+        return;
+    g_array_unref(calls->worst);
+    g_clear_pointer(&calls->seconds, g_hash_table_unref);
     g_free(calls);
 }
 

@@ -12,6 +12,9 @@ enum { OUTPUT_GUARD = 1024 };
 struct other_calls *other_calls_new(const struct callback *callback, const struct check *check,
                                     struct space space, struct device *device, enum depth depth);
 
+// For a comparison: the worst result is then one that differs from this function's.
+void other_calls_hold_against(struct other_calls *calls, const struct callback *second);
+
 // Makes the calls, unless that has been done. It comes before any call of the sweep's.
 bool other_calls_make(struct other_calls *calls, GError **error);
 void other_calls_free(struct other_calls *calls);
