@@ -118,7 +118,7 @@ Test(against, shards_waivers_and_reproducers_work) {
     expect_status(0);
     spawn("sh -c 'cc r/*.c -o repro && ./repro'");
     expect_status(1);
-    put_file("w.yaml", "- {subject: '*', cause: differs, ticket: T-1, expires: 2999-01-01}\n");
+    put_file("w.yaml", "- {subject: '*', cause: differs, reason: known, ticket: T-1, expires: 2999-01-01}\n");
     sweep("%s --waivers w.yaml", run);
     expect_status(0);
 }
