@@ -47,11 +47,14 @@ function(embed name strip)
 endfunction()
 
 # The enumerators and screens are built once for each instruction set, and one is chosen at run time.
+file(GLOB block_sources CONFIGURE_DEPENDS enumerators/block.c checks/screen/*block.c checks/enclosure/*block.c
+     checks/interval/*block.c)
+# The interval kernels run while the processor rounds up.
+set_source_files_properties(checks/interval/kernels_block.c PROPERTIES COMPILE_OPTIONS -frounding-math)
 function(build_blocks_for isa)
-  add_library(blocks_${isa} OBJECT enumerators/block.c checks/screen/block.c checks/screen/counted_block.c
-              checks/screen/error_map_block.c)
+  add_library(blocks_${isa} OBJECT ${block_sources})
   target_compile_definitions(blocks_${isa} PRIVATE BLOCK_FILL=block_fill_${isa} BLOCK_SCREENS=block_screens_${isa}
-                             BLOCK_COUNTED=block_counted_${isa} BLOCK_ERROR_MAP=block_error_map_${isa})
+                             BLOCK_COUNTED=block_counted_${isa} BLOCK_ERROR_MAP=block_error_map_${isa} ISA=${isa})
   target_compile_options(blocks_${isa} PRIVATE -fno-math-errno -fno-trapping-math ${ARGN}
     # These passes turn selects back into branches, and gcc then gives up on vectorising the loop.
     $<$<C_COMPILER_ID:GNU>:-fno-thread-jumps -fno-tree-pre -fno-split-paths -funroll-loops --param=max-unrolled-insns=60>)
@@ -60,7 +63,7 @@ endfunction()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS support/*.c formats/*.c operations/*.c enumerators/*.c checks/*.c
      record/*.c devices/*.c kernels/*.c sweep/*.c schedule/*.c reports/*.c streams/*.c job/*.c)
-list(FILTER core_sources EXCLUDE REGEX "(enumerators/|checks/screen/[a-z_]*)block.c$")
+list(REMOVE_ITEM core_sources ${block_sources})
 add_library(conform_core STATIC ${core_sources})
 
 # No result passes through these folders, so a quick first build matters more than their speed.

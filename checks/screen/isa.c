@@ -20,6 +20,7 @@ bool choose_instruction_set(struct instruction_set *chosen, GError **error) {
             continue;
         usable[n++] = sets[i].name;
         *chosen = sets[i];
+        chosen->index = (int)i;
         if (!wanted || !*wanted || !g_ascii_strcasecmp(wanted, chosen->name))
             return true;
     }
