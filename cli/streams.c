@@ -9,23 +9,23 @@
 #include <errno.h>
 #include <unistd.h>
 
+// As text, the results of `dot` are a matrix unit's recording, which brings its own inputs.
+static bool is_recording(const struct options *o, const struct check *check) {
+    return check->op == operation_find("dot") && !o->binary;
+}
+
 // The plan has one subject, which has no code.
 static struct suite *plan_results(const struct options *o, const char *who, const char *name,
                                   struct plan *plan, GError **error) {
     struct check check;
     if (!check_of_options(o, who, &check, error))
         return NULL;
-    if (check.op == operation_find("dot") && o->command == COMMAND_VERIFY && !o->binary) {
+    if (is_recording(o, &check) && o->command == COMMAND_VERIFY) {
         check.array.adds = true;
         if (!check.array.kept_bits)
             check.array.kept_bits = operand_encoding(&check, 0).width <= 8 ? 13 : 23;
         if (!check_validate(&check, error))
             return NULL;
-    } else if (check_has_cases(&check)) {
-        fail(error, FAULT_INPUT,
-             "%s takes operations on single values, and %s is not one; use a suite file or the library", who,
-             check.op->name);
-        return NULL;
     }
     struct suite *suite =
         check.against
@@ -37,17 +37,34 @@ static struct suite *plan_results(const struct options *o, const char *who, cons
     struct settings settings = o->settings;
     settings.detailed = true;
     settings.device = "cpu";
-    plan_make(plan, suite, (struct filters){0}, settings, &(struct device_info){0}, NULL);
+    plan_make(plan, suite, (struct filters){0}, settings, &(struct device_info){0}, error);
     return suite;
+}
+
+static int gen_arrays(const struct options *o, const struct plan *plan, GError **error) {
+    const struct check *check = &plan_subject(plan, 0)->check;
+    if (o->csv || o->answers)
+        fail(error, FAULT_INPUT, "%s is for operations on single values, and %s is not one",
+             o->csv ? "--csv" : "--answers", check->op->name);
+    else if (is_recording(o, check))
+        fail(error, FAULT_INPUT,
+             "verify reads the text of dot as a matrix unit's recording; give gen and verify --binary");
+    if (*error)
+        return EXIT_BAD_INPUT;
+    g_auto(ArrayCases) cases = plan_cases(plan, 0);
+    write_array_cases(stdout, check, &cases, o->binary);
+    return EXIT_PASSED;
 }
 
 int command_gen(const struct options *o, GError **error) {
     g_auto(Plan) plan = {0};
     g_autoptr(Suite) suite = plan_results(o, "gen", "", &plan, error);
-    if (!suite || (o->binary && (o->csv || isatty(STDOUT_FILENO)) &&
+    if (*error || (o->binary && (o->csv || isatty(STDOUT_FILENO)) &&
                    !fail(error, FAULT_INPUT, "%s",
                          o->csv ? "give --csv or --binary, not both" : "send --binary to a file or a pipe")))
         return EXIT_BAD_INPUT;
+    if (check_has_cases(&plan_subject(&plan, 0)->check))
+        return gen_arrays(o, &plan, error);
     struct space space = plan_space(&plan, 0);
     write_cases(stdout, &plan_subject(&plan, 0)->check, &space,
                 o->binary ? LAYOUT_BINARY
@@ -63,12 +80,16 @@ static bool judge_stream(const struct options *o, struct stream stream, struct j
     struct space space = plan_space(plan, 0);
     bool binary =
              o->binary || g_regex_match_simple("\\.u16$", stream.name, G_REGEX_CASELESS | G_REGEX_RAW, 0),
-         dots = check_has_cases(stream.check);
+         dots = is_recording(o, stream.check);
+    g_auto(ArrayCases) cases = plan_cases(plan, 0);
     uint64_t revision = stream_revision(stream, o->settings.shard.count);
     if (!revision && (o->resume || o->settings.shard.count))
         return fail(error, FAULT_INPUT, "%s needs a file, since a pipe may give other results the next time",
                     o->resume ? "--resume" : "--shard");
-    g_autoptr(Source) source = binary && !dots ? binary_source_open(stream, &space, error) : NULL;
+    g_autoptr(Source) source = dots          ? NULL
+                               : cases.count ? array_source_open(stream, &cases, binary, error)
+                               : binary      ? binary_source_open(stream, &space, error)
+                                             : NULL;
     if (*error || !choose_instruction_set(&isa, error))
         return false;
     plan->given = source ? plan_walk(plan, 0) : (dots ? dots_walk_new : text_walk_new)(stream);
@@ -115,7 +136,7 @@ int command_verify(const struct options *o, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_ptr_array_add(names, (char *)name);
     g_autoptr(Second) second = NULL;
-    if (!suite || !second_start(&second, &plan, (struct filters){0}, o->second, o->out, error) ||
+    if (*error || !second_start(&second, &plan, (struct filters){0}, o->second, o->out, error) ||
         !watch_open(&job, o, names, error) || !verify(o, &job, &plan, &record, error))
         return EXIT_BAD_INPUT;
     return watch_conclude(&job, &record, error);

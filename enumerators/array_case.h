@@ -45,6 +45,7 @@ struct array_case {
     uint64_t misalign; // elements past a 256-byte boundary
     uint64_t threads, blocks;
     uint64_t key, offset;    // a fill's
+    uint64_t number;         // in its run's list, which is how a file finds its results
     uint64_t variant;        // chooses among a pattern's forms
     double eps, scale, beta; // binary32 numbers
 

@@ -38,8 +38,11 @@ static GArray *no_cases(void) {
     return g_array_new(false, false, sizeof(struct array_case));
 }
 
-static int by_length(const void *a, const void *b) {
-    uint64_t x = ((const struct array_case *)a)->n, y = ((const struct array_case *)b)->n;
+// A family that has its own measure of cost is ordered by that.
+static int by_size(const void *a, const void *b, void *domain) {
+    const struct array_domain *d = domain;
+    uint64_t x = d->maker->cost ? case_cost(d, a) : ((const struct array_case *)a)->n;
+    uint64_t y = d->maker->cost ? case_cost(d, b) : ((const struct array_case *)b)->n;
     return (x > y) - (x < y);
 }
 
@@ -47,7 +50,7 @@ struct array_cases cases_plan(struct array_domain domain, enum depth depth, stru
                               bool gpu) {
     struct array_cases cases = {domain, gpu, no_cases(), range, .depth = depth, .closing = no_cases()};
     domain.maker->list(&cases);
-    g_array_sort(cases.listed, by_length);
+    g_array_sort_with_data(cases.listed, by_size, &domain);
     cases.range.count = !domain.prototype->keyed ? 0
                         : range.count            ? range.count
                                                  : UINT64_C(1) << (depth < DEPTH_STANDARD ? 22 : 32);
@@ -71,7 +74,7 @@ void cases_clear(struct array_cases *cases) {
     g_clear_pointer(&cases->closing, g_array_unref);
 }
 
-struct array_case cases_at(const struct array_cases *cases, uint64_t i) {
+static struct array_case unnumbered_at(const struct array_cases *cases, uint64_t i) {
     if (i < cases->listed->len)
         return g_array_index(cases->listed, struct array_case, i);
     if (i >= cases->count)
@@ -82,6 +85,12 @@ struct array_case cases_at(const struct array_cases *cases, uint64_t i) {
                                .key = cases->range.key,
                                .offset = cases->range.offset + start};
     return case_placed(cases, piece, 2 * (i - cases->listed->len));
+}
+
+struct array_case cases_at(const struct array_cases *cases, uint64_t i) {
+    struct array_case array_case = unnumbered_at(cases, i);
+    array_case.number = i;
+    return array_case;
 }
 
 static void add_sizes(struct cases_size *size, const struct array_domain *domain, const GArray *list,

@@ -39,6 +39,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ArrayCases, cases_clear)
 
 struct array_case cases_at(const struct array_cases *cases, uint64_t i);
 
+static inline uint64_t cases_with_closing(const struct array_cases *cases) {
+    return cases->count + cases->closing->len;
+}
+
 struct cases_size {
     uint64_t results, elements;
 };

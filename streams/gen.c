@@ -2,8 +2,7 @@
 #include "checks/oracle.h"
 #include "enumerators/elements.h"
 
-// Capitals at the format's full width, as TestFloat has them. Ends with a separator.
-static char *put_value(char *at, struct encoding e, uint64_t bits, enum layout_kind layout) {
+char *put_value(char *at, struct encoding e, uint64_t bits, enum layout_kind layout) {
     if (layout == LAYOUT_BINARY) {
         uint64_t little = GUINT64_TO_LE(bits);
         memcpy(at, &little, sizeof little);

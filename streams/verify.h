@@ -21,6 +21,10 @@ uint64_t stream_revision(struct stream stream, bool by_contents);
 // Little-endian results for the whole of a space, in its order.
 struct source *binary_source_open(struct stream stream, const struct space *space, GError **error);
 
+// The results of all of an array operation's cases, in their order.
+struct source *array_source_open(struct stream stream, const struct array_cases *cases, bool binary,
+                                 GError **error);
+
 // Text brings its own inputs, and is its own source. Recorded dot products also identify the unit that made
 // them.
 struct walk *text_walk_new(struct stream stream);

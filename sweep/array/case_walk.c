@@ -115,7 +115,8 @@ static void add_witnesses(struct array_sweep *s, const struct outcome *before, s
             continue;
         struct array_case array_case = cases_at(s->cases, total->first_case[bin]);
         struct finding f = total->tally.first[bin];
-        if (bin < CAUSE_COUNT && s->cases->count > 1 && before && !before->failing[bin])
+        if (bin < CAUSE_COUNT && s->cases->count > 1 && s->sweep.source->any_input && before &&
+            !before->failing[bin])
             case_shrink(s, bin, &array_case, &f, &total->arena);
         outcome->witnesses[outcome->witness_count++] = (struct witness){.index = f.place,
                                                                         .got = f.got,
