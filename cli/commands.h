@@ -26,4 +26,8 @@ int command_repro(const struct options *options, GError **error);
 int with_plan(const struct options *options, int (*use)(const struct options *, struct plan *, GError **),
               GError **error);
 
+// explain with --case, without a subject and with one.
+int explain_given_case(const struct options *options, const struct check *check, GError **error);
+int explain_subject_case(const struct options *options, struct plan *plan, GError **error);
+
 int list_names(const char *kind, GError **error);

@@ -10,7 +10,7 @@ static bool parse_operands(const struct options *o, const struct check *check, s
     guint given = o->arguments ? g_strv_length(o->arguments) : 0, arity = operation_arity(check->op);
     if (check_has_cases(check) || check->op->kind == OPERATION_COMPLEX)
         return fail(error, FAULT_INPUT, "explain takes operations on single values, and %s is not one%s",
-                    check->op->name, check_has_cases(check) ? "; use --case" : "");
+                    check->op->name, check_has_cases(check) ? "; give it a --case" : "");
     if (given != arity)
         return fail(error, FAULT_INPUT, "%s takes %u value%s, not %u", check->op->name, arity,
                     arity == 1 ? "" : "s", given);
@@ -31,7 +31,11 @@ static int explain_given(const struct options *o, GError **error) {
     struct operands x = {0};
     uint64_t got = 0;
     bool rounded = false;
-    if (!check_of_options(o, "explain", &check, error) || !parse_operands(o, &check, &x, error) ||
+    if (!check_of_options(o, "explain", &check, error))
+        return EXIT_BAD_INPUT;
+    if (o->settings.only_case.n)
+        return explain_given_case(o, &check, error);
+    if (!parse_operands(o, &check, &x, error) ||
         (o->got && !parse_value(o->got, check_result(&check), &got, &rounded, error)))
         return EXIT_BAD_INPUT;
     if (rounded)
@@ -79,6 +83,8 @@ static int explain_subject(const struct options *o, struct plan *plan, GError **
             "%u subjects match, such as %s [%s] and %s [%s]; choose one with --format, --op, --from or --round",
             plan->subjects->len, s->name, first, plan_subject(plan, 1)->name, second);
     }
+    if (o->settings.only_case.n)
+        return explain_subject_case(o, plan, error);
     g_auto(Record) record = {0};
     g_auto(Job) job = {.options.command = o->argv};
     g_autoptr(Second) second = NULL;

@@ -30,11 +30,11 @@ enum {
     X(subject, true, RUN | LIST | EXPLAIN | VERIFY) \
     X(quick, false, RUN | LIST | SELFTEST | GEN | VERIFY) \
     X(full, false, RUN | LIST | SELFTEST | GEN | VERIFY) \
-    X(seed, true, RUN | SELFTEST | GEN | VERIFY) \
+    X(seed, true, RUN | SELFTEST | EXPLAIN | GEN | VERIFY) \
     X(key, true, RUN) \
     X(offset, true, RUN) \
     X(count, true, RUN) \
-    X(case, true, RUN) \
+    X(case, true, RUN | EXPLAIN | GEN | VERIFY) \
     X(expr, true, RUN | EXPLAIN) \
     X(from, true, RUN | EXPLAIN | GEN | VERIFY) \
     X(round, true, RUN | SELFTEST | EXPLAIN | GEN | VERIFY) \
