@@ -1,34 +1,39 @@
 // The family of operations on single values: its causes, and the checks that have a meaning.
+#include "checks/domain.h"
 #include "checks/family.h"
 
 static const double LARGEST_BOUND = 1e6;
 
-static bool validate_formats(const struct check *check, GError **error) {
-    const char *op = check->op->name, *format = check->format->name;
-    if (check->format->encoding.kind == KIND_COMPLEX || operand_encoding(check, 0).kind == KIND_COMPLEX)
-        return fail(error, FAULT_INPUT, "complex formats go with topk, sort and argsort, not with %s", op);
-    if (!check_operands_agree(check))
-        return fail(error, FAULT_INPUT, "the operands of %s are enumerated in one format only", op);
-    if (!operation_has_source(check->op)) {
-        if (check->from)
-            return fail(error, FAULT_INPUT, "%s has no source format; 'from' goes with convert and bitcast",
-                        op);
-        if (!format_is_narrow(check->format) || check->format->encoding.padding)
-            return fail(error, FAULT_INPUT,
-                        "%s is checked in bf16 and f16, and in floats of 8 bits or fewer, not in %s", op,
-                        format);
-        return true;
-    }
-    if (!check->from)
+static bool is_checked_format(const struct format *format) {
+    return format_is_narrow(format) || format == format_find("f32");
+}
+
+static bool validate_conversion(const struct check *check, GError **error) {
+    const char *op = check->op->name;
+    const struct format *from = operand_format(check, 0), *to = check->format;
+    if (!check->from && !check->operands[0])
         return fail(error, FAULT_INPUT, "%s needs a source format, such as --from f32", op);
-    if (!format_is_narrow(check->format) && !format_is_narrow(check->from))
-        return fail(error, FAULT_INPUT,
-                    "one side of a %s must be bf16 or f16, tf32 or a smaller float, not %s and %s", op,
-                    check->from->name, format);
+    if (!is_checked_format(to) && !is_checked_format(from))
+        return fail(error, FAULT_INPUT, "one side of a %s must be f32 or a narrower float, not %s and %s", op,
+                    from->name, to->name);
     if (check->op->kind == OPERATION_BITCAST &&
-        (check->from->encoding.width != check->format->encoding.width || check->from->encoding.padding ||
-         check->format->encoding.padding))
+        (from->encoding.width != to->encoding.width || from->encoding.padding || to->encoding.padding))
         return fail(error, FAULT_INPUT, "bitcast needs formats of one width; did you mean convert?");
+    return true;
+}
+
+static bool validate_formats(const struct check *check, GError **error) {
+    const char *op = check->op->name;
+    for (uint32_t i = 0; i < operation_arity(check->op); i++)
+        if (check->format->encoding.kind == KIND_COMPLEX || operand_encoding(check, i).kind == KIND_COMPLEX)
+            return fail(error, FAULT_INPUT, "complex formats go with topk, sort and argsort, not with %s",
+                        op);
+    if (operation_has_source(check->op))
+        return validate_conversion(check, error);
+    if (!is_checked_format(check->format) || check->format->encoding.padding)
+        return fail(error, FAULT_INPUT,
+                    "%s is checked in f32, bf16 and f16, and in floats of 8 bits or fewer, not in %s", op,
+                    check->format->name);
     return true;
 }
 
@@ -67,6 +72,11 @@ static bool validate_call(const struct check *check, GError **error) {
         problem = "'answer' goes with compares, isnan, isinf and nonzero";
     else if (check->op->kind == OPERATION_COMPLEX && !check->packed)
         problem = "cmadd takes the real and imaginary parts as two lanes; give it 'lanes: 2' in a suite file";
+    else if (check->packed && !operation_has_source(check->op) &&
+             (!check_operands_agree(check) || operand_format(check, 0) != check->format))
+        problem = "of packed operations, only conversions take operands in another format than the result's";
+    else if (check->packed && operation_is_predicate(check->op) && operand > 16)
+        problem = "a packed compare or test has lanes of 16 bits";
     else if (check->packed && (MAX(operand, result) > 32 || check->format->encoding.padding ||
                                operand_encoding(check, 0).padding))
         problem = "a lane holds at most 32 bits, and no tf32";
@@ -78,7 +88,8 @@ static bool validate_call(const struct check *check, GError **error) {
 }
 
 static bool validate(const struct check *check, GError **error) {
-    return validate_formats(check, error) && validate_bounds(check, error) && validate_call(check, error);
+    return validate_formats(check, error) && check_validate_domain(check, error) &&
+           validate_bounds(check, error) && validate_call(check, error);
 }
 
 const struct family elementwise_family = {

@@ -1,4 +1,5 @@
 #include "checks/failures.h"
+#include "checks/domain.h"
 #include <math.h>
 
 struct failure_sink *failure_sink_new(void) {
@@ -21,7 +22,7 @@ void failure_sink_locate(struct failure_sink *sink, uint64_t first, const struct
     for (uint64_t i = first; failure_sink_is_open(sink) && i < sink->count; i++) {
         struct failure *f = &sink->entries[i];
         f->lane = d.packed ? (uint32_t)f->input & 1 : pass;
-        f->input = input_key(d.operand, d.arity, space_operands(space, f->input));
+        f->input = key_of_input(&d, space_operands(space, f->input));
     }
 }
 
@@ -49,9 +50,30 @@ void failures_append(GArray **list, const struct failure *entries, uint64_t coun
     }
 }
 
-struct operands operands_of_key(const struct check *check, uint64_t key) {
-    uint32_t arity = operation_arity(check->op);
-    return arity == 1 ? operands_of(key, 0, 0) : digits_of(arity, operand_encoding(check, 0).width, key);
+// Of the second and third operands, or 0 for one that is not there.
+static uint32_t later_width(const struct domain *d, uint32_t i) {
+    return i < d->arity ? d->operands[i].width : 0;
+}
+
+static bool fits_a_key(const struct domain *d) {
+    return d->operands[0].width + later_width(d, 1) + later_width(d, 2) <= 64;
+}
+
+uint64_t key_of_input(const struct domain *d, struct operands x) {
+    x = operands_of(x.a, d->arity > 1 ? x.b : 0, d->arity > 2 ? x.c : 0);
+    return fits_a_key(d) ? (x.a << later_width(d, 1) | x.b) << later_width(d, 2) | x.c
+                         : scrambled(scrambled(scrambled(x.a) ^ x.b) ^ x.c);
+}
+
+bool operands_of_key(const struct check *check, uint64_t key, struct operands *x) {
+    struct check whole = *check;
+    whole.domain = NULL;
+    struct domain d = check_domain(&whole, 0);
+    if (!fits_a_key(&d))
+        return false;
+    uint32_t b = later_width(&d, 1), c = later_width(&d, 2);
+    *x = operands_of(key >> c >> b, key >> c & ((UINT64_C(1) << b) - 1), key & ((UINT64_C(1) << c) - 1));
+    return true;
 }
 
 // HyperLogLog (Flajolet, Fusy, Gandouet and Meunier, 2007), counting empty slots while those are many.

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 struct failure {
-    uint64_t input, got; // the first is input_key's
+    uint64_t input, got; // the first is key_of_input's
     uint32_t cause;
     uint32_t lane; // of a packed call; or the pass, where a space is walked more than once
 };
@@ -35,7 +35,10 @@ void failures_append(GArray **list, const struct failure *entries, uint64_t coun
 // By input, then lane.
 int failure_order(const struct failure *a, const struct failure *b);
 
-struct operands operands_of_key(const struct check *check, uint64_t key);
+// An input's operands as one number, the first of them highest. Where they have over 64 bits in all, it is a
+// hash of them, and operands_of_key fails.
+uint64_t key_of_input(const struct domain *domain, struct operands x);
+bool operands_of_key(const struct check *check, uint64_t key, struct operands *x);
 
 // An estimate of how many distinct inputs an error map's sketch has met, with a standard error of 3%.
 double sketch_estimate(const uint8_t sketch[SKETCH_SLOTS]);

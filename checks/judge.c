@@ -163,7 +163,9 @@ static uint16_t evidence_of(const struct check *check, struct operands x, uint64
         return predicate_evidence(check, x, got);
     if (check->op->kind == OPERATION_BITCAST) {
         const struct format *floating =
-            format_is_narrow(check->format) ? check->format : operand_format(check, 0);
+            format_is_narrow(check->format) || operand_encoding(check, 0).kind != KIND_FLOAT
+                ? check->format
+                : operand_format(check, 0);
         return nan_evidence(floating->encoding, got, j->want) | CAUSE_BIT(GROSS);
     }
     if (check->op->kind == OPERATION_INFINITY_SIGN)

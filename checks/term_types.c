@@ -36,6 +36,29 @@ static char *print_format(const struct field *field, const void *member) {
     return g_strdup(format ? format->name : "usual");
 }
 
+static bool read_formats(const struct field *field, const char *text, void *member, GError **error) {
+    const struct format **list = member;
+    g_auto(GStrv) names = g_strsplit(strcmp(text, "usual") ? text : "", ",", MOST_OPERANDS + 1);
+    guint count = g_strv_length(names);
+    if (count > MOST_OPERANDS)
+        return fail(error, FAULT_INPUT, "%s lists more formats than any operation takes", field->name);
+    for (guint i = 0; i < MOST_OPERANDS; i++) {
+        list[i] = NULL;
+        if (i < count && !parse_format(g_strstrip(names[i]), &list[i], error))
+            return false;
+    }
+    return true;
+}
+
+static char *print_formats(const struct field *field, const void *member) {
+    (void)field;
+    const struct format *const *list = member;
+    GString *text = g_string_new(list[0] ? list[0]->name : "usual");
+    for (int i = 1; i < MOST_OPERANDS && list[i]; i++)
+        g_string_append_printf(text, ",%s", list[i]->name);
+    return g_string_free(text, false);
+}
+
 static bool read_height(const struct field *field, const char *text, void *member, GError **error) {
     struct height *height = member;
     g_autoptr(GString) packed = g_string_ascii_down(g_string_new(text));
@@ -130,6 +153,7 @@ static char *print_model(const struct field *field, const void *member) {
 const struct field_type bound_field = {read_bound, print_bound},
                         rounding_field = {read_rounding, print_rounding},
                         model_field = {read_model, print_model}, format_field = {read_format, print_format},
+                        formats_field = {read_formats, print_formats},
                         height_field = {read_height, print_height},
                         interval_field = {read_interval, print_interval},
                         threads_field = {read_threads, print_threads};

@@ -3,5 +3,5 @@
 #include "support/fields.h"
 
 // What each prints reads back as the same value, to the last bit.
-extern const struct field_type bound_field, rounding_field, format_field, height_field, interval_field,
-    threads_field, model_field;
+extern const struct field_type bound_field, rounding_field, format_field, formats_field, height_field,
+    interval_field, threads_field, model_field;

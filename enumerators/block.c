@@ -1,4 +1,5 @@
 #include "enumerators/block.h"
+#include "enumerators/draws.h"
 
 // A block never spans two values of the leading operands, so this is a broadcast and a count.
 static void fill_all(struct domain d, uint64_t first, struct block *restrict block) {
@@ -66,13 +67,83 @@ static void fill_special_row(struct domain d, uint64_t first, struct block *rest
     }
 }
 
+static void store_input(const struct domain *d, struct operands x, uint32_t i, struct block *restrict block) {
+    store_bits(&block->a, storage_bytes(d->operands[0]), i, x.a);
+    store_bits(&block->b, storage_bytes(d->operands[1]), i, x.b);
+    store_bits(&block->c, storage_bytes(d->operands[2]), i, x.c);
+}
+
+// It leaves a limited domain to confine_block.
 static void fill_any(struct domain d, enum input_kind kind, uint64_t first, struct block *restrict block) {
-    for (uint32_t i = 0; i < BLOCK; i++) {
-        struct operands x = input_operands(d, kind, first + i);
-        store_bits(&block->a, storage_bytes(d.operand), i, x.a);
-        block->b.u16[i] = (uint16_t)x.b;
-        block->c.u16[i] = (uint16_t)x.c;
+    d.limited = 0;
+    for (uint32_t i = 0; i < BLOCK; i++)
+        store_input(&d, input_operands(d, kind, first + i), i, block);
+}
+
+static void fill_drawn(const struct domain *d, enum input_kind kind, uint64_t first,
+                       struct block *restrict block) {
+    for (uint32_t i = 0; i < BLOCK; i++)
+        store_input(d, drawn_operands(d, kind, first + i), i, block);
+}
+
+// Every `stride`-th element from `at` gets a value that grows by `step`.
+PORTABLE void count_into(union lanes *restrict lanes, uint32_t bytes, size_t at, size_t stride, size_t count,
+                         uint64_t value, uint64_t step) {
+    uint16_t narrow = (uint16_t)value;
+    uint32_t middle = (uint32_t)value;
+    if (bytes == 2)
+        for (size_t i = 0; i < count; i++, narrow += (uint16_t)step)
+            lanes->u16[at + i * stride] = narrow;
+    else if (bytes == 4)
+        for (size_t i = 0; i < count; i++, middle += (uint32_t)step)
+            lanes->u32[at + i * stride] = middle;
+    else
+        for (size_t i = 0; i < count; i++, value += step)
+            lanes->u64[at + i * stride] = value;
+}
+
+PORTABLE void fill_lane_within(const struct domain *d, uint64_t first, size_t lane, size_t lanes,
+                               struct block *restrict block) {
+    union lanes *const operands[] = {&block->a, &block->b, &block->c};
+    for (size_t done = 0, count = 0; done < BLOCK / lanes; done += count) {
+        struct input_run run = run_within(*d, first + done);
+        const uint64_t values[] = {run.first.a, run.first.b, run.first.c};
+        count = run.count < BLOCK / lanes - done ? run.count : BLOCK / lanes - done;
+        for (uint32_t k = 0; k < 3 && k < d->arity; k++)
+            count_into(operands[k], storage_bytes(d->operands[k]), lane + done * lanes, lanes, count,
+                       values[k], (uint64_t)(k + 1 == d->arity) << d->operands[k].padding);
     }
+}
+
+static void fill_within(const struct domain *d, uint64_t first, struct block *restrict block) {
+    if (!d->packed) {
+        fill_lane_within(d, first, 0, 1, block);
+        return;
+    }
+    fill_lane_within(d, first / 2, 0, 2, block);
+    fill_lane_within(d, first / 2 + high_lane_lead(*d), 1, 2, block);
+}
+
+static void confine_operand(struct encoding e, struct codes codes, enum input_kind kind,
+                            union lanes *restrict lanes) {
+    if (e.width != 16 || e.padding || kind_is_special(kind)) {
+        for (uint32_t i = 0; i < BLOCK; i++)
+            store_bits(lanes, storage_bytes(e), i,
+                       confined_operand(e, codes, kind, load_bits(lanes, storage_bytes(e), i)));
+        return;
+    }
+    // The casts change nothing, and show the compiler that vectors will do.
+    struct codes narrow = {{(uint16_t)codes.clear.first, (uint16_t)codes.clear.count},
+                           {(uint16_t)codes.set.first, (uint16_t)codes.set.count}};
+    for (uint32_t i = 0; i < BLOCK; i++)
+        lanes->u16[i] = (uint16_t)code_within(narrow, 0x8000, lanes->u16[i]);
+}
+
+static void confine_block(const struct domain *d, enum input_kind kind, struct block *restrict block) {
+    union lanes *const operands[] = {&block->a, &block->b, &block->c};
+    for (uint32_t k = 0; k < 3; k++)
+        if (d->limited >> k & 1)
+            confine_operand(d->operands[k], d->codes[k], kind, operands[k]);
 }
 
 // Naming the large kinds as constants lets the compiler vectorise each.
@@ -112,8 +183,12 @@ void BLOCK_FILL(const struct space *space, uint64_t start, struct block *block) 
     const struct segment *segment = space_segment(space, start);
     struct domain d = space->domain;
     uint64_t first = start - segment->start;
-    bool usual = d.operand.width >= 16 && !d.operand.padding;
-    if (usual && !d.packed)
+    bool usual = (d.operand.width == 16 || d.operand.width >= 32) && !d.operand.padding;
+    if (segment->kind == INPUTS_WITHIN)
+        fill_within(&d, first, block);
+    else if (kind_is_drawn(segment->kind))
+        fill_drawn(&d, segment->kind, first, block);
+    else if (usual && !d.packed)
         fill_scalar(d, segment->kind, first, block);
     else if (usual && segment->kind == INPUTS_ALL)
         fill_all_packed(d, first, block);
@@ -121,4 +196,6 @@ void BLOCK_FILL(const struct space *space, uint64_t start, struct block *block) 
         fill_interleaved(d, segment->kind, first, block);
     else
         fill_any(d, segment->kind, first, block);
+    if (d.limited && segment->kind != INPUTS_WITHIN && segment->kind != INPUTS_LISTED)
+        confine_block(&d, segment->kind, block);
 }

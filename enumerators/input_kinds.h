@@ -1,7 +1,7 @@
 // Kinds of input, each a pure function from an index to operands. Integer arithmetic only.
 #pragma once
+#include "enumerators/codes.h"
 #include "enumerators/squares32.h"
-#include "formats/encoding.h"
 
 enum input_kind {
     INPUTS_ALL,           // every input, the last operand varying fastest
@@ -18,6 +18,12 @@ enum input_kind {
     INPUTS_SPREAD,        // one 16-bit operand: the special values, and one of every eight patterns
     INPUTS_LISTED,        // the domain's list
     INPUTS_RANDOM,        // a squares32 range
+    INPUTS_WITHIN, // every input of a limited domain or of mixed formats: whole runs first, then the rest
+    // For any formats, on the host: enumerators/draws.h.
+    INPUTS_DRAWN_SPECIALS,
+    INPUTS_DRAWN_HARD, // ties, overlapping significands and cancellation
+    INPUTS_DRAWN_MODERATE,
+    INPUTS_DRAWN_ANYWHERE,
 };
 
 struct operands {
@@ -27,10 +33,16 @@ struct operands {
 struct domain {
     uint64_t seed;
     uint32_t arity;
-    struct encoding operand, result;
+    union {
+        struct encoding operands[3]; // one that the operation lacks is like the first
+        struct encoding operand;     // for a kind or a screen whose operands are all alike
+    };
+    struct encoding result;
     uint32_t packed; // inputs 2k and 2k + 1 are the low and high lanes of one call
     uint32_t listed_count;
     const struct operands *listed; // on the host
+    struct codes codes[3];         // that each operand takes
+    uint32_t limited;              // a bit for each operand that does not take all of its format's
 };
 
 enum { SPECIAL_BITS = 6 };
@@ -222,6 +234,59 @@ PORTABLE uint64_t one_in_eight(struct domain d, uint64_t i) {
     return i % 128 == 127 ? special_value(d.operand, i / 128) : i * 8 + seeded_word(d.seed, i) % 8;
 }
 
+// The count of the other operands' combinations, and the last operand's codes.
+PORTABLE uint64_t leading_count(struct domain d) {
+    return (d.arity > 1 ? codes_count(d.codes[0]) : 1) * (d.arity > 2 ? codes_count(d.codes[1]) : 1);
+}
+
+PORTABLE struct codes last_codes(struct domain d) {
+    return d.arity == 1 ? d.codes[0] : d.arity == 2 ? d.codes[1] : d.codes[2];
+}
+
+// An input, and how many from it on differ only in that their last operand counts up.
+struct input_run {
+    struct operands first;
+    uint64_t count;
+};
+
+// Past the last input it starts again.
+PORTABLE struct input_run run_within(struct domain d, uint64_t i) {
+    struct codes last = last_codes(d);
+    uint64_t whole = codes_in_runs(last), rows = leading_count(d);
+    i %= rows * codes_count(last);
+    bool in_runs = i < rows * whole;
+    uint64_t length = in_runs ? whole : codes_count(last) - whole, place = in_runs ? i : i - rows * whole,
+             row = place / length, second = d.arity == 3 ? codes_count(d.codes[1]) : 1;
+    struct code_span s = stretch_at(last, in_runs, place % length);
+    uint64_t a = d.arity == 1 ? s.first : code_at(d.codes[0], row / second),
+             b = d.arity == 1   ? 0
+                 : d.arity == 2 ? s.first
+                                : code_at(d.codes[1], row % second);
+    struct input_run run = {{a << d.operands[0].padding, b << d.operands[1].padding,
+                             d.arity == 3 ? s.first << d.operands[2].padding : 0},
+                            s.count};
+    return run;
+}
+
+PORTABLE bool kind_is_special(uint32_t kind) {
+    return kind == INPUTS_SPECIALS || kind == INPUTS_LANE_SPECIALS || kind == INPUTS_DRAWN_SPECIALS;
+}
+
+PORTABLE uint64_t confined_operand(struct encoding e, struct codes codes, uint32_t kind, uint64_t bits) {
+    uint64_t code = bits >> e.padding, top = top_code_bit(e);
+    return (kind_is_special(kind) ? code_at_nearest_end(codes, top, code) : code_within(codes, top, code))
+           << e.padding;
+}
+
+// Brings a sampled kind's input into the domain.
+PORTABLE struct operands confined(struct domain d, uint32_t kind, struct operands x) {
+    if (kind == INPUTS_WITHIN || kind == INPUTS_LISTED)
+        return x;
+    return operands_of(d.limited & 1 ? confined_operand(d.operands[0], d.codes[0], kind, x.a) : x.a,
+                       d.limited & 2 ? confined_operand(d.operands[1], d.codes[1], kind, x.b) : x.b,
+                       d.limited & 4 ? confined_operand(d.operands[2], d.codes[2], kind, x.c) : x.c);
+}
+
 PORTABLE struct operands operands_of_kind(struct domain d, uint32_t kind, uint64_t i) {
     switch (kind) {
     case INPUTS_ALL: return digits_of(d.arity, d.operand.width, i << d.operand.padding);
@@ -235,6 +300,7 @@ PORTABLE struct operands operands_of_kind(struct domain d, uint32_t kind, uint64
     case INPUTS_CANCELLATION: return cancellation(d, i);
     case INPUTS_MODERATE: return moderate(d, i);
     case INPUTS_SPREAD: return operands_of(one_in_eight(d, i), 0, 0);
+    case INPUTS_WITHIN: return run_within(d, i).first;
     case INPUTS_LISTED: return d.listed[i < d.listed_count ? i : 0];
     default: return random_operands(d, i);
     }

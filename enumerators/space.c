@@ -1,4 +1,54 @@
 #include "enumerators/space.h"
+#include "enumerators/draws.h"
+
+uint64_t domain_size(const struct domain *d) {
+    uint64_t size = 1;
+    for (uint32_t i = 0; i < 3 && i < d->arity; i++) {
+        struct codes c = d->codes[i];
+        if ((c.clear.count | c.set.count) >> 62 || __builtin_mul_overflow(size, codes_count(c), &size) ||
+            size >> 62)
+            return UINT64_MAX;
+    }
+    return size;
+}
+
+bool domain_is_uniform(const struct domain *d) {
+    for (uint32_t i = 1; i < 3 && i < d->arity; i++)
+        if (memcmp(&d->operands[i], &d->operand, sizeof d->operand) != 0)
+            return false;
+    return true;
+}
+
+static enum input_kind exhaustive_kind(const struct domain *d) {
+    bool plain = d->arity == 1 ? d->operand.width <= 16 || d->operand.width == 32
+                               : domain_is_uniform(d) && d->operand.width <= 16;
+    return plain && !d->limited ? INPUTS_ALL : INPUTS_WITHIN;
+}
+
+struct operands domain_input(const struct domain *d, uint64_t i) {
+    return operands_of_kind(*d, exhaustive_kind(d), i);
+}
+
+bool domain_holds(const struct domain *d, struct operands x) {
+    const uint64_t operands[] = {x.a, x.b, x.c};
+    for (uint32_t i = 0; i < 3; i++)
+        if (d->limited >> i & 1 && !codes_hold(d->codes[i], operands[i] >> d->operands[i].padding))
+            return false;
+    return true;
+}
+
+static bool has_at_most(const struct domain *d, int bits) {
+    return domain_size(d) <= UINT64_C(1) << bits;
+}
+
+// The kinds of input_kinds.h are for narrowing one operand, and for arithmetic within one 16-bit format.
+static bool has_own_kinds(const struct domain *d) {
+    struct encoding e = d->operand;
+    if (d->arity == 1)
+        return d->result.kind == KIND_FLOAT && d->result.width < 32 && e.width >= 32 && !e.padding;
+    return domain_is_uniform(d) && e.kind == KIND_FLOAT && e.width == 16 && is_ieee(e) &&
+           !memcmp(&e, &d->result, sizeof e);
+}
 
 static void append(struct space *space, enum input_kind kind, uint64_t count) {
     count = (count + TILE - 1) / TILE * TILE << space->domain.packed;
@@ -16,12 +66,26 @@ static void sample_conversions(struct space *space, enum depth depth) {
 
 static struct space finished(struct space space) {
     struct domain d = space.domain;
-    if (d.operand.width < 16) {
-        space.count = UINT64_C(1) << (d.arity * d.operand.width + d.packed);
-        return space;
-    }
     if (d.packed && d.operand.kind == KIND_FLOAT)
         append(&space, INPUTS_LANE_SPECIALS, d.arity == 1 ? 1 << 2 * SPECIAL_BITS : 1 << 16);
+    return space;
+}
+
+static struct space every_input(struct domain d) {
+    struct space space = {.domain = d};
+    append(&space, exhaustive_kind(&d), domain_size(&d));
+    if (d.packed && d.operand.width >= 16)
+        return finished(space);
+    space.count = domain_size(&d) << d.packed;
+    return space;
+}
+
+static struct space drawn_sample(struct domain d, enum depth depth, int bits) {
+    struct space space = {.domain = d};
+    if (d.arity < 3 || depth != DEPTH_BRIEF)
+        append(&space, INPUTS_DRAWN_SPECIALS, UINT64_C(1) << SPECIAL_BITS * d.arity);
+    for (enum input_kind kind = INPUTS_DRAWN_HARD; kind <= INPUTS_DRAWN_ANYWHERE; kind++)
+        append(&space, kind, UINT64_C(1) << bits);
     return space;
 }
 
@@ -32,11 +96,11 @@ struct space space_plan(struct domain domain, enum depth depth) {
                                       [DEPTH_STANDARD] = 26,
                                       [DEPTH_FULL] = 26};
     struct space space = {.domain = domain};
-    uint32_t input_bits = input_bits_of(domain);
-    if (input_bits <= (depth == DEPTH_FULL ? 48 : depth == DEPTH_STANDARD ? 32 : 24)) {
-        append(&space, INPUTS_ALL, UINT64_C(1) << input_bits);
-        return finished(space);
-    }
+    bool triples = domain.arity == 3 && has_own_kinds(&domain);
+    if (has_at_most(&domain, depth == DEPTH_FULL && triples ? 48 : depth >= DEPTH_STANDARD ? 32 : 24))
+        return every_input(domain);
+    if (!has_own_kinds(&domain))
+        return drawn_sample(domain, depth, sample_bits[depth] - 3);
     uint64_t sample = UINT64_C(1) << sample_bits[depth];
     if (domain.arity == 1)
         sample_conversions(&space, depth);
@@ -57,19 +121,29 @@ struct space space_plan(struct domain domain, enum depth depth) {
 }
 
 struct space space_plan_unscreened(struct domain domain, enum depth depth) {
+    static const struct {
+        int sample, whole;
+    } bits[] = {[DEPTH_BRIEF] = {13, 16},
+                [DEPTH_QUICK] = {15, 18},
+                [DEPTH_SAMPLE] = {18, 20},
+                [DEPTH_STANDARD] = {18, 24},
+                [DEPTH_FULL] = {22, 26}};
     struct space space = {.domain = domain};
     if (domain.arity == 1 && domain.operand.width == 16 && domain.operand.kind == KIND_FLOAT &&
-        depth == DEPTH_BRIEF) {
+        !domain.limited && depth == DEPTH_BRIEF) {
         append(&space, INPUTS_SPREAD, 1 << 13);
         return finished(space);
     }
-    if (domain.arity == 1 || domain.operand.width < 16)
+    bool small =
+        domain_is_uniform(&domain) && domain.arity * (domain.operand.width - domain.operand.padding) <= 24;
+    if (small || has_at_most(&domain, bits[depth].whole))
+        return every_input(domain);
+    if (!has_own_kinds(&domain))
+        return drawn_sample(domain, depth, bits[depth].sample);
+    if (domain.arity == 1)
         return space_plan(domain,
                           (enum depth)smaller(depth, domain.result.width > 16 ? DEPTH_QUICK : DEPTH_SAMPLE));
-    uint64_t sample = UINT64_C(1) << (depth == DEPTH_BRIEF   ? 13
-                                      : depth == DEPTH_QUICK ? 15
-                                      : depth == DEPTH_FULL  ? 22
-                                                             : 18);
+    uint64_t sample = UINT64_C(1) << bits[depth].sample;
     if (domain.arity == 2) {
         append(&space, INPUTS_SPECIALS, UINT64_C(1) << 2 * SPECIAL_BITS);
         append(&space, INPUTS_CLOSE_PAIRS, sample);
@@ -95,7 +169,16 @@ struct space space_of_random(struct domain domain, uint64_t count) {
 }
 
 bool space_is_exhaustive(const struct space *space) {
-    return space->segments[0].kind == INPUTS_ALL && !space->domain.packed;
+    enum input_kind kind = space->segments[0].kind;
+    return (kind == INPUTS_ALL || kind == INPUTS_WITHIN) && !space->domain.packed;
+}
+
+bool space_counts_up(const struct space *space, uint64_t start) {
+    const struct domain *d = &space->domain;
+    if (!space_is_exhaustive(space) || d->operands[d->arity - 1].padding)
+        return false;
+    return space->segments[0].kind == INPUTS_ALL ? d->operand.width >= 16
+                                                 : start < leading_count(*d) * codes_in_runs(last_codes(*d));
 }
 
 const struct segment *space_segment(const struct space *space, uint64_t index) {
@@ -107,5 +190,8 @@ const struct segment *space_segment(const struct space *space, uint64_t index) {
 
 struct operands space_operands(const struct space *space, uint64_t index) {
     const struct segment *segment = space_segment(space, index);
-    return input_operands(space->domain, segment->kind, index - segment->start);
+    uint64_t i = index - segment->start;
+    return kind_is_drawn(segment->kind)
+               ? confined(space->domain, segment->kind, drawn_operands(&space->domain, segment->kind, i))
+               : input_operands(space->domain, segment->kind, i);
 }

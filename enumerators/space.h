@@ -3,12 +3,19 @@
 #include "enumerators/lanes.h"
 
 // Every segment is a whole number of tiles, so no block of work on any device spans two kinds. Only a
-// small format's space, or a list, ends before its tile does.
+// list, or a walk of a small format or of a limited domain, ends before its tile does.
 enum { TILE = LANE_RUN, MAX_SEGMENTS = 6 };
 
-static inline uint32_t input_bits_of(struct domain d) {
-    return d.arity * (d.operand.width - d.operand.padding);
-}
+// How many inputs it has, or UINT64_MAX if they are over 2^62.
+uint64_t domain_size(const struct domain *domain);
+
+// Its inputs in the order of an exhaustive space.
+struct operands domain_input(const struct domain *domain, uint64_t i);
+
+bool domain_holds(const struct domain *domain, struct operands x);
+
+// Whether all its operands have one encoding.
+bool domain_is_uniform(const struct domain *domain);
 
 enum depth {
     DEPTH_BRIEF,    // selftest's sample, which MPFR judges whole; slow subjects with --quick
@@ -40,7 +47,13 @@ struct space space_of_list(struct domain domain, const struct operands *inputs, 
 
 struct space space_of_random(struct domain domain, uint64_t count);
 
-// Both lanes of a packed call are a larger space than its segments walk.
+// Whether it has every input of its domain. Both lanes of a packed call are a larger space than its segments
+// walk.
 bool space_is_exhaustive(const struct space *space);
+
+// Whether, in the CODE_RUN inputs from a multiple of that number, only the last operand moves, and counts up
+// from such a multiple too.
+bool space_counts_up(const struct space *space, uint64_t start);
+
 const struct segment *space_segment(const struct space *space, uint64_t index);
 struct operands space_operands(const struct space *space, uint64_t index);
