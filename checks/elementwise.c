@@ -1,6 +1,6 @@
 // The family of operations on single values: its causes, and the checks that have a meaning.
-#include "checks/domain.h"
 #include "checks/family.h"
+#include "enumerators/intervals.h"
 
 static const double LARGEST_BOUND = 1e6;
 
@@ -31,9 +31,25 @@ static bool validate_formats(const struct check *check, GError **error) {
     if (operation_has_source(check->op))
         return validate_conversion(check, error);
     if (!is_checked_format(check->format) || check->format->encoding.padding)
-        return fail(error, FAULT_INPUT,
-                    "%s is checked in f32, bf16 and f16, and in floats of 8 bits or fewer, not in %s", op,
-                    check->format->name);
+        return fail(error, FAULT_INPUT, "%s is checked in f32 and in floats of 16 bits or fewer, not in %s",
+                    op, check->format->name);
+    return true;
+}
+
+static bool validate_domain(const struct check *check, GError **error) {
+    for (uint32_t i = 0; i < MOST_VALUES; i++) {
+        g_autofree char *interval = interval_text(check->domain, i);
+        if (!interval)
+            continue;
+        if (i >= operation_arity(check->op))
+            return fail(error, FAULT_INPUT, "the domain names %c, and %s has no such operand", 'a' + i,
+                        check->op->name);
+        struct codes codes = codes_within(interval, operand_encoding(check, i));
+        if (!codes.clear.count && !codes.set.count)
+            return fail(error, FAULT_INPUT,
+                        "the domain %c=%s is empty, since no %s value lies in it; widen it", 'a' + i,
+                        interval, operand_format(check, i)->name);
+    }
     return true;
 }
 
@@ -88,8 +104,8 @@ static bool validate_call(const struct check *check, GError **error) {
 }
 
 static bool validate(const struct check *check, GError **error) {
-    return validate_formats(check, error) && check_validate_domain(check, error) &&
-           validate_bounds(check, error) && validate_call(check, error);
+    return validate_formats(check, error) && validate_domain(check, error) && validate_bounds(check, error) &&
+           validate_call(check, error);
 }
 
 const struct family elementwise_family = {

@@ -1,5 +1,4 @@
 #include "checks/failures.h"
-#include "checks/domain.h"
 #include <math.h>
 
 struct failure_sink *failure_sink_new(void) {

@@ -133,7 +133,8 @@ static struct operands hard_triple(struct stream *s, const struct domain *d) {
 // A small float or an integer has sixteen evenly spaced codes, each with its neighbours and the code halfway
 // to the next.
 static uint64_t special_code(struct encoding e, uint64_t k) {
-    if (e.kind == KIND_FLOAT && e.specials == SPECIALS_IEEE && exponent_bits(e) >= 5) {
+    if (e.kind == KIND_FLOAT && e.specials == SPECIALS_IEEE && has_sign_bit(e) && !e.bias_offset &&
+        exponent_bits(e) >= 5) {
         struct encoding bare = {KIND_FLOAT, e.width - e.padding, e.fraction_bits - e.padding};
         return special_value(bare, k) << e.padding;
     }

@@ -251,13 +251,13 @@ struct input_run {
 
 // Past the last input it starts again.
 PORTABLE struct input_run run_within(struct domain d, uint64_t i) {
-    struct codes last = last_codes(d);
-    uint64_t whole = codes_in_runs(last), rows = leading_count(d);
-    i %= rows * codes_count(last);
+    struct codes moving = last_codes(d);
+    uint64_t whole = codes_in_runs(moving), rows = leading_count(d);
+    i %= rows * codes_count(moving);
     bool in_runs = i < rows * whole;
-    uint64_t length = in_runs ? whole : codes_count(last) - whole, place = in_runs ? i : i - rows * whole,
+    uint64_t length = in_runs ? whole : codes_count(moving) - whole, place = in_runs ? i : i - rows * whole,
              row = place / length, second = d.arity == 3 ? codes_count(d.codes[1]) : 1;
-    struct code_span s = stretch_at(last, in_runs, place % length);
+    struct code_span s = stretch_at(moving, in_runs, place % length);
     uint64_t a = d.arity == 1 ? s.first : code_at(d.codes[0], row / second),
              b = d.arity == 1   ? 0
                  : d.arity == 2 ? s.first

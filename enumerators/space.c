@@ -37,6 +37,19 @@ bool domain_holds(const struct domain *d, struct operands x) {
     return true;
 }
 
+static bool span_covers(struct code_span outer, struct code_span inner) {
+    return !inner.count ||
+           (inner.first >= outer.first && inner.first - outer.first + inner.count <= outer.count);
+}
+
+bool domain_covers(const struct domain *outer, const struct domain *inner) {
+    for (uint32_t i = 0; i < 3; i++)
+        if (!span_covers(outer->codes[i].clear, inner->codes[i].clear) ||
+            !span_covers(outer->codes[i].set, inner->codes[i].set))
+            return false;
+    return true;
+}
+
 static bool has_at_most(const struct domain *d, int bits) {
     return domain_size(d) <= UINT64_C(1) << bits;
 }
@@ -46,8 +59,7 @@ static bool has_own_kinds(const struct domain *d) {
     struct encoding e = d->operand;
     if (d->arity == 1)
         return d->result.kind == KIND_FLOAT && d->result.width < 32 && e.width >= 32 && !e.padding;
-    return domain_is_uniform(d) && e.kind == KIND_FLOAT && e.width == 16 && is_ieee(e) &&
-           !memcmp(&e, &d->result, sizeof e);
+    return domain_is_uniform(d) && is_bf16_or_f16(e) && !memcmp(&e, &d->result, sizeof e);
 }
 
 static void append(struct space *space, enum input_kind kind, uint64_t count) {

@@ -14,6 +14,9 @@ struct operands domain_input(const struct domain *domain, uint64_t i);
 
 bool domain_holds(const struct domain *domain, struct operands x);
 
+// Whether the first has every input of the second, whose formats are the same.
+bool domain_covers(const struct domain *outer, const struct domain *inner);
+
 // Whether all its operands have one encoding.
 bool domain_is_uniform(const struct domain *domain);
 

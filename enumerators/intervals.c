@@ -1,7 +1,8 @@
-#include "checks/domain.h"
+#include "enumerators/intervals.h"
 #include "formats/real.h"
+#include "operations/operation.h"
 
-enum { VALUES = 3, END_PRECISION = 128, LONGEST_DOMAIN = 1024 };
+enum { END_PRECISION = 128, LONGEST_DOMAIN = 1024 };
 
 // The ends are rounded inward, which moves them past no value of any format.
 struct interval_of_values {
@@ -54,7 +55,7 @@ static bool check_interval(const char *text, GError **error) {
 }
 
 // Each operand's interval without blanks, or NULL. The caller frees them.
-static bool split_domain(const char *text, char *intervals[VALUES], GError **error) {
+static bool split_domain(const char *text, char *intervals[MOST_VALUES], GError **error) {
     g_autoptr(GRegex) item = g_regex_new(
         "\\G\\s*([abc])\\s*[=:]\\s*(?:finite\\b|\\[\\s*([^][,\\s]+)\\s*,\\s*([^][,\\s]+)\\s*\\])\\s*,?\\s*",
         G_REGEX_RAW, 0, NULL);
@@ -83,11 +84,11 @@ static bool read_domain(const struct field *field, const char *text, void *membe
         return true;
     if (strlen(text) > LONGEST_DOMAIN)
         return fail(error, FAULT_INPUT, "a %s has at most %d characters", field->name, LONGEST_DOMAIN);
-    char *intervals[VALUES] = {0};
+    char *intervals[MOST_VALUES] = {0};
     g_autofree char *lower = g_ascii_strdown(text, -1);
     g_autoptr(GString) tidy = g_string_new(NULL);
     bool read = split_domain(lower, intervals, error);
-    for (int i = 0; i < VALUES; i++) {
+    for (int i = 0; i < MOST_VALUES; i++) {
         g_autofree char *interval = intervals[i];
         read = read && (!interval || check_interval(interval, error));
         if (interval)
@@ -105,10 +106,8 @@ static char *print_domain(const struct field *field, const void *member) {
 
 const struct field_type domain_field = {read_domain, print_domain};
 
-// NULL if the domain leaves the operand free.
-static char *interval_text(const struct check *check, uint32_t operand) {
-    const char *item =
-        check->domain ? strstr(check->domain, (char[]){(char)('a' + operand), '=', '\0'}) : NULL;
+char *interval_text(const char *domain, uint32_t operand) {
+    const char *item = domain ? strstr(domain, (char[]){(char)('a' + operand), '=', '\0'}) : NULL;
     return item ? g_strndup(item + 2, strcspn(item + 2, " ")) : NULL;
 }
 
@@ -148,7 +147,7 @@ static struct code_span stretch_within(const struct interval_of_values *values, 
     return (struct code_span){half.first + start, codes_before(values, e, half, 1) - start};
 }
 
-static struct codes codes_within(const char *interval, struct encoding e) {
+struct codes codes_within(const char *interval, struct encoding e) {
     struct interval_of_values values;
     struct codes all = every_code(e);
     mpfr_inits2(END_PRECISION, values.low, values.high, NULL);
@@ -156,58 +155,4 @@ static struct codes codes_within(const char *interval, struct encoding e) {
     struct codes codes = {stretch_within(&values, e, all.clear), stretch_within(&values, e, all.set)};
     mpfr_clears(values.low, values.high, NULL);
     return codes;
-}
-
-// A scale's boundaries are those of the same format with a sign.
-static struct encoding encoding_of_boundaries(struct encoding e) {
-    return e.specials == SPECIALS_SCALE ? (struct encoding){KIND_FLOAT, 9, 0}
-           : e.padding ? (struct encoding){KIND_FLOAT, e.width - e.padding, e.fraction_bits - e.padding}
-                       : e;
-}
-
-struct domain check_domain(const struct check *check, uint64_t seed) {
-    struct domain domain = {seed, operation_arity(check->op),
-                            .result = encoding_of_boundaries(check->format->encoding),
-                            .packed = check_lanes(check) == 2};
-    for (uint32_t i = 0; i < VALUES; i++) {
-        struct encoding e = domain.operands[i] = operand_encoding(check, i < domain.arity ? i : 0);
-        g_autofree char *interval = interval_text(check, i);
-        struct codes all = every_code(e),
-                     codes = domain.codes[i] = interval ? codes_within(interval, e) : all;
-        domain.limited |= (uint32_t)(memcmp(&codes, &all, sizeof all) != 0) << i;
-    }
-    return domain;
-}
-
-bool check_validate_domain(const struct check *check, GError **error) {
-    for (uint32_t i = 0; i < VALUES; i++) {
-        g_autofree char *interval = interval_text(check, i);
-        if (!interval)
-            continue;
-        if (i >= operation_arity(check->op))
-            return fail(error, FAULT_INPUT, "the domain names %c, and %s has no such operand", 'a' + i,
-                        check->op->name);
-        struct codes codes = codes_within(interval, operand_encoding(check, i));
-        if (!codes.clear.count && !codes.set.count)
-            return fail(error, FAULT_INPUT,
-                        "the domain %c=%s is empty, since no %s value lies in it; widen it", 'a' + i,
-                        interval, operand_format(check, i)->name);
-    }
-    return true;
-}
-
-static bool stretch_covers(struct code_span outer, struct code_span inner) {
-    return !inner.count ||
-           (inner.first >= outer.first && inner.first - outer.first + inner.count <= outer.count);
-}
-
-bool check_domain_covers(const struct check *outer, const struct check *inner) {
-    if (outer->domain == inner->domain)
-        return true;
-    struct domain wide = check_domain(outer, 0), narrow = check_domain(inner, 0);
-    for (uint32_t i = 0; i < VALUES; i++)
-        if (!stretch_covers(wide.codes[i].clear, narrow.codes[i].clear) ||
-            !stretch_covers(wide.codes[i].set, narrow.codes[i].set))
-            return false;
-    return true;
 }
