@@ -93,7 +93,7 @@ embed(embedded_formulas "operations/formula/" operations/formula/builtin.yaml)
 embed(embedded_usage "cli/" cli/usage.txt)
 file(GLOB_RECURSE gpu_text CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/gpu/* checks/screen/*.h)
 embed(embedded_gpu_text "kernels/gpu/libc/" ${gpu_text} checks/verdict.h operations/relation.h formats/portable.h formats/encoding.h
-      enumerators/input_kinds.h enumerators/lanes.h enumerators/squares32.h kernels/call.h kernels/entries.h)
+      enumerators/codes.h enumerators/input_kinds.h enumerators/lanes.h enumerators/squares32.h kernels/call.h kernels/entries.h)
 
 if(CONFORM_STATIC)
   # The C library stays dynamic: NVRTC and the driver are loaded into this process and need the same one.

@@ -1,6 +1,7 @@
 #include "checks/check.h"
 #include "checks/screen/choice.h"
 #include "checks/screen/table_class.h"
+#include "enumerators/intervals.h"
 #include <math.h>
 
 const char *const answer_names[] = {"flag", "number", "mask", NULL};
@@ -48,16 +49,29 @@ bool check_rounds(const struct check *check) {
            check->op->kind != OPERATION_BITCAST;
 }
 
+// A format with no sign has the boundaries of the same format with one.
+static struct encoding encoding_of_boundaries(struct encoding e) {
+    if (!has_sign_bit(e))
+        return (struct encoding){KIND_FLOAT, e.width + 1, e.fraction_bits, .bias_offset = e.bias_offset};
+    return e.padding ? (struct encoding){KIND_FLOAT, e.width - e.padding, e.fraction_bits - e.padding} : e;
+}
+
+struct domain check_domain(const struct check *check, uint64_t seed) {
+    struct domain domain = {seed, operation_arity(check->op),
+                            .result = encoding_of_boundaries(check->format->encoding),
+                            .packed = check_lanes(check) == 2};
+    for (uint32_t i = 0; i < MOST_VALUES; i++) {
+        struct encoding e = domain.operands[i] = operand_encoding(check, i < domain.arity ? i : 0);
+        g_autofree char *interval = interval_text(check->domain, i);
+        struct codes all = every_code(e),
+                     codes = domain.codes[i] = interval ? codes_within(interval, e) : all;
+        domain.limited |= (uint32_t)(memcmp(&codes, &all, sizeof all) != 0) << i;
+    }
+    return domain;
+}
+
 struct space check_space(const struct check *check, enum depth depth, uint64_t seed) {
-    struct domain domain = {seed, operation_arity(check->op), operand_encoding(check, 0),
-                            check->format->encoding, .packed = check_lanes(check) == 2};
-    // A format with no sign has the boundaries of the same format with one.
-    if (!has_sign_bit(domain.result))
-        domain.result = (struct encoding){KIND_FLOAT, domain.result.width + 1, domain.result.fraction_bits,
-                                          .bias_offset = domain.result.bias_offset};
-    if (domain.result.padding)
-        domain.result = (struct encoding){KIND_FLOAT, domain.result.width - domain.result.padding,
-                                          domain.result.fraction_bits - domain.result.padding};
+    struct domain domain = check_domain(check, seed);
     return (check_screen(check) == SCREEN_NONE && !check_is_tabled(check) && !check->op->unstated
                 ? space_plan_unscreened
                 : space_plan)(domain, depth);
@@ -87,6 +101,14 @@ bool check_operands_agree(const struct check *check) {
         if (operand_format(check, i) != operand_format(check, 0))
             return false;
     return true;
+}
+
+char *operand_formats_text(const struct check *check) {
+    GString *text = g_string_new(operand_format(check, 0)->name);
+    for (uint32_t i = 1; i < operation_prototype(check->op)->operand_count && !check_operands_agree(check);
+         i++)
+        g_string_append_printf(text, ",%s", operand_format(check, i)->name);
+    return g_string_free(text, false);
 }
 
 bool check_is_tabled(const struct check *check) {

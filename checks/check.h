@@ -45,13 +45,14 @@ enum answer { ANSWER_FLAG, ANSWER_NUMBER, ANSWER_MASK };
 struct check {
     const struct operation *op;
     const struct format *format; // of the result, or of a predicate's operands
-    const struct format *from; // of a conversion's or bit cast's operand, or a sum's elements; otherwise NULL
+    const struct format *from;   // of the operands or input arrays; NULL if that is `format`
     struct contract contract;
     struct array_terms array;
     enum answer answer;
     bool packed;                                  // a call takes two lanes, the low one first
     const struct format *operands[MOST_OPERANDS]; // where one is set, it overrides `from` and `format`
     const char *against; // a second implementation's code, interned, which then is the reference; or NULL
+    const char *domain;  // see enumerators/intervals.h
 };
 
 extern const char *const answer_names[];
@@ -68,6 +69,9 @@ static inline const struct format *operand_format(const struct check *check, uin
 static inline struct encoding operand_encoding(const struct check *check, uint32_t i) {
     return operand_format(check, i)->encoding;
 }
+
+// "f32", or "bf16,f32" where they differ. The caller frees it.
+char *operand_formats_text(const struct check *check);
 
 bool check_operands_agree(const struct check *check); // in their format
 
@@ -99,6 +103,7 @@ static inline bool check_keeps_nan_bits(const struct check *check) {
            operand_format(check, 0) == check->format;
 }
 
+struct domain check_domain(const struct check *check, uint64_t seed);
 struct space check_space(const struct check *check, enum depth depth, uint64_t seed);
 struct allowance check_allowance(const struct check *check);
 

@@ -1,4 +1,5 @@
 #include "checks/error_map.h"
+#include "formats/real.h"
 #include <math.h>
 
 void reach_merge(struct reach *into, struct reach from) {
@@ -33,6 +34,22 @@ void error_map_add(struct error_map *error_map, struct encoding operand, uint32_
         error_map->worst[cell] = MAX(error_map->worst[cell], r.error_size);
     uint16_t term = digest_term(digest_salt(r.index % DIGEST_RUN), (uint16_t)r.got);
     error_map->digest += run_weight(r.index) * (term + DIGEST_PRESENCE + (r.got >> 16) * 0x9e3779b97f4a7c15u);
+}
+
+static bool maps_own_codes(const struct domain *d) {
+    return d->arity == 1 || (domain_is_uniform(d) && d->operand.kind == KIND_FLOAT && d->operand.width <= 32);
+}
+
+struct encoding error_map_encoding(const struct domain *d) {
+    return maps_own_codes(d) ? d->operand : (struct encoding){KIND_FLOAT, 32, 23};
+}
+
+void error_map_add_input(struct error_map *error_map, const struct domain *d, struct inexact r) {
+    struct encoding e = error_map_encoding(d);
+    uint64_t *const operands[] = {&r.x.a, &r.x.b, &r.x.c};
+    for (uint32_t i = 0; i < MIN(d->arity, 3) && !maps_own_codes(d); i++)
+        *operands[i] = real_round(e, real_decode(d->operands[i], *operands[i]), ROUND_ZERO);
+    error_map_add(error_map, e, d->arity, r);
 }
 
 void error_map_merge(struct error_map *into, const struct error_map *from, uint64_t weight) {

@@ -12,6 +12,11 @@ struct inexact {
 void error_map_add(struct error_map *error_map, struct encoding operand, uint32_t arity,
                    struct inexact result);
 
+// A map places all operands by the binades of one encoding, which is binary32 where they have no float of up
+// to 32 bits in common. error_map_add_input sees to that.
+struct encoding error_map_encoding(const struct domain *domain);
+void error_map_add_input(struct error_map *error_map, const struct domain *domain, struct inexact result);
+
 // The parts of that which depend on the result's class.
 void error_map_place(struct error_map *error_map, struct encoding operand, uint32_t arity,
                      struct inexact result);

@@ -30,6 +30,14 @@ struct signature check_signature(const struct check *check) {
 }
 
 bool check_validate(const struct check *check, GError **error) {
+    uint32_t given = 0, count = operation_prototype(check->op)->operand_count;
+    for (uint32_t i = 0; i < MOST_OPERANDS; i++)
+        given += check->operands[i] != NULL;
+    if (given && given != count)
+        return fail(
+            error, FAULT_INPUT,
+            "%s has %u operand%s, and 'operands' lists %u format%s; list one for each, or give them all one with 'from'",
+            check->op->name, count, count == 1 ? "" : "s", given, given == 1 ? "" : "s");
     return check->op->unstated && !check->against
                ? fail(error, FAULT_INPUT, "%s defines no result, so it needs 'against'", check->op->name)
                : check_family(check)->validate(check, error);

@@ -1,10 +1,12 @@
 #include "checks/terms.h"
 #include "checks/array/unit.h"
 #include "checks/term_types.h"
+#include "enumerators/intervals.h"
 #include <math.h>
 
 enum {
     EVERY_KIND = INT32_MAX,
+    VALUES = (1 << OPERATION_FILL) - 1,
     FILLS = 1 << OPERATION_FILL,
     SUMS = 1 << OPERATION_SUM,
     ORDERS = 1 << OPERATION_ORDER,
@@ -48,6 +50,8 @@ const struct contract_term contract_terms[] = {
     {FLAG(any_out_of_range), .may_be_absent = true},
     {FLAG(must_keep_subnormals), .may_be_absent = true},
     {TERM(, against, &code_field), EVERY_KIND, .may_be_absent = true},
+    {TERM(, operands, &formats_field), EVERY_KIND, .role = TERM_CALL, .may_be_absent = true},
+    {TERM(, domain, &domain_field), VALUES, .may_be_absent = true},
 
     {TERM(array., interval, &interval_field), FILLS},
     {TERM(array., half_open, &flag_field), FILLS},

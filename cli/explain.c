@@ -16,14 +16,17 @@ static bool parse_operands(const struct options *o, const struct check *check, s
                     arity == 1 ? "" : "s", given);
     for (guint i = 0; i < MIN(arity, 3); i++) {
         bool rounded = false;
-        if (!parse_value(o->arguments[i], operand_encoding(check, 0), &bits[i], &rounded, error))
+        if (!parse_value(o->arguments[i], operand_encoding(check, i), &bits[i], &rounded, error))
             return false;
         if (rounded)
             printf("%s is not a value of %s, and stands for the nearest one\n", o->arguments[i],
-                   operand_format(check, 0)->name);
+                   operand_format(check, i)->name);
     }
     *x = operands_of(bits[0], bits[1], bits[2]);
-    return true;
+    struct domain domain = check_domain(check, 0);
+    return domain_holds(&domain, *x) ||
+           fail(error, FAULT_INPUT, "this input lies outside the domain %s, so it is not judged",
+                check->domain);
 }
 
 static int explain_given(const struct options *o, GError **error) {

@@ -37,6 +37,8 @@ enum {
     X(case, true, RUN | EXPLAIN | GEN | VERIFY) \
     X(expr, true, RUN | EXPLAIN) \
     X(from, true, RUN | EXPLAIN | GEN | VERIFY) \
+    X(operands, true, RUN | EXPLAIN | GEN | VERIFY) \
+    X(domain, true, RUN | EXPLAIN | GEN | VERIFY) \
     X(round, true, RUN | SELFTEST | EXPLAIN | GEN | VERIFY) \
     X(ulp, true, RUN | EXPLAIN | VERIFY) \
     X(include, true, RUN | EXPLAIN | VERIFY) \
@@ -171,6 +173,8 @@ static bool apply(struct options *o, enum option_id id, const char *value, GErro
     case OPTION_suite: o->suite = value; break;
     case OPTION_expr: o->expression = value; break;
     case OPTION_from: o->from = value; break;
+    case OPTION_operands: o->operands = value; break;
+    case OPTION_domain: append(&o->domain, value); break;
     case OPTION_round: o->round = value; break;
     case OPTION_ulp: o->ulp = value; break;
     case OPTION_contract: o->contract = value; break;
@@ -229,11 +233,15 @@ static bool check_combination(const struct options *o, const bool *given, GError
     if (given[OPTION_shard] && (o->waivers || o->baseline))
         return fail(error, FAULT_INPUT, "%s is about a whole run; give it to conform merge",
                     o->waivers ? "--waivers" : "--baseline");
+    if (o->from && o->operands)
+        return fail(error, FAULT_INPUT, "give --from or --operands, not both");
+    if (o->command == COMMAND_EXPLAIN && o->filters.subjects && o->domain)
+        return fail(error, FAULT_INPUT, "a subject brings its own domain; leave out --domain");
     if (given[OPTION_quick] && given[OPTION_full])
         return fail(error, FAULT_INPUT, "give --quick or --full, not both");
-    static const enum option_id for_expressions[] = {OPTION_from,     OPTION_round,    OPTION_ulp,
-                                                     OPTION_saturate, OPTION_contract, OPTION_include,
-                                                     OPTION_typed,    OPTION_against};
+    static const enum option_id for_expressions[] = {
+        OPTION_from,    OPTION_round, OPTION_ulp,     OPTION_saturate, OPTION_contract,
+        OPTION_include, OPTION_typed, OPTION_against, OPTION_operands, OPTION_domain};
     for (size_t i = 0; i < G_N_ELEMENTS(for_expressions); i++)
         if (o->command == COMMAND_RUN && !o->expression && given[for_expressions[i]])
             return fail(
@@ -258,7 +266,7 @@ static bool is_kept(enum option_id id, const char **first, const char *value, GE
         [OPTION_contract] = "join the terms with semicolons",
         [OPTION_waivers] = "put the waivers in one file"};
     bool is_list = id == OPTION_format || id == OPTION_op || id == OPTION_subject || id == OPTION_include ||
-                   id == OPTION_cflags || id == OPTION_against_cflags;
+                   id == OPTION_cflags || id == OPTION_against_cflags || id == OPTION_domain;
     *first = *first ? *first : value;
     return is_list || !strcmp(*first, value) ||
            fail(error, FAULT_INPUT, "give one %s, not both '%s' and '%s'%s%s", flags[id], *first, value,
@@ -314,7 +322,7 @@ bool options_parse(struct options *o, int argc, char *const *argv, GError **erro
     for (; optind < argc; optind++)
         if (!parse_command(o, argv[optind], &named, error))
             return false;
-    o->filters.from = o->expression ? NULL : o->from;
+    o->filters.from = o->expression ? NULL : o->from ? o->from : o->operands;
     o->filters.round = o->expression ? NULL : o->round;
     if (given[OPTION_help] || given[OPTION_version] || o->command == COMMAND_HELP) {
         o->command = given[OPTION_version] ? COMMAND_VERSION : COMMAND_HELP;
@@ -330,6 +338,7 @@ void options_clear(struct options *o) {
     g_strfreev(o->settings.cflags);
     g_strfreev(o->second.cflags);
     g_strfreev(o->includes);
+    g_strfreev(o->domain);
     g_strfreev(o->arguments);
 }
 
@@ -349,13 +358,21 @@ bool check_of_options(const struct options *o, const char *who, struct check *ch
         (o->round && !parse_rounding(o->round, &check->contract.round, error)) ||
         (o->ulp && !parse_bound(o->ulp, &check->contract.ulp, error)))
         return false;
+    g_autofree char *domain = o->domain ? g_strjoinv(" ", o->domain) : NULL;
+    if ((o->operands && !check_set_term(check, "operands", o->operands, error)) ||
+        (domain && !check_set_term(check, "domain", domain, error)))
+        return false;
     struct check flagged = *check;
     if ((o->contract && !check_set_terms(check, o->contract, error)) || !check_validate(check, error))
         return false;
-    const char *undone = o->from && check->from != flagged.from                        ? "--from"
-                         : o->round && check->contract.round != flagged.contract.round ? "--round"
-                         : o->ulp && check->contract.ulp != flagged.contract.ulp       ? "--ulp"
-                         : o->saturate && !check->contract.saturate                    ? "--saturate"
-                                                                                       : NULL;
+    const char *undone =
+        o->from && check->from != flagged.from                        ? "--from"
+        : o->round && check->contract.round != flagged.contract.round ? "--round"
+        : o->ulp && check->contract.ulp != flagged.contract.ulp       ? "--ulp"
+        : o->operands && memcmp(check->operands, flagged.operands, sizeof flagged.operands) != 0
+            ? "--operands"
+        : domain && check->domain != flagged.domain ? "--domain"
+        : o->saturate && !check->contract.saturate  ? "--saturate"
+                                                    : NULL;
     return !undone || fail(error, FAULT_INPUT, "%s and --contract disagree; leave one of them out", undone);
 }

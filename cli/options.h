@@ -24,9 +24,10 @@ struct options {
     struct filters filters;
     const char *against;
     struct second_settings second;
-    const char *suite, *out, *expression, *from, *round, *ulp, *contract, *got, *baseline, *waivers;
+    const char *suite, *out, *expression, *from, *operands, *round, *ulp, *contract, *got, *baseline,
+        *waivers;
     bool saturate, typed, binary, csv, answers, resume;
-    char **includes, **arguments;
+    char **includes, **domain, **arguments;
 };
 
 bool options_parse(struct options *options, int argc, char *const *argv, GError **error);

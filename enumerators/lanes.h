@@ -19,11 +19,18 @@ PORTABLE struct operands lane_specials(struct domain d, uint64_t i) {
 // A kind's length is a multiple of this, so the high lane can walk each such run backwards.
 enum { LANE_RUN = 8192 };
 
+// In a walk of a domain, the high lane is so far ahead of the low one.
+PORTABLE uint64_t high_lane_lead(struct domain d) {
+    return leading_count(d) * codes_count(last_codes(d)) / 8 * 3 + 1;
+}
+
 PORTABLE struct operands input_operands(struct domain d, uint32_t kind, uint64_t i) {
     if (kind == INPUTS_LANE_SPECIALS)
-        return lane_specials(d, i);
+        return confined(d, kind, lane_specials(d, i));
     bool high = d.packed & i & 1;
     uint64_t call = i >> d.packed;
-    struct operands x = operands_of_kind(d, kind, high && kind != INPUTS_ALL ? call ^ (LANE_RUN - 1) : call);
+    if (high && kind != INPUTS_ALL)
+        call = kind == INPUTS_WITHIN ? call + high_lane_lead(d) : call ^ (LANE_RUN - 1);
+    struct operands x = confined(d, kind, operands_of_kind(d, kind, call));
     return high && kind == INPUTS_ALL ? high_lane_of(d.arity, d.operand.width, x) : x;
 }

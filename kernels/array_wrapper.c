@@ -30,7 +30,7 @@ static void append_rows_and_code(GString *text, const struct subject *s) {
 }
 
 static void append_arrays(GString *text, const struct subject *s) {
-    struct variables all = variables_of(&s->check, s->operand_type, s->result_type);
+    struct variables all = variables_of(&s->check, s->operand_types, s->result_type);
     for (uint32_t i = 0; i < all.count; i++) {
         const struct variable *v = &all.list[i];
         struct encoding e = v->argument.encoding;

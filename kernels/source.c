@@ -29,8 +29,9 @@ static const char detection_opening[] =
 #define FOR_HIPRTC(edge) "#ifdef __HIPCC_RTC__\n#pragma clang force_cuda_host_device " edge "\n#endif\n"
 
 static void append_cpu_entry(GString *text, const struct subject *s, int k) {
-    g_string_append_printf(text, "CONFORM_BLOCK_ENTRY(%d, uint%u_t, uint%u_t, %u, %u)\n", k,
-                           wrapper_operand_bits(&s->check), wrapper_result_bits(&s->check),
+    g_string_append_printf(text, "CONFORM_BLOCK_ENTRY(%d, uint%u_t, uint%u_t, uint%u_t, uint%u_t, %u, %u)\n",
+                           k, wrapper_operand_bits(&s->check, 0), wrapper_operand_bits(&s->check, 1),
+                           wrapper_operand_bits(&s->check, 2), wrapper_result_bits(&s->check),
                            BLOCK / check_lanes(&s->check), operation_arity(s->check.op));
 }
 
@@ -40,9 +41,10 @@ static void append_gpu_entry(GString *text, const struct subject *s, int k) {
     g_string_append_printf(
         text,
         "extern \"C\" __global__ void conform_subject_%1$d(struct conform::chunk chunk) {\n"
-        "    conform::apply<uint%2$u_t, conform_code_%1$d, %3$u, %4$u, %5$u, %6$d>(chunk);\n}\n",
+        "    conform::apply<uint%2$u_t, conform_code_%1$d, %3$u, %4$u, %5$u, %6$d, %7$u, %8$u>(chunk);\n}\n",
         k, wrapper_result_bits(&s->check), arity, bytes, check_lanes(&s->check),
-        bytes < 8 && (r.screen != SCREEN_NONE || check_is_tabled(&s->check)));
+        bytes < 8 && (r.screen != SCREEN_NONE || check_is_tabled(&s->check)),
+        storage_bytes(operand_encoding(&s->check, 1)), storage_bytes(operand_encoding(&s->check, 2)));
     if (r.screen == SCREEN_FMA && r.round == ROUND_EVEN)
         g_string_append_printf(
             text,

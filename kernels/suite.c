@@ -68,10 +68,11 @@ struct suite *suite_of_expression(const char *code, const struct check *check, c
         .check = *check,
         .language = suite->language,
         .preamble = suite_keep(suite, preamble->str),
-        .operand_type = typed ? native_type(operand_format(check, 0)) : NULL,
         .result_type = typed && !operation_is_predicate(check->op) ? native_type(check->format) : NULL,
         .file = "--expr",
         .line = 1};
+    for (uint32_t i = 0; i < MOST_OPERANDS && typed; i++)
+        subject.operand_types[i] = native_type(operand_format(check, i));
     g_array_append_val(suite->subjects, subject);
     return g_steal_pointer(&suite);
 }

@@ -10,11 +10,11 @@ struct subject {
     const char *source; // who promises the contract
     struct check check;
     enum convention convention;
-    enum language language;                 // the suite's, or C++ in a suite of C
-    const char *preamble;                   // includes and helper code
-    const char *operand_type, *result_type; // NULL where the code works on bits
-    const char *needs, *lacks;              // a preprocessor condition, and what to say where it is false
-    const char *file;                       // where the code is written, for compilers' messages
+    enum language language;                                 // the suite's, or C++ in a suite of C
+    const char *preamble;                                   // includes and helper code
+    const char *operand_types[MOST_OPERANDS], *result_type; // NULL where the code works on bits
+    const char *needs, *lacks; // a preprocessor condition, and what to say where it is false
+    const char *file;          // where the code is written, for compilers' messages
     int line;
     bool slow, offline;
     bool optional; // skipped, and no error, where the headers lack what the code names

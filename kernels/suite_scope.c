@@ -1,6 +1,7 @@
 #include "kernels/suite_scope.h"
 #include "checks/comparison.h"
 #include "checks/family.h"
+#include "enumerators/intervals.h"
 #include <fnmatch.h>
 
 enum { MOST_SUBJECTS = 20000, LONGEST_EXPANSION = 1 << 16 };
@@ -92,14 +93,18 @@ static bool find_types(struct reader *r, const struct scope *scope, struct subje
     const struct check *check = &s->check;
     bool gives_format = operation_is_predicate(check->op) ? check->answer == ANSWER_NUMBER
                                                           : check->op->kind != OPERATION_INFINITY_SIGN;
-    if (!find_type(r, scope, operand_format(check, 0), check->packed ? 2 : 1, &s->operand_type) ||
-        !find_type(r, scope,
+    for (uint32_t i = 0; i < MOST_OPERANDS; i++) {
+        const char **type = &s->operand_types[i];
+        if (!find_type(r, scope, operand_format(check, i), check->packed ? 2 : 1, type))
+            return false;
+        *type = g_strcmp0(*type, "bits") ? *type : NULL;
+    }
+    if (!find_type(r, scope,
                    conventions[s->convention].widens ? check->from
                    : gives_format                    ? check->format
                                                      : NULL,
                    check_lanes(check), &s->result_type))
         return false;
-    s->operand_type = g_strcmp0(s->operand_type, "bits") ? s->operand_type : NULL;
     s->result_type = g_strcmp0(s->result_type, "bits") ? s->result_type : NULL;
     return true;
 }
@@ -108,10 +113,9 @@ const struct node *take_term(struct keys keys, const struct contract_term *term)
     return term->role == TERM_IDENTITY ? NULL : keys_take(keys, term->field.name);
 }
 
-// A list is read as its items with commas between.
-static bool read_term(struct reader *r, const struct node *node, const struct scope *scope,
-                      const struct contract_term *term, struct check *check) {
-    g_autoptr(GString) joined = g_string_new(NULL);
+// A list is read as its items with commas between, and {a: [0, 1], b: finite} as "a=[0,1],b=finite".
+static bool append_items(struct reader *r, const struct node *node, const struct scope *scope,
+                         GString *joined) {
     for (guint i = 0; i < node_count(node); i++) {
         const char *text = "";
         if (!node_text(node_item(node, i), &text, r->error))
@@ -120,7 +124,28 @@ static bool read_term(struct reader *r, const struct node *node, const struct sc
         if (!reader_step(r, node))
             return false;
     }
-    return field_parse(&term->field, joined->str, check, r->error) || node_blame(node, r->error);
+    return true;
+}
+
+static bool append_pairs(struct reader *r, const struct node *map, const struct scope *scope,
+                         GString *joined) {
+    for (guint i = 0; i < map->children->len; i++) {
+        const struct node *node = map->children->pdata[i];
+        g_string_append(joined, i % 2 ? "=" : i ? "," : "");
+        g_string_append(joined, node->kind == NODE_LIST ? "[" : "");
+        if (!append_items(r, node, scope, joined))
+            return false;
+        g_string_append(joined, node->kind == NODE_LIST ? "]" : "");
+    }
+    return true;
+}
+
+static bool read_term(struct reader *r, const struct node *node, const struct scope *scope,
+                      const struct contract_term *term, struct check *check) {
+    g_autoptr(GString) joined = g_string_new(NULL);
+    bool has_names = node->kind == NODE_MAP && term->field.type == &domain_field;
+    return (has_names ? append_pairs : append_items)(r, node, scope, joined) &&
+           (field_parse(&term->field, joined->str, check, r->error) || node_blame(node, r->error));
 }
 
 bool take_contract(struct reader *r, struct keys keys, const struct scope *scope, struct subject *subject) {
@@ -203,11 +228,14 @@ static bool add_subject(struct reader *r, const struct node *node, const struct 
         return node_refuse(node, r->error, "only an array subject can be 'offline'");
     if (s.optional && (check_has_cases(&s.check) || conventions[s.convention].takes_arrays))
         return node_refuse(node, r->error, "an array subject cannot be 'optional'; use 'needs'");
+    if (s.optional && !check_operands_agree(&s.check))
+        return node_refuse(node, r->error, "an 'optional' subject's operands have one format; use 'needs'");
     if (!find_types(r, scope, &s) || !reader_step(r, node))
         return false;
     // Reports tell rows apart by these alone.
-    if (!g_hash_table_add(r->identities,
-                          g_strjoin("\n", s.name, scope_expand(r, scope, "$op $format $from $round"), NULL)))
+    g_autofree char *operands = operand_formats_text(&s.check);
+    if (!g_hash_table_add(r->identities, g_strjoin("\n", s.name, scope_expand(r, scope, "$op $format $round"),
+                                                   operands, NULL)))
         return node_refuse(node, r->error, "'%s' is listed twice for %s", s.name,
                            scope_expand(r, scope, "$op in $format"));
     if (r->suite->subjects->len == MOST_SUBJECTS)

@@ -14,28 +14,26 @@ static void add_spare(struct variables *all, const char *name, const struct form
     add(all, (struct variable){argument, type, is_operand, .is_spare = true});
 }
 
-// A subject's type is for the format of its first array. Single values all take it.
-static const char *own_type(const struct argument *arguments, uint32_t i, const char *type) {
-    return arguments[i].parameter.extent == EXTENT_VALUE || arguments[i].format == arguments[0].format ? type
-                                                                                                       : NULL;
-}
-
-struct variables variables_of(const struct check *check, const char *operand_type, const char *result_type) {
+struct variables variables_of(const struct check *check, const char *const *operand_types,
+                              const char *result_type) {
     struct signature s = check_signature(check);
     struct variables all = {s.operand_count, s.operand_count + s.result_count};
     for (uint32_t i = 0; i < s.operand_count; i++)
         add(&all,
-            (struct variable){s.operands[i], own_type(s.operands, i, operand_type), .is_operand = true});
+            (struct variable){s.operands[i],
+                              s.operands[i].format == operand_format(check, i) ? operand_types[i] : NULL,
+                              .is_operand = true});
     for (uint32_t i = 0; i < s.result_count; i++)
-        add(&all, (struct variable){s.results[i], s.results[i].parameter.holds_indices
+        add(&all, (struct variable){s.results[i], s.results[i].parameter.holds_indices ||
+                                                          s.results[i].format != s.results[0].format
                                                       ? NULL
-                                                      : own_type(s.results, i, result_type)});
+                                                      : result_type});
     if (s.results[0].parameter.extent == EXTENT_VALUE) {
-        add_spare(&all, "b", operand_format(check, 0), operand_type, true);
-        add_spare(&all, "c", operand_format(check, 0), operand_type, true);
+        add_spare(&all, "b", operand_format(check, 0), operand_types[0], true);
+        add_spare(&all, "c", operand_format(check, 0), operand_types[0], true);
     } else if (!operation_prototype(check->op)->shaped) {
-        add_spare(&all, "x", operand_format(check, 0), operand_type, true);
-        add_spare(&all, "y", operand_format(check, 0), operand_type, true);
+        add_spare(&all, "x", operand_format(check, 0), operand_types[0], true);
+        add_spare(&all, "y", operand_format(check, 0), operand_types[0], true);
         add_spare(&all, "out", check->format, result_type, false);
         add_spare(&all, "indices", index_format(&check->array), NULL, false);
     }

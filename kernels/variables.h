@@ -16,7 +16,8 @@ struct variables {
     struct variable list[2 * (MOST_OPERANDS + MOST_RESULTS)];
 };
 
-struct variables variables_of(const struct check *check, const char *operand_type, const char *result_type);
+struct variables variables_of(const struct check *check, const char *const *operand_types,
+                              const char *result_type);
 
 static inline const char *variable_name(const struct variable *v) {
     return v->argument.parameter.name;

@@ -7,7 +7,7 @@
 #include "kernels/wrapper.h"
 
 static void append_function(GString *text, const struct subject *s, int k) {
-    struct variables all = variables_of(&s->check, s->operand_type, s->result_type);
+    struct variables all = variables_of(&s->check, s->operand_types, s->result_type);
     g_string_append_printf(
         text,
         "CONFORM_FUNCTION void conform_code_%d(const void *conform_a, const void *conform_b, const void *conform_c, void *conform_out, size_t n) {\n",
@@ -21,20 +21,23 @@ static void append_function(GString *text, const struct subject *s, int k) {
 }
 
 static void append_entry(GString *text, const struct check *check, int k, bool gpu) {
-    uint32_t in = element_bytes(operand_encoding(check, 0)), out = element_bytes(check_result(check));
+    uint32_t a = element_bytes(operand_encoding(check, 0)), b = element_bytes(operand_encoding(check, 1)),
+             c = element_bytes(operand_encoding(check, 2)), out = element_bytes(check_result(check)),
+             arity = operation_arity(check->op);
     if (!gpu)
         g_string_append_printf(
-            text, "CONFORM_PIECES_ENTRY(%d, uint%u_t, uint%u_t, uint%u_t, uint%u_t, %d, %d, %u)\n", k,
-            wrapper_operand_bits(check), wrapper_result_bits(check), 8 * in, 8 * out, BLOCK, POISON_BYTE,
-            operation_arity(check->op));
-    else if (MIN(in, out) < 2)
+            text,
+            "CONFORM_PIECES_ENTRY(%d, uint%u_t, uint%u_t, uint%u_t, uint%u_t, uint%u_t, uint%u_t, uint%u_t, uint%u_t, %d, %d, %u)\n",
+            k, wrapper_operand_bits(check, 0), wrapper_operand_bits(check, 1), wrapper_operand_bits(check, 2),
+            wrapper_result_bits(check), 8 * a, 8 * b, 8 * c, 8 * out, BLOCK, POISON_BYTE, arity);
+    else if (MIN(a, out) < 2 || (arity > 1 && b < 2) || (arity > 2 && c < 2))
         g_string_append(text, "#error on a GPU, a whole-array subject's elements have at least 16 bits\n");
     else
         g_string_append_printf(text,
                                "extern \"C\" __global__ void " SUBJECT_SYMBOL
                                "(struct conform::chunk chunk) {\n"
-                               "    CONFORM_GPU_PIECES(%d, chunk, %u, %u)\n}\n",
-                               k, k, in, out);
+                               "    CONFORM_GPU_PIECES(%d, chunk, %u, %u, %u, %u)\n}\n",
+                               k, k, a, b, c, out);
 }
 
 static void append_long_call_entry(GString *text, int k, bool gpu) {

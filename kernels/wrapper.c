@@ -5,8 +5,8 @@ void append_line_mark(GString *text, const char *file, int line) {
     g_string_append_printf(text, "#line %d \"%s\"\n", line, escaped);
 }
 
-uint32_t wrapper_operand_bits(const struct check *check) {
-    return 8 * storage_bytes(operand_encoding(check, 0)) * check_lanes(check);
+uint32_t wrapper_operand_bits(const struct check *check, uint32_t i) {
+    return 8 * storage_bytes(operand_encoding(check, i)) * check_lanes(check);
 }
 
 uint32_t wrapper_result_bits(const struct check *check) {
@@ -88,7 +88,7 @@ static void append_operands(GString *text, const struct subject *s, const struct
             append_size_check(text, "", variable_name(v), bits);
         g_string_append_printf(text, "    (void)%s;\n", variable_name(v));
     }
-    if (s->operand_type || s->optional)
+    if (s->operand_types[0] || s->optional)
         g_string_append_printf(text,
                                "    const %1$s *a_address = (const %1$s *)conform_in.a_address;\n"
                                "    %1$s *scratch = (%1$s *)conform_in.scratch;\n"
@@ -126,7 +126,7 @@ static void append_return(GString *text, const struct subject *s) {
 }
 
 void append_wrapper(GString *text, const struct subject *s, int k) {
-    struct variables all = variables_of(&s->check, s->operand_type, s->result_type);
+    struct variables all = variables_of(&s->check, s->operand_types, s->result_type);
     const char *result = s->result_type ? s->result_type : "uint64_t";
     if (s->optional)
         append_detection(text, s, k, value_type(all.list), result);

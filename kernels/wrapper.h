@@ -9,7 +9,7 @@
 void append_wrapper(GString *text, const struct subject *subject, int k);
 
 // Of one call, as arrays hold them.
-uint32_t wrapper_operand_bits(const struct check *check);
+uint32_t wrapper_operand_bits(const struct check *check, uint32_t i);
 uint32_t wrapper_result_bits(const struct check *check);
 
 // Makes compilers' messages about the following text point at a user's file.

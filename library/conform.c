@@ -32,8 +32,9 @@ static bool judge_function(conform_record *r, const struct request *request, str
                         ? "a comparison's functions take arrays on the CPU, and may move them to any device"
                         : "in the library, the second implementation is a function: see conform_compare");
     struct space space = plan_space(&r->plan, 0);
+    const struct encoding *in = space.domain.operands;
     if (space.count && device->info.gpu && !operation_is_predicate(check->op) &&
-        MIN(space.domain.operand.width, check_result(check).width) < 16)
+        MIN(MIN(in[0].width, in[1].width), MIN(in[2].width, check_result(check).width)) < 16)
         return fail(&r->error, FAULT_INPUT, "on a GPU, a function's elements have at least 16 bits");
     // An array subject is called by whichever thread made its case, so there is only the caller's.
     r->plan.settings.jobs = space.count ? r->plan.settings.jobs : 1;

@@ -102,6 +102,7 @@ void record_notice(struct record *record, char *text) {
 char *row_identity(const struct row *row) {
     const struct check *c = &row->check;
     g_autofree char *name = g_utf8_make_valid(row->subject, -1);
-    return g_strjoin("\n", name, c->op->name, c->format->name, operand_format(c, 0)->name,
-                     rounding_names[c->contract.round], NULL);
+    g_autofree char *operands = operand_formats_text(c);
+    return g_strjoin("\n", name, c->op->name, c->format->name, operands, rounding_names[c->contract.round],
+                     NULL);
 }

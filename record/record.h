@@ -34,7 +34,7 @@ struct given {
 
 struct row {
     const char *subject, *code, *source;
-    const char *preamble, *operand_type, *result_type; // for a reproducer; a type may be NULL
+    const char *preamble, *operand_types[MOST_OPERANDS], *result_type; // for a reproducer; a type may be NULL
     enum language language;
     struct check check;
     enum convention convention;
@@ -69,7 +69,7 @@ struct record {
         *folder;        // where the run was started, and where it wrote its files; either may be NULL
     const char *cc;     // from --cc, or NULL
     const char *second; // where a comparison's second implementation ran, and how it was compiled; or NULL
-    char *const *preambles; // of a record that was read
+    char *const *preambles;              // of a record that was read
     const struct format *const *formats; // those that were defined for it, up to a NULL
     GPtrArray *notices;                  // what the reader should know that belongs to no row; may be NULL
     GPtrArray *owned;                    // may be NULL

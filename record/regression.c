@@ -7,10 +7,11 @@
 #define IN_DOUBT(...) ((struct loss){g_strdup_printf(__VA_ARGS__), false})
 static const struct loss NO_LOSS = {NULL, false};
 
-// Empty where an input is a case.
+// Empty where an input is a case, or its key is a hash.
 static char *input_text(const struct check *check, uint64_t key) {
-    uint32_t count = witness_operand_count(check);
-    struct operands x = count ? operands_of_key(check, key) : (struct operands){0};
+    struct operands x = {0};
+    uint32_t count =
+        !check_has_cases(check) && operands_of_key(check, key, &x) ? witness_operand_count(check) : 0;
     const uint64_t operands[MOST_VALUES] = {x.a, x.b, x.c};
     GString *text = g_string_new(NULL);
     for (uint32_t i = 0; i < MIN(count, MOST_VALUES); i++) {
@@ -49,10 +50,19 @@ static bool has_same_limits(const struct array_terms *old, const struct array_te
            (!new->limits.longest || (old->limits.longest && new->limits.longest >= old->limits.longest));
 }
 
+static bool covers(const struct check *outer, const struct check *inner) {
+    if (outer->domain == inner->domain)
+        return true;
+    struct domain wide = check_domain(outer, 0), narrow = check_domain(inner, 0);
+    return domain_covers(&wide, &narrow);
+}
+
 // What differs among the things that choose a sample, or NULL.
 static const char *other_sample(struct side old, struct side new) {
     const struct record *a = old.record, *b = new.record;
     const struct check *check = &new.row->check;
+    if (!covers(&old.row->check, check))
+        return "another domain";
     if (a->seed != b->seed)
         return "another seed";
     if (strcmp(a->depth, b->depth) != 0 &&
@@ -76,6 +86,8 @@ struct loss lost_coverage(struct side old, struct side new) {
     uint64_t before = outcome_inputs(&old.row->outcome), now = outcome_inputs(&new.row->outcome);
     if (a->inputs && b->inputs)
         return missing_inputs(&new.row->check, a->inputs, b->inputs);
+    if (!covers(&new.row->check, &old.row->check))
+        return SHOWN("its domain, %s, leaves out inputs that were checked before", new.row->check.domain);
     if (now < before && !(a->digest && new.row->exhaustive))
         return SHOWN("only %s of the %s inputs that were checked before", COUNT_TEXT(now),
                      COUNT_TEXT(before));
@@ -84,9 +96,8 @@ struct loss lost_coverage(struct side old, struct side new) {
     if (old.row->exhaustive && !b->digest)
         return SHOWN("a sample, where every input was checked before");
     if (b->inputs && old.row->exhaustive) {
-        uint64_t whole =
-            UINT64_C(1) << MIN(input_bits_of(check_space(&new.row->check, DEPTH_QUICK, 0).domain), 63);
-        return b->inputs->len == whole
+        struct domain domain = check_domain(&new.row->check, 0);
+        return b->inputs->len == domain_size(&domain)
                    ? NO_LOSS
                    : SHOWN("only %s distinct inputs, where every input was checked before",
                            COUNT_TEXT(b->inputs->len));
@@ -118,9 +129,9 @@ uint32_t newly_waived(const struct row *old, const struct row *new) {
 static bool is_no_worse(const struct check *check, const struct failure *old, const struct failure *new) {
     if (old->got == new->got)
         return true;
-    if (check->op->kind == OPERATION_COMPLEX)
+    struct operands x;
+    if (check->op->kind == OPERATION_COMPLEX || !operands_of_key(check, new->input, &x))
         return false;
-    struct operands x = operands_of_key(check, new->input);
     double before = judge(check, x, old->got).error, now = judge(check, x, new->got).error;
     return (now > 0 && now <= before) ||
            (old->cause == CAUSE_NAN_INVENTED && new->cause == CAUSE_NAN_INVENTED);
@@ -146,6 +157,10 @@ static struct loss worse_in_lists(const struct row *old, const struct row *new, 
     if (!examples[grown])
         return NO_LOSS;
     g_autofree char *input = input_text(&new->check, examples[grown]->input);
+    if (!*input)
+        return grown ? IN_DOUBT("%s of its failing results changed, and may be worse",
+                                COUNT_TEXT(counts[grown]))
+                     : SHOWN("%s of its failing results did not fail before", COUNT_TEXT(counts[grown]));
     return SHOWN(grown ? "%s of its failing results changed, and came no nearer to the truth, such as for %s"
                        : "%s of its failing results did not fail before, such as for %s",
                  COUNT_TEXT(counts[grown]), input);

@@ -10,14 +10,14 @@ static struct shape shape_of(struct argument argument) {
     return (struct shape){argument.encoding, argument.lanes};
 }
 
-struct shape operand_shape(const struct check *check) {
-    return shape_of(check_signature(check).operands[0]);
+struct shape operand_shape(const struct check *check, uint32_t i) {
+    return (struct shape){operand_encoding(check, i), check->packed ? 2 : 1};
 }
 
 struct shape result_shape(const struct row *row, const struct witness *w) {
     const struct check *check = &row->check;
     if (conventions[row->convention].widens)
-        return operand_shape(check);
+        return operand_shape(check, 0);
     // A changed input is in no result, and a complex number is shown by the part that is wrong.
     int result = prototype_result(operation_prototype(check->op), w->of_indices);
     struct shape shape = result < 0 ? (struct shape){check->format->encoding, 1}

@@ -16,7 +16,7 @@ static inline uint64_t lane_of(struct shape shape, uint64_t bits, uint32_t lane)
                : bits >> lane * lane_bits(shape.lane) & ((UINT64_C(1) << lane_bits(shape.lane)) - 1);
 }
 
-struct shape operand_shape(const struct check *check); // of the first
+struct shape operand_shape(const struct check *check, uint32_t i);
 struct shape result_shape(const struct row *row, const struct witness *w);
 
 // "0x3f80" at the full width; a flag is 0x0 or 0x1.

@@ -22,14 +22,15 @@ static void name_cells(GString *out, const struct record *record, const struct r
     cell(out, row->subject);
     cell(out, row->check.op->name);
     cell(out, row->check.format->name);
-    cell(out, row->check.from ? row->check.from->name : "");
+    g_autofree char *operands = operand_formats_text(&row->check);
+    cell(out, row->check.from || row->check.operands[0] ? operands : "");
     cell(out, rounding_names[row->check.contract.round]);
 }
 
 char *results_csv(const struct record *record) {
     GString *out = g_string_new(
         "suite,subject,op,format,from,round,coverage,inputs,exact,within_ulp,failing,max_ulp,"
-        "status,seconds,note,lanes,source,across_runs,across_launches,diagnosis,bound_used,distinct_failing\r\n");
+        "status,seconds,note,lanes,source,across_runs,across_launches,diagnosis,bound_used,distinct_failing,domain\r\n");
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
         const struct outcome *o = &row->outcome;
         name_cells(out, record, row);
@@ -47,6 +48,7 @@ char *results_csv(const struct record *record) {
         g_string_append_printf(out, row_bound_used(row) > 0 ? "%.9g," : ",", row_bound_used(row));
         g_string_append_printf(out, distinct.kind && !check_has_cases(&row->check) ? "%" PRIu64 "," : ",",
                                distinct.count);
+        cell(out, row->check.domain ? row->check.domain : "");
         end_line(out);
     }
     return g_string_free(out, false);

@@ -87,7 +87,8 @@ static double error_level(uint64_t size) {
 
 static json_t *plot_json(const struct row *row) {
     const struct outcome *o = &row->outcome;
-    struct encoding e = operand_encoding(&row->check, 0);
+    struct domain domain = check_domain(&row->check, 0);
+    struct encoding e = error_map_encoding(&domain);
     bool floating = e.kind == KIND_FLOAT;
     int bias = !floating ? 1 : e.width == 64 ? 127 : exponent_bias(e);
     size_t binades = floating ? (size_t)1 << MIN(exponent_bits(e), 8) : e.width + 1,

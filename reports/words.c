@@ -1,4 +1,5 @@
 #include "reports/words.h"
+#include "checks/error_map.h"
 #include "checks/fault_model.h"
 #include "checks/names.h"
 #include "formats/real.h"
@@ -8,7 +9,9 @@
 char *check_label(const struct check *check, enum convention convention) {
     enum rounding round = check->contract.round;
     const char *lanes = check->packed ? "x2" : "";
-    g_autofree char *from = check->from ? g_strconcat(check->from->name, lanes, ">", NULL) : g_strdup("");
+    g_autofree char *operands = operand_formats_text(check);
+    g_autofree char *from =
+        check->from || check->operands[0] ? g_strconcat(operands, lanes, ">", NULL) : g_strdup("");
     return g_strconcat(check->op->name, " ", from, check->format->name, lanes,
                        conventions[convention].widens ? ">f32" : "", round ? " " : "",
                        round ? rounding_names[round] : "", NULL);
@@ -91,11 +94,12 @@ char *extent_text(const struct row *row) {
     const struct outcome *o = &row->outcome;
     uint64_t failing = sum_of_causes(o->failing), within = sum_of_causes(o->within);
     GString *text = g_string_new(NULL);
-    g_string_append_printf(text, "%s %s %s: %s",
+    g_string_append_printf(text, "%s %s %s%s%s: %s",
                            !has_run(o)       ? "so far"
                            : row->exhaustive ? "all"
                                              : "a sample of",
                            COUNT_TEXT(outcome_inputs(o)), check_family(&row->check)->counts,
+                           row->check.domain ? " with " : "", row->check.domain ? row->check.domain : "",
                            failing || within    ? ""
                            : row->check.against ? "the same"
                                                 : "exact");
@@ -155,23 +159,27 @@ static void append_reach(GString *text, const char *name, struct encoding e, str
 }
 
 // A record may have filed a NaN among the numbers that share its exponent field.
-static bool leaves_out_a_nan(const struct row *row, enum cause cause) {
+static bool leaves_out_a_nan(const struct row *row, enum cause cause, struct encoding mapped) {
     const struct outcome *o = &row->outcome;
-    struct shape shape = operand_shape(&row->check);
     for (const struct witness *w = o->witnesses; w < o->witnesses + o->witness_count; w++) {
         const uint64_t operands[] = {w->operands.a, w->operands.b, w->operands.c};
-        for (int i = 0; i < REACHES && w->cause == cause && !w->within; i++)
+        for (int i = 0; i < REACHES && w->cause == cause && !w->within; i++) {
+            struct shape shape = operand_shape(&row->check, (uint32_t)i);
             if (is_nan(shape.lane, lane_of(shape, operands[i], (uint32_t)w->lane)) &&
-                (int)o->reaches[cause][i].above <= special_binade(shape.lane))
+                (int)o->reaches[cause][i].above <= special_binade(mapped))
                 return true;
+        }
     }
     return false;
 }
 
 char *reach_text(const struct row *row, enum cause cause) {
     const struct reach *reaches = row->outcome.reaches[cause];
-    struct encoding e = operand_encoding(&row->check, 0);
-    if (check_has_cases(&row->check) || leaves_out_a_nan(row, cause))
+    if (check_has_cases(&row->check))
+        return g_strdup("");
+    struct domain domain = check_domain(&row->check, 0);
+    struct encoding e = error_map_encoding(&domain);
+    if (leaves_out_a_nan(row, cause, e))
         return g_strdup("");
     GString *text = g_string_new(NULL);
     append_reach(text, "|a|", e, reaches[0]);

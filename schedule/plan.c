@@ -5,10 +5,18 @@
 #include "kernels/wrapper.h"
 #include "support/patterns.h"
 
+// One format stands for every operand.
+static bool has_operands(const struct check *check, const char *list) {
+    g_auto(GStrv) names = g_strsplit(list, ",", MOST_OPERANDS);
+    for (guint i = 0; names[i]; i++)
+        if (format_find(g_strstrip(names[i])) != operand_format(check, i))
+            return false;
+    return g_strv_length(names) > 1 || check_operands_agree(check);
+}
+
 static bool passes(struct filters f, const struct subject *s) {
     return has_any_format(f.formats, &s->check) && matches_any(f.ops, s->check.op->name) &&
-           matches_any(f.subjects, s->name) &&
-           (!f.from || format_find(f.from) == operand_format(&s->check, 0)) &&
+           matches_any(f.subjects, s->name) && (!f.from || has_operands(&s->check, f.from)) &&
            (!f.round || !g_ascii_strcasecmp(f.round, rounding_names[s->check.contract.round]));
 }
 
@@ -201,11 +209,11 @@ void plan_begin_record(const struct plan *plan, struct record *record) {
                                        .code = subject->code,
                                        .source = subject->source,
                                        .preamble = subject->preamble,
-                                       .operand_type = subject->operand_type,
                                        .result_type = subject->result_type,
                                        .language = subject->language,
                                        .check = subject->check,
                                        .convention = subject->convention};
+        memcpy(record->rows[i].operand_types, subject->operand_types, sizeof subject->operand_types);
     }
 }
 

@@ -17,9 +17,10 @@ struct case_reader {
     uint32_t result_bytes;
     uint64_t most[CASE_COLUMNS];
     struct columns columns;
-    uint64_t cases;
-    size_t case_length; // of the last case's line
-    bool ragged;        // not every case has had that length
+    struct domain domain;
+    uint64_t cases, outside; // the second are those that the domain leaves out
+    size_t case_length;      // of the last case's line
+    bool ragged;             // not every case has had that length
     struct template template;
     uint32_t runs[CASE_COLUMNS + 1];       // the template's for each column, and for TestFloat's flags
     uint64_t values[LONGEST_TEMPLATE + 1]; // of the runs; NO_RUN's stays 0
@@ -36,6 +37,7 @@ struct case_reader *case_reader_new(FILE *in, const char *name, const struct che
     struct case_reader *r = g_new0(struct case_reader, 1);
     lines_begin(&r->lines, in, name);
     r->check = check;
+    r->domain = check_domain(check, 0);
     r->arity = (int)operation_arity(check->op);
     r->result_bytes = storage_bytes(check_result(check));
     r->columns = usual_columns(r->arity);
@@ -240,10 +242,14 @@ static bool check_length(struct case_reader *r, struct span line, GError **error
 }
 
 static void add_case(struct case_reader *r, struct cases *cases, struct operands x, uint64_t result) {
+    r->cases++;
+    if (r->domain.limited && !domain_holds(&r->domain, x)) {
+        r->outside++;
+        return;
+    }
     cases->operands[cases->count] = x;
     cases->lines[cases->count] = r->lines.number;
     store_bits(cases->results, r->result_bytes, cases->count++, result);
-    r->cases++;
 }
 
 static void make_template(struct case_reader *r, struct span line) {
@@ -323,7 +329,7 @@ static bool read_like_last(struct case_reader *r, struct cases *cases) {
         return false;
     struct operands x = {r->values[r->runs[0]], r->values[r->runs[1]], r->values[r->runs[2]]};
     uint64_t result = r->values[r->runs[COLUMN_RESULT]];
-    if ((x.a | x.b | x.c) > r->most[0] || result > r->most[COLUMN_RESULT] ||
+    if (x.a > r->most[0] || x.b > r->most[1] || x.c > r->most[2] || result > r->most[COLUMN_RESULT] ||
         r->values[r->runs[FLAGS]] > MOST_FLAGS)
         return false;
     add_case(r, cases, x, result);
@@ -333,9 +339,11 @@ static bool read_like_last(struct case_reader *r, struct cases *cases) {
 }
 
 static bool check_not_empty(struct case_reader *r, GError **error) {
-    if (r->cases)
+    if (r->cases > r->outside)
         return true;
     r->lines.number = MAX(r->lines.number - 1, 1);
+    if (r->cases)
+        return refuse(r, error, "none of its cases lies in the domain %s", r->check->domain);
     return r->title_count ? refuse_title(r, error) : refuse(r, error, "there are no cases in it");
 }
 

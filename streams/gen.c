@@ -18,7 +18,7 @@ char *put_value(char *at, struct encoding e, uint64_t bits, enum layout_kind lay
 
 void write_cases(FILE *out, const struct check *check, const struct space *space, enum layout_kind layout,
                  bool answers) {
-    enum { LONGEST_CASE = 64 };
+    enum { LONGEST_CASE = 96 };
     uint32_t arity = MIN(space->domain.arity, 3);
     g_autofree char *buffer = g_malloc((gsize)BLOCK * LONGEST_CASE);
     if (layout == LAYOUT_CSV)
@@ -29,7 +29,7 @@ void write_cases(FILE *out, const struct check *check, const struct space *space
             struct operands x = space_operands(space, i);
             const uint64_t operands[] = {x.a, x.b, x.c};
             for (uint32_t k = 0; k < arity; k++)
-                at = put_value(at, space->domain.operand, operands[k], layout);
+                at = put_value(at, space->domain.operands[k], operands[k], layout);
             if (answers)
                 at = put_value(at, check_result(check), oracle_answer(check, x), layout);
             if (layout != LAYOUT_BINARY)

@@ -33,11 +33,11 @@ static bool read_batch(struct text_walk *w, GError **error) {
     if (!case_reader_next(w->reader, w->cases, error))
         return false;
     for (uint64_t i = 0; i < w->cases->count && w->in_order; i++) {
-        struct operands x = operands_of_kind(d, INPUTS_ALL, w->lines + i);
+        struct operands x = domain_input(&d, w->lines + i);
         w->in_order = !memcmp(&x, &w->cases->operands[i], sizeof x);
     }
     for (uint64_t i = 0; i < w->cases->count; i++)
-        given_add(w->stream.given, input_key(d.operand, d.arity, w->cases->operands[i]));
+        given_add(w->stream.given, key_of_input(&d, w->cases->operands[i]));
     w->lines += w->cases->count;
     w->batches++;
     if (w->cases->count == MOST_CASES)
@@ -45,7 +45,7 @@ static bool read_batch(struct text_walk *w, GError **error) {
     given_settle(w->stream.given);
     w->walk.open_ended = false;
     w->walk.steps = w->batches;
-    w->walk.exhaustive = w->in_order && w->lines >> input_bits_of(d);
+    w->walk.exhaustive = w->in_order && w->lines >= domain_size(&d);
     return true;
 }
 
@@ -117,7 +117,7 @@ struct walk *text_walk_new(struct stream stream) {
                             domain,
                             case_reader_new(stream.in, stream.name, stream.check),
                             g_new0(struct cases, 1),
-                            .in_order = input_bits_of(domain) < 64};
+                            .in_order = domain_size(&domain) < UINT64_MAX};
     given_begin(stream.given);
     return &w->walk;
 }

@@ -61,7 +61,7 @@ static struct error_map *error_map_of(struct workspace *w) {
 static void screen_by_table(const struct host_sweep *h, uint64_t start, struct workspace *w) {
     const struct sweep *sweep = h->sweep;
     uint32_t matches = table_matches(h->host->screen.table, sweep->check, &w->block,
-                                     space_is_exhaustive(sweep->space), h->rules.swapped_lanes);
+                                     space_counts_up(sweep->space, start), h->rules.swapped_lanes);
     if (matches == BLOCK || h->host->screen.fault_model)
         w->tally.exact += matches;
     else
@@ -91,7 +91,7 @@ static void screen_by_vectors(const struct host_sweep *h, uint64_t start, struct
     }
     // A sweep with no error map is a test of the screens, so there the quick one is never skipped.
     bool referred = (w->dirty && h->evidence->error_map) ||
-                    !h->isa.screens->all_exact(&h->rules, &w->block, space_is_exhaustive(sweep->space));
+                    !h->isa.screens->all_exact(&h->rules, &w->block, space_counts_up(sweep->space, start));
     w->tally.referrals += referred;
     if (referred || h->evidence->thorough) {
         h->isa.screens->classify(&h->rules, &w->block, w->tally.worst_error, &w->verdicts);
@@ -102,7 +102,8 @@ static void screen_by_vectors(const struct host_sweep *h, uint64_t start, struct
             h->isa.fill(sweep->space, start, &w->block);
         if (w->dirty && h->evidence->error_map)
             h->isa.error_map(&(struct mapped_block){&h->rules, &w->block, &w->verdicts, start,
-                                                    space_is_exhaustive(sweep->space), h->evidence->detailed},
+                                                    space_counts_up(sweep->space, start),
+                                                    h->evidence->detailed},
                              error_map_of(w));
     } else {
         w->tally.exact += BLOCK;

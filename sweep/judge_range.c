@@ -45,8 +45,9 @@ static enum sweep_end judge_pass(struct sweep sweep, uint32_t number, struct fin
     uint64_t listed = failures->count;
     sweep.check = &pass.check;
     sweep.view = pass.view;
-    if (total->screen->audited)
-        audit_plan(audit, sweep.space, sweep.start, sweep.count);
+    uint64_t screened = total->screen->audited ? screen_share(total->screen, &sweep) : 0;
+    if (screened)
+        audit_plan(audit, sweep.space, sweep.start, screened);
     if (!for_each_stretch(total->screen, &sweep, judge_stretch, &found, error))
         return SWEEP_SOURCE_FAILED;
     if (!audit_samples(audit, sweep.check, sweep.space, error) ||
@@ -55,7 +56,7 @@ static enum sweep_end judge_pass(struct sweep sweep, uint32_t number, struct fin
     failure_sink_locate(failures, listed, sweep.space, number);
     error_map_merge(total->evidence.error_map, error_map, 2 * number + 1);
     tally_merge(&total->evidence.tally, &found.evidence.tally, number * sweep.space->count);
-    total->audited += total->screen->audited ? audit->wanted : (uint32_t)sweep.count;
+    total->audited += audit->wanted + (uint32_t)(sweep.count - screened);
     return SWEEP_JUDGED;
 }
 

@@ -23,9 +23,9 @@ static struct layout layout_for(const struct check *check, uint64_t length) {
 
 static void fill(struct arena *arena, const struct check *check, const struct long_call *call) {
     const struct layout *l = &arena->layout;
-    size_t bytes = element_bytes(operand_encoding(check, 0)), filled = 0;
+    size_t filled = 0;
     for (uint32_t i = 0; i < MIN(operation_arity(check->op), OUT); i++) {
-        size_t start = l->operands[i].start;
+        size_t start = l->operands[i].start, bytes = element_bytes(operand_encoding(check, i));
         memset(arena->bytes + filled, 0, start - filled);
         for (uint64_t at = 0, from = call->first, run = 0; at < call->length; at += run, from = 0) {
             run = MIN(call->count - from, call->length - at);

@@ -43,13 +43,13 @@ static void make_operands(void *context, int thread, uint64_t tile) {
     (void)thread;
     const struct window *w = context;
     struct domain d = w->own.space->domain;
-    uint32_t bytes = element_bytes(d.operand);
     struct block block;
     const union lanes *lanes[] = {&block.a, &block.b, &block.c};
     for (uint64_t at = tile * TILE; at < (tile + 1) * TILE; at += BLOCK) {
         w->isa.fill(w->own.space, w->start + at, &block);
         for (uint32_t i = 0; i < MIN(d.arity, 3); i++)
-            pack_elements(w->operands[i] + at * bytes, bytes, lanes[i], BLOCK);
+            pack_elements(w->operands[i] + at * element_bytes(d.operands[i]), element_bytes(d.operands[i]),
+                          lanes[i], BLOCK);
     }
 }
 

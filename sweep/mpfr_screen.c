@@ -23,9 +23,9 @@ static void judge_one(const struct judging *j, struct indexed_result s, struct s
     }
     struct judgement found = tally_judge(&share->tally, j->part.check, space, s);
     if (found.verdict)
-        error_map_add(&share->error_map, space->domain.operand, space->domain.arity,
-                      (struct inexact){s.index, s.got, space_operands(space, s.index), found.verdict,
-                                       size_of_error(found.error)});
+        error_map_add_input(&share->error_map, &space->domain,
+                            (struct inexact){s.index, s.got, space_operands(space, s.index), found.verdict,
+                                             size_of_error(found.error)});
 }
 
 static void judge_block(void *context, int thread, uint64_t block) {

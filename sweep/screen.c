@@ -18,6 +18,17 @@ struct screen *screen_open(const struct sweep *sweep, uint32_t fault_model, GErr
     return in_place ? in_place : host;
 }
 
+bool screen_judge(struct screen *screen, const struct sweep *sweep, struct evidence *evidence,
+                  GError **error) {
+    screen = screen->on_host && !sweep->source->screen_in_place ? screen->on_host : screen;
+    struct sweep own = sweep_part(sweep, sweep->start, screen_share(screen, sweep)),
+                 rest = sweep_part(sweep, own.start + own.count, sweep->count - own.count);
+    if (own.count && !screen->judge(screen, &own, evidence, error))
+        return false;
+    g_autoptr(Screen) mpfr = rest.count ? mpfr_screen_open(&rest, screen->fault_model, error) : NULL;
+    return !mpfr || mpfr->judge(mpfr, &rest, evidence, error);
+}
+
 void screen_free(struct screen *screen) {
     g_clear_pointer(&screen->on_host, screen_free);
     g_free(screen->table);

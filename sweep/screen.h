@@ -34,12 +34,14 @@ void screen_free(struct screen *screen);
 typedef struct screen Screen;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screen, screen_free)
 
-// The sweep's source may be the one that the screen was opened for, or any on the host.
-static inline bool screen_judge(struct screen *screen, const struct sweep *sweep, struct evidence *evidence,
-                                GError **error) {
-    screen = screen->on_host && !sweep->source->screen_in_place ? screen->on_host : screen;
-    return screen->judge(screen, sweep, evidence, error);
+// An audited screen takes whole tiles, and MPFR what is left. This is the screen's share of the sweep.
+static inline uint64_t screen_share(const struct screen *screen, const struct sweep *sweep) {
+    return screen->audited ? sweep->count / TILE * TILE : sweep->count;
 }
+
+// The sweep's source may be the one that the screen was opened for, or any on the host.
+bool screen_judge(struct screen *screen, const struct sweep *sweep, struct evidence *evidence,
+                  GError **error);
 
 // Each kind gives NULL, with no error, for what it cannot judge.
 typedef struct screen *screen_kind(const struct sweep *sweep, uint32_t fault_model, GError **error);

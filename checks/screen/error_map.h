@@ -112,9 +112,10 @@ PORTABLE uint32_t cell_digest_of(uint64_t index, uint64_t got) {
            cell_term(index % DIGEST_RUN, (uint32_t)got + cell_term(0, (uint32_t)(got >> 32)));
 }
 
-// An input's operands as one number, the first of them highest. Where there are several, none has over 16
-// bits.
+// An input's operands as one number, for the sketch. Where there are several, none has over 32 bits.
 PORTABLE uint64_t input_key(struct encoding e, uint32_t arity, struct operands x) {
+    if (arity == 3 && e.width > 16)
+        return x.a * 0x9e3779b97f4a7c15u ^ (x.b << 32 | x.c);
     return arity == 1 ? x.a : arity == 2 ? x.a << e.width | x.b : (x.a << e.width | x.b) << e.width | x.c;
 }
 

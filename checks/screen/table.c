@@ -72,7 +72,7 @@ static double error_of(const struct check *check, uint32_t input, uint32_t got, 
 
 void table_judge_block(const struct table *table, const struct check *check, const struct block *block,
                        uint64_t start, struct table_share share) {
-    struct encoding f32 = check->from->encoding;
+    struct encoding f32 = operand_encoding(check, 0);
     for (uint32_t i = 0; i < BLOCK; i++) {
         uint32_t input = block->a.u32[i], got = result_at(check, block, i);
         uint16_t verdict = table_verdict(table, check, share.memo, input, got);

@@ -5,9 +5,10 @@
 
 template <class Bits, int count> struct alignas(16) group_of { Bits call[count]; };
 
-// `bytes` are those of one lane's operand. Only a `countable` subject can be given INPUTS_ALL by its index.
+// `bytes` are those of one lane's first operand. Only a `countable` subject can be given INPUTS_ALL by its
+// index.
 template <class Result, Result (*subject)(struct conform_call), uint32_t arity, uint32_t bytes,
-          uint32_t lanes, bool countable>
+          uint32_t lanes, bool countable, uint32_t b_bytes, uint32_t c_bytes>
 PORTABLE void apply(struct chunk chunk) {
     Result *results = (Result *)chunk.results;
     void *scratch = (uint64_t *)chunk.scratch + blockIdx.x * GPU_THREADS + threadIdx.x;
@@ -15,7 +16,10 @@ PORTABLE void apply(struct chunk chunk) {
 #pragma unroll 1
         for (uint32_t place = threadIdx.x; place < GPU_TILE / lanes; place += GPU_THREADS) {
             uint32_t i = tile_start() / lanes + place;
-            struct operands x = stored_operands(chunk, arity, bytes * lanes, i);
+            struct operands x =
+                operands_of(load_bits((const void *)chunk.a, bytes * lanes, i),
+                            arity > 1 ? load_bits((const void *)chunk.b, b_bytes * lanes, i) : 0,
+                            arity > 2 ? load_bits((const void *)chunk.c, c_bytes * lanes, i) : 0);
             results[i] =
                 subject({x.a, x.b, x.c, (const char *)chunk.a + i * bytes * lanes, scratch, chunk.view});
         }

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +57,14 @@ def _definitions(formats: Any) -> str:
     )
 
 
+def _interval(ends: Any) -> str:
+    """A float's shortest digits may name a number just past it, which would leave it out."""
+    if isinstance(ends, str):
+        return ends
+    texts = (str(end) if isinstance(end, str | int | np.integer) else str(Decimal(float(end))) for end in ends)
+    return f"[{','.join(texts)}]"
+
+
 def _value(name: str, value: Any) -> str:
     if name == "formats":
         return plain_text(name, _definitions(value))
@@ -69,6 +78,10 @@ def _value(name: str, value: Any) -> str:
         value = "/".join(map(str, value))
     if name in ("from", "accumulator"):
         return format_name(value)
+    if name == "operands" and isinstance(value, tuple | list):
+        return ",".join(map(format_name, value))
+    if name == "domain" and isinstance(value, Mapping):
+        value = " ".join(f"{operand}={_interval(ends)}" for operand, ends in value.items())
     if value is True:
         return ""
     text = ", ".join(map(str, value)) if isinstance(value, tuple | list) else str(value)

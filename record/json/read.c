@@ -351,13 +351,17 @@ static bool read_waived(struct reading *r, json_t *object, struct row *row) {
 }
 
 static bool read_row(struct reading *r, json_t *object, struct row *row) {
-    const char *coverage = "", *language = "";
+    const char *coverage = "", *language = "", *first_type = NULL;
     int preamble = -1;
     if (!unpack(r, object, "{s:s, s:s, s:s, s:s, s:i, s?s, s?s}", "subject", &row->subject, "code",
                 &row->code, "coverage", &coverage, "language", &language, "preamble", &preamble,
-                "operand_type", &row->operand_type, "result_type", &row->result_type))
+                "operand_type", &first_type, "result_type", &row->result_type))
         return false;
-    const char **const texts[] = {&row->subject, &row->code, &row->operand_type, &row->result_type};
+    const json_t *types = json_object_get(object, "operand_types");
+    for (size_t i = 0; i < MOST_OPERANDS; i++)
+        row->operand_types[i] =
+            record_keep(r->record, types ? json_string_value(json_array_get(types, i)) : first_type);
+    const char **const texts[] = {&row->subject, &row->code, &row->result_type};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = record_keep(r->record, *texts[i]);
     row->exhaustive = !strcmp(coverage, "exhaustive");

@@ -94,8 +94,14 @@ static void add_build(json_t *object, const struct row *row, json_t *preambles) 
     json_object_update_new(object,
                            json_pack("{s:s, s:I, s:o*, s:o*}", "language", language_names[row->language],
                                      "preamble", (json_int_t)place - 1, "operand_type",
-                                     row->operand_type ? json_text(row->operand_type) : NULL, "result_type",
-                                     row->result_type ? json_text(row->result_type) : NULL));
+                                     row->operand_types[0] ? json_text(row->operand_types[0]) : NULL,
+                                     "result_type", row->result_type ? json_text(row->result_type) : NULL));
+    if (check_operands_agree(&row->check))
+        return;
+    json_t *types = json_array();
+    for (uint32_t i = 0; i < operation_prototype(row->check.op)->operand_count; i++)
+        json_array_append_new(types, row->operand_types[i] ? json_text(row->operand_types[i]) : json_null());
+    json_object_set_new(object, "operand_types", types);
 }
 
 static json_t *witnesses_json(const struct row *row) {

@@ -132,7 +132,7 @@ bool repro_make(struct repro *r, const struct record *record, const struct row *
                     "these results were made outside conform, so it has no code to put in a program");
     causes_by_count(&row->outcome, causes);
     *r = (struct repro){record, row, first_witness(&row->outcome, causes[0]), .stem = stem_of(row, number)};
-    r->variables = variables_of(&row->check, row->operand_type, row->result_type);
+    r->variables = variables_of(&row->check, row->operand_types, row->result_type);
     r->source_name = g_strconcat(r->stem, languages[repro_language(r)].extensions[0], NULL);
     r->command = command_of(r);
     g_autofree char *name = printable(row->subject, 80);

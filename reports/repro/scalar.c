@@ -29,11 +29,13 @@ static bool mentions(const char *code, const char *name) {
 
 static void append_run(GString *text, const struct repro *r) {
     const struct row *row = r->row;
-    uint32_t in = storage_bits(row, operand_shape(&row->check)),
-             out = storage_bits(row, result_shape(row, r->witness));
     const char *type = value_type(r->variables.list);
-    g_string_append_printf(text, "\nstruct data { uint%u_t operands[3][%d]; uint%u_t results[%d];%s };\n\n",
-                           in, COPIES, out, COPIES,
+    g_string_append(text, "\nstruct data {");
+    for (uint32_t i = 0; i < r->variables.operand_count; i++)
+        g_string_append_printf(text, " uint%u_t %c[%d];", storage_bits(row, operand_shape(&row->check, i)),
+                               'a' + i, COPIES);
+    g_string_append_printf(text, " uint%u_t results[%d];%s };\n\n",
+                           storage_bits(row, result_shape(row, r->witness)), COPIES,
                            mentions(row->code, "scratch") ? " uint64_t scratch[256];" : "");
     append_run_opening(text, r);
     if (takes_arrays(row)) {
@@ -48,12 +50,11 @@ static void append_run(GString *text, const struct repro *r) {
                                : "    for (int i = 0; i < %d; i++) {\n",
                            COPIES);
     for (uint32_t i = 0; i < r->variables.operand_count; i++) {
-        g_autofree char *place = g_strdup_printf("data->operands[%u][i]", i);
+        g_autofree char *place = g_strdup_printf("data->%c[i]", 'a' + i);
         append_value(text, "        ", &r->variables.list[i], place);
     }
     if (mentions(row->code, "a_address"))
-        g_string_append_printf(text, "        const %1$s *a_address = (const %1$s *)&data->operands[0][i];\n",
-                               type);
+        g_string_append_printf(text, "        const %1$s *a_address = (const %1$s *)&data->a[i];\n", type);
     if (mentions(row->code, "scratch"))
         g_string_append_printf(text, "        %1$s *scratch = (%1$s *)&data->scratch[i];\n", type);
     // The code may end in a comment.
@@ -82,7 +83,7 @@ static void append_range(GString *condition, uint64_t low, uint64_t high) {
 // Every result that the contract allows, as a condition on the bits of the lane at fault.
 static char *allowed_results(const struct row *row, const struct witness *w) {
     const struct check *check = &row->check;
-    struct shape in = operand_shape(check), out = result_shape(row, w);
+    struct shape in = operand_shape(check, 0), out = result_shape(row, w);
     struct operands x = {lane_of(in, w->operands.a, w->lane), lane_of(in, w->operands.b, w->lane),
                          lane_of(in, w->operands.c, w->lane)};
     uint64_t want = lane_of(out, w->want, w->lane), sign = sign_bit(out.lane);
@@ -125,7 +126,7 @@ void append_scalar_program(GString *text, const struct repro *r) {
     append_main_opening(text, r);
     g_string_append_printf(text, "    for (int i = 0; i < %d; i++) {\n", COPIES);
     for (uint32_t i = 0; i < operation_arity(check->op); i++)
-        g_string_append_printf(text, "        data->operands[%u][i] = %s;\n", i, fields[i]);
+        g_string_append_printf(text, "        data->%c[i] = %s;\n", 'a' + i, fields[i]);
     g_string_append(text, "    }\n");
     append_call(text, r, 1, COPIES, "data");
     g_string_append_printf(

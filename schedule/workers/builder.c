@@ -99,7 +99,8 @@ static void compile_item(void *context, int thread, uint64_t item) {
         const struct subject *subject = plan_subject(b->plan, item - b->builds->len);
         struct space space = plan_space(b->plan, item - b->builds->len);
         b->factory->prepare(b->factory, &subject->check,
-                            !space_is_exhaustive(&space) || conventions[subject->convention].calls > 1);
+                            space.segments->kind != INPUTS_ALL || space.domain.packed ||
+                                conventions[subject->convention].calls > 1);
     }
     ++*b->compiled;
 }

@@ -26,18 +26,20 @@ struct upload_source {
 // The host makes these operands, so that a run with no screen compiles nothing but its subjects.
 static bool upload_operands(struct device *device, const struct sweep *sweep, struct chunk chunk,
                             GError **error) {
-    uint32_t bytes = storage_bytes(sweep->space->domain.operand), arity = sweep->space->domain.arity;
-    size_t size = sweep->count * bytes;
-    g_autofree char *arrays = g_malloc(3 * size);
+    const struct domain *d = &sweep->space->domain;
+    const device_address places[] = {chunk.a, chunk.b, chunk.c};
+    g_autofree uint64_t *arrays = g_new(uint64_t, 3 * sweep->count);
     for (uint64_t i = 0; i < sweep->count; i++) {
         struct operands x = space_operands(sweep->space, sweep->start + i);
-        store_bits(arrays, bytes, i, x.a);
-        store_bits(arrays + size, bytes, i, x.b);
-        store_bits(arrays + 2 * size, bytes, i, x.c);
+        for (uint32_t k = 0; k < 3; k++)
+            store_bits(arrays + k * sweep->count, storage_bytes(d->operands[k]), i,
+                       (uint64_t[]){x.a, x.b, x.c}[k]);
     }
-    return device->upload(device, chunk.a, arrays, size, error) &&
-           (arity < 2 || device->upload(device, chunk.b, arrays + size, size, error)) &&
-           (arity < 3 || device->upload(device, chunk.c, arrays + 2 * size, size, error));
+    for (uint32_t k = 0; k < MIN(d->arity, 3); k++)
+        if (!device->upload(device, places[k], arrays + k * sweep->count,
+                            sweep->count * storage_bytes(d->operands[k]), error))
+            return false;
+    return true;
 }
 
 static const void *copy_back(const struct sweep *sweep, void *room, GError **error) {

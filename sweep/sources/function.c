@@ -37,8 +37,8 @@ static void make_operands(struct function_source *x, const struct sweep *sweep) 
     for (uint64_t start = 0; start < sweep->count; start += BLOCK) {
         x->isa.fill(sweep->space, sweep->start + start, &block);
         for (uint32_t i = 0; i < MIN(d.arity, 3); i++)
-            copy_elements(x->arrays[i] + start * element_bytes(d.operand), element_bytes(d.operand), lanes[i],
-                          storage_bytes(d.operand), BLOCK);
+            copy_elements(x->arrays[i] + start * element_bytes(d.operands[i]), element_bytes(d.operands[i]),
+                          lanes[i], storage_bytes(d.operands[i]), BLOCK);
     }
 }
 

@@ -21,7 +21,7 @@ struct other_calls {
     const struct check *check;
     struct space space;
     struct device *gpu; // NULL on the CPU
-    uint32_t operand_bytes, result_bytes;
+    uint32_t result_bytes;
     GArray *worst; // of struct seen, by index: what was not exact
     enum depth depth;
     bool made;
@@ -42,6 +42,10 @@ struct sample_calls {
 bool is_poison(const void *memory, size_t bytes) {
     const uint8_t *first = memory;
     return *first == POISON_BYTE && !memcmp(first, first + 1, bytes - 1);
+}
+
+static uint32_t operand_bytes(const struct other_calls *c, uint32_t k) {
+    return element_bytes(c->space.domain.operands[k]);
 }
 
 static bool put(const struct other_calls *c, void *to, const void *from, size_t bytes, GError **error) {
@@ -98,10 +102,11 @@ static void take_results(struct sample_calls *s, uint64_t item, const char *resu
 
 static bool call_on(struct sample_calls *s, uint64_t length, uint64_t skew, GError **error) {
     const struct other_calls *c = s->calls;
-    size_t in = c->operand_bytes, size = length * c->result_bytes;
+    size_t size = length * c->result_bytes;
     uint64_t item = 0, count = 0;
     char *operands[3] = {0}, *guarded = s->memory[3] + skew * c->result_bytes, *out = guarded + OUTPUT_GUARD;
     for (uint32_t k = 0; k < MIN(c->space.domain.arity, 3); k++) {
+        size_t in = operand_bytes(c, k);
         for (uint64_t place = 0; place < length; place += count) {
             count = next_stretch(s, place, length, &item);
             memcpy(s->staged + place * in, s->operands[k] + item * in, count * in);
@@ -152,18 +157,21 @@ static void choose_sample(struct sample_calls *s, uint64_t wanted) {
     s->count = sample_size(space, wanted);
     s->seen = g_new0(struct seen, s->count);
     s->latest = g_malloc0(s->count * s->calls->result_bytes);
-    for (int k = 0; k < 3; k++)
-        s->operands[k] = g_malloc(s->count * s->calls->operand_bytes);
+    for (uint32_t k = 0; k < 3; k++)
+        s->operands[k] = g_malloc(s->count * operand_bytes(s->calls, k));
     for (uint64_t i = 0; i < s->count; i++) {
         struct operands x = space_operands(space, s->seen[i].index = sample_index(space, wanted, i));
-        for (int k = 0; k < 3; k++)
-            store_bits(s->operands[k], s->calls->operand_bytes, i, (uint64_t[]){x.a, x.b, x.c}[k]);
+        for (uint32_t k = 0; k < 3; k++)
+            store_bits(s->operands[k], operand_bytes(s->calls, k), i, (uint64_t[]){x.a, x.b, x.c}[k]);
     }
 }
 
 static bool allocate(struct sample_calls *s, uint64_t longest, GError **error) {
     const struct other_calls *c = s->calls;
-    size_t size = (longest + MOST_SKEW) * MAX(c->operand_bytes, c->result_bytes) + (size_t)2 * OUTPUT_GUARD;
+    uint32_t widest = c->result_bytes;
+    for (uint32_t k = 0; k < 3; k++)
+        widest = MAX(widest, operand_bytes(c, k));
+    size_t size = (longest + MOST_SKEW) * widest + (size_t)2 * OUTPUT_GUARD;
     s->staged = g_malloc(size);
     for (uint32_t k = 0; k < 4; k++) {
         device_address address = 0;
@@ -200,7 +208,6 @@ struct other_calls *other_calls_new(const struct callback *callback, const struc
                               check,
                               space,
                               device->info.gpu ? device : NULL,
-                              element_bytes(space.domain.operand),
                               device->info.gpu ? storage_bytes(result) : element_bytes(result),
                               g_array_new(false, false, sizeof(struct seen)),
                               depth};

@@ -55,7 +55,7 @@ Test(signature, screens_decline_mixed_formats) {
     cr_expect_eq(check_screen(&same), SCREEN_ADD);
     cr_expect_eq(check_screen(&two), SCREEN_NONE);
     cr_expect_eq(check_screen(&other_result), SCREEN_NONE);
-    cr_expect(!check_validate(&two, NULL));
+    cr_expect(check_validate(&two, NULL));
 }
 
 Test(signature, a_row_gives_the_extents_and_a_check_the_formats) {

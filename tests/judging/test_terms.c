@@ -10,10 +10,22 @@
 TestSuite(terms, .init = enter_scratch, .fini = leave_scratch);
 
 // A term is tried with each value that it takes, on the first subject that it suits. None is a default.
-static const char *const values[] = {
-    "true",           "32",      "0.375", "f32",     "u16",  "rz",     "last",
-    "descending",     "ordered", "one",   "0.25, 1", "open", "64, 96", "n/16 + log2(n) + 4",
-    "block=4 bits=24"};
+static const char *const values[] = {"true",
+                                     "a=[-8,8]",
+                                     "32",
+                                     "0.375",
+                                     "f32",
+                                     "u16",
+                                     "rz",
+                                     "last",
+                                     "descending",
+                                     "ordered",
+                                     "one",
+                                     "0.25, 1",
+                                     "open",
+                                     "64, 96",
+                                     "n/16 + log2(n) + 4",
+                                     "block=4 bits=24"};
 static const char *const bases[][3] = {{"exp", "bf16"},
                                        {"convert", "bf16", "f16"},
                                        {"fill_random", "f32"},
