@@ -1,0 +1,14 @@
+// The definition of a dequantiser's verdicts.
+#pragma once
+#include "checks/blocks/blocks.h"
+
+struct coded_element {
+    uint32_t code, scale;
+    double tensor_scale; // 1 where the format has none
+};
+
+// It is exact in binary64.
+double coded_value(const struct block_format *block, struct coded_element element);
+
+uint64_t right_value(const struct check *check, struct coded_element element);
+struct ruling judge_value(const struct check *check, struct coded_element element, uint64_t got);
