@@ -1,20 +1,7 @@
 #include "reports/blocks.h"
+#include "checks/blocks/explain.h"
 #include "checks/blocks/quantizer.h"
-#include "reports/words.h"
 #include <math.h>
-
-static char *code_text(const struct block_format *b, uint64_t code) {
-    return code > all_bits(b->element)
-               ? g_strdup_printf("0x%02jx (no code)", (uintmax_t)code)
-               : g_strdup_printf("0x%0*jx (%g)", b->element.width > 4 ? 2 : 1, (uintmax_t)code,
-                                 block_element_value(b, (uint32_t)code));
-}
-
-static char *scale_text(const struct block_format *b, uint64_t scale) {
-    return b->scale.specials == SPECIALS_SCALE && scale <= largest_code(b->scale)
-               ? g_strdup_printf("0x%02jx (2^%d)", (uintmax_t)scale, (int)scale - exponent_bias(b->scale))
-               : value_text((struct shape){b->scale, 1}, scale);
-}
 
 // The operands of one block of a witness's case.
 struct remade {
@@ -24,9 +11,9 @@ struct remade {
 
 static char *quantized_text(const struct check *check, const struct witness *w, const struct remade *r) {
     const struct block_format *b = check_block(check);
-    struct shape source = {operand_encoding(check, 0), 1};
+    struct encoding source = operand_encoding(check, 0);
     enum packing packing = check->array.block.packing;
-    g_autofree char *largest = value_text(source, largest_of(source.lane, r->x, 0, b->length));
+    g_autofree char *largest = number_text(source, largest_of(source, r->x, 0, b->length));
     if (w->of_indices) {
         g_autofree char *got = scale_text(b, w->got);
         g_autofree char *want = scale_text(b, w->want);
@@ -38,7 +25,7 @@ static char *quantized_text(const struct check *check, const struct witness *w, 
         if (place.byte != w->index % block_bytes(b, packing) ||
             !((w->got ^ w->want) >> place.shift & place.mask))
             continue;
-        g_autofree char *x = value_text(source, load_bits(r->x, source.lane.width / 8, i));
+        g_autofree char *x = number_text(source, load_bits(r->x, source.width / 8, i));
         g_autofree char *got = code_text(b, w->got >> place.shift & place.mask);
         g_autofree char *want = code_text(b, w->want >> place.shift & place.mask);
         return g_strdup_printf("x[%ju] = %s gave %s in %sout[%ju], want %s; the block's largest is %s",
@@ -53,13 +40,13 @@ static char *quantized_text(const struct check *check, const struct witness *w, 
 
 static char *dequantized_text(const struct check *check, const struct witness *w, const struct remade *r) {
     const struct block_format *b = check_block(check);
-    struct shape result = {check->format->encoding, 1};
+    struct encoding result = check->format->encoding;
     uint8_t codes[LONGEST_BLOCK];
     block_unpack(b, check->array.block.packing, (const uint8_t *)r->x, codes);
     g_autofree char *code = code_text(b, codes[w->index % b->length]);
     g_autofree char *scale = scale_text(b, load_bits(&r->scale, element_bytes(b->scale), 0));
-    g_autofree char *got = value_text(result, w->got);
-    g_autofree char *want = value_text(result, w->want);
+    g_autofree char *got = number_text(result, w->got);
+    g_autofree char *want = number_text(result, w->want);
     return g_strdup_printf("the code %s under the scale %s gave %s in out[%ju], want %s", code, scale, got,
                            (uintmax_t)w->index, want);
 }

@@ -1,4 +1,5 @@
 // The family of quantize: a case's blocks, through the screen and the definition, into a tally.
+#include "checks/blocks/explain.h"
 #include "checks/blocks/quantizer.h"
 #include "checks/blocks/screen.h"
 #include <math.h>
@@ -218,6 +219,7 @@ const struct family quantize_family = {
     .has_one_answer = has_one_answer,
     .isolate = isolate_block,
     .sign = block_sign,
+    .explain = explain_quantized,
     .takes_block_formats = true,
     .trait_names = block_trait_names,
     .model_text = block_model_text,

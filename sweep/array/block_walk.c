@@ -27,7 +27,8 @@ void gather_blocks(struct array_sweep *s, const struct block_evidence *evidence,
         if (!o->scales.of[rule].missed)
             continue;
         miss->array_case = cases_at(s->cases, miss->step);
-        if (!o->scales.required && s->cases->count > 1 && before && !before->scales.of[rule].missed)
+        if (!o->scales.required && s->cases->count > 1 && s->sweep.source->any_input && before &&
+            !before->scales.of[rule].missed)
             shrink_miss(s, rule, miss);
     }
 }

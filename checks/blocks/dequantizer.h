@@ -2,6 +2,17 @@
 #pragma once
 #include "checks/blocks/blocks.h"
 
+enum {
+    DEQUANTIZE_NAN_LOST = FIRST_OWN_CAUSE,
+    DEQUANTIZE_NAN_INVENTED,
+    DEQUANTIZE_ZERO_SIGN,
+    DEQUANTIZE_INPUT_FLUSHED,
+    DEQUANTIZE_RESULT_FLUSHED,
+    DEQUANTIZE_OVERFLOW,
+    DEQUANTIZE_NEIGHBOUR,
+    DEQUANTIZE_GROSS,
+};
+
 struct coded_element {
     uint32_t code, scale;
     double tensor_scale; // 1 where the format has none
