@@ -1,7 +1,9 @@
 #include "checks/family.h"
+#include "checks/blocks/blocks.h"
 
-const struct family *const families[] = {&elementwise_family, &fill_family,       &sum_family,
-                                         &order_family,       &comparison_family, NULL};
+const struct family *const families[] = {
+    &elementwise_family, &fill_family,       &sum_family,        &order_family,
+    &quantize_family,    &dequantize_family, &comparison_family, NULL};
 
 // With no default, the compiler refuses a kind that has no family.
 const struct family *operation_family(const struct operation *op) {
@@ -9,6 +11,8 @@ const struct family *operation_family(const struct operation *op) {
     case OPERATION_FILL: return &fill_family;
     case OPERATION_SUM: return &sum_family;
     case OPERATION_ORDER: return &order_family;
+    case OPERATION_QUANTIZE: return &quantize_family;
+    case OPERATION_DEQUANTIZE: return &dequantize_family;
     case OPERATION_ARITHMETIC:
     case OPERATION_FUNCTION:
     case OPERATION_COMPLEX:
@@ -38,6 +42,15 @@ bool check_validate(const struct check *check, GError **error) {
             error, FAULT_INPUT,
             "%s has %u operand%s, and 'operands' lists %u format%s; list one for each, or give them all one with 'from'",
             check->op->name, count, count == 1 ? "" : "s", given, given == 1 ? "" : "s");
+    const struct format *named[MOST_OPERANDS + 3] = {check->format, check->array.accumulator,
+                                                     check->array.index};
+    for (uint32_t i = 0; i < MOST_OPERANDS; i++)
+        named[i + 3] = operand_format(check, i);
+    for (size_t i = 0; i < G_N_ELEMENTS(named); i++)
+        if (named[i] && named[i]->block && (i == 1 || !check_family(check)->takes_block_formats))
+            return fail(error, FAULT_INPUT,
+                        "%s is a block format, which %s does not take there; see quantize and dequantize",
+                        named[i]->name, check->op->name);
     return check->op->unstated && !check->against
                ? fail(error, FAULT_INPUT, "%s defines no result, so it needs 'against'", check->op->name)
                : check_family(check)->validate(check, error);

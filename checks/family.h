@@ -26,6 +26,12 @@ struct family {
     void (*sign)(const struct check *check, struct signature *signature);
     // Optional: says what is allowed at one place of `out`, and why.
     void (*explain)(FILE *out, const struct answered_case *answered, uint64_t place);
+
+    bool takes_block_formats;
+    // Set where its fault models have traits of their own. The names end with NULL, and the caller frees the
+    // text.
+    const char *const *trait_names;
+    char *(*model_text)(const struct check *check, uint32_t model);
 };
 
 extern const struct family comparison_family, elementwise_family, fill_family, sum_family, order_family;

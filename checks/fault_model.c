@@ -1,4 +1,5 @@
 #include "checks/fault_model.h"
+#include "checks/family.h"
 #include "checks/oracle.h"
 
 const char *const trait_names[] = {"rn",
@@ -120,7 +121,13 @@ bool fault_model_matches(const struct check *check, uint32_t model, const struct
                oracle_operands(&fault_model, space_operands(space, index ^ has(model, TRAIT_SWAPS_LANES))).a);
 }
 
+const char *const *check_trait_names(const struct check *check) {
+    return check_family(check)->trait_names ? check_family(check)->trait_names : trait_names;
+}
+
 char *fault_model_text(const struct check *check, uint32_t model) {
+    if (check_family(check)->model_text)
+        return check_family(check)->model_text(check, model);
     static const char *const phrases[TRAIT_COUNT] = {"rounding to nearest even",
                                                      "rounding toward zero",
                                                      "rounding down",

@@ -17,6 +17,9 @@ enum trait {
 
 extern const char *const trait_names[TRAIT_COUNT + 1];
 
+// Those, or its family's own.
+const char *const *check_trait_names(const struct check *check);
+
 // Whether adding the trait to the model has a meaning for this check, and changes something.
 bool trait_applies(const struct check *check, uint32_t model, enum trait trait);
 

@@ -1,5 +1,6 @@
 #include "checks/names.h"
 #include "checks/format_definition.h"
+#include "formats/block_format.h"
 #include <math.h>
 
 bool parse_format(const char *name, const struct format **format, GError **error) {
@@ -16,6 +17,10 @@ bool parse_format(const char *name, const struct format **format, GError **error
         g_ptr_array_add(spellings, (char *)f->name);
         for (size_t i = 0; i < G_N_ELEMENTS(f->aliases) && f->aliases[i]; i++)
             g_ptr_array_add(spellings, (char *)f->aliases[i]);
+    }
+    for (const struct format *f = block_formats; f->name; f++) {
+        g_string_append_printf(names, ", %s", f->name);
+        g_ptr_array_add(spellings, (char *)f->name);
     }
     g_autofree const struct format **defined = formats_in_scope();
     for (const struct format **f = defined; *f; f++) {

@@ -10,7 +10,9 @@ enum {
     FILLS = 1 << OPERATION_FILL,
     SUMS = 1 << OPERATION_SUM,
     ORDERS = 1 << OPERATION_ORDER,
-    ARRAYS = FILLS | SUMS | ORDERS,
+    QUANTIZE = 1 << OPERATION_QUANTIZE,
+    BLOCKS = QUANTIZE | 1 << OPERATION_DEQUANTIZE,
+    ARRAYS = BLOCKS | FILLS | SUMS | ORDERS,
 };
 
 // A term has its member's name. `part` is the way to that member, and the rest is the field's type.
@@ -71,6 +73,14 @@ const struct contract_term contract_terms[] = {
     {TERM(array., nans, CHOICE("above", "below", "first", "last", "by_bits")), ORDERS},
     {TERM(array., zeros, CHOICE("equal", "ordered")), ORDERS},
     {TERM(array., index, &format_field), ORDERS},
+
+    {TERM(array.block., scale_rule, &choice_field, .choices = scale_rule_names), QUANTIZE,
+     .may_be_absent = true},
+    {TERM(array.block., tie_rule, &choice_field, .choices = tie_rule_names), QUANTIZE, .may_be_absent = true},
+    {TERM(array.block., least_amax, &bound_field), QUANTIZE, STORED_NUMBER, .may_be_absent = true},
+    {TERM(array.block., packing, &choice_field, .choices = packing_names), BLOCKS, .may_be_absent = true},
+    {TERM(array.block., nan_blocks, CHOICE("scale", "element", "any")), BLOCKS, .may_be_absent = true},
+    {TERM(array.block., tensor_scale, &bound_field), BLOCKS, STORED_NUMBER, TERM_CALL, .may_be_absent = true},
 
     {TERM(array.limits., longest, COUNT(UINT64_MAX)), ARRAYS, .role = TERM_CALL},
     {TERM(array.limits., aligned, COUNT(256)), ARRAYS, .role = TERM_CALL},

@@ -30,4 +30,8 @@ int with_plan(const struct options *options, int (*use)(const struct options *, 
 int explain_given_case(const struct options *options, const struct check *check, GError **error);
 int explain_subject_case(const struct options *options, struct plan *plan, GError **error);
 
+// The same with the values of one block.
+int explain_given_block(const struct options *options, const struct check *check, GError **error);
+int explain_subject_block(const struct options *options, struct plan *plan, GError **error);
+
 int list_names(const char *kind, GError **error);

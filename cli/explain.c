@@ -1,4 +1,5 @@
 #include "reports/explain.h"
+#include "checks/blocks/blocks.h"
 #include "checks/family.h"
 #include "cli/commands.h"
 #include "cli/watch.h"
@@ -38,6 +39,8 @@ static int explain_given(const struct options *o, GError **error) {
         return EXIT_BAD_INPUT;
     if (o->settings.only_case.n)
         return explain_given_case(o, &check, error);
+    if (check_block(&check))
+        return explain_given_block(o, &check, error);
     if (!parse_operands(o, &check, &x, error) ||
         (o->got && !parse_value(o->got, check_result(&check), &got, &rounded, error)))
         return EXIT_BAD_INPUT;
@@ -88,6 +91,8 @@ static int explain_subject(const struct options *o, struct plan *plan, GError **
     }
     if (o->settings.only_case.n)
         return explain_subject_case(o, plan, error);
+    if (check_block(&s->check))
+        return explain_subject_block(o, plan, error);
     g_auto(Record) record = {0};
     g_auto(Job) job = {.options.command = o->argv};
     g_autoptr(Second) second = NULL;

@@ -1,5 +1,6 @@
 // conform list KIND: the names that an option takes, for people and for shell completion.
 #include "cli/commands.h"
+#include "formats/block_format.h"
 #include "kernels/embedded.h"
 #include <stdio.h>
 
@@ -7,8 +8,9 @@ int list_names(const char *kind, GError **error) {
     enum { FORMATS, OPS, ROUNDS, SUITES };
     static const char *const kinds[] = {"formats", "ops", "rounds", "suites", NULL};
     if (!strcmp(kind, kinds[FORMATS]))
-        for (const struct format *format = formats; format->name; format++)
-            puts(format->name);
+        for (int blocks = 0; blocks < 2; blocks++)
+            for (const struct format *format = blocks ? block_formats : formats; format->name; format++)
+                puts(format->name);
     else if (!strcmp(kind, kinds[OPS]))
         for (const struct operation *op = operations; op->name; op++)
             puts(op->name);

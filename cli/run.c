@@ -87,7 +87,10 @@ int command_list(const struct options *o, GError **error) {
         g_autofree char *label = check_label(&subject->check, subject->convention);
         g_autoptr(Walk) walk = plan_walk(&plan, i);
         printf("%-28s %-22s %-10s %13s  %s\n", subject->name, label,
-               walk->exhaustive ? "exhaustive" : "sampled", COUNT_TEXT(walk_results(walk)), subject->source);
+               walk->exhaustive ? "exhaustive"
+               : walk->factored ? "factored"
+                                : "sampled",
+               COUNT_TEXT(walk_results(walk)), subject->source);
     }
     return EXIT_PASSED;
 }

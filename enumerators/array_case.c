@@ -1,4 +1,5 @@
 #include "enumerators/array_case.h"
+#include "enumerators/blocks/blocks.h"
 #include <math.h>
 
 #define PATTERN_TEXT(name) #name,
@@ -53,6 +54,9 @@ const struct field case_fields[] = {
     REAL(eps),
     REAL(scale),
     REAL(beta),
+    {"largest", offsetof(struct array_case, largest), &bits_field, .most = UINT32_MAX},
+    REAL(tensor_scale),
+    {"values", offsetof(struct array_case, values), &given_values_field},
     {0},
 };
 

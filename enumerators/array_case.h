@@ -20,7 +20,8 @@
 #define ROW_PATTERNS(X) \
     X(peak) X(masked) X(offset) X(normal) X(large) X(small) X(balanced) X(steps) X(specials) X(absorbing)
 
-#define BLOCK_PATTERNS(X)
+#define BLOCK_PATTERNS(X) \
+    X(mixed) X(places) X(maxima) X(thresholds) X(elements) X(codes) X(given)
 
 #define MATRIX_PATTERNS(X)
 // clang-format on
@@ -48,6 +49,11 @@ struct array_case {
     uint64_t number;         // in its run's list, which is how a file finds its results
     uint64_t variant;        // chooses among a pattern's forms
     double eps, scale, beta; // binary32 numbers
+
+    // Of blocks: see enumerators/blocks/.
+    uint64_t largest;
+    double tensor_scale;
+    uint64_t values;
 
     // The further sizes of matrix products, attention and convolutions. Pairs are down and then across.
     uint64_t batch, heads, kv_heads, value_dim, filters, groups;

@@ -21,7 +21,8 @@ struct array_cases {
     GArray *listed;
     struct fill_range range; // comes after those listed, in pieces
     uint64_t count;
-    enum depth depth; // of a plan
+    enum depth depth;   // of a plan
+    uint32_t factoring; // an enum factoring
 
     // These run in order, along with the last case, and are numbered from `count` on: the repeats that show
     // whether a subject keeps to the same bits, and then any rows that identify a matrix unit.

@@ -1,4 +1,5 @@
 #include "formats/format.h"
+#include "formats/block_format.h"
 #include <glib.h>
 #include <strings.h>
 
@@ -60,7 +61,7 @@ const struct format *format_find(const char *name) {
     for (size_t i = scope.count; i--;)
         if (format_is_named(scope.defined[i], name))
             return scope.defined[i];
-    return NULL;
+    return block_format_find(name);
 }
 
 bool format_is_narrow(const struct format *format) {

@@ -15,6 +15,8 @@ enum { LT = RELATION_LESS, EQ = RELATION_EQUAL, GT = RELATION_GREATER, UN = RELA
 #define Y {"y", EXTENT_N, .skew = 2}
 #define INDICES(extent) {"indices", EXTENT_##extent, .skew = 4, .holds_indices = true}
 #define OUT(extent) {"out", EXTENT_##extent, .skew = 5}
+#define OF_BLOCKS(name, its_skew) {name, EXTENT_OWN, .skew = (its_skew)}
+#define TENSOR_SCALE .shaped = true, .scalars = {{"tensor_scale", SCALAR_REAL}}
 // clang-format on
 
 static int increment(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
@@ -140,6 +142,12 @@ const struct operation operations[] = {
      .greatest_first = true},
     {"sort", OPERATION_ORDER, PROTOTYPE(1, 1, {X}, {OUT(N)}, "(x, n, out)")},
     {"argsort", OPERATION_ORDER, PROTOTYPE(1, 1, {X}, {INDICES(N)}, "(x, n, indices)")},
+    {"quantize", OPERATION_QUANTIZE,
+     PROTOTYPE(1, 2, {OF_BLOCKS("x", 1)}, {OF_BLOCKS("out", 5), OF_BLOCKS("scales", 3)},
+               "(x, n, out, scales)", TENSOR_SCALE)},
+    {"dequantize", OPERATION_DEQUANTIZE,
+     PROTOTYPE(2, 1, {OF_BLOCKS("x", 1), OF_BLOCKS("scales", 3)}, {OF_BLOCKS("out", 5)},
+               "(x, scales, n, out)", TENSOR_SCALE)},
     {0},
 };
 

@@ -21,6 +21,8 @@ enum operation_kind {
     OPERATION_FILL,
     OPERATION_SUM,
     OPERATION_ORDER,
+    OPERATION_QUANTIZE, // these two in checks/blocks/
+    OPERATION_DEQUANTIZE,
 };
 
 struct operation {

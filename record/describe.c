@@ -21,9 +21,9 @@ char *diagnosis_text(const struct row *row) {
     if (!d.model || !inputs)
         return g_strdup(d.sought && !d.model ? "no fault model fits" : "");
     g_autofree char *model = fault_model_text(&row->check, d.model);
-    const char *noun = inputs < outcome_inputs(&row->outcome) ? "inputs that it was held against"
-                       : row->exhaustive                      ? "inputs"
-                                                              : "sampled inputs";
+    const char *noun = inputs < outcome_inputs(&row->outcome)    ? "inputs that it was held against"
+                       : row->exhaustive || row_is_factored(row) ? "inputs"
+                                                                 : "sampled inputs";
     if (d.matches == inputs)
         return g_strdup_printf("behaves as %s on all %s %s", model, COUNT_TEXT(inputs), noun);
     // Rounded down, so that it never reads as all.

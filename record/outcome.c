@@ -1,4 +1,5 @@
 #include "record/outcome.h"
+#include "record/scale_rule.h"
 
 // A model is named if it leaves at most one result unexplained for so many that failed.
 enum { FAILURES_PER_MISS = 4 };
@@ -155,6 +156,9 @@ void outcome_add(struct outcome *total, const struct outcome *part) {
         total->sketch[i] = MAX(total->sketch[i], part->sketch[i]);
     for (int i = 0; i < 2 * BINADES; i++)
         total->worst_sizes[i] = MAX(total->worst_sizes[i], part->worst_sizes[i]);
+    total->factoring = MAX(total->factoring, part->factoring);
+    scale_evidence_add(&total->scales, &part->scales);
+    outcome_settle_scale_rule(total);
     total->status = sum_of_causes(total->failing) ? STATUS_FAIL : STATUS_PASS;
 }
 

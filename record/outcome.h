@@ -1,6 +1,7 @@
 // What a sweep of one subject found, in a form that adds up across its parts.
 #pragma once
 #include "checks/array/identify.h"
+#include "checks/blocks/evidence.h"
 #include "checks/comparison.h"
 #include "checks/error_map.h"
 #include "checks/failures.h"
@@ -48,6 +49,8 @@ struct outcome {
     enum sameness across_runs, across_launches; // of an array subject's results
     struct diagnosis diagnosis;
     struct identity identity;
+    struct scale_evidence scales; // of a quantiser
+    uint32_t factoring;           // the enum factoring of a block subject's whole walk
     struct sides sides;
 
     // From the error map. The map is of the failing results or, if there are none, of those within-ulp.

@@ -118,6 +118,11 @@ enum status record_status(const struct record *record);
 // The status as a word, or "unfinished".
 const char *record_verdict(const struct record *record);
 
+// Whether the row has all of a walk that holds each factor of its space whole.
+static inline bool row_is_factored(const struct row *row) {
+    return row->outcome.factoring && outcome_inputs(&row->outcome) == row->progress.whole_inputs;
+}
+
 static inline const char *coverage_name(const struct row *row) {
-    return row->exhaustive ? "exhaustive" : "sampled";
+    return row->exhaustive ? "exhaustive" : row_is_factored(row) ? "factored" : "sampled";
 }

@@ -1,7 +1,10 @@
 // report.html. The verdict and the table are plain HTML. A subject's details are data, drawn when its row
 // opens.
+#include "checks/blocks/blocks.h"
 #include "checks/family.h"
 #include "checks/fault_model.h"
+#include "record/scale_rule.h"
+#include "reports/blocks.h"
 #include "reports/files.h"
 #include "reports/markup.h"
 #include <inttypes.h>
@@ -106,6 +109,14 @@ static json_t *plot_json(const struct row *row) {
     return plot;
 }
 
+static json_t *block_plot_json(const struct row *row) {
+    json_t *plot = sum_of_causes(row->outcome.failing) ? block_axes_json(&row->check) : json_null();
+    json_object_set_new(plot, "map",
+                        levels_json(row->outcome.map, (size_t)SCALE_CELLS * (CODE_CELLS + 1), MAP_SIDE,
+                                    CODE_CELLS + 1, count_level));
+    return plot;
+}
+
 static json_t *details_json(const struct row *row) {
     const struct outcome *o = &row->outcome;
     json_t *details = json_pack("{s:o, s:o, s:o}", "code", json_text(row->code), "contract",
@@ -114,6 +125,9 @@ static json_t *details_json(const struct row *row) {
         json_object_set_new(details, "note", json_text(o->message));
     if (o->identity.sought)
         json_object_set_new(details, "unit", taken(identity_text(&o->identity)));
+    if (check_block(&row->check))
+        json_object_update_new(details, json_pack("{s:o, s:o}", "walked", taken(walked_text(row)),
+                                                  "scale rule", taken(scale_rule_text(row))));
     if (has_run(o))
         json_object_set_new(details, "extent", taken(extent_text(row)));
     if (o->exact == outcome_inputs(o))
@@ -124,7 +138,9 @@ static json_t *details_json(const struct row *row) {
     json_object_update_new(
         details, json_pack("{s:o, s:o, s:o, s:o, s:o}", "diagnosis", taken(diagnosis_text(row)), "causes",
                            causes_json(row), "witnesses", witnesses_json(row), "histogram", histogram, "plot",
-                           check_has_cases(&row->check) ? json_null() : plot_json(row)));
+                           check_block(&row->check)       ? block_plot_json(row)
+                           : check_has_cases(&row->check) ? json_null()
+                                                          : plot_json(row)));
     return details;
 }
 

@@ -1,4 +1,5 @@
 #include "reports/terminal.h"
+#include "record/scale_rule.h"
 #include "reports/changes.h"
 #include <unistd.h>
 
@@ -59,6 +60,8 @@ void print_row(FILE *out, const struct row *row) {
     int count = causes_by_count(o, causes);
     print_name(out, row);
     fprintf(out, "  %s\n", outcome_inputs(o) ? extent : "");
+    print_fact(out, "walked:", walked_text(row));
+    print_fact(out, "scale rule:", scale_rule_text(row));
     print_fact(out, "unit:", identity_text(&o->identity));
     print_fact(out, "diagnosis:", diagnosis_text(row));
     for (int i = 0; i < count && o->status != STATUS_WAIVED; i++) {
@@ -121,21 +124,24 @@ static void print_notes(FILE *out, const struct record *record, enum status stat
 // With many passes, those that were exact throughout become one line.
 static void print_passes(FILE *out, const struct record *record) {
     bool brief = record_count(record, STATUS_PASS) > LISTED_PASSES;
-    size_t folded = 0, sampled = 0;
+    size_t folded = 0, sampled = 0, factored = 0;
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
         if (row->outcome.status != STATUS_PASS)
             continue;
-        if (!brief || sum_of_causes(row->outcome.within) || row->outcome.identity.sought) {
+        if (!brief || sum_of_causes(row->outcome.within) || row->outcome.identity.sought ||
+            row->outcome.scales.rules) {
             print_row(out, row);
         } else {
             folded++;
-            sampled += !row->exhaustive;
+            factored += row_is_factored(row);
+            sampled += !row->exhaustive && !row_is_factored(row);
         }
     }
     if (folded) {
         print_tag(out, STATUS_PASS);
-        fprintf(out, "%zu subjects exact: %zu on every input, %zu on a sample\n", folded, folded - sampled,
-                sampled);
+        fprintf(out, "%zu subjects exact: %zu on every input, %zu on a sample", folded,
+                folded - sampled - factored, sampled);
+        fprintf(out, factored ? ", %zu on every code under every scale\n" : "\n", factored);
     }
 }
 

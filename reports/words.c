@@ -3,6 +3,7 @@
 #include "checks/fault_model.h"
 #include "checks/names.h"
 #include "formats/real.h"
+#include "reports/blocks.h"
 #include <inttypes.h>
 #include <math.h>
 
@@ -48,11 +49,12 @@ static void append_value(GString *text, const char *before, struct shown_value s
     g_string_append_printf(text, "%s%s", before, value);
 }
 
-static char *place_text(const struct witness_view *view, uint64_t line) {
-    GString *text = g_string_new(view->has_got ? view->place : "");
-    if (view->has_got)
+// `told` is NULL, or says more than the place and its values.
+static char *place_text(const struct witness_view *view, const char *told, uint64_t line) {
+    GString *text = g_string_new(told ? told : view->has_got ? view->place : "");
+    if (view->has_got && !told)
         append_value(text, " is ", view->got);
-    if (view->has_want)
+    if (view->has_want && !told)
         append_value(text, ", want ", view->want);
     g_string_append(text, text->len ? ", " : "");
     if (line)
@@ -71,8 +73,9 @@ const char *right_side_text(enum right_side right) {
 char *witness_text(const struct row *row, const struct witness *w) {
     const struct check *check = &row->check;
     g_auto(WitnessView) view = witness_view(row, w);
+    g_autofree char *in_block = block_witness_text(row, w);
     if (view.place)
-        return place_text(&view, w->line);
+        return place_text(&view, in_block, w->line);
     GString *text = g_string_new(NULL);
     for (uint32_t i = 0; i < view.operand_count; i++)
         append_value(text, i ? ", " : "", view.operands[i]);
@@ -95,9 +98,10 @@ char *extent_text(const struct row *row) {
     uint64_t failing = sum_of_causes(o->failing), within = sum_of_causes(o->within);
     GString *text = g_string_new(NULL);
     g_string_append_printf(text, "%s %s %s%s%s: %s",
-                           !has_run(o)       ? "so far"
-                           : row->exhaustive ? "all"
-                                             : "a sample of",
+                           !has_run(o)            ? "so far"
+                           : row->exhaustive      ? "all"
+                           : row_is_factored(row) ? "a factored walk of"
+                                                  : "a sample of",
                            COUNT_TEXT(outcome_inputs(o)), check_family(&row->check)->counts,
                            row->check.domain ? " with " : "", row->check.domain ? row->check.domain : "",
                            failing || within    ? ""

@@ -44,6 +44,7 @@ struct walk {
     uint64_t steps;
     uint64_t stripe_unit; // a shard gets several stripes only where each is a whole number of so many steps
     bool exhaustive;
+    bool factored;   // it holds each factor of its space whole
     bool rising;     // its steps get costlier, to seconds each
     bool once;       // its results cannot be had again, so no model is sought afterwards
     bool open_ended; // `steps` is only a limit until a step has found the end, and so are its results

@@ -1,6 +1,7 @@
 // What the array families' judges have in common.
 #pragma once
 #include "checks/array/unit_dot.h"
+#include "checks/blocks/evidence.h"
 #include "checks/error_map.h"
 #include "enumerators/elements.h"
 
@@ -20,6 +21,7 @@ struct array_tally {
     struct finding first[BIN_COUNT];
     double worst_error, bound_used;
     uint64_t digest, histogram[ERROR_BUCKETS];
+    struct block_evidence blocks;
 };
 
 void array_count(struct array_tally *tally, int cause, bool within, struct finding finding);

@@ -2,6 +2,7 @@
 #pragma once
 #include "checks/array/unit.h"
 #include "enumerators/array_case.h"
+#include "enumerators/blocks/blocks.h"
 #include "formats/format.h"
 
 // The height of a sum's tree: n / ways + log2(n) + constant, with the parts that are set. None means any
@@ -31,6 +32,7 @@ struct array_terms {
     bool half_open;
     uint32_t only_range; // if set, a fill promises its interval, with these ends, and no particular values
     uint32_t order, ties, nans, zeros;
+    struct block_terms block;
 
     struct array_limits limits;
     uint64_t workspace, shared_bytes, stages;

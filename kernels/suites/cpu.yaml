@@ -91,6 +91,8 @@ subjects:
           - {format: f16, slow: true, ulp: 0.501954, import: shared/libm}
       - import: [shared/cpu_small, shared/cpu_arrays]
 
+  - import: shared/blocks
+
   - source: C with IEEE 754 arithmetic; for __bf16, the suite's own choice
     types: {f16: _Float16, bf16: __bf16, f32: float, f64: double, i32: int32_t, u32: uint32_t}
     prelude: |

@@ -30,3 +30,4 @@ subjects:
 
   - {let: {Bfloat: __nv_bfloat16, cub: CUB}, include: [cuda_fp16.h, cuda_bf16.h], import: shared/gpu_arrays}
   - import: [shared/cuda_small, shared/cuda_units]
+  - {needs: $device, lacks: it is a GPU kernel, import: shared/blocks}

@@ -57,3 +57,4 @@ subjects:
 
   - {let: {Bfloat: __hip_bfloat16, cub: hipCUB}, include: [hip/hip_fp16.h, hip/hip_bf16.h], import: shared/gpu_arrays}
   - import: [shared/hip_small, shared/hip_units]
+  - {needs: $device, lacks: it is a GPU kernel, import: shared/blocks}

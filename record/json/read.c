@@ -4,6 +4,7 @@
 #include "checks/format_definition.h"
 #include "checks/term_types.h"
 #include "checks/terms.h"
+#include "record/json/blocks.h"
 #include "record/json/evidence.h"
 #include "record/json/runs.h"
 #include "record/store.h"
@@ -213,7 +214,8 @@ static bool read_witness(struct reading *r, json_t *object, const struct row *ro
            read_bits(r, got, &w->got) && read_bits(r, want, &w->want);
 }
 
-static bool read_diagnosis(struct reading *r, json_t *object, struct diagnosis *d) {
+static bool read_diagnosis(struct reading *r, json_t *object, const struct check *check,
+                           struct diagnosis *d) {
     json_t *traits = NULL;
     json_int_t matches = 0, held = 0;
     d->sought = object;
@@ -225,7 +227,7 @@ static bool read_diagnosis(struct reading *r, json_t *object, struct diagnosis *
         const char *name = "";
         uint32_t trait = 0;
         if (!unpack(r, json_array_get(traits, i), "s", &name) ||
-            !read_choice(r, "model", name, trait_names, &trait))
+            !read_choice(r, "model", name, check_trait_names(check), &trait))
             return false;
         d->model |= 1u << trait;
     }
@@ -294,7 +296,7 @@ static bool read_outcome(struct reading *r, json_t *object, struct row *row) {
            read_causes(r, causes, row) &&
            read_choice(r, "across_runs", runs, sameness_names, &o->across_runs) &&
            read_choice(r, "across_launches", launches, sameness_names, &o->across_launches) &&
-           read_diagnosis(r, json_object_get(object, "diagnosis"), &o->diagnosis) &&
+           read_diagnosis(r, json_object_get(object, "diagnosis"), &row->check, &o->diagnosis) &&
            read_identity(r, json_object_get(object, "unit"), &o->identity) &&
            read_sides(r, json_object_get(object, "sides"), &o->sides) &&
            is_consistent(r, o, inputs, failing) && read_error_map(r, object, o);
@@ -371,7 +373,7 @@ static bool read_row(struct reading *r, json_t *object, struct row *row) {
     return read_choice(r, "language", language, language_names, &row->language) &&
            read_check(r, object, row) && read_outcome(r, object, row) &&
            read_progress(r, json_object_get(object, "standing"), row) && read_waived(r, object, row) &&
-           read_evidence(object, row, &r->room, r->error);
+           read_evidence(object, row, &r->room, r->error) && read_block_evidence(object, row, r->error);
 }
 
 static bool read_environment(struct reading *r, json_t *object) {

@@ -1,6 +1,7 @@
 #include "checks/fault_model.h"
 #include "checks/format_definition.h"
 #include "record/describe.h"
+#include "record/json/blocks.h"
 #include "record/json/evidence.h"
 #include "record/json/runs.h"
 #include "record/store.h"
@@ -68,9 +69,10 @@ static void add_error_map(json_t *object, const struct outcome *o) {
 static json_t *diagnosis_json(const struct row *row) {
     g_autofree char *text = diagnosis_text(row);
     json_t *traits = json_array();
-    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
+    const char *const *names = check_trait_names(&row->check);
+    for (uint32_t trait = 0; names[trait]; trait++)
         if (row->outcome.diagnosis.model >> trait & 1)
-            json_array_append_new(traits, json_string(trait_names[trait]));
+            json_array_append_new(traits, json_string(names[trait]));
     return json_pack("{s:o, s:I, s:I, s:s}", "model", traits, "matches",
                      (json_int_t)row->outcome.diagnosis.matches, "held",
                      (json_int_t)row->outcome.diagnosis.held, "text", text);
@@ -205,6 +207,7 @@ static json_t *row_json(const struct row *row, json_t *preambles, uint64_t *room
                                      distinct.kind ? json_integer((json_int_t)distinct.count) : json_null(),
                                      "distinct_is_estimate", distinct.kind == DISTINCT_ESTIMATED));
     add_evidence(object, row, room);
+    add_block_evidence(object, row);
     return object;
 }
 

@@ -80,3 +80,26 @@ function heatMap(plot) {
     parts.push(square(left + size + 14, 8 + 20 * i, 12, level), label(left + size + 32, 18 + 20 * i, "start", power(level - 1))));
   return figure(`Count of ${plot.of} results by exponent`, 390, 305, parts);
 }
+
+// A block subject's failures: a row for each run of scales, a column for each run of codes, and one for the scale itself.
+function blockMap(plot) {
+  const cells = levels(plot.map), rows = plot.scales.length, stride = cells.length / rows, columns = plot.codes.length;
+  const [left, size, gap, own] = [56, 256, 12, 16], width = size / columns, height = size / rows, beside = left + size + gap;
+  const most = Math.max(...cells), shade = (level) => 0.25 + (0.75 * level ** 2) / most ** 2;
+  const mark = (x, y, width, height, level) => svg("rect", { x, y, width, height, class: "mark", opacity: shade(level) });
+  const parts = [svg("rect", { x: left, y: 8, width: size, height: size, class: "frame" })];
+  if (plot.quantizes)
+    parts.push(svg("rect", { x: beside, y: 8, width: own, height: size, class: "frame" }), label(beside + own / 2, size + 40, "middle", "scale"));
+  cells.forEach((level, i) => {
+    const column = i % stride, y = 8 + size - height * (Math.floor(i / stride) + 1);
+    if (level) parts.push(column < columns ? mark(left + width * column, y, width, height, level) : mark(beside, y, own, height, level));
+  });
+  for (let row = 0; row < rows; row += rows / 8)
+    parts.push(label(left - 6, size + 12 - row * height, "end", plot.scales[row] === null ? "0" : power(plot.scales[row])));
+  for (const column of [0, columns / 4, columns / 2, (3 * columns) / 4 - 1, columns - 1])
+    parts.push(label(left + width * (column + 0.5), size + 24, "middle", plot.codes[column].replace("-", "−")));
+  parts.push(label(left + size / 2, size + 40, "middle", plot.quantizes ? "right element" : "element"));
+  [...new Set([most, Math.ceil(most * 0.7), 1])].forEach((level, i) =>
+    parts.push(mark(beside + own + 14, 8 + 20 * i, 12, 12, level), label(beside + own + 32, 18 + 20 * i, "start", power(level - 1))));
+  return figure("Count of failing results by scale and element", 420, 305, parts);
+}

@@ -16,15 +16,15 @@ function witnessBlock({ title, values, text }) {
 }
 
 function detailsOf(subject) {
-  const facts = ["diagnosis", "unit", "extent", "note", "code", "contract", "source"].filter((name) => subject[name]);
+  const facts = ["diagnosis", "unit", "scale rule", "extent", "walked", "note", "code", "contract", "source"].filter((name) => subject[name]);
   const pairs = facts.flatMap((name) => [element("dt", "", name), element("dd", name === "code" ? "bits" : "", subject[name])]);
   const parts = [element("dl", "", ...pairs)];
   if (!subject.causes) return parts;
   const classes = ["", "number", "number"], plots = [histogram(subject.histogram)];
-  if (subject.plot) plots.push((subject.plot.map ? heatMap : errorPlot)(subject.plot));
+  if (subject.plot) plots.push((subject.plot.codes ? blockMap : subject.plot.map ? heatMap : errorPlot)(subject.plot));
   return parts.concat(
     element("table", "", tableRow("th", ["Cause", "Failing", "Within-ulp", "Where it fails"], classes),
-      ...subject.causes.map((cause) => tableRow("td", [...cause.slice(0, 3), cause[3] || (subject.plot && cause[1] !== "0" ? "at any exponent" : "")], classes))),
+      ...subject.causes.map((cause) => tableRow("td", [...cause.slice(0, 3), cause[3] || (subject.plot && !subject.plot.codes && cause[1] !== "0" ? "at any exponent" : "")], classes))),
     element("div", "side-by-side", ...plots),
     element("div", "side-by-side", ...subject.witnesses.map(witnessBlock)));
 }

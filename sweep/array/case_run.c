@@ -3,7 +3,7 @@
 // From here on, a GPU checks a fill itself. Only one that it finds fault with is fetched.
 enum { LONG_FILL = 1 << 25 };
 
-static bool case_call(struct array_sweep *s, const struct array_case *array_case, struct arena *arena) {
+bool case_call(struct array_sweep *s, const struct array_case *array_case, struct arena *arena) {
     arena_fill(arena, s->sweep.check, array_case, s->cases->domain.seed);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&s->lock);
     return !s->error && s->sweep.source->call(&s->sweep, array_case, arena, &s->error);

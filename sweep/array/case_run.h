@@ -15,6 +15,9 @@ struct array_sweep {
     bool unsound;  // the error is a disagreement with MPFR
 };
 
+// Fills the arena, and has the subject answer.
+bool case_call(struct array_sweep *s, const struct array_case *array_case, struct arena *arena);
+
 // Leaves the subject's outputs in the arena, unless it is a fill that a GPU found exact.
 bool case_judge(struct array_sweep *s, const struct array_case *array_case, struct arena *arena,
                 struct array_tally *tally);

@@ -1,6 +1,9 @@
 // An array operation walks its family's cases, one at a step.
 #include "checks/array/identify.h"
+#include "checks/blocks/blocks.h"
+#include "record/scale_rule.h"
 #include "support/parallel.h"
+#include "sweep/array/block_walk.h"
 #include "sweep/array/case_run.h"
 #include "sweep/judge_range.h"
 #include "sweep/walk.h"
@@ -28,6 +31,7 @@ static void merge(struct share *into, const struct array_tally *from, const uint
         into->tally.histogram[i] += from->histogram[i];
     into->tally.worst_error = MAX(into->tally.worst_error, from->worst_error);
     into->tally.bound_used = MAX(into->tally.bound_used, from->bound_used);
+    block_evidence_add(&into->tally.blocks, &from->blocks, stride ? NULL : first_cases);
     for (int bin = 0; bin < BIN_COUNT; bin++) {
         uint64_t array_case = first_cases[(size_t)bin * stride];
         if (from->counts[bin] && (!into->tally.counts[bin] || array_case < into->first_case[bin])) {
@@ -176,6 +180,8 @@ static enum sweep_end judge_cases(struct walk *walk, struct sweep sweep, struct 
     if (closing > REPEATS)
         judged.identity = identify_unit(&s, &total);
     add_witnesses(&s, part.so_far, &total, &judged);
+    if (check_block(sweep.check))
+        gather_blocks(&s, &total.tally.blocks, part.so_far, &judged);
     arena_clear(&total.arena);
     g_mutex_clear(&s.lock);
     if (s.error) {
@@ -187,6 +193,7 @@ static enum sweep_end judge_cases(struct walk *walk, struct sweep sweep, struct 
     judged.max_ulp = total.tally.worst_error;
     judged.bound_used = total.tally.bound_used;
     outcome_conclude(&judged, total.tally.exact, total.tally.counts, began);
+    outcome_settle_scale_rule(&judged);
     if (outcome_inputs(&judged) != results) {
         fail(error, FAULT_SYSTEM, "internal error: %ju results were checked, of %ju",
              (uintmax_t)outcome_inputs(&judged), (uintmax_t)results);
@@ -196,13 +203,28 @@ static enum sweep_end judge_cases(struct walk *walk, struct sweep sweep, struct 
     return SWEEP_JUDGED;
 }
 
+static bool choose_for_blocks(struct walk *walk, struct sweep sweep, const struct outcome *outcome,
+                              struct diagnosis *diagnosis, GError **error) {
+    return choose_block_model(&((struct case_walk *)walk)->cases, sweep, outcome, diagnosis, error);
+}
+
+static bool count_for_blocks(struct walk *walk, struct sweep sweep, struct span span,
+                             struct diagnosis *diagnosis, GError **error) {
+    return count_block_matches(&((struct case_walk *)walk)->cases, sweep, span, diagnosis, error);
+}
+
 static void clear(void *walk) {
     cases_clear(&((struct case_walk *)walk)->cases);
 }
 
 struct walk *case_walk_new(struct array_cases cases) {
     static const struct walk_kind kind = {results_in, elements_in, begin, judge_cases, .clear = clear};
+    static const struct walk_kind of_blocks = {results_in,        elements_in,      begin, judge_cases,
+                                               choose_for_blocks, count_for_blocks, clear};
     struct case_walk *w = g_rc_box_new(struct case_walk);
     *w = (struct case_walk){{&kind, cases.count, 1, .rising = true}, cases};
+    if (cases.domain.maker == &quantize_cases || cases.domain.maker == &dequantize_cases)
+        w->walk.kind = &of_blocks;
+    w->walk.factored = cases.factoring;
     return &w->walk;
 }

@@ -25,12 +25,14 @@ static const char *const values[] = {"true",
                                      "open",
                                      "64, 96",
                                      "n/16 + log2(n) + 4",
-                                     "block=4 bits=24"};
-static const char *const bases[][3] = {{"exp", "bf16"},
-                                       {"convert", "bf16", "f16"},
-                                       {"fill_random", "f32"},
-                                       {"dot", "f32", "f16"},
-                                       {"topk", "f16"}};
+                                     "block=4 bits=24",
+                                     "nearest",
+                                     "away",
+                                     "halves",
+                                     "any"};
+static const char *const bases[][3] = {{"exp", "bf16"},        {"convert", "bf16", "f16"},
+                                       {"fill_random", "f32"}, {"dot", "f32", "f16"},
+                                       {"topk", "f16"},        {"quantize", "nvfp4", "bf16"}};
 
 static struct check check_of(const char *const base[3]) {
     return (struct check){operation_find(base[0]), format_find(base[1]),
