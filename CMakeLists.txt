@@ -109,8 +109,11 @@ endif()
 target_link_libraries(conform_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-add_executable(conform ${cli_sources})
-target_link_libraries(conform PRIVATE conform_core)
+list(FILTER cli_sources EXCLUDE REGEX /main.c$)
+# The library has the commands too, for python -m conform.
+add_library(commands OBJECT ${cli_sources})
+add_executable(conform cli/main.c)
+target_link_libraries(conform PRIVATE commands conform_core)
 
 add_executable(cubin EXCLUDE_FROM_ALL bench/cubin.c)
 target_link_libraries(cubin PRIVATE conform_core)

@@ -322,6 +322,7 @@ bool options_parse(struct options *o, int argc, char *const *argv, GError **erro
     for (; optind < argc; optind++)
         if (!parse_command(o, argv[optind], &named, error))
             return false;
+    o->names_device = given[OPTION_device];
     o->filters.from = o->expression ? NULL : o->from ? o->from : o->operands;
     o->filters.round = o->expression ? NULL : o->round;
     if (given[OPTION_help] || given[OPTION_version] || o->command == COMMAND_HELP) {

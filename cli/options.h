@@ -26,7 +26,7 @@ struct options {
     struct second_settings second;
     const char *suite, *out, *expression, *from, *operands, *round, *ulp, *contract, *got, *baseline,
         *waivers;
-    bool saturate, typed, binary, csv, answers, resume;
+    bool saturate, typed, binary, csv, answers, resume, names_device;
     char **includes, **domain, **arguments;
 };
 

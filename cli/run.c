@@ -1,8 +1,9 @@
 // The commands that take a suite: a run, and the list of what it would take.
 #include "checks/family.h"
-#include "cli/commands.h"
+#include "cli/quiet.h"
 #include "cli/watch.h"
 #include "devices/find.h"
+#include "include/conform_host.h"
 #include "kernels/suite_file.h"
 #include "reports/terminal.h"
 #include "schedule/workers/supervisor.h"
@@ -17,7 +18,10 @@ static struct suite *expression_suite(const struct options *o, GError **error) {
 static struct suite *chosen_suite(const struct options *o, const struct device_info *device, GError **error) {
     if (o->expression)
         return expression_suite(o, error);
-    return suite_open(o->suite ? o->suite : device->gpu ? language_names[device->language] : "cpu", error);
+    return suite_open(o->suite                ? o->suite
+                      : device && device->gpu ? language_names[device->language]
+                                              : "cpu",
+                      error);
 }
 
 // C turns an operand's bits into a float without a word, and then almost nothing is right.
@@ -31,6 +35,10 @@ static void suggest_types(const struct options *o, struct record *record) {
                           "In --expr, a is the operand's bits. If your code takes a %s, add --typed", type));
 }
 
+static bool is_quiet(const struct options *o) {
+    return o->settings.host && o->settings.host->hear;
+}
+
 static int run_plan(const struct options *o, struct plan *plan, GError **error) {
     g_auto(Record) record = {0};
     g_auto(Job) job = {0};
@@ -39,7 +47,11 @@ static int run_plan(const struct options *o, struct plan *plan, GError **error) 
     for (guint i = 0; i < plan->suite->subjects->len; i++)
         g_ptr_array_add(names, (char *)g_array_index(plan->suite->subjects, struct subject, i).name);
     if (!second_start(&second, plan, o->filters, o->second, o->out, error) ||
-        !watch_open(&job, o, names, error) || !watch_run(&job, plan, NULL, &record, error))
+        !watch_open(&job, o, names, error))
+        return EXIT_BROKEN;
+    if (is_quiet(o))
+        return quiet_run(o, plan, &job, error);
+    if (!watch_run(&job, plan, NULL, &record, error))
         return EXIT_BROKEN;
     suggest_types(o, &record);
     return watch_conclude(&job, &record, error);
@@ -48,9 +60,13 @@ static int run_plan(const struct options *o, struct plan *plan, GError **error) 
 int with_plan(const struct options *o, int (*use)(const struct options *, struct plan *, GError **),
               GError **error) {
     struct device_info device;
-    if (!supervisor_find_device(o->settings.device, o->settings.timeout, &device, error))
+    g_autoptr(Suite) suite = o->suite || o->expression ? chosen_suite(o, NULL, error) : NULL;
+    // A framework may have been built for the CPU alone, on a machine that has a GPU.
+    bool on_cpu = suite && languages[suite->language].hosted && !o->names_device;
+    if (*error ||
+        !supervisor_find_device(on_cpu ? "cpu" : o->settings.device, o->settings.timeout, &device, error))
         return EXIT_BROKEN;
-    g_autoptr(Suite) suite = chosen_suite(o, &device, error);
+    suite = suite ? suite : chosen_suite(o, &device, error);
     struct plan plan = {0};
     // By its own name from here on: if the GPU is lost midway, its number would come to mean the CPU.
     struct settings settings = o->settings;
@@ -80,6 +96,10 @@ int command_list(const struct options *o, GError **error) {
     g_autoptr(GPtrArray) subjects = suite ? select_subjects(suite, o->filters, error) : NULL;
     if (!subjects)
         return EXIT_BAD_INPUT;
+    if (is_quiet(o)) {
+        quiet_list(o, subjects);
+        return EXIT_PASSED;
+    }
     struct plan plan = {.suite = suite, .settings = o->settings, .subjects = subjects};
     printf("%-28s %-22s %-10s %13s  %s\n", "subject", "operation", "coverage", "inputs", "contract's source");
     for (size_t i = 0; i < subjects->len; i++) {

@@ -55,9 +55,9 @@ conform_record *conform_compare(const char *op, const char *format, const char *
 /* Says what conform_check would hand a function and want back, without running anything. Returns 0, with JSON
    in `text`, which has room for `size` bytes; or else a status, with the reason there. The keys are "op",
    "family", "device", "operands", "results" and "scalars", the other members of a batch that the function
-   needs. An array has a "member" of the batch, a "format", NumPy's "dtype" and a "length": "n", "k", "1", or
-   "shape" where the batch's `shapes` give it. Then come "parameters", each with a "name" for conform_scalar,
-   a "type" and a "keyword", and "reads_out", which says that `out` holds an input. */
+   needs. An array has a "name", a "member" of the batch, a "format", NumPy's "dtype" and a "length": "n",
+   "k", "1", or "shape" where the batch's `shapes` give it. Then come "parameters", each with a "name" for
+   conform_scalar, a "type" and a "keyword", and "reads_out", which says that `out` holds an input. */
 int conform_signature(const char *op, const char *format, const char *options, char *text, size_t size);
 
 enum conform_status conform_status_of(const conform_record *record);

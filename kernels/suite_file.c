@@ -71,8 +71,7 @@ static bool take_language(struct suite *suite, struct keys keys, struct subject 
     if (!keys_choice(keys, "language", language_names, &s->language))
         return false;
     suite->language = top ? s->language : suite->language;
-    return s->language == suite->language ||
-           !(languages[s->language].gpu || languages[suite->language].gpu) ||
+    return s->language == suite->language || MAX(s->language, suite->language) == LANGUAGE_CXX ||
            node_refuse(keys_take(keys, "language"), keys.error, "only c and c++ mix in one suite");
 }
 

@@ -191,6 +191,9 @@ static bool amend(struct reader *r, const struct scope *scope, struct subject *s
 // What a subject that has a name and no code stands for: "f(a, b)", or "f(a, b, out, n)".
 static char *call_by_name(const struct subject *s) {
     const char *arguments = check_signature(&s->check).arguments;
+    // Python's arrays know their sizes, and a result is returned.
+    if (languages[s->language].hosted && check_has_cases(&s->check))
+        return g_strdup_printf("%s(*arguments, **keywords)", s->name ? s->name : "");
     return g_strdup_printf("%s%.*s%s)", s->name ? s->name : "", (int)strlen(arguments) - 1, arguments,
                            conventions[s->convention].takes_arrays ? ", out, n" : "");
 }
@@ -220,6 +223,11 @@ static bool add_subject(struct reader *r, const struct node *node, const struct 
     s.lacks = scope_expand(r, scope, s.lacks);
     if (!check_validate(&s.check, r->error) || !convention_validate(s.convention, &s.check, r->error))
         return node_blame(node, r->error);
+    if (languages[s.language].hosted &&
+        (s.convention != CONVENTION_PLAIN || s.check.packed || s.check.against || s.needs || scope->types))
+        return node_refuse(node, r->error,
+                           "a subject in Python is a plain call on arrays, so it takes no 'types', "
+                           "'needs', 'lanes', 'against' or other way of calling");
     if (s.optional && !languages[s.language].has_templates)
         return node_refuse(
             node, r->error,

@@ -58,17 +58,6 @@ static bool judge_function(conform_record *r, const struct request *request, str
     return ran;
 }
 
-static char *printed(void (*print)(FILE *, const void *), const void *what) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        return g_strdup("");
-    print(out, what);
-    fclose(out);
-    return text;
-}
-
 static void print_changes(FILE *out, const void *diff) {
     fputs("Since the baseline:\n", out);
     print_diff(out, diff);

@@ -15,7 +15,8 @@
     X(HIP, "hip", {".hip"}, "hip/", READS(C) | READS(CXX) | READS(CUDA), .has_templates = true, .gpu = true, \
       .dialect = "hip", .gpu_compiler = "hipcc -std=c++17 -O3 --offload-arch=", \
       .toolkit = "ROCm", .landmark = "include/hip/hip_fp16.h", \
-      .toolkit_advice = "set ROCM_PATH to its folder (scripts/get-rocm makes one)")
+      .toolkit_advice = "set ROCM_PATH to its folder (scripts/get-rocm makes one)") \
+    X(PYTHON, "python", {".py"}, .hosted = true)
 // clang-format on
 #define NAME(id, name, ...) [LANGUAGE_##id] = (name),
 #define FACTS(id, name, ...) [LANGUAGE_##id] = {__VA_ARGS__},
@@ -36,4 +37,15 @@ enum language language_of_header(const char *name) {
             (languages[each].header_prefix && g_str_has_prefix(name, languages[each].header_prefix)))
             found = language_for_both(found, each);
     return found;
+}
+
+const char *python_framework(const char *preamble) {
+    static const char *const frameworks[] = {"torch", "jax"};
+    for (size_t i = 0; i < G_N_ELEMENTS(frameworks); i++) {
+        g_autofree char *import =
+            g_strdup_printf("(^|;)\\s*(from|import([^#\\n]*,)?)\\s+%s\\b", frameworks[i]);
+        if (g_regex_match_simple(import, preamble, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+            return frameworks[i];
+    }
+    return "numpy";
 }

@@ -2,7 +2,7 @@
 #pragma once
 #include <stdbool.h>
 
-enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA, LANGUAGE_HIP, LANGUAGE_COUNT };
+enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA, LANGUAGE_HIP, LANGUAGE_PYTHON, LANGUAGE_COUNT };
 
 extern const char *const language_names[]; // ends with NULL
 
@@ -12,6 +12,7 @@ extern const struct language_facts {
     unsigned reads;             // a bit for each other language whose headers it can include
     bool has_templates;         // so that a subject can be optional
     bool gpu;                   // it has a toolkit, and a GPU that runs it
+    bool hosted;                // nothing is compiled: schedule/hosted/hosted.h
     const char *host_compiler;  // on the PATH, or NULL for the toolkit's own
     const char *dialect;        // for that compiler's -x
     const char *gpu_compiler;   // the command that builds a reproducer for a GPU, up to the target's name
@@ -25,3 +26,7 @@ enum language language_of_header(const char *name);
 
 // The one of the two that can include the other's headers.
 enum language language_for_both(enum language a, enum language b);
+
+// Whose arrays a subject in Python takes: "torch" or "jax" if its preamble imports that, and otherwise
+// "numpy".
+const char *python_framework(const char *preamble);

@@ -4,6 +4,7 @@
 #include "checks/family.h"
 #include "checks/fault_model.h"
 #include "record/scale_rule.h"
+#include "record/severity.h"
 #include "reports/blocks.h"
 #include "reports/files.h"
 #include "reports/markup.h"
@@ -213,10 +214,11 @@ char *report_html(const struct record *record) {
         page,
         "<table id=\"subjects\"><thead><tr><th>Status<th>Subject<th>Operation<th>Coverage<th class=\"number\">Inputs"
         "<th class=\"number\">Failing<th class=\"number\">Within-ulp<th class=\"number\">Worst ulp<th class=\"number\">Bound used, %<th>Why</thead><tbody>\n");
-    for (enum status status = 0; status < STATUS_COUNT; status++)
-        for (size_t i = 0; i < record->row_count; i++)
-            if (record->rows[i].outcome.status == status)
-                append_row(page, &record->rows[i], i);
+    for (enum status status = 0; status < STATUS_COUNT; status++) {
+        g_autoptr(GPtrArray) rows = rows_worst_first(record, status);
+        for (guint i = 0; i < rows->len; i++)
+            append_row(page, rows->pdata[i], (size_t)((struct row *)rows->pdata[i] - record->rows));
+    }
     g_string_append(page, "</tbody></table>\n");
     append_details(page, record);
     return page_close(page);

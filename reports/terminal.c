@@ -1,9 +1,10 @@
 #include "reports/terminal.h"
 #include "record/scale_rule.h"
+#include "record/severity.h"
 #include "reports/changes.h"
 #include <unistd.h>
 
-enum { WIDEST_NAME = 60, MESSAGE_LINES = 8, LISTED_PASSES = 12, LINE_WIDTH = 100 };
+enum { WIDEST_NAME = 60, MESSAGE_LINES = 8, LISTED_PASSES = 12, LISTED_INEXACT = 100, LINE_WIDTH = 100 };
 
 static void print_tag(FILE *out, enum status status) {
     static const char *const tags[] = {"ERROR", "FAIL ", "WAIVED", "PASS ", "SKIP "};
@@ -121,14 +122,17 @@ static void print_notes(FILE *out, const struct record *record, enum status stat
     }
 }
 
-// With many passes, those that were exact throughout become one line.
+// With many passes, those that were exact throughout become one line. With very many, so do the others.
 static void print_passes(FILE *out, const struct record *record) {
     bool brief = record_count(record, STATUS_PASS) > LISTED_PASSES;
-    size_t folded = 0, sampled = 0, factored = 0;
+    size_t folded = 0, sampled = 0, factored = 0, inexact = 0;
+    for (const struct row *row = record->rows; row < record->rows + record->row_count; row++)
+        inexact += row->outcome.status == STATUS_PASS && sum_of_causes(row->outcome.within);
+    bool briefest = inexact > LISTED_INEXACT;
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
         if (row->outcome.status != STATUS_PASS)
             continue;
-        if (!brief || sum_of_causes(row->outcome.within) || row->outcome.identity.sought ||
+        if (!brief || (!briefest && sum_of_causes(row->outcome.within)) || row->outcome.identity.sought ||
             row->outcome.scales.rules) {
             print_row(out, row);
         } else {
@@ -139,18 +143,19 @@ static void print_passes(FILE *out, const struct record *record) {
     }
     if (folded) {
         print_tag(out, STATUS_PASS);
-        fprintf(out, "%zu subjects exact: %zu on every input, %zu on a sample", folded,
-                folded - sampled - factored, sampled);
+        fprintf(out, "%zu subjects %s: %zu on every input, %zu on a sample", folded,
+                briefest ? "exact or within their bounds" : "exact", folded - sampled - factored, sampled);
         fprintf(out, factored ? ", %zu on every code under every scale\n" : "\n", factored);
     }
 }
 
 void print_summary(FILE *out, const struct record *record) {
     fputc('\n', out);
-    for (enum status status = STATUS_FAIL; status <= STATUS_WAIVED; status++)
-        for (const struct row *row = record->rows; row < record->rows + record->row_count; row++)
-            if (row->outcome.status == status)
-                print_row(out, row);
+    for (enum status status = STATUS_FAIL; status <= STATUS_WAIVED; status++) {
+        g_autoptr(GPtrArray) rows = rows_worst_first(record, status);
+        for (guint i = 0; i < rows->len; i++)
+            print_row(out, rows->pdata[i]);
+    }
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++)
         if (row->outcome.status == STATUS_ERROR && sum_of_causes(row->outcome.failing))
             print_row(out, row);
@@ -191,4 +196,15 @@ void print_diff(FILE *out, const struct diff *diff) {
           : any             ? "no regression\n"
                             : "no differences\n",
           out);
+}
+
+char *printed(void (*print)(FILE *, const void *), const void *what) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return g_strdup("");
+    print(out, what);
+    fclose(out);
+    return text;
 }

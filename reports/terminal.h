@@ -10,3 +10,6 @@ void print_heading(FILE *out, const struct record *record);
 void print_row(FILE *out, const struct row *row);
 void print_summary(FILE *out, const struct record *record);
 void print_diff(FILE *out, const struct diff *diff);
+
+// What `print` writes, as text. The caller frees it.
+char *printed(void (*print)(FILE *, const void *), const void *what);

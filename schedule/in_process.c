@@ -1,15 +1,19 @@
 #include "schedule/in_process.h"
+#include "schedule/hosted/hosted.h"
 #include "schedule/scheduler.h"
 #include "schedule/task.h"
 
-static bool run_next(struct scheduler *scheduler, struct task_runner *runner, uint64_t revision,
-                     GError **error) {
+static bool run_next(struct scheduler *scheduler, struct task_runner *runner,
+                     const struct local_subject *subject, GError **error) {
     g_autofree struct work_item *item = g_new(struct work_item, 1);
     g_autofree struct reply *reply = g_new0(struct reply, 1);
     g_autoptr(GError) problem = NULL;
-    reply->code_digest = revision;
-    scheduler_next(scheduler, item);
-    if (task_do(runner, item, reply, &problem) != SWEEP_JUDGED) {
+    reply->code_digest = subject->revision;
+    scheduler_next(scheduler, 0, item);
+    if (subject->hosted) {
+        if (hosted_load(subject->hosted, item->subject, reply))
+            hosted_do(subject->hosted, item, reply);
+    } else if (task_do(runner, item, reply, &problem) != SWEEP_JUDGED) {
         reply->outcome.status = STATUS_ERROR;
         g_strlcpy(reply->outcome.message, problem->message, sizeof reply->outcome.message);
     }
@@ -40,7 +44,7 @@ bool in_process_run(const struct plan *plan, struct local_subject subject, struc
             observer.on_checkpoint(observer.context, record);
             checkpoint_due = clock + CHECKPOINT_US;
         }
-        usable = run_next(scheduler, &runner, subject.revision, error);
+        usable = run_next(scheduler, &runner, &subject, error);
         int64_t now = g_get_monotonic_time();
         record->seconds += (double)(now - clock) / 1e6;
         clock = now;

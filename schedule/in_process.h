@@ -1,4 +1,4 @@
-// Runs a plan of one subject on the caller's thread, for a source that cannot leave this process.
+// Runs a plan on the caller's thread, for a source that cannot leave this process.
 #pragma once
 #include "schedule/observer.h"
 #include "schedule/plan.h"
@@ -8,7 +8,8 @@ struct local_subject {
     uint64_t revision; // changes whenever its results may
     struct device_info device;
     const char *screens;
-    struct source *other; // for a comparison
+    struct source *other;  // for a comparison
+    struct hosted *hosted; // if set, it has the sources, and the plan may have many subjects
 };
 
 // Fails if the run could not begin, or met bad input. Any other mishap is a row with status error. The caller

@@ -66,6 +66,10 @@ GPtrArray *select_subjects(const struct suite *suite, struct filters filters, GE
     for (guint i = 0; i < suite->subjects->len; i++)
         if (passes(filters, &g_array_index(suite->subjects, struct subject, i)))
             g_ptr_array_add(selected, &g_array_index(suite->subjects, struct subject, i));
+    if (filters.only && filters.only <= selected->len) {
+        selected->pdata[0] = selected->pdata[filters.only - 1];
+        g_ptr_array_set_size(selected, 1);
+    }
     if (selected->len)
         return selected;
     g_ptr_array_unref(selected);
@@ -105,9 +109,26 @@ static bool check_array_settings(const struct plan *plan, GError **error) {
            fail(error, FAULT_INPUT, "--key, --offset and --count are for fill_random, and this run has none");
 }
 
+static bool plan_hosted(struct plan *plan, struct filters filters, GError **error) {
+    const struct settings *s = &plan->settings;
+    if (!s->host)
+        return fail(error, FAULT_INPUT, "suite %s is in Python; give the same options to python -m conform",
+                    plan->suite->name);
+    if (s->compiler || s->cflags || s->gpus)
+        return fail(error, FAULT_INPUT, "suite %s is in Python, so %s", plan->suite->name,
+                    s->gpus ? "it runs on one device" : "--cc and --cflags would change nothing");
+    plan->flags = g_new0(char *, 1);
+    plan->subjects = select_subjects(plan->suite, filters, error);
+    return plan->subjects && check_array_settings(plan, error);
+}
+
 bool plan_make(struct plan *plan, const struct suite *suite, struct filters filters, struct settings settings,
                const struct device_info *device, GError **error) {
-    *plan = (struct plan){.suite = suite, .settings = settings, .gpu = device->gpu};
+    bool hosted = languages[suite->language].hosted;
+    *plan =
+        (struct plan){.suite = suite, .settings = settings, .device = *device, .gpu = device->gpu && !hosted};
+    if (hosted)
+        return plan_hosted(plan, filters, error);
     if (device->gpu && suite->language != device->language &&
         !(suite->portable && !languages[suite->language].gpu))
         return fail(error, FAULT_INPUT,
@@ -163,7 +184,7 @@ struct array_cases plan_cases(const struct plan *plan, size_t i) {
     if (!check_has_cases(&s->check))
         return (struct array_cases){0};
     struct array_domain domain = array_domain_of(&s->check, plan->settings.seed);
-    domain.takes_rows = takes_rows(s->check.op, s->code);
+    domain.takes_rows = takes_rows(s->check.op, languages[s->language].hosted ? "" : s->code);
     return plan->settings.only_case.n
                ? cases_of_one(domain, plan->settings.only_case, plan->gpu)
                : cases_plan(domain, plan_depth(plan, i), plan->settings.range, plan->gpu);

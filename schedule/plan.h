@@ -11,6 +11,7 @@ enum effort { EFFORT_QUICK, EFFORT_STANDARD, EFFORT_FULL };
 struct filters {
     char **formats, **ops, **subjects;
     const char *from, *round; // for explain, which must single a subject out
+    guint only;               // if not 0, the one at this place among those that pass, counting from 1
 };
 
 struct settings {
@@ -27,6 +28,7 @@ struct settings {
     struct operands only_input;
     struct fill_range range;
     struct array_case only_case; // --case; its n is 0 if there is none
+    struct conform_host *host;   // the interpreter that called conform, or NULL
 };
 
 struct plan {
@@ -34,7 +36,8 @@ struct plan {
     struct settings settings;
     GPtrArray *subjects;
     GStrv flags;
-    bool gpu;
+    struct device_info device;
+    bool gpu;           // conform compiles the subjects for one
     struct walk *given; // if set, a file has the inputs of the only subject
 
     // Of a run with comparisons: schedule/against/second.h.

@@ -15,6 +15,8 @@ struct subject_work {
     uint64_t owed;                      // results of this task that have not come back
     GSList *early;                      // replies that overtook an earlier one
     struct pending_part *failed_sample; // from timing, until the sweep comes to it; may be NULL
+    int worker;
+    const char *note; // interned, or NULL
 };
 
 struct pending_part {
@@ -140,7 +142,7 @@ static void move_on(struct scheduler *l, size_t i) {
     } else if (task == TASK_NONE) {
         outcome_weigh_diagnosis(o, 0);
         row->progress.judged = row->progress.confirmed = EVERY_STEP;
-        finish_subject(l, i, failed ? STATUS_FAIL : STATUS_PASS, "");
+        finish_subject(l, i, failed ? STATUS_FAIL : STATUS_PASS, a->note ? a->note : "");
     } else if (task != a->task) {
         l->workload.unloaded -= a->task == TASK_LOAD;
         a->task = task;
@@ -160,13 +162,15 @@ static struct span next_span(const struct subject_work *a) {
     return sample.end && span.start == sample.start ? sample : span;
 }
 
-bool scheduler_next(struct scheduler *l, struct work_item *item) {
+bool scheduler_next(struct scheduler *l, int worker, struct work_item *item) {
     while (l->first_open < l->record->row_count && l->work[l->first_open].task == TASK_NONE)
         l->first_open++;
     for (size_t i = l->first_open; i < l->record->row_count; i++) {
         struct subject_work *a = &l->work[i];
-        if (a->all_issued || (is_estimating(l) && l->workload.unloaded && a->task != TASK_LOAD))
+        if (a->all_issued || (a->worker && a->worker != worker) ||
+            (is_estimating(l) && l->workload.unloaded && a->task != TASK_LOAD))
             continue;
+        a->worker = worker;
         *item = (struct work_item){.task = a->task,
                                    .subject = i,
                                    .after = a->issued,
@@ -297,6 +301,7 @@ void scheduler_take_reply(struct scheduler *l, const struct work_item *item, con
         row->outcome.diagnosis = reply->outcome.diagnosis;
     else
         enter_part(l, item, reply);
+    l->work[i].note = *reply->note ? g_intern_string(reply->note) : l->work[i].note;
     row->progress.seen_failing |= sum_of_causes(reply->outcome.failing) > 0;
     move_on(l, i);
 }

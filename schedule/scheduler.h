@@ -7,8 +7,9 @@
 struct scheduler *scheduler_new(const struct plan *plan, struct record *record);
 void scheduler_free(struct scheduler *scheduler);
 
-// False if there is nothing to do until a reply comes.
-bool scheduler_next(struct scheduler *scheduler, struct work_item *item);
+// False if there is nothing to do until a reply comes. A subject that is given to a worker with a number
+// other than 0 stays with that worker.
+bool scheduler_next(struct scheduler *scheduler, int worker, struct work_item *item);
 
 // Replies may come in any order.
 void scheduler_take_reply(struct scheduler *scheduler, const struct work_item *item,

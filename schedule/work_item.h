@@ -20,6 +20,7 @@ struct reply {
     GArray *failures; // of the outcome, as failures_append leaves them; may be NULL
     uint64_t code_digest;
     const char *files; // that the subject has newly opened: record/readings.h
+    char note[512];    // if it is not empty, what the row should say when it is finished
 
     // From loading. If a timed sample had wrong results, the outcome is of that span.
     uint64_t least_budget;

@@ -4,7 +4,7 @@ import itertools
 import json
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,14 +18,15 @@ PASS, FAIL, BAD_INPUT, ERROR = range(4)
 ffi = FFI()
 
 
-def load(name: str) -> Any:
+def load(name: str, *headers: str) -> Any:
     """One of the package's C libraries. cffi reads its declarations, and has no preprocessor."""
-    header = (files("conform") / f"{name}.h").read_text()
-    ffi.cdef(re.sub(r"(?ms)^#ifdef __cplusplus.*?^#endif|^#[^\n]*", "", header))
+    for header in (name, *headers):
+        text = (files("conform") / f"{header}.h").read_text()
+        ffi.cdef(re.sub(r"(?ms)^#ifdef __cplusplus.*?^#endif|^#[^\n]*", "", text))
     return ffi.dlopen(str(files("conform") / f"lib{name}.so"))
 
 
-_library = load("conform")
+_library = load("conform", "conform_host")
 
 
 def address_of(pointer: Any) -> int:
@@ -37,6 +38,7 @@ class Array(NamedTuple):
     dtype: str
     length: str  # a member's name, a number, or "shape"
     place: int  # among the batch's shapes
+    name: str
 
     def shape_in(self, batch: Any) -> tuple[int, ...]:
         if self.length == "shape":
@@ -65,8 +67,14 @@ class Signature(NamedTuple):
     parameters: list[Parameter]
     reads_out: bool
 
+    def argument_names(self) -> tuple[list[str], list[str]]:
+        """Those that a function is given in order, and those that it is given as keywords."""
+        positional = [array.name for array in self.operands] + ["out"] * self.reads_out + self.scalars
+        positional += [each.name for each in self.parameters if not each.keyword]
+        return positional, list(dict.fromkeys(each.keyword for each in self.parameters if each.keyword))
 
-def _error(status: int, message: str) -> Exception:
+
+def error_of(status: int, message: str) -> Exception:
     return (ValueError if status == BAD_INPUT else RuntimeError)(message)
 
 
@@ -75,12 +83,16 @@ def signature(op: str, format: str, options: str) -> Signature:
     if status := _library.conform_signature(
         op.encode(), format.encode(), os.fsencode(options), text, len(text)
     ):
-        raise _error(status, _text(text))
-    said = json.loads(_text(text))
+        raise error_of(status, text_of(text))
+    return signature_of(json.loads(text_of(text)))
+
+
+def signature_of(said: dict[str, Any]) -> Signature:
     places = itertools.count()
     for side in ("operands", "results"):
         said[side] = [
-            Array(each["member"], each["dtype"], each["length"], next(places)) for each in said[side]
+            Array(each["member"], each["dtype"], each["length"], next(places), each["name"])
+            for each in said[side]
         ]
     said["parameters"] = [Parameter(**each) for each in said["parameters"]]
     return Signature(*(said[key] for key in Signature._fields))
@@ -112,8 +124,13 @@ def run(
             raise raised.pop()
         summary, run_json = (_library.conform_text(record, what) for what in (b"summary", b"run.json"))
         if (status := _library.conform_status_of(record)) not in (PASS, FAIL):
-            raise _error(status, _text(summary))
-        return status == PASS, _text(summary), _text(run_json)
+            raise error_of(status, text_of(summary))
+        return status == PASS, text_of(summary), text_of(run_json)
+
+
+def main(arguments: Sequence[str], host: Any) -> int:
+    words = [ffi.new("char[]", os.fsencode(word)) for word in arguments]
+    return int(_library.conform_main(len(words), ffi.new("char *[]", [*words, ffi.NULL]), host))
 
 
 def write_run(run_json: str, folder: str | os.PathLike[str]) -> None:
@@ -124,8 +141,8 @@ def write_run(run_json: str, folder: str | os.PathLike[str]) -> None:
         record = Path(scratch, "run.json")
         record.write_bytes(run_json.encode())
         if _library.conform_write_run(bytes(record), path, problem, len(problem)):
-            raise OSError(_text(problem))
+            raise OSError(text_of(problem))
 
 
-def _text(pointer: Any) -> str:
+def text_of(pointer: Any) -> str:
     return bytes(ffi.string(pointer)).decode(errors="replace")  # type: ignore[arg-type]

@@ -61,7 +61,9 @@ def _interval(ends: Any) -> str:
     """A float's shortest digits may name a number just past it, which would leave it out."""
     if isinstance(ends, str):
         return ends
-    texts = (str(end) if isinstance(end, str | int | np.integer) else str(Decimal(float(end))) for end in ends)
+    texts = (
+        str(end) if isinstance(end, str | int | np.integer) else str(Decimal(float(end))) for end in ends
+    )
     return f"[{','.join(texts)}]"
 
 

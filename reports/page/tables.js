@@ -84,4 +84,5 @@ for (const controls of document.querySelectorAll(".filters")) {
   controls.addEventListener("input", () => filter(controls));
   filter(controls);
 }
-document.querySelector("tr[data-index] :is(.fail, .error)")?.click();
+const subjectRows = document.querySelectorAll("tr[data-index]");
+(document.querySelector("tr[data-index] :is(.fail, .error)") ?? (subjectRows.length === 1 ? subjectRows[0] : null))?.click();

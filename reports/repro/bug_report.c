@@ -77,6 +77,6 @@ char *bug_report(const struct repro *r) {
         out, "## To reproduce\n\nSave the program as `%s`%s. It exits with 1 while the fault is there.\n\n",
         r->source_name, r->inputs ? ", beside the attached `.bin` file" : "");
     append_block(out, "sh", r->command);
-    append_block(out, "c++", r->program);
+    append_block(out, languages[row->language].hosted ? "python" : "c++", r->program);
     return g_string_free(g_string_truncate(out, out->len - 1), false);
 }

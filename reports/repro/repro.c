@@ -4,6 +4,8 @@
 
 // A record names a GPU as in "hip:0", after its language. Its runtime's functions start with that word too.
 enum language repro_language(const struct repro *r) {
+    if (languages[r->row->language].hosted)
+        return r->row->language;
     for (enum language each = 0; each < LANGUAGE_COUNT && r->record->device.gpu; each++)
         if (languages[each].gpu && g_str_has_prefix(r->record->device.id, language_names[each]))
             return each;
@@ -134,10 +136,14 @@ bool repro_make(struct repro *r, const struct record *record, const struct row *
     *r = (struct repro){record, row, first_witness(&row->outcome, causes[0]), .stem = stem_of(row, number)};
     r->variables = variables_of(&row->check, row->operand_types, row->result_type);
     r->source_name = g_strconcat(r->stem, languages[repro_language(r)].extensions[0], NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (languages[row->language].hosted) {
+        r->command = g_strconcat("python ", r->source_name, NULL);
+        return append_python_program(text, r, error) && (r->program = g_strdup(text->str));
+    }
     r->command = command_of(r);
     g_autofree char *name = printable(row->subject, 80);
     g_autofree char *witness = witness_text(row, r->witness);
-    g_autoptr(GString) text = g_string_new(NULL);
     g_string_append_printf(
         text,
         "// %s: %s\n// Exits with 1 while the fault is there. To build and run:\n//   %s\n%s"

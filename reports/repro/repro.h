@@ -28,6 +28,12 @@ void append_preamble(GString *text, const struct repro *repro);
 void append_scalar_program(GString *text, const struct repro *repro);
 bool append_array_program(GString *text, struct repro *repro, GError **error);
 
+// The whole of a script.
+bool append_python_program(GString *text, struct repro *repro, GError **error);
+
+// Every result that the contract allows, as a condition in C on the bits of the lane at fault.
+char *allowed_results(const struct row *row, const struct witness *w);
+
 // On a GPU it is the GPU's, whatever the subject's is.
 enum language repro_language(const struct repro *repro);
 

@@ -80,8 +80,7 @@ static void append_range(GString *condition, uint64_t low, uint64_t high) {
         g_string_append_printf(condition, "(got >= 0x%jx && got <= 0x%jx)", (uintmax_t)low, (uintmax_t)high);
 }
 
-// Every result that the contract allows, as a condition on the bits of the lane at fault.
-static char *allowed_results(const struct row *row, const struct witness *w) {
+char *allowed_results(const struct row *row, const struct witness *w) {
     const struct check *check = &row->check;
     struct shape in = operand_shape(check, 0), out = result_shape(row, w);
     struct operands x = {lane_of(in, w->operands.a, w->lane), lane_of(in, w->operands.b, w->lane),

@@ -152,6 +152,9 @@ bool second_start(struct second **second, struct plan *plan, struct filters filt
         compares = compares || plan_subject(plan, i)->check.against;
     if (!compares)
         return true;
+    if (languages[plan->suite->language].hosted)
+        return fail(error, FAULT_INPUT,
+                    "to compare two functions in Python, give conform.check the keyword against");
     struct second *s = *second = g_new0(struct second, 1);
     if (!plan_second(s, plan, filters, settings, error) || !(plan->exchange = exchange_new(error)))
         return false;

@@ -1,4 +1,5 @@
 #include "schedule/workers/supervisor.h"
+#include "schedule/hosted/worker.h"
 #include "schedule/scheduler.h"
 #include "schedule/workers/worker.h"
 #include <errno.h>
@@ -29,6 +30,18 @@ struct supervisor {
     bool estimated;
     int64_t clock, checkpoint_due; // the second is 0 until the first worker has compiled
 };
+
+static bool is_hosted(const struct plan *plan) {
+    return languages[plan->suite->language].hosted;
+}
+
+// An interpreter calls its subject on one thread, so there are several, each with subjects of its own.
+static int worker_count(const struct plan *plan) {
+    enum { MOST_INTERPRETERS = 8 };
+    if (!is_hosted(plan) || plan->device.gpu)
+        return MAX(plan->settings.gpus, 1);
+    return MIN(MIN(plan->settings.jobs, MOST_INTERPRETERS), (int)plan->subjects->len);
+}
 
 static double seconds_since(int64_t then) {
     return (double)(g_get_monotonic_time() - then) / 1e6;
@@ -66,7 +79,7 @@ static void enter(struct supervisor *s, struct slot *slot, const struct reply *r
     scheduler_take_reply(s->scheduler, &slot->item, reply);
     slot->has_item = false;
     struct workload workload = scheduler_workload(s->scheduler);
-    if (s->plan->settings.estimates && !workload.unloaded && !s->estimated) {
+    if (s->plan->settings.estimates && !workload.unloaded && !s->estimated && s->observer.on_estimate) {
         s->estimated = true;
         s->observer.on_estimate(s->observer.context, workload.expected_seconds / s->slot_count);
     }
@@ -147,12 +160,14 @@ static bool give_work(struct supervisor *s, struct slot *slot, GError **error) {
     if (slot->state == SLOT_EMPTY && (slot == s->slots || s->checkpoint_due)) {
         slot->job.compiles_ahead = !s->scheduler;
         slot->job.heartbeat->compiling = false;
-        if (!child_start(&slot->child, true, worker_run, &slot->job, error))
+        if (!child_start(&slot->child, true, is_hosted(s->plan) ? hosted_worker_run : worker_run, &slot->job,
+                         error))
             return false;
         slot->state = SLOT_OPENING;
         slot->silence = 0;
     }
-    if (slot->state == SLOT_IDLE && (slot->has_item || scheduler_next(s->scheduler, &slot->item))) {
+    int owner = is_hosted(s->plan) ? (int)(slot - s->slots) + 1 : 0;
+    if (slot->state == SLOT_IDLE && (slot->has_item || scheduler_next(s->scheduler, owner, &slot->item))) {
         slot->job.heartbeat->checked = 0;
         child_send(slot->child.pipe, &slot->item, sizeof slot->item);
         slot->has_item = true;
@@ -169,7 +184,9 @@ static void report(struct supervisor *s) {
         doing = slot->state == SLOT_BUSY && !is_compiling(slot) ? s->record->rows[slot->item.subject].subject
                                                                 : doing;
     }
-    s->observer.on_progress(s->observer.context, MIN(workload.done, workload.total), workload.total, doing);
+    if (s->observer.on_progress)
+        s->observer.on_progress(s->observer.context, MIN(workload.done, workload.total), workload.total,
+                                doing);
     if (s->checkpoint_due && s->clock >= s->checkpoint_due) {
         s->observer.on_checkpoint(s->observer.context, s->record);
         s->checkpoint_due = g_get_monotonic_time() + CHECKPOINT_US;
@@ -200,9 +217,9 @@ static void assign_slots(struct supervisor *s, struct heartbeat *beats) {
     const struct settings *settings = &s->plan->settings;
     for (int i = 0; i < s->slot_count; i++) {
         struct assignment *job = &s->slots[i].job;
-        *job = (struct assignment){s->plan, .jobs = MAX(settings->jobs / (i ? s->slot_count : 1), 1),
-                                   .keeps_record = s->observer.keeps_record, .tmpdir = g_getenv("TMPDIR"),
-                                   .heartbeat = &beats[i]};
+        *job = (struct assignment){
+            s->plan, .jobs = MAX(settings->jobs / (i || is_hosted(s->plan) ? s->slot_count : 1), 1),
+            .keeps_record = s->observer.keeps_record, .tmpdir = g_getenv("TMPDIR"), .heartbeat = &beats[i]};
         if (settings->gpus)
             g_snprintf(job->device, sizeof job->device, "%.*s:%d", (int)strcspn(settings->device, ":"),
                        settings->device, i);
@@ -213,7 +230,7 @@ static void assign_slots(struct supervisor *s, struct heartbeat *beats) {
 
 bool supervisor_run(const struct plan *plan, struct observer observer, struct record *record,
                     GError **error) {
-    int count = MAX(plan->settings.gpus, 1);
+    int count = worker_count(plan);
     size_t shared = (size_t)count * sizeof(struct heartbeat);
     struct heartbeat *beats = mmap(NULL, shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (beats == MAP_FAILED)

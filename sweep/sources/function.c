@@ -59,7 +59,7 @@ static const void *call_function(const struct sweep *sweep, void *room, GError *
         return NULL;
     bool overran = !is_poison(guarded, OUTPUT_GUARD) || !is_poison(out + size, OUTPUT_GUARD);
     if (overran && !others) {
-        fail(error, FAULT_SYSTEM, "the second function wrote outside its output");
+        fail(error, FAULT_SYSTEM, "the function wrote outside its output");
         return NULL;
     }
     if (overran)

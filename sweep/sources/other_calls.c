@@ -24,7 +24,7 @@ struct other_calls {
     uint32_t result_bytes;
     GArray *worst; // of struct seen, by index: what was not exact
     enum depth depth;
-    bool made;
+    bool made, few_lengths;
     struct seen noted; // its length is 0 while there is none
     const struct callback *second;
     GHashTable *seconds; // its results on the sample, by index
@@ -145,6 +145,8 @@ static bool call_all(struct sample_calls *s, uint64_t longest, GError **error) {
     for (uint64_t round = 0, done = 0; round < 2 || done < s->count; round++)
         for (uint64_t i = SHORT; i < EVERY_LENGTH + G_N_ELEMENTS(longer_lengths); i++) {
             uint64_t length = i < EVERY_LENGTH ? i + 1 : longer_lengths[i - EVERY_LENGTH];
+            if (s->calls->few_lengths && length != EVERY_LENGTH && length != 1025)
+                continue;
             if (!call_on(s, length, round ? (round + i) % MOST_SKEW : 0, error))
                 return false;
             done += length;
@@ -212,6 +214,10 @@ struct other_calls *other_calls_new(const struct callback *callback, const struc
                               g_array_new(false, false, sizeof(struct seen)),
                               depth};
     return c;
+}
+
+void other_calls_take_few_lengths(struct other_calls *calls) {
+    calls->few_lengths = true;
 }
 
 void other_calls_hold_against(struct other_calls *calls, const struct callback *second) {

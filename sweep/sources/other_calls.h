@@ -15,6 +15,9 @@ struct other_calls *other_calls_new(const struct callback *callback, const struc
 // For a comparison: the worst result is then one that differs from this function's.
 void other_calls_hold_against(struct other_calls *calls, const struct callback *second);
 
+// For a quick check of a function that is compiled anew for each length.
+void other_calls_take_few_lengths(struct other_calls *calls);
+
 // Makes the calls, unless that has been done. It comes before any call of the sweep's.
 bool other_calls_make(struct other_calls *calls, GError **error);
 void other_calls_free(struct other_calls *calls);

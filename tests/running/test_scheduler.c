@@ -14,12 +14,13 @@ Test(scheduler, a_record_holds_only_what_has_no_gap_before_it) {
     static struct work_item items[4], spare;
     static struct reply reply = {.outcome = {.status = STATUS_PASS, .exact = 1 << 30, .seconds = 1},
                                  .least_budget = 1 << 30};
-    cr_assert(scheduler_next(scheduler, &spare) && spare.task == TASK_LOAD);
-    cr_assert_not(scheduler_next(scheduler, items));
+    cr_assert(scheduler_next(scheduler, 0, &spare) && spare.task == TASK_LOAD);
+    cr_assert_not(scheduler_next(scheduler, 0, items));
     scheduler_take_reply(scheduler, &spare, &reply);
     for (int i = 0; i < 4; i++)
-        cr_assert(scheduler_next(scheduler, &items[i]) && items[i].span.start == ((uint64_t)i << 30) / TILE);
-    cr_assert_not(scheduler_next(scheduler, &spare));
+        cr_assert(scheduler_next(scheduler, 0, &items[i]) &&
+                  items[i].span.start == ((uint64_t)i << 30) / TILE);
+    cr_assert_not(scheduler_next(scheduler, 0, &spare));
     static const int arrivals[] = {2, 0, 3, 1}, quarters_entered[] = {0, 1, 1, 4};
     for (int i = 0; i < 4; i++) {
         cr_expect_eq(record_status(&record), STATUS_ERROR);
@@ -44,11 +45,11 @@ Test(scheduler, a_wrong_result_from_timing_outlasts_a_stop) {
                               right = {.outcome = {.status = STATUS_PASS, .exact = 1 << 16},
                                        .least_budget = 1 << 16};
     struct scheduler *scheduler = scheduler_new(&plan, &record);
-    cr_assert(scheduler_next(scheduler, &item));
+    cr_assert(scheduler_next(scheduler, 0, &item));
     scheduler_take_reply(scheduler, &item, &wrong);
     scheduler_free(scheduler);
     scheduler = scheduler_new(&plan, &record);
-    while (scheduler_next(scheduler, &item))
+    while (scheduler_next(scheduler, 0, &item))
         scheduler_take_reply(scheduler, &item, &right);
     scheduler_free(scheduler);
     cr_expect_eq(record_inputs(&record), 1 << 16);

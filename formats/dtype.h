@@ -1,0 +1,5 @@
+#pragma once
+#include "formats/format.h"
+
+// NumPy's name for an element. The caller frees it.
+char *format_dtype(const struct format *format);

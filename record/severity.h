@@ -1,0 +1,7 @@
+// Orders failing subjects by how wrong they are, so that an infinity in place of a number is not buried under
+// errors in the last place.
+#pragma once
+#include "record/record.h"
+
+// The rows with that status, worst first, and otherwise in the record's order. The caller unrefs the array.
+GPtrArray *rows_worst_first(const struct record *record, enum status status);
