@@ -1,5 +1,5 @@
 #include "record/outcome.h"
-#include "record/scale_rule.h"
+#include "checks/blocks/quantizer.h"
 
 // A model is named if it leaves at most one result unexplained for so many that failed.
 enum { FAILURES_PER_MISS = 4 };
@@ -120,6 +120,50 @@ static void add_map(struct outcome *total, const struct outcome *part) {
     bool total_fails = sum_of_causes(total->failing), part_fails = sum_of_causes(part->failing);
     for (int i = 0; i < MAP_CELLS && part_fails >= total_fails; i++)
         total->map[i] = part->map[i] + (part_fails == total_fails ? total->map[i] : 0);
+}
+
+static int bin_of_witness(const struct witness *w) {
+    return (int)w->cause + w->within * CAUSE_COUNT;
+}
+
+// An array subject's witnesses are in the order of their bins.
+static void replace_scale_witness(struct outcome *o, const struct rule_evidence *rule) {
+    struct witness kept[G_N_ELEMENTS(o->witnesses) + 1];
+    int count = 0;
+    for (int i = 0; i < o->witness_count; i++)
+        if (bin_of_witness(&o->witnesses[i]) < QUANTIZE_WRONG_SCALE)
+            kept[count++] = o->witnesses[i];
+    if (rule->missed)
+        kept[count++] = (struct witness){.index = rule->first.place,
+                                         .got = rule->first.got,
+                                         .want = rule->first.want,
+                                         .cause = (enum cause)QUANTIZE_WRONG_SCALE,
+                                         .of_indices = true,
+                                         .array_case = rule->first.array_case,
+                                         .step = rule->first.step};
+    for (int i = 0; i < o->witness_count; i++)
+        if (bin_of_witness(&o->witnesses[i]) > QUANTIZE_WRONG_SCALE)
+            kept[count++] = o->witnesses[i];
+    o->witness_count = MIN(count, (int)G_N_ELEMENTS(o->witnesses));
+    memcpy(o->witnesses, kept, (size_t)o->witness_count * sizeof *kept);
+}
+
+void outcome_settle_scale_rule(struct outcome *o) {
+    if (!o->scales.rules)
+        return;
+    const struct rule_evidence *rule = &o->scales.of[deciding_rule(&o->scales)];
+    for (int cell = 0; cell < SCALE_CELLS; cell++)
+        o->map[cell * MAP_SIDE + CODE_CELLS] = rule->missed_by_cell[cell];
+    if (o->scales.required)
+        return;
+    uint64_t before = o->failing[QUANTIZE_WRONG_SCALE] + o->within[QUANTIZE_WRONG_SCALE],
+             now = rule->missed + rule->near;
+    o->exact += before - now;
+    o->histogram[0] += now - before;
+    o->failing[QUANTIZE_WRONG_SCALE] = rule->missed;
+    o->within[QUANTIZE_WRONG_SCALE] = rule->near;
+    replace_scale_witness(o, rule);
+    o->status = sum_of_causes(o->failing) ? STATUS_FAIL : STATUS_PASS;
 }
 
 void outcome_add(struct outcome *total, const struct outcome *part) {

@@ -67,6 +67,11 @@ struct outcome {
 // alone.
 void outcome_add(struct outcome *total, const struct outcome *part);
 
+// A quantiser may follow any one scale rule throughout, and which one is known only from all of its blocks.
+// This makes the counts, the witness and the map of wrong scales those of the rule that the evidence now
+// favours.
+void outcome_settle_scale_rule(struct outcome *outcome);
+
 // Drops a model that explains too little. `unexplained` counts failures that it was not held against.
 void outcome_weigh_diagnosis(struct outcome *outcome, uint64_t unexplained);
 

@@ -1,7 +1,6 @@
 // An array operation walks its family's cases, one at a step.
 #include "checks/array/identify.h"
 #include "checks/blocks/blocks.h"
-#include "record/scale_rule.h"
 #include "support/parallel.h"
 #include "sweep/array/block_walk.h"
 #include "sweep/array/case_run.h"

@@ -29,10 +29,14 @@ static const char *const values[] = {"true",
                                      "nearest",
                                      "away",
                                      "halves",
-                                     "any"};
-static const char *const bases[][3] = {{"exp", "bf16"},        {"convert", "bf16", "f16"},
-                                       {"fill_random", "f32"}, {"dot", "f32", "f16"},
-                                       {"topk", "f16"},        {"quantize", "nvfp4", "bf16"}};
+                                     "element"};
+static const char *const bases[][3] = {{"exp", "bf16"},
+                                       {"convert", "bf16", "f16"},
+                                       {"fill_random", "f32"},
+                                       {"dot", "f32", "f16"},
+                                       {"topk", "f16"},
+                                       {"quantize", "nvfp4", "bf16"},
+                                       {"quantize", "mxfp8_e4m3", "bf16"}};
 
 static struct check check_of(const char *const base[3]) {
     return (struct check){operation_find(base[0]), format_find(base[1]),
