@@ -1,4 +1,5 @@
 #include "checks/screen/array_block.h"
+#include "checks/screen/isa_names.h"
 #include "formats/real.h"
 #include <math.h>
 
@@ -136,4 +137,4 @@ static void sift(const struct sieve *sieve, const struct enclosed *enclosed, con
     }
 }
 
-const struct array_loops ARRAY_LOOPS = {decode, exponentials, sum, sift};
+const struct array_loops FOR_ISA(array_loops) = {decode, exponentials, sum, sift};
