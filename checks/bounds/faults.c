@@ -118,6 +118,13 @@ struct check array_model_check(const struct check *check, uint32_t model, uint32
     return weaker;
 }
 
+GStrv array_model_names(const struct check *check, uint32_t model) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (; model; model >>= FAULT_NUMBER_BITS)
+        g_strv_builder_add(names, array_fault_numbered(check, first_fault(model))->name);
+    return g_strv_builder_end(names);
+}
+
 bool array_model_add(const struct check *check, const char *name, uint32_t *model) {
     for (uint32_t number = 1; array_fault_numbered(check, number) && *model == first_fault(*model); number++)
         if (!strcmp(name, array_fault_numbered(check, number)->name)) {

@@ -28,6 +28,8 @@ GArray *array_models(const struct check *check);
 // The check under a model's terms, and a bit for each of its family's faults in the model.
 struct check array_model_check(const struct check *check, uint32_t model, uint32_t *faults);
 
+GStrv array_model_names(const struct check *check, uint32_t model);
+
 // Adds a fault by its name. False if there is none, or no room for it.
 bool array_model_add(const struct check *check, const char *name, uint32_t *model);
 
