@@ -3,10 +3,6 @@
 #include "formats/real.h"
 #include <math.h>
 
-static inline struct real real_of_double(double x) {
-    return real_decode((struct encoding){KIND_FLOAT, 64, 52}, f64_bits(x));
-}
-
 static inline double value_of_code(struct encoding e, uint64_t code) {
     return real_value(real_decode(e, code));
 }
