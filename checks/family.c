@@ -1,9 +1,9 @@
 #include "checks/family.h"
 #include "checks/blocks/blocks.h"
 
-const struct family *const families[] = {
-    &elementwise_family, &fill_family,       &sum_family,        &order_family,
-    &quantize_family,    &dequantize_family, &comparison_family, NULL};
+const struct family *const families[] = {&elementwise_family, &fill_family,       &sum_family,
+                                         &order_family,       &row_family,        &quantize_family,
+                                         &dequantize_family,  &comparison_family, NULL};
 
 // With no default, the compiler refuses a kind that has no family.
 const struct family *operation_family(const struct operation *op) {
@@ -11,6 +11,7 @@ const struct family *operation_family(const struct operation *op) {
     case OPERATION_FILL: return &fill_family;
     case OPERATION_SUM: return &sum_family;
     case OPERATION_ORDER: return &order_family;
+    case OPERATION_ROW: return &row_family;
     case OPERATION_QUANTIZE: return &quantize_family;
     case OPERATION_DEQUANTIZE: return &dequantize_family;
     case OPERATION_ARITHMETIC:
@@ -67,6 +68,7 @@ struct array_domain array_domain_of(const struct check *check, uint64_t seed) {
                                   .element = operand_encoding(check, 0),
                                   .result = check->format->encoding,
                                   .limits = check->array.limits,
+                                  .has_fault_models = family->faults,
                                   .seed = seed,
                                   .signature = check_signature(check)};
     if (family->describe)

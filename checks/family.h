@@ -32,9 +32,12 @@ struct family {
     // text.
     const char *const *trait_names;
     char *(*model_text)(const struct check *check, uint32_t model);
+    // Set instead where its models are those of checks/bounds/faults.h. It ends with a null name.
+    const struct array_fault *faults;
 };
 
-extern const struct family comparison_family, elementwise_family, fill_family, sum_family, order_family;
+extern const struct family comparison_family, elementwise_family, fill_family, sum_family, order_family,
+    row_family;
 extern const struct family *const families[]; // ends with NULL
 
 const struct family *operation_family(const struct operation *op);

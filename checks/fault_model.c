@@ -1,4 +1,5 @@
 #include "checks/fault_model.h"
+#include "checks/bounds/faults.h"
 #include "checks/family.h"
 #include "checks/oracle.h"
 
@@ -121,11 +122,38 @@ bool fault_model_matches(const struct check *check, uint32_t model, const struct
                oracle_operands(&fault_model, space_operands(space, index ^ has(model, TRAIT_SWAPS_LANES))).a);
 }
 
-const char *const *check_trait_names(const struct check *check) {
+static const char *const *check_trait_names(const struct check *check) {
     return check_family(check)->trait_names ? check_family(check)->trait_names : trait_names;
 }
 
+GStrv fault_model_names(const struct check *check, uint32_t model) {
+    if (check_family(check)->faults)
+        return array_model_names(check, model);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (uint32_t trait = 0; check_trait_names(check)[trait]; trait++)
+        if (model >> trait & 1)
+            g_strv_builder_add(names, check_trait_names(check)[trait]);
+    return g_strv_builder_end(names);
+}
+
+bool fault_model_add(const struct check *check, const char *name, uint32_t *model) {
+    if (check_family(check)->faults)
+        return array_model_add(check, name, model);
+    for (uint32_t trait = 0; check_trait_names(check)[trait]; trait++)
+        if (!strcmp(name, check_trait_names(check)[trait])) {
+            *model |= 1u << trait;
+            return true;
+        }
+    return false;
+}
+
+char *fault_model_terms(const struct check *check, uint32_t model) {
+    return check_family(check)->faults && model ? array_model_terms(check, model) : NULL;
+}
+
 char *fault_model_text(const struct check *check, uint32_t model) {
+    if (check_family(check)->faults)
+        return array_model_text(check, model);
     if (check_family(check)->model_text)
         return check_family(check)->model_text(check, model);
     static const char *const phrases[TRAIT_COUNT] = {"rounding to nearest even",

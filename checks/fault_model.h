@@ -17,8 +17,13 @@ enum trait {
 
 extern const char *const trait_names[TRAIT_COUNT + 1];
 
-// Those, or its family's own.
-const char *const *check_trait_names(const struct check *check);
+// A family may have models of its own. For any model, these give the names that a record holds, and take one
+// back.
+GStrv fault_model_names(const struct check *check, uint32_t model);
+bool fault_model_add(const struct check *check, const char *name, uint32_t *model);
+
+// The terms under which a subject that behaves as the model passes, or NULL. The caller frees it.
+char *fault_model_terms(const struct check *check, uint32_t model);
 
 // Whether adding the trait to the model has a meaning for this check, and changes something.
 bool trait_applies(const struct check *check, uint32_t model, enum trait trait);

@@ -1,5 +1,6 @@
 #include "checks/terms.h"
 #include "checks/array/unit.h"
+#include "checks/bounds/term_types.h"
 #include "checks/term_types.h"
 #include "enumerators/intervals.h"
 #include <math.h>
@@ -12,7 +13,8 @@ enum {
     ORDERS = 1 << OPERATION_ORDER,
     QUANTIZE = 1 << OPERATION_QUANTIZE,
     BLOCKS = QUANTIZE | 1 << OPERATION_DEQUANTIZE,
-    ARRAYS = BLOCKS | FILLS | SUMS | ORDERS,
+    ROWS = 1 << OPERATION_ROW,
+    ARRAYS = BLOCKS | FILLS | SUMS | ORDERS | ROWS,
 };
 
 // A term has its member's name. `part` is the way to that member, and the rest is the field's type.
@@ -21,6 +23,7 @@ enum {
         sizeof(__typeof__(((struct check *)0)->part name))
 #define BOUND(name) TERM(contract., name, &bound_field), EVERY_KIND, STORED_NUMBER
 #define FLAG(name) TERM(contract., name, &flag_field), EVERY_KIND, STORED_BOOLEAN
+#define OF_ROWS(set) .may_be_absent = true, .rows = (set)
 #define COUNT(largest) &count_field, .most = (largest)
 #define CHOICE(...)                                                                                          \
     &choice_field, .choices = (const char *const[]) {                                                        \
@@ -60,8 +63,8 @@ const struct contract_term contract_terms[] = {
     {TERM(array., only_range, CHOICE("usual", "closed", "open_low", "open_high", "open")), FILLS,
      .may_be_absent = true},
 
-    {TERM(array., accumulator, &format_field), SUMS},
-    {TERM(array., depth, &height_field), SUMS},
+    {TERM(array., accumulator, &format_field), SUMS | ROWS, .rows = ROWS_SUMMING},
+    {TERM(array., depth, &height_field), SUMS | ROWS, .rows = ROWS_SUMMING},
     {TERM(array., scales, &flag_field), SUMS},
     {TERM(array., adds, &flag_field), SUMS},
     {TERM(array., kept_bits, COUNT(MOST_KEPT_BITS)), SUMS},
@@ -70,7 +73,8 @@ const struct contract_term contract_terms[] = {
 
     {TERM(array., order, CHOICE("usual", "ascending", "descending")), ORDERS},
     {TERM(array., ties, CHOICE("first", "last", "any")), ORDERS},
-    {TERM(array., nans, CHOICE("above", "below", "first", "last", "by_bits")), ORDERS},
+    {TERM(array., nans, CHOICE("above", "below", "first", "last", "by_bits")), ORDERS | ROWS,
+     .rows = 1 << ROW_AMAX},
     {TERM(array., zeros, CHOICE("equal", "ordered")), ORDERS},
     {TERM(array., index, &format_field), ORDERS},
 
@@ -81,6 +85,14 @@ const struct contract_term contract_terms[] = {
     {TERM(array.block., packing, &choice_field, .choices = packing_names), BLOCKS, .may_be_absent = true},
     {TERM(array.block., nan_blocks, CHOICE("scale", "element", "any")), BLOCKS, .may_be_absent = true},
     {TERM(array.block., tensor_scale, &bound_field), BLOCKS, STORED_NUMBER, TERM_CALL, .may_be_absent = true},
+    {TERM(array.stage., function_ulp, &function_ulp_field), ROWS, OF_ROWS(ROWS_EXPONENTIAL | ROWS_NORM)},
+    {TERM(array.stage., operands_via, &format_field), ROWS, .may_be_absent = true},
+    {TERM(array.stage., stages_via, &format_field), ROWS, OF_ROWS(ROWS_EXPONENTIAL | ROWS_NORM)},
+    {TERM(array.stage., shift_invariant, &flag_field), ROWS, OF_ROWS(ROWS_EXPONENTIAL)},
+    {TERM(array.stage., masked_rows, CHOICE("usual", "nan", "zeros")), ROWS, OF_ROWS(ROWS_SOFTMAX)},
+    {TERM(array.row., eps, &eps_field), ROWS, OF_ROWS(ROWS_NORM)},
+    {TERM(array.row., weight_plus_one, &flag_field), ROWS, OF_ROWS(ROWS_NORM)},
+    {TERM(array.row., correction, COUNT(1)), ROWS, OF_ROWS(1 << ROW_VAR)},
 
     {TERM(array.limits., longest, COUNT(UINT64_MAX)), ARRAYS, .role = TERM_CALL},
     {TERM(array.limits., aligned, COUNT(256)), ARRAYS, .role = TERM_CALL},
@@ -90,6 +102,7 @@ const struct contract_term contract_terms[] = {
     {TERM(array., shared_bytes, COUNT(48 << 10)), ARRAYS, .role = TERM_CALL},
     {TERM(array., stages, COUNT(64)), ARRAYS, .role = TERM_CALL},
     {TERM(array.limits., most_rows, COUNT(UINT64_MAX)), ARRAYS, .role = TERM_CALL, .may_be_absent = true},
+    {TERM(array.limits., shape, &shape_field), ROWS, .role = TERM_CALL, .may_be_absent = true},
     {{0}},
 };
 

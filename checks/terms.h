@@ -17,13 +17,14 @@ struct contract_term {
     enum { STORED_TEXT, STORED_NUMBER, STORED_BOOLEAN } stored; // its JSON type; a number is a double
     enum term_role role;
     bool may_be_absent; // from a record, since release 0.1.0 did not write it
+    uint32_t rows;      // of the row operations, a bit for each that it goes with; 0 is all
 };
 
 // In the order of records and reports. It ends with a null name.
 extern const struct contract_term contract_terms[];
 
 static inline bool term_goes_with(const struct contract_term *term, const struct operation *op) {
-    return term->kinds >> op->kind & 1;
+    return term->kinds >> op->kind & 1 && (!op->row || !term->rows || term->rows >> op->row & 1);
 }
 
 // The operations that it goes with: "sum, dot". The caller frees it.

@@ -31,7 +31,8 @@ enum pattern { PATTERNS(PATTERN_NAME) PATTERN_COUNT };
 // The rows of these go through a table of kinds, and then move one place from the end and go through it
 // again.
 static inline bool has_kinds(enum pattern pattern) {
-    return (pattern >= PATTERN_lone && pattern <= PATTERN_level) || pattern == PATTERN_specials;
+    return (pattern >= PATTERN_lone && pattern <= PATTERN_level) ||
+           (pattern >= PATTERN_masked && pattern <= PATTERN_absorbing);
 }
 
 // An array holds each element in its own width, and a complex one as two parts, the real one first.
@@ -108,7 +109,8 @@ struct array_domain {
     struct array_limits limits;
     uint64_t seed;
     struct signature signature;
-    const void *terms;    // the family's own, inside the check
+    const void *terms; // the family's own, inside the check
+    bool has_fault_models;
     uint64_t length_step; // n is a multiple of it, unless it is 0
 };
 

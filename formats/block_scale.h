@@ -38,10 +38,6 @@ uint32_t element_code(const struct block_format *block, enum rounding round, enu
 uint32_t landmark_count(const struct block_format *block);
 double landmark(const struct block_format *block, uint32_t i);
 
-static inline struct real real_of_double(double value) {
-    return real_decode((struct encoding){KIND_FLOAT, 64, 52}, f64_bits(value));
-}
-
 static inline bool is_power_of_two(double value) {
     return f64_bits(value) << 12 == 0;
 }

@@ -58,6 +58,11 @@ PORTABLE struct real real_decode(struct encoding e, uint64_t bits) {
     return x;
 }
 
+PORTABLE struct real real_of_double(double value) {
+    const struct encoding f64 = {KIND_FLOAT, 64, 52};
+    return real_decode(f64, f64_bits(value));
+}
+
 // A finite nonzero magnitude, as the code at or below it and the part of an ulp left over (times 2^64).
 // Past the largest binade it counts as just short of infinity, which rounds rightly in every mode.
 struct split {

@@ -17,6 +17,10 @@ enum { LT = RELATION_LESS, EQ = RELATION_EQUAL, GT = RELATION_GREATER, UN = RELA
 #define OUT(extent) {"out", EXTENT_##extent, .skew = 5}
 #define OF_BLOCKS(name, its_skew) {name, EXTENT_OWN, .skew = (its_skew)}
 #define TENSOR_SCALE .shaped = true, .scalars = {{"tensor_scale", SCALAR_REAL}}
+#define WEIGHT {"weight", EXTENT_SHARED_N, .skew = 2}
+#define BIAS {"bias", EXTENT_SHARED_N, .skew = 3}
+#define ROW(function, extent) OPERATION_ROW, PROTOTYPE(1, 1, {X}, {OUT(extent)}, "(x, m, n, out)", .shaped = true), ROW_##function
+#define NORM(function, ...) OPERATION_ROW, PROTOTYPE(__VA_ARGS__, .shaped = true, .scalars = {{"eps", SCALAR_REAL}}), ROW_##function
 // clang-format on
 
 static int increment(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
@@ -148,6 +152,15 @@ const struct operation operations[] = {
     {"dequantize", OPERATION_DEQUANTIZE,
      PROTOTYPE(2, 1, {OF_BLOCKS("x", 1), OF_BLOCKS("scales", 3)}, {OF_BLOCKS("out", 5)},
                "(x, scales, n, out)", TENSOR_SCALE)},
+    {"softmax", ROW(SOFTMAX, N)},
+    {"log_softmax", ROW(LOG_SOFTMAX, N)},
+    {"logsumexp", ROW(LOGSUMEXP, ONE)},
+    {"cumsum", ROW(CUMSUM, N)},
+    {"mean", ROW(MEAN, ONE)},
+    {"var", ROW(VAR, ONE)},
+    {"amax", ROW(AMAX, ONE)},
+    {"rms_norm", NORM(RMS_NORM, 2, 1, {X, WEIGHT}, {OUT(N)}, "(x, weight, m, n, eps, out)")},
+    {"layer_norm", NORM(LAYER_NORM, 3, 1, {X, WEIGHT, BIAS}, {OUT(N)}, "(x, weight, bias, m, n, eps, out)")},
     {0},
 };
 

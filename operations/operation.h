@@ -1,6 +1,7 @@
 // The table of operations. Each is defined by the MPFR function in its row.
 #pragma once
 #include "operations/relation.h"
+#include "operations/row.h"
 #include "operations/signature.h"
 #include <stdbool.h>
 #include <stdint.h>
@@ -23,13 +24,15 @@ enum operation_kind {
     OPERATION_ORDER,
     OPERATION_QUANTIZE, // these two in checks/blocks/
     OPERATION_DEQUANTIZE,
+    OPERATION_ROW,
 };
 
 struct operation {
     const char *name;
     enum operation_kind kind;
     const struct prototype
-        *prototype;      // NULL where it follows from the MPFR function: see operation_prototype
+        *prototype; // NULL where it follows from the MPFR function: see operation_prototype
+    enum row_function row;
     bool greatest_first; // an order's usual direction
     uint16_t true_for;   // a compare's relations, or a bit for each enum real_class
     bool keeps_nan;      // min and max: any NaN operand gives NaN

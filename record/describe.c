@@ -1,4 +1,5 @@
 #include "record/describe.h"
+#include "checks/family.h"
 #include "checks/fault_model.h"
 #include "checks/format_definition.h"
 #include <inttypes.h>
@@ -13,6 +14,11 @@ static char *sides_text(struct sides s) {
         COUNT_TEXT(s.exact[0]), COUNT_TEXT(s.failing[0]), COUNT_TEXT(s.exact[1]), COUNT_TEXT(s.failing[1]));
 }
 
+char *passing_terms(const struct row *row) {
+    struct diagnosis d = row->outcome.diagnosis;
+    return d.held && d.matches == d.held ? fault_model_terms(&row->check, d.model) : NULL;
+}
+
 char *diagnosis_text(const struct row *row) {
     if (row->check.against)
         return sides_text(row->outcome.sides);
@@ -21,9 +27,13 @@ char *diagnosis_text(const struct row *row) {
     if (!d.model || !inputs)
         return g_strdup(d.sought && !d.model ? "no fault model fits" : "");
     g_autofree char *model = fault_model_text(&row->check, d.model);
-    const char *noun = inputs < outcome_inputs(&row->outcome)    ? "inputs that it was held against"
-                       : row->exhaustive || row_is_factored(row) ? "inputs"
-                                                                 : "sampled inputs";
+    g_autofree char *terms = passing_terms(row);
+    bool partly = inputs < outcome_inputs(&row->outcome), whole = row->exhaustive || row_is_factored(row);
+    g_autofree char *noun = g_strconcat(partly || whole ? "" : "sampled ", check_family(&row->check)->counts,
+                                        partly ? " that it was held against" : "", NULL);
+    if (terms)
+        return g_strdup_printf("behaves as %s on all %s %s; it passes with --contract '%s'", model,
+                               COUNT_TEXT(inputs), noun, terms);
     if (d.matches == inputs)
         return g_strdup_printf("behaves as %s on all %s %s", model, COUNT_TEXT(inputs), noun);
     // Rounded down, so that it never reads as all.

@@ -17,7 +17,8 @@ static const char *problem_of_terms(const struct check *check) {
         return "it takes no clamp and no compulsory flush";
     if (check->packed || check->answer != ANSWER_FLAG)
         return "'lanes' and 'answer' are for operations on single values";
-    return check_operands_agree(check) ? NULL : "its operands have one format";
+    return check->op->prototype->shaped || check_operands_agree(check) ? NULL
+                                                                       : "its operands have one format";
 }
 
 const char *problem_of_one_format(const struct check *check) {

@@ -22,6 +22,7 @@ struct array_tally {
     double worst_error, bound_used;
     uint64_t digest, histogram[ERROR_BUCKETS];
     struct block_evidence blocks;
+    uint32_t audited; // results that MPFR judged as well as a screen
 };
 
 void array_count(struct array_tally *tally, int cause, bool within, struct finding finding);
@@ -38,6 +39,10 @@ struct answered_case {
     const struct array_case *array_case;
     struct arrays arrays;
     const struct block_screens *screens; // vector code that makes right answers
+
+    // In a diagnosis, only the counts of failing results are wanted. See checks/bounds/faults.h.
+    bool modelled;
+    uint32_t faults;
 };
 
 // Two smaller cases that may keep a finding: its row or element by itself, and with those before it.

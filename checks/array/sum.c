@@ -1,6 +1,7 @@
 // A sum is within-ulp if it is the rounding of some value within a proven distance of the true sum. That
 // distance is 0 where every partial sum, in any order, fits the accumulator.
 #include "checks/array/true_sum.h"
+#include "checks/bounds/arithmetic.h"
 #include "checks/family.h"
 #include "checks/oracle.h"
 #include <float.h>
@@ -32,28 +33,14 @@ static bool has_products(const struct check *check) {
     return check->op->prototype->operand_count == 2;
 }
 
-static double largest_of(struct encoding e) {
-    return ldexp(2 - ldexp(1, -(int)e.fraction_bits), exponent_bias(e));
-}
-
-// Any partial sum is a multiple of the grain between -negative and positive.
 static bool always_exact(struct terms t, struct encoding accumulator, bool flushes) {
-    int lowest = 1 - exponent_bias(accumulator) - (flushes ? 0 : (int)accumulator.fraction_bits);
-    double size = fmax(t.positive, t.negative);
-    return size == 0 || (t.grain >= lowest && size <= largest_of(accumulator) &&
-                         size <= ldexp(1, t.grain + (int)accumulator.fraction_bits + 1));
-}
-
-static int grain_of(struct real x) {
-    return x.class == REAL_FINITE ? x.exponent - 63 + __builtin_ctzll(x.significand) : INT16_MAX;
+    return fmax(t.positive, t.negative) <= exact_sum_limit(t.grain, accumulator, flushes);
 }
 
 static struct terms scaled_and_joined(struct terms t, float scale, double old) {
-    static const struct encoding F64 = {KIND_FLOAT, 64, 52};
     return (struct terms){fabsf(scale) * (scale > 0 ? t.positive : t.negative) + fmax(old, 0),
                           fabsf(scale) * (scale > 0 ? t.negative : t.positive) - fmin(old, 0),
-                          MIN(t.grain + grain_of(real_decode(F64, f64_bits(scale))),
-                              grain_of(real_decode(F64, f64_bits(old))))};
+                          MIN(t.grain + grain_of(scale), grain_of(old))};
 }
 
 static bool is_nearest(enum rounding round) {
@@ -64,14 +51,10 @@ static bool is_nearest(enum rounding round) {
 // is at most (1 + u)^h - 1 (Higham) and at most u for each addition (Jeannerod and Rump). Other modes have
 // twice that u. Truncation never makes a partial sum grow, so there each level adds at most u.
 static double relative_bound(const struct check *check, struct encoding accumulator, uint64_t n) {
-    struct height depth = check->array.depth;
     enum rounding round = check->contract.round;
     bool nearest = is_nearest(round);
-    double additions = (double)(n - 1 + check->array.adds), height = additions;
-    if (depth.ways || depth.logarithm || depth.constant)
-        height = fmin(additions, (depth.ways ? ceil((double)n / (double)depth.ways) : 0) +
-                                     (depth.logarithm ? ceil(log2((double)n)) : 0) + (double)depth.constant +
-                                     check->array.adds);
+    double additions = (double)(n - 1 + check->array.adds);
+    double height = tree_height(check->array.depth, n) + check->array.adds;
     double u = ldexp(1, -(int)accumulator.fraction_bits - nearest), bound = expm1(height * log1p(u));
     bound = round == ROUND_ZERO ? height * u : nearest ? fmin(bound, additions * u) : bound;
     // A product and a scale each round once more.
@@ -108,7 +91,7 @@ static struct latitude latitude_of(const struct check *check, const struct true_
     double relative = relative_bound(check, accumulator, n) * (1 + 0x1p-40);
     double tiny = ldexp(1, 1 - exponent_bias(accumulator) - (flushes ? 0 : (int)accumulator.fraction_bits));
     double underflows = (double)(n + 1) * (has_products(check) + check->array.scales + 2 * flushes);
-    double reach = largest_of(accumulator) * fminf(fabsf(scale), 1) / (1 + relative);
+    double reach = largest_value(accumulator) * fminf(fabsf(scale), 1) / (1 + relative);
     // A directed mode may stop at the largest number, which loses at most what lay beyond it.
     double beyond =
         is_nearest(c.round) ? 0 : fmax(whole.positive - reach, 0) + fmax(whole.negative - reach, 0);

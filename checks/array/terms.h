@@ -1,8 +1,10 @@
 // What an array subject promises, and how it is called. All zero is the default.
 #pragma once
 #include "checks/array/unit.h"
+#include "checks/bounds/terms.h"
 #include "enumerators/array_case.h"
 #include "enumerators/blocks/blocks.h"
+#include "enumerators/rows/terms.h"
 #include "formats/format.h"
 
 // The height of a sum's tree: n / ways + log2(n) + constant, with the parts that are set. None means any
@@ -33,6 +35,8 @@ struct array_terms {
     uint32_t only_range; // if set, a fill promises its interval, with these ends, and no particular values
     uint32_t order, ties, nans, zeros;
     struct block_terms block;
+    struct stage_terms stage;
+    struct row_terms row;
 
     struct array_limits limits;
     uint64_t workspace, shared_bytes, stages;

@@ -2,7 +2,9 @@
 // apart from those that need 32, and steps that a contract or a block does not need are left out.
 #include "checks/screen/block.h"
 #include "checks/check.h"
+#include "checks/screen/array_block.h"
 #include "checks/screen/fault_model.h"
+#include "checks/screen/isa_names.h"
 #include "checks/screen/ordinary.h"
 
 #ifdef __FAST_MATH__
@@ -346,5 +348,6 @@ static bool fill_reaches(struct encoding e, const union lanes *want, int64_t upp
     return highest >= upper;
 }
 
-const struct block_screens BLOCK_SCREENS = {BLOCK_COUNTED, flush_in_place, all_exact,   classify,
-                                            count_matches, fill_answers,   fill_reaches};
+const struct block_screens BLOCK_SCREENS = {BLOCK_COUNTED, flush_in_place,       all_exact,
+                                            classify,      count_matches,        fill_answers,
+                                            fill_reaches,  &FOR_ISA(array_loops)};

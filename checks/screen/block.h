@@ -28,6 +28,7 @@ struct block_screens {
     uint32_t (*count_matches)(const struct rules *fault_model, const struct block *block);
     void (*fill_answers)(const struct fill_rule *rule, uint64_t counter, union lanes *want);
     bool (*fill_reaches)(struct encoding e, const union lanes *want, int64_t steps);
+    const struct array_loops *arrays; // checks/screen/array_block.h
 };
 
 extern const struct block_screens block_screens_plain, block_screens_avx2, block_screens_avx512;

@@ -225,11 +225,10 @@ static bool read_diagnosis(struct reading *r, json_t *object, const struct check
         return false;
     for (size_t i = 0; i < json_array_size(traits); i++) {
         const char *name = "";
-        uint32_t trait = 0;
-        if (!unpack(r, json_array_get(traits, i), "s", &name) ||
-            !read_choice(r, "model", name, check_trait_names(check), &trait))
+        if (!unpack(r, json_array_get(traits, i), "s", &name))
             return false;
-        d->model |= 1u << trait;
+        if (!fault_model_add(check, name, &d->model))
+            return fail(r->error, FAULT_INPUT, "unknown model '%s'", name);
     }
     return true;
 }

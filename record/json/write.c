@@ -68,14 +68,11 @@ static void add_error_map(json_t *object, const struct outcome *o) {
 
 static json_t *diagnosis_json(const struct row *row) {
     g_autofree char *text = diagnosis_text(row);
-    json_t *traits = json_array();
-    const char *const *names = check_trait_names(&row->check);
-    for (uint32_t trait = 0; names[trait]; trait++)
-        if (row->outcome.diagnosis.model >> trait & 1)
-            json_array_append_new(traits, json_string(names[trait]));
-    return json_pack("{s:o, s:I, s:I, s:s}", "model", traits, "matches",
+    g_autofree char *terms = passing_terms(row);
+    g_auto(GStrv) names = fault_model_names(&row->check, row->outcome.diagnosis.model);
+    return json_pack("{s:o, s:I, s:I, s:s, s:s*}", "model", words(names), "matches",
                      (json_int_t)row->outcome.diagnosis.matches, "held",
-                     (json_int_t)row->outcome.diagnosis.held, "text", text);
+                     (json_int_t)row->outcome.diagnosis.held, "text", text, "passes_with", terms);
 }
 
 static json_t *identity_json(const struct identity *identity) {

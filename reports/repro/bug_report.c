@@ -41,7 +41,7 @@ static void append_extent(GString *out, const struct row *row) {
                                                         : "None: ",
                            *diagnosis           ? diagnosis
                            : row->check.against ? "no operation was named"
-                                                : "fault models are for operations on single values");
+                                                : "this operation has no fault models");
 }
 
 static void append_example(GString *out, const struct row *row, const struct witness *w) {

@@ -3,6 +3,7 @@
 #include "checks/blocks/blocks.h"
 #include "support/parallel.h"
 #include "sweep/array/block_walk.h"
+#include "sweep/array/case_diagnosis.h"
 #include "sweep/array/case_run.h"
 #include "sweep/judge_range.h"
 #include "sweep/walk.h"
@@ -25,6 +26,7 @@ struct team {
 static void merge(struct share *into, const struct array_tally *from, const uint64_t *first_cases,
                   size_t stride) {
     into->tally.exact += from->exact;
+    into->tally.audited += from->audited;
     into->tally.digest += from->digest * (stride ? 1 : run_weight(*first_cases * DIGEST_RUN));
     for (int i = 0; i < ERROR_BUCKETS; i++)
         into->tally.histogram[i] += from->histogram[i];
@@ -187,6 +189,7 @@ static enum sweep_end judge_cases(struct walk *walk, struct sweep sweep, struct 
         g_propagate_error(error, s.error);
         return s.unsound ? SWEEP_UNSOUND : SWEEP_SOURCE_FAILED;
     }
+    judged.audited = total.tally.audited;
     judged.digest = total.tally.digest;
     memcpy(judged.histogram, total.tally.histogram, sizeof judged.histogram);
     judged.max_ulp = total.tally.worst_error;
@@ -212,6 +215,16 @@ static bool count_for_blocks(struct walk *walk, struct sweep sweep, struct span 
     return count_block_matches(&((struct case_walk *)walk)->cases, sweep, span, diagnosis, error);
 }
 
+static bool choose_for_bounds(struct walk *walk, struct sweep sweep, const struct outcome *outcome,
+                              struct diagnosis *diagnosis, GError **error) {
+    return case_diagnosis_choose(&((struct case_walk *)walk)->cases, sweep, outcome, diagnosis, error);
+}
+
+static bool count_for_bounds(struct walk *walk, struct sweep sweep, struct span span,
+                             struct diagnosis *diagnosis, GError **error) {
+    return case_diagnosis_count(&((struct case_walk *)walk)->cases, sweep, span, diagnosis, error);
+}
+
 static void clear(void *walk) {
     cases_clear(&((struct case_walk *)walk)->cases);
 }
@@ -220,8 +233,11 @@ struct walk *case_walk_new(struct array_cases cases) {
     static const struct walk_kind kind = {results_in, elements_in, begin, judge_cases, .clear = clear};
     static const struct walk_kind of_blocks = {results_in,        elements_in,      begin, judge_cases,
                                                choose_for_blocks, count_for_blocks, clear};
+    static const struct walk_kind of_bounds = {results_in,        elements_in,      begin, judge_cases,
+                                               choose_for_bounds, count_for_bounds, clear};
     struct case_walk *w = g_rc_box_new(struct case_walk);
-    *w = (struct case_walk){{&kind, cases.count, 1, .rising = true}, cases};
+    *w = (struct case_walk){
+        {cases.domain.has_fault_models ? &of_bounds : &kind, cases.count, 1, .rising = true}, cases};
     if (cases.domain.maker == &quantize_cases || cases.domain.maker == &dequantize_cases)
         w->walk.kind = &of_blocks;
     w->walk.factored = cases.factoring;
