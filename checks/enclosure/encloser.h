@@ -14,6 +14,17 @@ struct true_values {
     bool uniform; // the first lane stands for all, and the others are not filled in
 };
 
+static inline void spread_uniform(struct true_values *values) {
+    if (!values->uniform)
+        return;
+    double low = values->ends.low[0], high = values->ends.high[0];
+    for (int i = 0; i < BLOCK; i++) {
+        values->ends.low[i] = low;
+        values->ends.high[i] = high;
+    }
+    values->uniform = false;
+}
+
 // It serves one check, and ignores the contract but for the sign of an exact zero sum when rounding down.
 // Each thread has a scratch of its own, which lasts as long as the encloser.
 struct encloser {

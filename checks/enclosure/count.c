@@ -1,0 +1,197 @@
+#include "checks/enclosure/count.h"
+#include "checks/error_map.h"
+
+// In a counted block so many lanes lie in one cell of the error map, except among the smallest integers.
+enum { SPAN = 512 };
+
+static void keep_witnesses(struct enclosure_judge *j, int bin) {
+    const struct batch *b = &j->batch;
+    struct tally *tally = j->task.tally;
+    uint32_t verdict = verdict_of_bin(bin);
+    for (uint32_t i = 0; tally->kept[bin] < WITNESSES_PER_BIN && i < b->count; i++)
+        if (b->verdict[i] == verdict)
+            tally_witness(tally, bin, result_of_lane(j, i));
+    if (bin >= CAUSE_COUNT || !failure_sink_is_open(tally->failures))
+        return;
+    for (uint32_t i = 0; i < b->count; i++)
+        if (b->verdict[i] == verdict)
+            failure_sink_add(tally->failures, j->start + b->lane[i], b->got[i], bin);
+}
+
+static void settle_ranks(struct enclosure_judge *j, uint32_t i) {
+    struct batch *b = &j->batch;
+    struct judgement found = ask_reference(j, i);
+    b->error.low[i] = b->error.high[i] = rank_of_error(found.error);
+    b->share.low[i] = b->share.high[i] = rank_of_error(found.bound_used);
+}
+
+// The first lane with the batch's greatest rank, unless that is below `least`. `top` has the greatest of the
+// low ranks and of the high ones.
+static struct champion champion_of(struct enclosure_judge *j, const struct ranks *ranks,
+                                   const uint32_t top[2], uint32_t least) {
+    struct champion best = {0};
+    least = MAX(MAX(least, top[0]), 1);
+    for (uint32_t i = 0; least <= top[1] && i < j->batch.count; i++) {
+        if (ranks->high[i] < least)
+            continue;
+        if (ranks->low[i] != ranks->high[i])
+            settle_ranks(j, i);
+        if (ranks->low[i] >= least) {
+            best = (struct champion){ranks->low[i], result_of_lane(j, i)};
+            least = best.rank + 1;
+        }
+    }
+    return best;
+}
+
+static void challenge(struct enclosure_judge *j, struct champion *champion, const struct ranks *ranks,
+                      const uint32_t top[2], double worst_so_far) {
+    struct champion best = champion_of(j, ranks, top, MAX(champion->rank + 1, rank_of_error(worst_so_far)));
+    *champion = best.rank ? best : *champion;
+}
+
+void count_champions(struct enclosure_judge *j) {
+    struct tally *tally = j->task.tally;
+    struct indexed_result worst = j->worst_error.result, most_used = j->worst_share.result;
+    struct judgement found = {0};
+    if (j->worst_error.rank) {
+        found = judge_input(&j->check, j->task.space, worst.index, worst.got);
+        tally_worst(tally, found.error, worst);
+    }
+    if (j->worst_share.rank) {
+        if (!j->worst_error.rank || most_used.index != worst.index)
+            found = judge_input(&j->check, j->task.space, most_used.index, most_used.got);
+        tally->bound_used = MAX(tally->bound_used, found.bound_used);
+    }
+    j->worst_error = j->worst_share = (struct champion){0};
+}
+
+static struct operands operands_at(const struct enclosure_judge *j, uint32_t lane) {
+    return space_block_operands(j->task.space, j->block, (int)lane);
+}
+
+static uint16_t size_of_rank(uint32_t rank) {
+    return size_of_error(error_of_rank(rank));
+}
+
+// Only with one operand does a cell keep its largest size.
+static void map_each(struct enclosure_judge *j, struct error_map *error_map) {
+    const struct batch *b = &j->batch;
+    const struct domain *d = &j->task.space->domain;
+    for (uint32_t i = 0; i < b->count; i++) {
+        if (!b->verdict[i])
+            continue;
+        struct operands x = operands_at(j, b->lane[i]);
+        if (d->arity == 1 && b->error.low[i] != b->error.high[i] &&
+            size_of_rank(b->error.high[i]) >
+                MAX(size_of_rank(b->error.low[i]), error_map->worst[cell_of(d->operand, 1, x)]))
+            settle_ranks(j, i);
+        error_map_add_input(error_map, d,
+                            (struct inexact){j->start + b->lane[i], b->got[i], x, (uint16_t)b->verdict[i],
+                                             size_of_rank(b->error.low[i])});
+    }
+}
+
+// Sizes only rise, or only fall, along the block, so a cause's first and last results bound the rest.
+static void add_reaches(const struct enclosure_judge *j, int cause, struct error_map *error_map) {
+    const struct batch *b = &j->batch;
+    const struct domain *d = &j->task.space->domain;
+    uint32_t first = 0, last = b->count - 1;
+    while (d->arity > 1 && b->verdict[first] != verdict_of_bin(cause))
+        first++;
+    while (d->arity > 1 && b->verdict[last] != verdict_of_bin(cause))
+        last--;
+    error_map_reach(error_map, d->operand, d->arity, cause, operands_at(j, b->lane[first]));
+    error_map_reach(error_map, d->operand, d->arity, cause, operands_at(j, b->lane[last]));
+}
+
+static uint32_t first_from_lane(const struct batch *b, uint32_t lane) {
+    uint32_t low = 0, high = b->count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        *(b->lane[middle] < lane ? &low : &high) = middle + (b->lane[middle] < lane);
+    }
+    return low;
+}
+
+static void add_cells(const struct enclosure_judge *j, bool any_fail, struct error_map *error_map) {
+    const struct domain *d = &j->task.space->domain;
+    uint64_t weight = run_weight(j->start);
+    for (uint32_t lane = 0, from = 0, span = d->arity == 1 ? BLOCK : SPAN; lane < BLOCK; lane += span) {
+        uint32_t to = first_from_lane(&j->batch, lane + span),
+                 cell = cell_of(d->operand, d->arity, operands_at(j, lane));
+        struct digest_sums sums = j->task.steps->digest(&j->batch, from, to, any_fail);
+        error_map->digest += weight * (sums.terms + (uint64_t)sums.inexact * DIGEST_PRESENCE +
+                                       sums.high_halves * DIGEST_HIGH_WEIGHT);
+        error_map->cells[0][cell] += sums.inexact - sums.within;
+        error_map->cells[1][cell] += sums.within;
+        error_map->cell_digests[cell] += (uint32_t)weight * sums.failing_terms;
+        from = to;
+    }
+}
+
+// No settled lane's ranks lie in two buckets.
+static void add_histogram(const struct enclosure_judge *j, const struct batch_summary *s,
+                          struct error_map *error_map) {
+    uint32_t above = 0;
+    for (int bucket = bucket_of(size_of_rank(s->worst_error[0])); above < s->inexact; bucket--) {
+        uint32_t least = bucket < 2 ? 1 : rank_of_error(error_of_size(bucket_start(bucket))),
+                 from_here = bucket ? j->task.steps->count_from(&j->batch, least) : s->inexact;
+        error_map->histogram[bucket] += from_here - above;
+        above = from_here;
+    }
+}
+
+static void add_worst_size(struct enclosure_judge *j, const struct batch_summary *s, uint32_t *worst) {
+    *worst = MAX(*worst, size_of_rank(s->worst_error[0]));
+    if (size_of_rank(s->worst_error[1]) > *worst)
+        *worst = MAX(*worst, size_of_rank(champion_of(j, &j->batch.error, s->worst_error, 0).rank));
+}
+
+static bool lies_in_whole_cells(const struct enclosure_judge *j) {
+    const struct domain *d = &j->task.space->domain;
+    if (d->arity == 1)
+        return j->counted &&
+               cell_of(d->operand, 1, operands_at(j, 0)) == cell_of(d->operand, 1, operands_at(j, BLOCK - 1));
+    return j->counted && domain_is_uniform(d) && d->operand.kind == KIND_FLOAT &&
+           min_normal_code(d->operand) * binades_per_cell(d->operand) >= SPAN;
+}
+
+static void map_batch(struct enclosure_judge *j, const struct batch_summary *s) {
+    struct error_map *error_map = j->task.error_map(j->task.error_map_owner);
+    const struct domain *d = &j->task.space->domain;
+    bool any_fail = false;
+    if (!lies_in_whole_cells(j)) {
+        map_each(j, error_map);
+        return;
+    }
+    for (int cause = 0; cause < CAUSE_COUNT; cause++)
+        if (s->counts[cause]) {
+            add_reaches(j, cause, error_map);
+            any_fail = true;
+        }
+    if (!j->task.detailed)
+        return;
+    add_cells(j, any_fail, error_map);
+    add_histogram(j, s, error_map);
+    if (d->arity == 1)
+        add_worst_size(j, s, &error_map->worst[cell_of(d->operand, 1, operands_at(j, 0))]);
+}
+
+void count_batch(struct enclosure_judge *j) {
+    struct tally *tally = j->task.tally;
+    struct batch_summary s;
+    j->task.steps->summarise(&j->batch, &s);
+    tally->exact += BLOCK - s.inexact;
+    if (!s.inexact)
+        return;
+    for (int bin = 0; bin < BIN_COUNT; bin++)
+        if (s.counts[bin]) {
+            tally->counts[bin] += s.counts[bin];
+            keep_witnesses(j, bin);
+        }
+    challenge(j, &j->worst_error, &j->batch.error, s.worst_error, tally->worst_error);
+    challenge(j, &j->worst_share, &j->batch.share, s.worst_share, tally->bound_used);
+    if (j->task.error_map)
+        map_batch(j, &s);
+}
