@@ -152,6 +152,8 @@ void gather_given_evidence(struct enclosure_judge *j) {
     memset(b->given, 0, MIN(b->count + GROUP, BLOCK) * sizeof *b->given);
     if (j->task.fault_model)
         return;
+    for (uint32_t i = 0; j->values.has_rival && i < b->count; i++)
+        b->given[i] = GIVEN_UNSURE;
     uint32_t kinds = mark_operands(j);
     if (kinds & GIVEN_SUBNORMAL_OPERAND)
         add_flushed_inputs(j);

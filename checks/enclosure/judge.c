@@ -44,6 +44,21 @@ static bool classify_block(struct enclosure_judge *j) {
     return classify_batch(j);
 }
 
+static void settle_lane(struct enclosure_judge *j, uint32_t i) {
+    struct batch *b = &j->batch;
+    if (j->task.fault_model) {
+        uint64_t index = (j->start + b->lane[i]) ^ has_trait(j, TRAIT_SWAPS_LANES);
+        bool matches =
+            fault_model_matches(j->task.check, j->task.fault_model, j->task.space, index, b->got[i]);
+        b->verdict[i] = matches ? 0 : CAUSE_BIT(GROSS);
+        return;
+    }
+    struct judgement found = ask_reference(j, i);
+    b->verdict[i] = found.verdict;
+    b->error.low[i] = b->error.high[i] = rank_of_error(found.error);
+    b->share.low[i] = b->share.high[i] = rank_of_error(found.bound_used);
+}
+
 static void fill_lanes(uint32_t *lanes) {
     uint32_t value = lanes[0];
     for (int i = 0; i < BLOCK; i++)
@@ -68,8 +83,11 @@ static bool classify_one_for_all(struct enclosure_judge *j) {
     b->gathered.low[0] = j->values.ends.low[0];
     b->gathered.high[0] = j->values.ends.high[0];
     b->truth = &b->gathered;
-    if (classify_batch(j) || (b->verdict[0] && given_evidence_varies(j)))
+    bool unsettled = classify_batch(j);
+    if ((unsettled && !j->values.has_rival) || (b->verdict[0] && given_evidence_varies(j)))
         return false;
+    if (unsettled)
+        settle_lane(j, 0);
     b->count = b->verdict[0] ? BLOCK : 0;
     if (!b->count) {
         j->last_exact = now;
@@ -95,24 +113,9 @@ static bool refine(struct enclosure_judge *j) {
     return count >= WORTH_REFINING;
 }
 
-static void settle_lane(struct enclosure_judge *j, uint32_t i) {
-    struct batch *b = &j->batch;
-    if (j->task.fault_model) {
-        uint64_t index = (j->start + b->lane[i]) ^ has_trait(j, TRAIT_SWAPS_LANES);
-        bool matches =
-            fault_model_matches(j->task.check, j->task.fault_model, j->task.space, index, b->got[i]);
-        b->verdict[i] = matches ? 0 : CAUSE_BIT(GROSS);
-        return;
-    }
-    struct judgement found = ask_reference(j, i);
-    b->verdict[i] = found.verdict;
-    b->error.low[i] = b->error.high[i] = rank_of_error(found.error);
-    b->share.low[i] = b->share.high[i] = rank_of_error(found.bound_used);
-}
-
 static void find_verdicts(struct enclosure_judge *j) {
     read_operands(j);
-    j->values.uniform = false;
+    j->values.uniform = j->values.has_rival = false;
     j->task.encloser->enclose(j->task.encloser, j->scratch, j->operands, j->operands_counted, &j->values);
     if (classify_one_for_all(j))
         return;

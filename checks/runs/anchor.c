@@ -34,7 +34,9 @@ static bool propose(const struct run_polynomial *p, double divisor, struct ancho
     double apart = fabs(c[0] - a->constant / divisor) + fabs(c[1] - a->slope * p->half_count / divisor);
     for (int k = 2; k <= p->degree; k++)
         apart += fabs(c[k]);
-    return apart <= HUGGING * size && fabs(a->slope) * p->half_count <= 2 * size * divisor;
+    // A run that may hold a zero gets none, since the line cannot tell the zero's sign.
+    return fabs(c[0]) > 0.51 * size && apart <= HUGGING * size &&
+           fabs(a->slope) * p->half_count <= 2 * size * divisor;
 }
 
 // Horner's rule on a ball is tight only where the ball is narrow, so the run is taken in pieces.

@@ -46,8 +46,9 @@ static model_ref extreme_of(struct expansion *e, model_ref x, model_ref y, bool 
     uint32_t relation = relation_of(e, x, y);
     if (relation == RELATION_UNORDERED)
         return x->kind == MODEL_NAN ? y : x;
+    e->zeros_met |= x->kind == MODEL_ZERO && y->kind == MODEL_ZERO && x->negative != y->negative;
     if (relation == RELATION_EQUAL)
-        return has_sign_bit_set(x) == least ? x : y;
+        return has_sign_bit_set(x) == (least != e->zeros_reversed) ? x : y;
     return !relation ? model_unknown() : (relation == RELATION_LESS) == least ? x : y;
 }
 
@@ -83,13 +84,13 @@ static model_ref staircase(struct expansion *e, const struct formula_step *step,
         return model_unknown();
     struct span_of_values s = model_span(x);
     double low = stepped(step, s.low), high = stepped(step, s.high);
-    bool bounded = x->kind < MODEL_NUMBER || step->kind == STEP_CONVERT || isfinite(low);
+
     bool one_value = f64_bits(low) == f64_bits(high) && !signbit(s.low) == !signbit(s.high);
     // An end at zero may stand for something just beside it, which floor and ceil tell from zero.
     bool touches_zero = x->kind >= MODEL_NUMBER && (s.low == 0 || s.high == 0);
     if (touches_zero && (!model_sign(x) || step->kind == STEP_FLOOR || step->kind == STEP_CEIL))
         return model_unknown();
-    return bounded && one_value ? model_of_double(e, low) : model_unknown();
+    return one_value ? model_of_double(e, low) : model_unknown();
 }
 
 static model_ref remainder_of(struct expansion *e, model_ref x, model_ref y) {

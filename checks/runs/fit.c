@@ -123,6 +123,13 @@ static model_ref variable_of(struct expansion *e, struct run_of_inputs run) {
 static enum attempt attempt_fit(struct expansion *e, const struct formula *formula, struct run_of_inputs run,
                                 struct run_fit *fit) {
     model_ref m = expand_formula(e, formula, variable_of(e, run));
+    if (e->zeros_met) {
+        struct run_fit rival = {FIT_NONE};
+        e->zeros_reversed = true;
+        fit->has_rival =
+            fit_constant(expand_formula(e, formula, variable_of(e, run)), &rival) && fit_constant(m, fit);
+        return fit->has_rival ? FITTED : NEEDS_SPLITTING;
+    }
     if (fit_constant(m, fit))
         return FITTED;
     enum attempt attempt =

@@ -187,6 +187,7 @@ static model_ref finished(struct expansion *e, struct model *m) {
     bool finite = arb.arb_is_finite(m->dust);
     arb.arb_init(other);
     for (slong k = m->length; k-- > 0;) {
+        finite = finite && arb.arb_is_finite(m->at + k) && arb.arb_is_finite(m->over + k);
         if (k + 1 < e->terms) {
             arb.arb_zero(other);
             arb.arb_add_error(other, m->over + k + 1);
@@ -195,7 +196,6 @@ static model_ref finished(struct expansion *e, struct model *m) {
             if (arb.arb_is_finite(other) && arb.mag_cmp(arb_radref(other), arb_radref(m->over + k)) < 0)
                 arb.arb_swap(other, m->over + k);
         }
-        finite = finite && arb.arb_is_finite(m->at + k) && arb.arb_is_finite(m->over + k);
     }
     arb.arb_clear(other);
     while (m->length > 1 && arb.arb_is_zero(m->over + m->length - 1))

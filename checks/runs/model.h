@@ -35,8 +35,10 @@ struct model {
 // Models belong to the expansion that made them, and never change.
 struct expansion {
     slong terms, bits;
-    bool rounds_down; // so that an exact sum of zero is -0
-    bool starved;     // a sum cancelled most of the bits
+    bool rounds_down;    // so that an exact sum of zero is -0
+    bool starved;        // a sum cancelled most of the bits
+    bool zeros_met;      // min or max had to choose between the two zeros
+    bool zeros_reversed; // and takes +0 to be the smaller
     GPtrArray *models;
 };
 
