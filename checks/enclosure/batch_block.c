@@ -1,6 +1,7 @@
 // Each loop keeps to one width of lane as far as it can, which is what lets compilers vectorise it.
 #include "checks/enclosure/distance.h"
 #include "checks/enclosure/evidence.h"
+#include "checks/screen/isa_names.h"
 
 // So many lanes go through all passes together, in the first-level cache.
 enum { CHUNK = 128 };
@@ -25,7 +26,7 @@ static void widen_results(const struct enclosure_rules *r, const union lanes *re
 static bool find_misses(struct enclosure_rules r, const struct enclosures *truth, const uint32_t *got,
                         uint32_t *restrict misses) {
     uint32_t any_nan = r.ieee && !r.fixed_nan && !r.keeps_nan_bits;
-    if (!r.nearest_even)
+    if (!r.nearest_even || r.padding)
         return false;
     if (r.integer) {
         for (int i = 0; i < BLOCK; i++)
@@ -40,14 +41,28 @@ static bool find_misses(struct enclosure_rules r, const struct enclosures *truth
         struct narrowing n = {f64_of((uint64_t)(1023 - 126 - r.least_exponent) << 52), 23 - r.fraction_bits,
                               (uint32_t)__builtin_ctz(r.sign), r.largest + 1, any_nan};
         for (int i = 0; i < BLOCK; i++)
-            misses[i] = narrow_misses(n, truth->low[i], truth->high[i], got[i] >> r.padding);
+            misses[i] = narrow_misses(n, truth->low[i], truth->high[i], got[i]);
     } else {
         return false;
     }
     if (r.clamps || !r.ieee)
         for (int i = 0; i < BLOCK; i++)
-            misses[i] |= !is_left_alone(r, got[i] >> r.padding);
+            misses[i] |= !is_left_alone(r, got[i]);
     return true;
+}
+
+// The product gathers the lowest bits of eight bytes in its top byte.
+static uint64_t mask_of_64(const uint32_t *misses) {
+    union {
+        uint8_t bytes[64];
+        uint64_t words[8];
+    } flags;
+    uint64_t mask = 0;
+    for (int i = 0; i < 64; i++)
+        flags.bytes[i] = misses[i] != 0;
+    for (int i = 0; i < 8; i++)
+        mask |= flags.words[i] * 0x0102040810204080u >> 56 << 8 * i;
+    return mask;
 }
 
 static void gather(const struct enclosure_rules *r, const struct enclosures *truth,
@@ -58,7 +73,7 @@ static void gather(const struct enclosure_rules *r, const struct enclosures *tru
         widen_results(r, results, b->got);
     bool tested = find_misses(*r, truth, got, misses);
     for (int i = 0; i < BLOCK; i++)
-        count += misses[i];
+        count += misses[i] != 0;
     if (!tested || count > BLOCK / 2) {
         widen_results(r, results, b->got);
         for (uint32_t i = 0; i < BLOCK; i++)
@@ -69,12 +84,9 @@ static void gather(const struct enclosure_rules *r, const struct enclosures *tru
     }
     b->truth = &b->gathered;
     b->count = count;
-    for (uint32_t start = 0, n = 0; n < count; start += 32) {
-        uint32_t mask = 0;
-        for (uint32_t k = 0; k < 32; k++)
-            mask |= misses[start + k] << k;
-        for (; mask; mask &= mask - 1, n++) {
-            uint32_t i = start + (uint32_t)__builtin_ctz(mask);
+    for (uint32_t start = 0, n = 0; n < count; start += 64) {
+        for (uint64_t mask = mask_of_64(misses + start); mask; mask &= mask - 1, n++) {
+            uint32_t i = start + (uint32_t)__builtin_ctzll(mask);
             b->lane[n] = i;
             b->got[n] = got[i];
             b->gathered.low[n] = truth->low[i];
@@ -85,7 +97,7 @@ static void gather(const struct enclosure_rules *r, const struct enclosures *tru
 
 struct chunk {
     _Alignas(64) uint32_t near[CHUNK], far[CHUNK], flags[CHUNK], want[CHUNK], unsure[CHUNK];
-    uint32_t evidence[CHUNK], bound[CHUNK];
+    uint32_t got[CHUNK], evidence[CHUNK], bound[CHUNK]; // the first is without padding
     double low[CHUNK], high[CHUNK], allowed_low[CHUNK], allowed_high[CHUNK], steps_share[CHUNK];
     size_t start, count;
 };
@@ -180,7 +192,7 @@ static void measure_plainly(struct enclosure_rules r, const double *low, const d
     double per_bound = r.ulp > 0 ? 1 / r.ulp : 0;
     uint32_t bounded = mask_if(r.ulp > 0);
     for (size_t i = 0, k = c->start; i < c->count; i++, k++) {
-        uint64_t got = b->got[k] >> r.padding;
+        uint64_t got = c->got[i];
         struct distance d = distance_of(r, (struct interval_ends){low[i], high[i]}, value_of_code(r, got));
         int64_t seen = bound_evidence_of(d, (struct interval_ends){r.ulp, r.ulp});
         c->bound[i] = (uint32_t)(seen | (d.most > 0 ? FOUND_DISTANCE : 0)) & (bounded | FOUND_DISTANCE);
@@ -199,10 +211,9 @@ static void find_allowed(struct enclosure_rules r, const double *low, const doub
     double least_normal = f64_of((uint64_t)(r.least_exponent + 1023) << 52),
            per_step = r.steps > 0 ? 1 / r.steps : __builtin_inf();
     for (size_t i = 0, k = c->start; i < c->count; i++, k++) {
-        uint32_t got = b->got[k] >> r.padding, g = got & ~r.sign, w = c->want[i] & ~r.sign;
+        uint32_t got = c->got[i], g = got & ~r.sign, w = c->want[i] & ~r.sign;
         uint32_t steps = (got ^ c->want[i]) & r.sign ? g + w : g > w ? g - w : w - g;
-        uint32_t special =
-            ((b->given[k] & GIVEN_SPECIAL_OPERAND) != 0) & (((c->near[i] | c->flags[i]) & 1) == 0);
+        uint32_t special = b->given[k] / GIVEN_SPECIAL_OPERAND & ~(c->near[i] | c->flags[i]) & 1;
         c->far[i] = steps;
         c->bound[i] = special | found_if(b->given[k] & GIVEN_NO_BOUND, 3);
     }
@@ -228,7 +239,7 @@ static void measure(struct enclosure_rules r, const double *low, const double *h
                     struct batch *restrict b) {
     find_allowed(r, low, high, c, b);
     for (size_t i = 0, k = c->start; i < c->count; i++, k++) {
-        uint64_t got = b->got[k] >> r.padding;
+        uint64_t got = c->got[i];
         struct distance d = distance_of(r, (struct interval_ends){low[i], high[i]}, value_of_code(r, got));
         struct interval_ends allowed = {c->allowed_low[i], c->allowed_high[i]};
         double steps_share = c->steps_share[i];
@@ -248,6 +259,8 @@ static void measure(struct enclosure_rules r, const double *low, const double *h
 
 static void find_floats(struct enclosure_rules r, struct chunk *restrict c, struct batch *restrict b) {
     const double *low = b->truth->low + c->start, *high = b->truth->high + c->start;
+    for (size_t i = 0; i < c->count; i++)
+        c->got[i] = b->got[c->start + i] >> r.padding;
     answer_floats(r, b->truth, c);
     if (r.clamps) {
         take_clamps(r, b->truth, c);
@@ -256,7 +269,7 @@ static void find_floats(struct enclosure_rules r, struct chunk *restrict c, stru
     }
     (b->bounds[0] ? measure : measure_plainly)(r, low, high, c, b);
     for (size_t i = 0, k = c->start; i < c->count; i++, k++) {
-        uint32_t got = b->got[k] >> r.padding, flags = c->flags[i];
+        uint32_t got = c->got[i], flags = c->flags[i];
         uint32_t seen = float_evidence_of(r, (struct place){c->near[i], 0, flags}, got, c->want[i]);
         seen &= c->bound[i] | ~(uint32_t)FOUND_DISTANCE;
         seen |=

@@ -11,45 +11,48 @@ PORTABLE uint32_t found_if(bool condition, uint32_t bits) {
     return condition ? bits : 0;
 }
 
-PORTABLE uint32_t code_is_no_number(struct enclosure_rules r, uint32_t code) {
+// Conditions are masks from here on, since compilers vectorise those more surely than they do truth values.
+PORTABLE uint32_t nan_mask(struct enclosure_rules r, uint32_t code) {
     uint32_t size = code & ~r.sign;
-    return ((size > r.largest) & (size != r.infinity) & (code <= r.all_bits)) |
-           (r.one_zero & (code == r.sign));
+    return mask_if((size > r.largest) & (size != r.infinity) & (code <= r.all_bits)) |
+           (mask_if(code == r.sign) & -r.one_zero);
 }
 
-PORTABLE uint32_t is_same_code(struct enclosure_rules r, uint32_t got, uint32_t want) {
-    return (got == want) | (code_is_no_number(r, got) & code_is_no_number(r, want) & !r.fixed_nan);
+PORTABLE uint32_t same_code_mask(struct enclosure_rules r, uint32_t got, uint32_t want) {
+    return mask_if(got == want) | (nan_mask(r, got) & nan_mask(r, want) & (r.fixed_nan - 1));
 }
 
-// Neither is NaN, and they differ.
+// Neither is NaN, and they differ. A format with one zero has no sign there to get wrong.
 PORTABLE uint32_t number_evidence_of(struct enclosure_rules r, struct place p, uint32_t got, uint32_t want) {
-    uint32_t g = got & ~r.sign, w = want & ~r.sign, code = p.near >> 1;
-    uint32_t infinite = (p.flags & PLACE_INFINITE) != 0, beyond = (code > r.largest) & !infinite;
-    uint32_t negative = r.one_zero & (w == 0) ? (p.flags & PLACE_NEGATIVE) != 0 : want != w,
-             same_sign = (r.one_zero & (g == 0)) | (negative == (got != g));
-    uint32_t rest = (p.near & 1) << 1 | (p.flags & PLACE_STICKY);
-    return CAUSE_BIT(GROSS) |
-           found_if(beyond | (same_sign & ((g > r.largest) | ((w > r.largest) & (g == r.largest)))),
-                    CAUSE_BIT(OVERFLOW)) |
-           found_if((g == 0) & !same_sign, SEEN_WRONG_ZERO | found_if(w == 0, CAUSE_BIT(ZERO_SIGN))) |
-           found_if((g == 0) & (w != 0) & (code >> r.fraction_bits == 0), CAUSE_BIT(RESULT_FLUSHED)) |
-           found_if(same_sign & (rest != 0) & (g - code < 2),
-                    rest == 2 ? CAUSE_BIT(TIE) : CAUSE_BIT(NEIGHBOUR)) |
-           found_if((g != 0) & (g < r.least_kept), SEEN_UNFLUSHED) |
+    uint32_t g = got & ~r.sign, w = want & ~r.sign, code = p.near >> 1, zero = mask_if(g == 0);
+    uint32_t beyond = mask_if(code > r.largest) & mask_if(!(p.flags & PLACE_INFINITE)),
+             sign = w < r.one_zero ? found_if(p.flags & PLACE_NEGATIVE, r.sign) : want & r.sign,
+             same_sign = mask_if(g < r.one_zero) | mask_if(sign == (got & r.sign)),
+             at_the_top = mask_if(g > r.largest) | (mask_if(w > r.largest) & mask_if(g == r.largest)),
+             rest = (p.near & 1) << 1 | (p.flags & PLACE_STICKY);
+    return CAUSE_BIT(GROSS) | ((beyond | (same_sign & at_the_top)) & CAUSE_BIT(OVERFLOW)) |
+           (zero & ~same_sign & (SEEN_WRONG_ZERO | found_if(w == 0, CAUSE_BIT(ZERO_SIGN)))) |
+           (zero & found_if((w != 0) & (code >> r.fraction_bits == 0), CAUSE_BIT(RESULT_FLUSHED))) |
+           (same_sign &
+            found_if((rest != 0) & (g - code < 2), rest == 2 ? CAUSE_BIT(TIE) : CAUSE_BIT(NEIGHBOUR))) |
+           (~zero & found_if(g < r.least_kept, SEEN_UNFLUSHED)) |
            found_if((g <= r.largest) & (code <= r.largest), FOUND_DISTANCE);
 }
 
+// With no infinity, NaN is how a format says overflow. With no NaN either, vendors choose what NaN becomes.
 PORTABLE uint32_t float_evidence_of(struct enclosure_rules r, struct place p, uint32_t got, uint32_t want) {
-    uint32_t got_nan = code_is_no_number(r, got), want_nan = code_is_no_number(r, want);
-    uint32_t nan = got_nan ? (want_nan ? CAUSE_BIT(NAN_PAYLOAD) : CAUSE_BIT(NAN_INVENTED))
-                           : found_if(want_nan, CAUSE_BIT(NAN_LOST));
-    uint32_t without_infinity =
-        p.flags & PLACE_NAN
-            ? found_if(r.lacks_nan, CAUSE_BIT(NAN_LOST) | found_if(!r.fixed_nan, SEEN_EXCUSE))
-            : found_if(!r.ieee & ((p.flags & PLACE_PAST) != 0) & (got_nan != want_nan), CAUSE_BIT(OVERFLOW));
-    uint32_t seen = without_infinity ? without_infinity : nan ? nan : number_evidence_of(r, p, got, want);
-    seen |= found_if(((p.flags & PLACE_NEGATIVE_ZERO) != 0) & (got == r.sign), SEEN_EXCUSE);
-    return seen | found_if(is_same_code(r, got, want), FOUND_EXACT);
+    uint32_t got_nan = nan_mask(r, got), want_nan = nan_mask(r, want),
+             truth_nan = mask_if(p.flags & PLACE_NAN);
+    uint32_t nan = (got_nan & want_nan & CAUSE_BIT(NAN_PAYLOAD)) |
+                   (got_nan & ~want_nan & CAUSE_BIT(NAN_INVENTED)) |
+                   (~got_nan & want_nan & CAUSE_BIT(NAN_LOST));
+    uint32_t no_nan = truth_nan & -r.lacks_nan & (CAUSE_BIT(NAN_LOST) | (1 - r.fixed_nan) * SEEN_EXCUSE),
+             no_infinity = ~truth_nan & (r.ieee - 1) & (got_nan ^ want_nan) &
+                           found_if(p.flags & PLACE_PAST, CAUSE_BIT(OVERFLOW));
+    uint32_t special = no_nan | no_infinity ? no_nan | no_infinity : nan;
+    return special | (mask_if(!special) & number_evidence_of(r, p, got, want)) |
+           (mask_if(p.flags & PLACE_NEGATIVE_ZERO) & found_if(got == r.sign, SEEN_EXCUSE)) |
+           (same_code_mask(r, got, want) & FOUND_EXACT);
 }
 
 // An integer format's halves do not fit in 32 bits, so this works in binary64, where all of it is exact.

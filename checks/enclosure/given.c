@@ -110,7 +110,7 @@ static void add_flushed_inputs(struct enclosure_judge *j) {
             continue;
         uint32_t got = b->got[i] >> r.padding, want = j->answers.want[b->lane[i]], size = want & ~r.sign;
         bool follows = r.integer ? got == want
-                                 : is_same_code(r, got, want) ||
+                                 : same_code_mask(r, got, want) ||
                                        (size && size < least_kept && got == (r.one_zero ? 0 : want & r.sign));
         b->given[i] |= j->answers.unsure[b->lane[i]] ? GIVEN_UNSURE : follows ? CAUSE_BIT(INPUT_FLUSHED) : 0;
     }
@@ -134,7 +134,7 @@ static void add_route(struct enclosure_judge *j) {
     j->task.steps->answer(&j->rules, &j->other_values.ends, b->count, &j->answers);
     for (uint32_t i = 0; i < b->count; i++)
         b->given[i] |= j->answers.unsure[i] ? GIVEN_UNSURE
-                       : is_same_code(j->rules, b->got[i] >> j->rules.padding, j->answers.want[i])
+                       : same_code_mask(j->rules, b->got[i] >> j->rules.padding, j->answers.want[i])
                            ? SEEN_EXCUSE
                            : 0;
 }
@@ -143,7 +143,7 @@ static void add_route(struct enclosure_judge *j) {
 static void refer_signals(struct enclosure_judge *j) {
     struct batch *b = &j->batch;
     for (uint32_t i = 0; i < b->count; i++)
-        if (b->given[i] & GIVEN_SPECIAL_OPERAND && code_is_no_number(j->rules, b->got[i] >> j->rules.padding))
+        if (b->given[i] & GIVEN_SPECIAL_OPERAND && nan_mask(j->rules, b->got[i] >> j->rules.padding))
             b->given[i] |= GIVEN_UNSURE;
 }
 

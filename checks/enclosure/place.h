@@ -49,7 +49,7 @@ PORTABLE struct place place_of(struct enclosure_rules r, double low, double high
             second = (int64_t)(f64_bits(high) & F64_MAGNITUDE);
     int64_t open = low < high ? 1 : 0, near = smaller64(first, second), far = larger64(first, second);
     struct halves inner = halves_of(r, near), outer = halves_of(r, far - open);
-    int64_t negative = (int64_t)(first >= second ? f64_bits(low) : f64_bits(high)) < 0 ? PLACE_NEGATIVE : 0;
+    int64_t negative = (int64_t)(f64_bits(low + high) >> 60 & PLACE_NEGATIVE);
     int64_t flags = open | (inner.rest ? PLACE_STICKY : 0) | negative |
                     (near > (int64_t)F64_INFINITY ? PLACE_NAN : 0) |
                     (near == (int64_t)F64_INFINITY ? PLACE_INFINITE : 0) |

@@ -1,5 +1,6 @@
 // The quick half: which results are plainly exact. It serves rounding to nearest even, and says no when in
-// doubt. Rounding is monotonic, so a code that both ends round to is right for all between them.
+// doubt. A miss is any value but 0. Rounding is monotonic, so a code that both ends round to is right for all
+// between them.
 #pragma once
 #include "checks/enclosure/batch.h"
 
@@ -23,11 +24,11 @@ PORTABLE uint32_t narrow_misses(struct narrowing n, double low, double high, uin
     int32_t least = (int32_t)(((uint32_t)smaller(first, second) + half - 1) >> n.shift),
             most = (int32_t)(((uint32_t)larger(first, second) + half) >> n.shift);
     uint32_t sign = got >> n.sign_shift;
-    uint32_t numbers = ((uint32_t)smaller(least, (int32_t)n.top) == size) &
-                       ((uint32_t)smaller(most, (int32_t)n.top) == size) & (below >> 31 == sign) &
-                       (above >> 31 == sign);
-    uint32_t nans = (size > n.top) & (sign < 2) & n.any_nan;
-    return !(first > 0x7f800000 ? nans : numbers);
+    uint32_t for_number = ((uint32_t)smaller(least, (int32_t)n.top) ^ size) |
+                          ((uint32_t)smaller(most, (int32_t)n.top) ^ size) | (below >> 31 ^ sign) |
+                          (above >> 31 ^ sign);
+    uint32_t for_nan = (size > n.top ? 1 - n.any_nan : 1) | sign >> 1;
+    return first > 0x7f800000 ? for_nan : for_number;
 }
 
 PORTABLE uint32_t integer_misses(double low, double high, double got) {

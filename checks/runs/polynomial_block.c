@@ -1,5 +1,6 @@
 // Built once for each instruction set. fit.c bounds the rounding errors of exactly these steps.
 #include "checks/runs/polynomial.h"
+#include "checks/screen/isa_names.h"
 
 // Fusing only leaves a rounding out.
 PORTABLE double multiply_add(double a, double b, double c) {

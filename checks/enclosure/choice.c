@@ -1,0 +1,24 @@
+#include "checks/enclosure/choice.h"
+
+// The vector code knows integers of up to 32 bits, and signed floats that have a fraction and no wider range
+// than binary32.
+static bool can_hold_results(struct encoding e) {
+    if (e.width > 32 || e.kind == KIND_COMPLEX)
+        return false;
+    return e.kind != KIND_FLOAT || (has_sign_bit(e) && e.fraction_bits && !e.top_infinity);
+}
+
+// Conversions to narrow formats have screens of their own, or are samples by design.
+static bool gives_a_real_value(const struct check *check) {
+    enum operation_kind kind = check->op->kind;
+    return kind == OPERATION_FUNCTION || kind == OPERATION_ARITHMETIC ||
+           (kind == OPERATION_CONVERT && !format_is_narrow(check->format) &&
+            !format_is_narrow(operand_format(check, 0)));
+}
+
+bool check_is_enclosed(const struct check *check) {
+    struct encoding operand = operand_encoding(check, 0);
+    return gives_a_real_value(check) && can_hold_results(check->format->encoding) &&
+           check->contract.round < ROUNDING_COUNT && operation_arity(check->op) == 1 && operand.width == 32 &&
+           !operand.padding;
+}
