@@ -1,9 +1,22 @@
 #include "checks/error_map.h"
+#include "checks/enclosure/rank.h"
 #include "formats/real.h"
 #include <math.h>
 
 void reach_merge(struct reach *into, struct reach from) {
     *into = (struct reach){MAX(into->below, from.below), MAX(into->above, from.above)};
+}
+
+void failing_codes_add(struct failing_codes *codes, uint32_t cell, uint32_t first, uint32_t last,
+                       uint32_t count) {
+    reach_merge(&codes->cells[cell], (struct reach){~first, last});
+    codes->count += count;
+}
+
+void failing_codes_merge(struct failing_codes *into, const struct failing_codes *from) {
+    into->count += from->count;
+    for (size_t i = 0; i < G_N_ELEMENTS(into->cells); i++)
+        reach_merge(&into->cells[i], from->cells[i]);
 }
 
 void error_map_reach(struct error_map *error_map, struct encoding operand, uint32_t arity, int cause,
@@ -24,6 +37,8 @@ void error_map_place(struct error_map *error_map, struct encoding operand, uint3
     error_map->sketch[hash % SKETCH_SLOTS] = MAX(error_map->sketch[hash % SKETCH_SLOTS], sketch_rank(hash));
     error_map->cell_digests[cell] += cell_digest_of(r.index, r.got);
     error_map_reach(error_map, operand, arity, bin_of(r.verdict), r.x);
+    if (arity == 1)
+        failing_codes_add(&error_map->failing_codes, cell, (uint32_t)r.x.a, (uint32_t)r.x.a, 1);
 }
 
 void error_map_add(struct error_map *error_map, struct encoding operand, uint32_t arity, struct inexact r) {
@@ -33,7 +48,7 @@ void error_map_add(struct error_map *error_map, struct encoding operand, uint32_
     if (arity == 1)
         error_map->worst[cell] = MAX(error_map->worst[cell], r.error_size);
     uint16_t term = digest_term(digest_salt(r.index % DIGEST_RUN), (uint16_t)r.got);
-    error_map->digest += run_weight(r.index) * (term + DIGEST_PRESENCE + (r.got >> 16) * 0x9e3779b97f4a7c15u);
+    error_map->digest += run_weight(r.index) * (term + DIGEST_PRESENCE + (r.got >> 16) * DIGEST_HIGH_WEIGHT);
 }
 
 static bool maps_own_codes(const struct domain *d) {
@@ -54,6 +69,7 @@ void error_map_add_input(struct error_map *error_map, const struct domain *d, st
 
 void error_map_merge(struct error_map *into, const struct error_map *from, uint64_t weight) {
     into->digest += from->digest * weight;
+    failing_codes_merge(&into->failing_codes, &from->failing_codes);
     for (int i = 0; i < CAUSE_COUNT * REACHES; i++)
         reach_merge(&into->reaches[i / REACHES][i % REACHES], from->reaches[i / REACHES][i % REACHES]);
     for (int i = 0; i < ERROR_BUCKETS; i++)
@@ -68,8 +84,9 @@ void error_map_merge(struct error_map *into, const struct error_map *from, uint6
         into->worst[i] = MAX(into->worst[i], from->worst[i]);
 }
 
+// Through its rank, which a screen can be sure of.
 uint16_t size_of_error(double ulps) {
-    int64_t size = (int64_t)(f64_bits(ulps) >> 45) - ((1023 - 127) << 7);
+    int64_t size = (int64_t)(f64_bits(error_of_rank(rank_of_error(ulps))) >> 45) - ((1023 - 127) << 7);
     return ulps > 0 ? (uint16_t)CLAMP(size, 1, UINT16_MAX) : 0;
 }
 

@@ -1,12 +1,11 @@
 #include "record/ranges.h"
-#include "checks/domain.h"
 #include "checks/family.h"
 #include "formats/real.h"
 
 // Conversions with vector screens do not gather it.
 bool row_locates_failures(const struct row *row) {
     const struct check *check = &row->check;
-    return !check_has_cases(check) && operation_arity(check->op) == 1 &&
+    return !check_has_cases(check) && !check->against && operation_arity(check->op) == 1 &&
            operand_encoding(check, 0).width <= 32 && check_screen(check) == SCREEN_NONE &&
            (row->exhaustive || row->progress.whole_exhaustive) && row->outcome.failing_codes.count;
 }

@@ -6,8 +6,10 @@
 #include "record/scale_rule.h"
 #include "record/severity.h"
 #include "reports/blocks.h"
+#include "formats/real.h"
 #include "reports/files.h"
 #include "reports/markup.h"
+#include "reports/ranges.h"
 #include <inttypes.h>
 #include <jansson.h>
 #include <math.h>
@@ -89,6 +91,33 @@ static double error_level(uint64_t size) {
     return 30 + ceil(power <= 8 ? 2 * power : 16 + (power - 8) / 5);
 }
 
+// On the plot's axis, in binades from zero.
+static json_t *position_json(struct encoding e, uint64_t code) {
+    double value = real_value(real_decode(e, code)), size = fabs(value),
+           least = e.kind == KIND_FLOAT ? ldexp(1, least_exponent(e)) : 1;
+    double within = !isfinite(size) ? 0 : size < least ? size / least : ldexp(size, -ilogb(size)) - 1;
+    return json_real(copysign(binade_of(e, code) + within, value));
+}
+
+// Where the worst result lies, the bound if it is a constant in ulps, and the ranges in which the contract
+// holds.
+static void add_landmarks(json_t *plot, const struct row *row, struct encoding e) {
+    const struct witness *w = worst_witness(&row->outcome);
+    struct holding_ranges holding = row_holding_ranges(row);
+    json_t *ranges = json_array();
+    for (const struct input_range *r = holding.ranges; r < holding.ranges + holding.count; r++)
+        json_array_append_new(ranges, json_pack("[oo]", position_json(e, r->low), position_json(e, r->high)));
+    json_object_set_new(plot, "holds", ranges);
+    if (w)
+        json_object_set_new(plot, "worst",
+                            json_pack("[of]",
+                                      position_json(e, lane_of(operand_shape(&row->check, 0), w->operands.a,
+                                                               (uint32_t)w->lane)),
+                                      MIN(MAX(error_level(size_of_error(w->error)), 1), 60)));
+    if (row->check.contract.ulp > 0)
+        json_object_set_new(plot, "bound", json_real(error_level(size_of_error(row->check.contract.ulp))));
+}
+
 static json_t *plot_json(const struct row *row) {
     const struct outcome *o = &row->outcome;
     struct domain domain = check_domain(&row->check, 0);
@@ -107,6 +136,8 @@ static json_t *plot_json(const struct row *row) {
                         levels_json(o->worst_sizes, 2 * binades, BINADES, binades, error_level))
             : json_pack("{s:o, s:i}", "map", levels_json(o->map, side * side, MAP_SIDE, side, count_level),
                         "step", (int)binades_per_cell(e)));
+    if (witness_operand_count(&row->check) == 1)
+        add_landmarks(plot, row, e);
     return plot;
 }
 
@@ -142,6 +173,8 @@ static json_t *details_json(const struct row *row) {
                            check_block(&row->check)       ? block_plot_json(row)
                            : check_has_cases(&row->check) ? json_null()
                                                           : plot_json(row)));
+    json_object_update_new(details, json_pack("{s:o, s:o}", "worst", taken(worst_text(row)), "holds for",
+                                              taken(holding_text(row, MOST_RANGES))));
     return details;
 }
 

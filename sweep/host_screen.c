@@ -1,5 +1,7 @@
-// The screens of a CPU: vector code, and a table of MPFR's answers. Both take a block at a time, on every
-// thread that the source allows.
+// The screens of a CPU: vector code, a table of MPFR's answers, and enclosures. Each takes a block at a time,
+// on every thread that the source allows.
+#include "checks/enclosure/choice.h"
+#include "checks/enclosure/judge.h"
 #include "checks/fault_model.h"
 #include "checks/screen/isa.h"
 #include "support/parallel.h"
@@ -18,6 +20,7 @@ struct workspace {
     bool mapped;    // most sweeps are clean, and never clear or merge an error map
     bool dirty;     // the last block was not all exact, so this one probably is not either
     uint32_t *room; // for a claim's results
+    struct enclosure_judge *by_enclosures;
     GError *error;
 };
 
@@ -27,6 +30,7 @@ struct host_screen {
     struct screen screen;
     struct instruction_set isa;
     void (*judge_block)(const struct host_sweep *, uint64_t start, struct workspace *);
+    struct encloser *encloser; // its own, if it judges by one
 };
 
 struct host_sweep {
@@ -49,7 +53,8 @@ static void take_sample(struct audit *audit, uint64_t start, const struct worksp
     }
 }
 
-static struct error_map *error_map_of(struct workspace *w) {
+static struct error_map *error_map_of(void *workspace) {
+    struct workspace *w = workspace;
     if (!w->mapped) {
         memset(&w->error_map, 0, sizeof w->error_map);
         memset(&w->memo, 0, sizeof w->memo);
@@ -113,6 +118,17 @@ static void screen_by_vectors(const struct host_sweep *h, uint64_t start, struct
         take_sample(h->evidence->audit, start, w);
 }
 
+static void screen_by_enclosures(const struct host_sweep *h, uint64_t start, struct workspace *w) {
+    static const struct batch_steps *const steps[] = EACH_ISA(&batch_steps);
+    const struct evidence *evidence = h->evidence;
+    if (!w->by_enclosures)
+        w->by_enclosures = enclosure_judge_new(
+            (struct enclosure_task){h->host->encloser, steps[h->isa.index], h->sweep->check, h->sweep->space,
+                                    h->host->screen.fault_model, evidence->detailed, &w->tally,
+                                    evidence->audit, evidence->error_map ? error_map_of : NULL, w});
+    enclosure_judge_block(w->by_enclosures, start, &w->block);
+}
+
 static void screen_claim(void *context, int thread, uint64_t claim) {
     const struct host_sweep *h = context;
     struct workspace *w = &h->workspaces[thread];
@@ -150,6 +166,7 @@ static bool judge_claims(struct screen *screen, const struct sweep *sweep, struc
         w->tally = (struct tally){.failures = evidence->tally.failures};
         w->dirty = w->mapped = false;
         w->room = sweep->source->fill_block ? NULL : g_aligned_alloc(CLAIM, sizeof *w->room, 64);
+        w->by_enclosures = NULL;
         w->error = NULL;
     }
     if (claims && sweep->source->starts_alone) {
@@ -160,6 +177,7 @@ static bool judge_claims(struct screen *screen, const struct sweep *sweep, struc
     parallel_for(threads, claims - h.first_claim, screen_claim, &h);
     bool judged = true;
     for (struct workspace *w = h.workspaces; w < h.workspaces + threads; w++) {
+        g_clear_pointer(&w->by_enclosures, enclosure_judge_finish);
         tally_merge(&evidence->tally, &w->tally, 0);
         if (w->mapped && evidence->error_map)
             error_map_merge(evidence->error_map, &w->error_map, 1);
@@ -195,5 +213,27 @@ struct screen *table_screen_open(const struct sweep *sweep, uint32_t fault_model
                                 : NULL;
     if (screen)
         screen->table = table_new(&check);
+    return screen;
+}
+
+static void close_enclosures(struct screen *screen) {
+    struct encloser *encloser = ((struct host_screen *)screen)->encloser;
+    if (encloser)
+        encloser->free(encloser);
+}
+
+struct screen *enclosure_screen_open(const struct sweep *sweep, uint32_t fault_model, GError **error) {
+    struct check check = fault_model ? fault_model_check(sweep->check, fault_model) : *sweep->check;
+    if (!check_is_enclosed(&check) || !enclosure_judge_knows(fault_model))
+        return NULL;
+    struct screen *screen = open_host_screen((struct host_screen){.judge_block = screen_by_enclosures}, sweep,
+                                             fault_model, error);
+    struct host_screen *host = (struct host_screen *)screen;
+    if (!host)
+        return NULL;
+    screen->close = close_enclosures;
+    host->encloser = encloser_new(&check, host->isa.index);
+    if (!host->encloser)
+        g_clear_pointer(&screen, screen_free);
     return screen;
 }

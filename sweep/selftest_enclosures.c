@@ -1,5 +1,6 @@
 #include "sweep/selftest_enclosures.h"
 #include "checks/enclosure/choice.h"
+#include "checks/enclosure/rank.h"
 #include "checks/error_map.h"
 #include "checks/oracle.h"
 #include "support/parallel.h"

@@ -1,4 +1,7 @@
 #include "checks/enclosure/choice.h"
+#include "checks/interval/encloser.h"
+#include "checks/runs/encloser.h"
+#include "checks/screen/isa_names.h"
 
 // The vector code knows integers of up to 32 bits, and signed floats that have a fraction and no wider range
 // than binary32.
@@ -18,7 +21,13 @@ static bool gives_a_real_value(const struct check *check) {
 
 bool check_is_enclosed(const struct check *check) {
     struct encoding operand = operand_encoding(check, 0);
-    return gives_a_real_value(check) && can_hold_results(check->format->encoding) &&
-           check->contract.round < ROUNDING_COUNT && operation_arity(check->op) == 1 && operand.width == 32 &&
-           !operand.padding;
+    return gives_a_real_value(check) && !check->op->unstated && check_screen(check) == SCREEN_NONE &&
+           can_hold_results(check->format->encoding) && check->contract.round < ROUNDING_COUNT &&
+           operation_arity(check->op) == 1 && operand.width == 32 && !operand.padding;
+}
+
+struct encloser *encloser_new(const struct check *check, int isa) {
+    static polynomial_function *const evaluators[] = EACH_ISA(polynomial_enclose);
+    struct encloser *intervals = interval_encloser_new(check);
+    return intervals ? run_encloser_new(check, evaluators[isa], intervals) : NULL;
 }

@@ -44,26 +44,41 @@ static struct champion champion_of(struct enclosure_judge *j, const struct ranks
     return best;
 }
 
-static void challenge(struct enclosure_judge *j, struct champion *champion, const struct ranks *ranks,
-                      const uint32_t top[2], double worst_so_far) {
-    struct champion best = champion_of(j, ranks, top, MAX(champion->rank + 1, rank_of_error(worst_so_far)));
-    *champion = best.rank ? best : *champion;
+static void challenge(struct enclosure_judge *j, struct contest *contest, const struct ranks *ranks,
+                      const uint32_t top[2]) {
+    struct champion best = champion_of(j, ranks, top, MAX(contest->of_tile.rank + 1, contest->waiting.rank));
+    contest->of_tile = best.rank ? best : contest->of_tile;
 }
 
-void count_champions(struct enclosure_judge *j) {
+static void measure(struct enclosure_judge *j, bool error, bool share) {
     struct tally *tally = j->task.tally;
-    struct indexed_result worst = j->worst_error.result, most_used = j->worst_share.result;
+    struct indexed_result worst = j->worst_error.waiting.result, most_used = j->worst_share.waiting.result;
     struct judgement found = {0};
-    if (j->worst_error.rank) {
+    if (error) {
         found = judge_input(&j->check, j->task.space, worst.index, worst.got);
         tally_worst(tally, found.error, worst);
     }
-    if (j->worst_share.rank) {
-        if (!j->worst_error.rank || most_used.index != worst.index)
-            found = judge_input(&j->check, j->task.space, most_used.index, most_used.got);
-        tally->bound_used = MAX(tally->bound_used, found.bound_used);
-    }
-    j->worst_error = j->worst_share = (struct champion){0};
+    if (share && (!error || most_used.index != worst.index))
+        found = judge_input(&j->check, j->task.space, most_used.index, most_used.got);
+    tally->bound_used = MAX(tally->bound_used, share ? found.bound_used : 0);
+}
+
+static bool is_tied(const struct contest *contest) {
+    return contest->of_tile.rank && contest->of_tile.rank == contest->waiting.rank;
+}
+
+static void advance(struct contest *contest) {
+    *contest = (struct contest){.waiting = contest->of_tile.rank ? contest->of_tile : contest->waiting};
+}
+
+void end_tile(struct enclosure_judge *j) {
+    measure(j, is_tied(&j->worst_error), is_tied(&j->worst_share));
+    advance(&j->worst_error);
+    advance(&j->worst_share);
+}
+
+void measure_champions(struct enclosure_judge *j) {
+    measure(j, j->worst_error.waiting.rank, j->worst_share.waiting.rank);
 }
 
 static struct operands operands_at(const struct enclosure_judge *j, uint32_t lane) {
@@ -103,6 +118,18 @@ static void add_reaches(const struct enclosure_judge *j, int cause, struct error
         last--;
     error_map_reach(error_map, d->operand, d->arity, cause, operands_at(j, b->lane[first]));
     error_map_reach(error_map, d->operand, d->arity, cause, operands_at(j, b->lane[last]));
+}
+
+static void add_failing_codes(const struct enclosure_judge *j, uint32_t count, struct error_map *error_map) {
+    const struct batch *b = &j->batch;
+    uint32_t first = 0, last = b->count - 1;
+    while (b->verdict[first] - 1 >= VERDICT_WITHIN - 1)
+        first++;
+    while (b->verdict[last] - 1 >= VERDICT_WITHIN - 1)
+        last--;
+    struct operands low = operands_at(j, b->lane[first]), high = operands_at(j, b->lane[last]);
+    failing_codes_add(&error_map->failing_codes, cell_of(j->task.space->domain.operand, 1, low),
+                      (uint32_t)low.a, (uint32_t)high.a, count);
 }
 
 static uint32_t first_from_lane(const struct batch *b, uint32_t lane) {
@@ -160,7 +187,7 @@ static bool lies_in_whole_cells(const struct enclosure_judge *j) {
 static void map_batch(struct enclosure_judge *j, const struct batch_summary *s) {
     struct error_map *error_map = j->task.error_map(j->task.error_map_owner);
     const struct domain *d = &j->task.space->domain;
-    bool any_fail = false;
+    uint32_t failing = 0;
     if (!lies_in_whole_cells(j)) {
         map_each(j, error_map);
         return;
@@ -168,11 +195,13 @@ static void map_batch(struct enclosure_judge *j, const struct batch_summary *s) 
     for (int cause = 0; cause < CAUSE_COUNT; cause++)
         if (s->counts[cause]) {
             add_reaches(j, cause, error_map);
-            any_fail = true;
+            failing += s->counts[cause];
         }
+    if (failing && d->arity == 1)
+        add_failing_codes(j, failing, error_map);
     if (!j->task.detailed)
         return;
-    add_cells(j, any_fail, error_map);
+    add_cells(j, failing, error_map);
     add_histogram(j, s, error_map);
     if (d->arity == 1)
         add_worst_size(j, s, &error_map->worst[cell_of(d->operand, 1, operands_at(j, 0))]);
@@ -190,8 +219,8 @@ void count_batch(struct enclosure_judge *j) {
             tally->counts[bin] += s.counts[bin];
             keep_witnesses(j, bin);
         }
-    challenge(j, &j->worst_error, &j->batch.error, s.worst_error, tally->worst_error);
-    challenge(j, &j->worst_share, &j->batch.share, s.worst_share, tally->bound_used);
+    challenge(j, &j->worst_error, &j->batch.error, s.worst_error);
+    challenge(j, &j->worst_share, &j->batch.share, s.worst_share);
     if (j->task.error_map)
         map_batch(j, &s);
 }

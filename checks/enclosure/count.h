@@ -4,5 +4,6 @@
 
 void count_batch(struct enclosure_judge *j);
 
-// The reference measures the tile's champions, and they meet those of other tiles.
-void count_champions(struct enclosure_judge *j);
+// The reference measures each tile's champions, unless a later tile's outrank them first.
+void end_tile(struct enclosure_judge *j);
+void measure_champions(struct enclosure_judge *j);

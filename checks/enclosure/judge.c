@@ -16,7 +16,12 @@ struct enclosure_judge *enclosure_judge_new(struct enclosure_task task) {
     return j;
 }
 
-void enclosure_judge_free(struct enclosure_judge *j) {
+bool enclosure_judge_knows(uint32_t fault_model) {
+    return !(fault_model & (1 << TRAIT_THROUGH_F64 | 1 << TRAIT_UNFUSED));
+}
+
+void enclosure_judge_finish(struct enclosure_judge *j) {
+    measure_champions(j);
     j->task.encloser->scratch_free(j->scratch);
     g_clear_pointer(&j->bounds, bound_enclosures_free);
     g_aligned_free(j);
@@ -54,7 +59,7 @@ static void settle_lane(struct enclosure_judge *j, uint32_t i) {
         return;
     }
     struct judgement found = ask_reference(j, i);
-    b->verdict[i] = found.verdict;
+    b->verdict[i] = found.verdict & (CAUSE_BITS | VERDICT_WITHIN);
     b->error.low[i] = b->error.high[i] = rank_of_error(found.error);
     b->share.low[i] = b->share.high[i] = rank_of_error(found.bound_used);
 }
@@ -174,5 +179,5 @@ void enclosure_judge_block(struct enclosure_judge *j, uint64_t start, struct blo
     if (j->task.audit)
         take_sample(j);
     if ((start + BLOCK) % TILE == 0)
-        count_champions(j);
+        end_tile(j);
 }

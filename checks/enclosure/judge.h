@@ -18,8 +18,13 @@ struct enclosure_task {
     void *error_map_owner;
 };
 
+// Whether it can count a fault model's matches.
+bool enclosure_judge_knows(uint32_t fault_model);
+
 struct enclosure_judge *enclosure_judge_new(struct enclosure_task task);
-void enclosure_judge_free(struct enclosure_judge *judge);
+
+// Completes the tally, and frees the judge.
+void enclosure_judge_finish(struct enclosure_judge *judge);
 
 // A judge takes whole tiles, and their blocks in rising order.
 void enclosure_judge_block(struct enclosure_judge *judge, uint64_t start, struct block *block);

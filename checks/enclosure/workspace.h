@@ -8,6 +8,10 @@ struct champion {
     struct indexed_result result;
 };
 
+struct contest {
+    struct champion of_tile, waiting; // the second is an earlier tile's, and has not been measured
+};
+
 // A block whose true values are all alike, and whose results are.
 struct lone_result {
     uint64_t low, high, got, is_set;
@@ -24,7 +28,7 @@ struct enclosure_judge {
     struct enclosure_rules rules;
     void *scratch;
     struct bound_enclosures *bounds; // NULL where a constant ulp is the only bound
-    struct champion worst_error, worst_share;
+    struct contest worst_error, worst_share;
     struct lone_result last_exact;
 
     // Of the block in hand. `operands` are as the contract reads them.

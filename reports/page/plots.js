@@ -43,7 +43,7 @@ function errorPlot(plot) {
   const [counts, errors] = [levels(plot.counts), levels(plot.errors)];
   const binades = counts.length / 2, [left, width, height] = [56, 512, 160], cell = width / counts.length;
   const measured = errors.filter(Boolean);
-  const [low, high] = [Math.min(26, ...measured) - 1, Math.max(31, ...measured) + 1];
+  const [low, high] = [Math.min(26, ...measured) - 1, Math.max(31, ...measured, plot.bound ?? 0) + 1];
   const y = (level) => 8 + (height * (high - level)) / (high - low);
   const x = (i) => left + cell * (i < binades ? binades + i : 2 * binades - 1 - i);
   const parts = [svg("rect", { x: left, y: 8, width, height, class: "frame" }), label(left - 6, height + 23, "end", "found")];
@@ -55,12 +55,22 @@ function errorPlot(plot) {
     if (errors[i]) parts.push(svg("rect", { ...mark, y: y(errors[i]) - 2, height: 4 }));
     if (count) parts.push(svg("rect", { ...mark, y: height + 14, height: 10 }));
   });
+  const along = (position) => left + cell * (binades + position), shift = plot.holds.length ? 14 : 0;
+  if (plot.bound > low)
+    parts.push(svg("path", { d: `M${left} ${y(plot.bound)}h${width}`, class: "bound" }), label(left + width + 4, y(plot.bound) + 4, "start", "bound"));
+  if (plot.worst) {
+    const [across, up] = [along(plot.worst[0]), y(Math.max(plot.worst[1], low))], early = across < left + width / 2;
+    parts.push(svg("circle", { cx: across, cy: up, r: 6, class: "worst" }), label(across + (early ? 10 : -10), up - 4, early ? "start" : "end", "worst"));
+  }
+  if (shift) parts.push(label(left - 6, height + 37, "end", "holds"));
+  for (const [from, to] of plot.holds)
+    parts.push(svg("rect", { x: along(from), y: height + 28, width: Math.max(along(to) - along(from), 1), height: 10, class: "mark", opacity: 0.45 }));
   for (const binade of [0, binades >> 2, (binades >> 1) - 1, (3 * binades) >> 2, binades - 1])
     for (const negative of binade ? [0, 1] : [0]) {
       const name = (negative ? "−" : "") + binadeName(plot, binade, binades);
-      parts.push(label(x(binade + negative * binades) + negative * cell, height + 40, "middle", name));
+      parts.push(label(x(binade + negative * binades) + negative * cell, height + 40 + shift, "middle", name));
     }
-  return figure(`Worst error in ulps against the input, and where ${plot.of} results were found`, 590, 205, parts);
+  return figure(`Worst error in ulps against the input, and where ${plot.of} results were found`, 615, 205 + shift, parts);
 }
 
 function heatMap(plot) {
