@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { TILES = 3, TILES_IN_FULL = 1 << 10 };
+enum { TILES = 4, TILES_IN_FULL = 1 << 10 };
 
 // Between them they meet polynomials, anchors, constant stretches, interval arithmetic and each kind of
 // result.
@@ -140,12 +140,13 @@ bool selftest_enclosed_tile(struct selftest *test, struct screen *screen, const 
                 check->op->name, TILE, start);
 }
 
-static uint64_t tiles_of(const struct selftest *test) {
-    return test->full ? TILES_IN_FULL : TILES;
+// The modes differ only in a table.
+static uint64_t tiles_of(const struct selftest *test, const struct check *check) {
+    return test->full ? TILES_IN_FULL : check->contract.round == ROUND_EVEN ? TILES : 1;
 }
 
-uint64_t selftest_enclosed_inputs(const struct selftest *test) {
-    return tiles_of(test) * TILE;
+uint64_t selftest_enclosed_inputs(const struct selftest *test, const struct check *check) {
+    return tiles_of(test, check) * TILE;
 }
 
 // Most codes of binary32 are huge or tiny, so every other tile is drawn from between 2^-8 and 2^8.
@@ -160,8 +161,8 @@ bool selftest_enclosures(struct selftest *test, const struct check *check, GErro
     struct space space = check_space(check, DEPTH_STANDARD, test->seed);
     struct replay none = replay_of(NULL, 0);
     g_autoptr(Screen) screen = test->open_screen(&(struct sweep){check, &none.source, {1}, &space}, 0, error);
-    for (uint64_t i = 0; screen && i < tiles_of(test); i++) {
-        uint64_t number = g_str_hash(check->op->name) + check->contract.round * tiles_of(test) + i;
+    for (uint64_t i = 0; screen && i < tiles_of(test, check); i++) {
+        uint64_t number = g_str_hash(check->op->name) + check->contract.round * (TILES + 1ul) + i;
         struct check varied = selftest_contract(check, number + test->seed);
         if (!selftest_enclosed_tile(test, screen, &varied, &space, draw_tile(&space, test->seed, number),
                                     error))

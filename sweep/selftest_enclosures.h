@@ -5,7 +5,7 @@
 // Appends a struct check for each of the functions that selftest tries, in each rounding mode.
 void selftest_add_enclosed_checks(GArray *checks);
 
-uint64_t selftest_enclosed_inputs(const struct selftest *test);
+uint64_t selftest_enclosed_inputs(const struct selftest *test, const struct check *check);
 bool selftest_enclosures(struct selftest *test, const struct check *check, GError **error);
 
 // One tile, of which some results are right and others wrong in many ways. All evidence must be the
