@@ -1,6 +1,6 @@
 // Holds the screen that judges by enclosures against the reference, on whole tiles.
 #pragma once
-#include "sweep/selftest.h"
+#include "sweep/selftest_tools.h"
 
 // Appends a struct check for each of the functions that selftest tries, in each rounding mode.
 void selftest_add_enclosed_checks(GArray *checks);
