@@ -48,7 +48,7 @@ endfunction()
 
 # The enumerators and screens are built once for each instruction set, and one is chosen at run time.
 file(GLOB block_sources CONFIGURE_DEPENDS enumerators/block.c checks/screen/*block.c checks/enclosure/*block.c
-     checks/interval/*block.c)
+     checks/interval/*block.c checks/runs/*block.c)
 # The interval kernels run while the processor rounds up.
 set_source_files_properties(checks/interval/kernels_block.c PROPERTIES COMPILE_OPTIONS -frounding-math)
 function(build_blocks_for isa)

@@ -1,4 +1,5 @@
 #include "checks/check.h"
+#include "checks/enclosure/choice.h"
 #include "checks/screen/choice.h"
 #include "checks/screen/table_class.h"
 #include "enumerators/intervals.h"
@@ -72,7 +73,8 @@ struct domain check_domain(const struct check *check, uint64_t seed) {
 
 struct space check_space(const struct check *check, enum depth depth, uint64_t seed) {
     struct domain domain = check_domain(check, seed);
-    return (check_screen(check) == SCREEN_NONE && !check_is_tabled(check) && !check->op->unstated
+    return (check_screen(check) == SCREEN_NONE && !check_is_tabled(check) && !check_is_enclosed(check) &&
+                    !check->op->unstated
                 ? space_plan_unscreened
                 : space_plan)(domain, depth);
 }

@@ -38,8 +38,7 @@ static GArray *select_checks(const struct options *o, GError **error) {
             return NULL;
     // All six modes in full would take a day of MPFR's time, so --full takes one.
     bool one_mode = o->round || o->settings.effort == EFFORT_FULL;
-    g_autoptr(GArray) checks = selftest_checks(), tabled = selftest_table_checks();
-    g_array_append_vals(checks, tabled->data, tabled->len);
+    g_autoptr(GArray) checks = selftest_all_checks();
     for (guint i = checks->len; i-- > 0;) {
         const struct check *check = check_at(checks, i);
         if ((one_mode && check->contract.round != round) || !has_any_format(o->filters.formats, check) ||
@@ -50,7 +49,7 @@ static GArray *select_checks(const struct options *o, GError **error) {
         return g_steal_pointer(&checks);
     fail(
         error, FAULT_INPUT,
-        "the filters match no screen; bf16 and f16 have screens for convert, add, sub, mul, div and fma in every mode, and for min, max and the compares. The smaller formats and tf32 have one for convert from f32, and MPFR itself judges all else");
+        "the filters match no screen; bf16 and f16 have screens for convert, add, sub, mul, div and fma in every mode, and for min, max and the compares. The smaller formats and tf32 have one for convert from f32. The screen for functions is tried on f32 exp, log, sin and tanh, among others");
     return NULL;
 }
 

@@ -35,6 +35,7 @@ bool outcome_has_cell_digests(const struct outcome *outcome) {
 
 void outcome_take_error_map(struct outcome *outcome, const struct error_map *error_map) {
     outcome->digest = error_map->digest;
+    outcome->failing_codes = error_map->failing_codes;
     memcpy(outcome->reaches, error_map->reaches, sizeof outcome->reaches);
     memcpy(outcome->histogram, error_map->histogram, sizeof outcome->histogram);
     memcpy(outcome->map, error_map->cells[!sum_of_causes(outcome->failing)], sizeof outcome->map);
@@ -181,6 +182,7 @@ void outcome_add(struct outcome *total, const struct outcome *part) {
     total->seconds += part->seconds;
     total->bound_used = MAX(total->bound_used, part->bound_used);
     total->digest += part->digest;
+    failing_codes_merge(&total->failing_codes, &part->failing_codes);
     total->sides.judged += part->sides.judged;
     for (int side = 0; side < 2; side++) {
         total->sides.exact[side] += part->sides.exact[side];

@@ -58,6 +58,7 @@ struct outcome {
     uint64_t digest, histogram[ERROR_BUCKETS], map[MAP_CELLS], worst_sizes[2 * BINADES];
     uint32_t cell_digests[MAP_CELLS];
     uint8_t sketch[SKETCH_SLOTS];
+    struct failing_codes failing_codes;
 
     int witness_count;
     struct witness witnesses[BIN_COUNT * WITNESSES_PER_BIN + 1]; // in enumeration order

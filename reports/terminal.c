@@ -2,9 +2,11 @@
 #include "record/scale_rule.h"
 #include "record/severity.h"
 #include "reports/changes.h"
+#include "reports/ranges.h"
 #include <unistd.h>
 
 enum { WIDEST_NAME = 60, MESSAGE_LINES = 8, LISTED_PASSES = 12, LISTED_INEXACT = 100, LINE_WIDTH = 100 };
+enum { RANGES_SHOWN = 3 };
 
 static void print_tag(FILE *out, enum status status) {
     static const char *const tags[] = {"ERROR", "FAIL ", "WAIVED", "PASS ", "SKIP "};
@@ -73,6 +75,9 @@ void print_row(FILE *out, const struct row *row) {
         if (*reach)
             fprintf(out, "      %13s   only for %s\n", "", reach);
     }
+    print_fact(out, "worst:", worst_text(row));
+    if (o->status == STATUS_FAIL)
+        print_fact(out, "holds for:", holding_text(row, RANGES_SHOWN));
     if (o->status == STATUS_FAIL)
         print_fact(out, "contract:", printable(row->source, 2L * LINE_WIDTH));
     print_message(out, o->message);

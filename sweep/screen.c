@@ -1,7 +1,7 @@
 #include "sweep/screen.h"
 
 static screen_kind *const kinds[] = {comparison_screen_open, table_screen_open, vector_screen_open,
-                                     mpfr_screen_open};
+                                     enclosure_screen_open, mpfr_screen_open};
 
 struct screen *screen_open(const struct sweep *sweep, uint32_t fault_model, GError **error) {
     struct screen *host = NULL;
@@ -31,6 +31,8 @@ bool screen_judge(struct screen *screen, const struct sweep *sweep, struct evide
 
 void screen_free(struct screen *screen) {
     g_clear_pointer(&screen->on_host, screen_free);
+    if (screen->close)
+        screen->close(screen);
     g_free(screen->table);
     g_free(screen);
 }

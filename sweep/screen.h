@@ -20,9 +20,10 @@ struct screen {
     bool (*judge)(struct screen *, const struct sweep *, struct evidence *, GError **);
     uint32_t fault_model; // if set, it only counts the results that this model gives, as exact
     bool audited;
-    uint64_t second;        // about how many results it takes a second, if all of them fail
-    struct table *table;    // its own, if it judges by one
-    struct screen *on_host; // its own, if it judges on a device
+    uint64_t second;                // about how many results it takes a second, if all of them fail
+    struct table *table;            // its own, if it judges by one
+    struct screen *on_host;         // its own, if it judges on a device
+    void (*close)(struct screen *); // frees whatever else it holds; may be NULL
     // In place of `judge`, for a screen whose verdicts are not MPFR's, and which so describes its own
     // witnesses.
     enum sweep_end (*judge_range)(struct sweep, struct outcome *, GArray **failures, GError **);
@@ -45,4 +46,5 @@ bool screen_judge(struct screen *screen, const struct sweep *sweep, struct evide
 
 // Each kind gives NULL, with no error, for what it cannot judge.
 typedef struct screen *screen_kind(const struct sweep *sweep, uint32_t fault_model, GError **error);
-screen_kind comparison_screen_open, table_screen_open, vector_screen_open, mpfr_screen_open;
+screen_kind comparison_screen_open, table_screen_open, vector_screen_open, enclosure_screen_open,
+    mpfr_screen_open;

@@ -4,9 +4,11 @@
 //   Wrong results: counts by class and cause, witnesses and the worst error must be MPFR's, under each
 //   contract.
 #include "sweep/selftest.h"
+#include "checks/enclosure/choice.h"
 #include "checks/judge.h"
 #include "checks/oracle.h"
 #include "support/parallel.h"
+#include "sweep/selftest_enclosures.h"
 #include "sweep/sources/replay.h"
 #include <inttypes.h>
 
@@ -84,6 +86,14 @@ GArray *selftest_table_checks(void) {
     return checks;
 }
 
+GArray *selftest_all_checks(void) {
+    GArray *checks = selftest_checks();
+    g_autoptr(GArray) tabled = selftest_table_checks();
+    g_array_append_vals(checks, tabled->data, tabled->len);
+    selftest_add_enclosed_checks(checks);
+    return checks;
+}
+
 // MPFR is asked about each input, where a table asks about one of each class.
 static void answer_each(const struct stretch *s, uint64_t first, uint64_t end, void *answers) {
     for (uint64_t i = first; i < end; i++)
@@ -132,38 +142,6 @@ static bool pass_right_results(struct selftest *test, const struct stretch *s, c
            disagree(error, s, check, "the right answer");
 }
 
-// Wrong in each of the ways that a cause or a contract tells apart.
-static uint64_t spoil(const struct check *check, struct operands x, uint64_t right, uint32_t random) {
-    struct encoding e = check->format->encoding;
-    struct check other = *check;
-    other.contract.round = (random >> 8) % ROUNDING_COUNT;
-    uint64_t unit = code_unit(e), random_sign = random >> 23 & 1 ? sign_bit(e) : 0;
-    if (check->op->kind == OPERATION_COMPARE)
-        return random % 16 ? right ^ check_true_bits(check) : random >> 16;
-    switch (random % 12) {
-    case 0: return right + unit;
-    case 1: return right - unit;
-    case 2: return right ^ sign_bit(e);
-    case 3: return random_sign;
-    case 4: return random_sign | (largest_code(e) + (random >> 24) % 3 * unit);
-    case 5: return random >> (32 - e.width);
-    case 6: return right + (random >> 24) % 9 * unit - 4 * unit;
-    case 7: return oracle_answer(check, flush_operands(check, x));
-    case 8: return oracle_via(check, format_find("f32"), oracle_value(check, x));
-    case 9: return oracle_unclamped(check, x);
-    default: return oracle_answer(&other, x);
-    }
-}
-
-static const char *difference(const struct tally *screened, const struct tally *judged) {
-    if (screened->exact != judged->exact ||
-        memcmp(screened->counts, judged->counts, sizeof judged->counts) != 0)
-        return "counts by cause";
-    if (memcmp(screened->first, judged->first, sizeof judged->first) != 0)
-        return "witnesses";
-    return errors_agree(screened->worst_error, judged->worst_error) ? NULL : "the worst error";
-}
-
 // Spoils one result in every `spacing` of one tile.
 static bool catch_wrong_results(struct selftest *test, struct stretch tile, const struct check *check,
                                 const void *right, uint32_t spacing, GError **error) {
@@ -174,14 +152,15 @@ static bool catch_wrong_results(struct selftest *test, struct stretch tile, cons
         uint32_t i = first + seeded_word(test->seed + 1, tile.start + first) % spacing;
         struct operands x = space_operands(tile.space, tile.start + i);
         store_bits(results, bytes, i,
-                   spoil(check, x, load_bits(right, bytes, i), seeded_word(test->seed + 2, tile.start + i)));
+                   selftest_spoil(check, x, load_bits(right, bytes, i),
+                                  seeded_word(test->seed + 2, tile.start + i)));
         tally_judge(&judged, check, tile.space,
                     (struct indexed_result){tile.start + i, load_bits(results, bytes, i)});
     }
     if (!replay(test, &tile, check, results, false, &screened, error))
         return false;
     test->wrong += TILE - judged.exact;
-    const char *about = difference(&screened, &judged);
+    const char *about = selftest_difference(&screened, &judged);
     return !about || disagree(error, &tile, check, about);
 }
 
@@ -293,6 +272,8 @@ static uint64_t drawn_count(const struct selftest *test, const struct check *che
 }
 
 uint64_t selftest_inputs(const struct selftest *test, const struct check *check) {
+    if (check_is_enclosed(check))
+        return selftest_enclosed_inputs(test, check);
     return check_space(check, DEPTH_BRIEF, test->seed).count + drawn_count(test, check) +
            (uint64_t)WINDOWS * TILE + (test->full ? check_space(check, DEPTH_STANDARD, test->seed).count : 0);
 }
@@ -309,6 +290,8 @@ static bool test_windows(struct selftest *test, struct stretch s, GError **error
 }
 
 bool selftest_screen(struct selftest *test, const struct check *check, GError **error) {
+    if (check_is_enclosed(check))
+        return selftest_enclosures(test, check, error);
     g_autofree void *answers = g_malloc(sizeof(uint32_t) * STRETCH);
     g_autoptr(Screen) screen = screen_for(test, check, error);
     struct space brief = check_space(check, DEPTH_BRIEF, test->seed),

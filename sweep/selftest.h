@@ -1,7 +1,6 @@
 // Holds the screens, as compiled for a device, against MPFR.
 #pragma once
-#include "sweep/screen.h"
-#include "sweep/sources/factory.h"
+#include "sweep/selftest_tools.h"
 
 // A struct check for every vector screen in every rounding mode that it knows. One stands for all twelve
 // compares.
@@ -10,16 +9,8 @@ GArray *selftest_checks(void);
 // The same for the table of each small format.
 GArray *selftest_table_checks(void);
 
-struct selftest {
-    struct source_factory *factory;
-    screen_kind *open_screen;
-    int jobs;
-    uint64_t seed;
-    bool full;
-    uint64_t right, wrong; // how many right and wrong results the screen and MPFR have agreed on
-    void (*on_progress)(void *context, uint64_t inputs);
-    void *context;
-};
+// All of those, and the functions on which the screen that judges by enclosures is tried.
+GArray *selftest_all_checks(void);
 
 // The inputs that selftest_screen will report as progress.
 uint64_t selftest_inputs(const struct selftest *test, const struct check *check);

@@ -14,9 +14,18 @@ struct reach {
     uint32_t below, above;
 };
 
+// Where the failures of a function of one operand lie. For each cell, `below` is the complement of its first
+// failing code and `above` is its last, so that all zero is empty. Not every screen gathers this, and the
+// count shows whether any failure is left out.
+struct failing_codes {
+    unsigned long long count;
+    struct reach cells[2 * BINADES];
+};
+
 struct error_map {
     struct reach reaches[CAUSE_COUNT][REACHES]; // of failing results
     uint32_t sketch[SKETCH_SLOTS]; // of a sample's failing inputs, to estimate how many are distinct
+    struct failing_codes failing_codes;
 
     // The rest is gathered only for a run that keeps a record.
     unsigned long long digest, histogram[ERROR_BUCKETS];

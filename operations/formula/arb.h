@@ -15,8 +15,11 @@
 #include <flint/arb_hypgeom.h>
 #include <flint/arb_poly.h>
 #else
+// Arb 2 and formats/real.h each have a function of this name.
+#define rounds_up arb_rounds_up
 #include <arb_hypgeom.h>
 #include <arb_poly.h>
+#undef rounds_up
 #endif
 
 // clang-format off

@@ -1,5 +1,6 @@
 #include "record/json/evidence.h"
 #include "checks/family.h"
+#include "record/json/ranges.h"
 #include "record/json/runs.h"
 
 _Static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN, "digests are written as they lie");
@@ -53,6 +54,7 @@ void add_evidence(json_t *object, const struct row *row, uint64_t *room) {
         set_text(object, "cell_digests", cell_digests_text(o));
     if (row_has_sketch(row))
         set_text(object, "sketch", g_base64_encode(o->sketch, sizeof o->sketch));
+    add_ranges(object, row);
     if (!row->given.digest)
         return;
     json_t *given = json_pack("{s:o}", "digest", json_sprintf("0x%016jx", (uintmax_t)row->given.digest));
@@ -136,7 +138,7 @@ bool read_evidence(const json_t *object, struct row *row, uint64_t *room, GError
     const json_t *failures = json_object_get(object, "failing_results"),
                  *given = json_object_get(object, "given");
     return (!failures || read_failures(failures, row, room, error)) &&
-           read_cell_digests(object, &row->outcome, error) &&
+           read_cell_digests(object, &row->outcome, error) && read_ranges(object, &row->outcome, error) &&
            read_bytes(object, "sketch", row->outcome.sketch, sizeof row->outcome.sketch, error) &&
            (!given || read_given(given, &row->given, error));
 }

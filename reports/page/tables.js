@@ -16,7 +16,7 @@ function witnessBlock({ title, values, text }) {
 }
 
 function detailsOf(subject) {
-  const facts = ["diagnosis", "unit", "scale rule", "extent", "walked", "note", "code", "contract", "source"].filter((name) => subject[name]);
+  const facts = ["diagnosis", "unit", "scale rule", "extent", "worst", "holds for", "walked", "note", "code", "contract", "source"].filter((name) => subject[name]);
   const pairs = facts.flatMap((name) => [element("dt", "", name), element("dd", name === "code" ? "bits" : "", subject[name])]);
   const parts = [element("dl", "", ...pairs)];
   if (!subject.causes) return parts;
