@@ -36,6 +36,9 @@ static bool confirm(const struct check *check, const struct space *space, struct
     struct judgement j = judge_input(check, space, s.index, s.got);
     if (j.verdict == verdict || (j.verdict && verdict & VERDICT_UNSETTLED))
         return true;
+    // A screen may prove what a formula's reference gave up on.
+    if (j.verdict & VERDICT_UNDECIDED || (j.capped && verdict && !((j.verdict ^ verdict) & VERDICT_WITHIN)))
+        return true;
     return fail(error, FAULT_SYSTEM,
                 "internal error: the screen says %s%s and MPFR says %s%s for %s(0x%" PRIx64 ", 0x%" PRIx64
                 ", 0x%" PRIx64 ") = 0x%" PRIx64 "; run conform selftest on this device",
@@ -72,11 +75,11 @@ bool audit_tally(const struct tally *tally, const struct check *check, const str
     }
     if (tally->worst_error == 0)
         return true;
-    double exact = judge_input(check, space, tally->worst.index, tally->worst.got).error;
-    if (!errors_agree(tally->worst_error, exact))
+    struct judgement worst = judge_input(check, space, tally->worst.index, tally->worst.got);
+    if (!worst.capped && !errors_agree(tally->worst_error, worst.error))
         return fail(error, FAULT_SYSTEM,
                     "internal error: the screen's worst error is %g ulp and MPFR makes it %g",
-                    tally->worst_error, exact);
+                    tally->worst_error, worst.error);
     return true;
 }
 

@@ -2,6 +2,8 @@
 #include "checks/bounds/faults.h"
 #include "checks/family.h"
 #include "checks/oracle.h"
+#include "operations/formula/arb.h"
+#include "operations/formula/mistakes.h"
 
 const char *const trait_names[] = {"rn",
                                    "rz",
@@ -17,12 +19,22 @@ const char *const trait_names[] = {"rn",
                                    "unfused",
                                    "twin",
                                    "swapped_lanes",
+                                   "form",
+                                   "second_form",
+                                   "other_function",
+                                   "second_other_function",
+                                   "early_overflow",
+                                   "cancellation",
+                                   "rounded_steps",
                                    NULL};
 
 enum {
     MODES = (1 << ROUNDING_COUNT) - 1,
     WIDER = 3 << TRAIT_THROUGH_F32,
-    ROUTES = WIDER | 1 << TRAIT_UNFUSED
+    ROUTES = WIDER | 1 << TRAIT_UNFUSED,
+    REWRITES = 15 << TRAIT_FORM,
+    IN_F32 = 1 << TRAIT_OVERFLOWS_EARLY | 1 << TRAIT_CANCELS,
+    MISTAKES = REWRITES | IN_F32 | 1 << TRAIT_ROUNDS_EVERY_STEP
 };
 
 static bool has(uint32_t model, enum trait trait) {
@@ -40,6 +52,29 @@ static const struct operation *twin_of(const struct operation *op) {
     return op;
 }
 
+// A quantiser's steps are in the format of its operand.
+static const struct format *format_of_steps(const struct check *check) {
+    return check_rounds(check) ? check->format : operand_format(check, 0);
+}
+
+static struct mistake mistake_of(const struct check *check, uint32_t model) {
+    return (struct mistake){model & REWRITES ? REWRITING_FORM + __builtin_ctz(model & REWRITES) - TRAIT_FORM
+                                             : REWRITING_NONE,
+                            has(model, TRAIT_OVERFLOWS_EARLY), has(model, TRAIT_CANCELS),
+                            has(model, TRAIT_ROUNDS_EVERY_STEP) ? format_of_steps(check) : NULL};
+}
+
+// Each mistake must change the formula by itself. Without Arb, MPFR's operations do without them.
+static bool mistake_applies(const struct check *check, uint32_t model, enum trait trait) {
+    uint32_t added = 1u << trait, all = model | added;
+    if (check->op->kind != OPERATION_FUNCTION || __builtin_popcount(all & REWRITES) > 1 ||
+        (has(all, TRAIT_ROUNDS_EVERY_STEP) &&
+         (all & IN_F32 || format_of_steps(check)->encoding.kind != KIND_FLOAT)))
+        return false;
+    return operation_mistaken(check->op, check->format, mistake_of(check, (model & REWRITES) | added)) &&
+           operation_mistaken(check->op, check->format, mistake_of(check, all)) && arb_open(NULL);
+}
+
 bool trait_applies(const struct check *check, uint32_t model, enum trait trait) {
     struct contract c = check->contract;
     struct encoding operand = operand_encoding(check, 0);
@@ -49,6 +84,8 @@ bool trait_applies(const struct check *check, uint32_t model, enum trait trait) 
                                              operand.width <= (operand.kind == KIND_FLOAT ? 32 : 16));
     if (has(model, trait) || check->op->kind == OPERATION_COMPLEX)
         return false;
+    if (has(MISTAKES, trait))
+        return mistake_applies(check, model, trait);
     switch (trait) {
     case TRAIT_FLUSHES_INPUTS:
         return operand.kind == KIND_FLOAT && !c.must_flush_inputs && check->op->kind != OPERATION_BITCAST;
@@ -73,6 +110,9 @@ struct check fault_model_check(const struct check *check, uint32_t model) {
     fault_model.contract.must_flush_results |= has(model, TRAIT_FLUSHES_RESULTS);
     fault_model.contract.saturate |= has(model, TRAIT_SATURATES);
     fault_model.op = has(model, TRAIT_TWIN) ? twin_of(check->op) : check->op;
+    const struct operation *mistaken =
+        model & MISTAKES ? operation_mistaken(check->op, check->format, mistake_of(check, model)) : NULL;
+    fault_model.op = mistaken ? mistaken : fault_model.op;
     return fault_model;
 }
 
@@ -119,7 +159,22 @@ bool fault_model_matches(const struct check *check, uint32_t model, const struct
     return check->contract.any_out_of_range &&
            oracle_is_unspecified(
                &fault_model,
-               oracle_operands(&fault_model, space_operands(space, index ^ has(model, TRAIT_SWAPS_LANES))).a);
+               oracle_operands(&fault_model, space_operands(space, index ^ has(model, TRAIT_SWAPS_LANES))));
+}
+
+// Such as "exp(a) / (1 + exp(a)) with early overflow in f32".
+static void prepend_mistake(GString *text, const struct check *check, struct mistake m) {
+    const char *formula = m.rewriting ? rewriting_text(check->op, m.rewriting) : NULL;
+    g_autoptr(GString) words = g_string_new(formula);
+    g_string_append(words, formula && (m.overflows || m.cancels || m.steps_round) ? " with " : "");
+    if (m.overflows || m.cancels)
+        g_string_append_printf(words, "%s%s%s in f32", m.overflows ? "early overflow" : "",
+                               m.overflows && m.cancels ? " and " : "", m.cancels ? "cancellation" : "");
+    if (m.steps_round)
+        g_string_append_printf(words, formula ? "every step rounded to %s" : "rounding every step to %s",
+                               m.steps_round->name);
+    g_string_prepend(text, words->len && text->len ? ", and " : "");
+    g_string_prepend(text, words->str);
 }
 
 static const char *const *check_trait_names(const struct check *check) {
@@ -177,7 +232,7 @@ char *fault_model_text(const struct check *check, uint32_t model) {
         model |= 1u << check->contract.round;
     uint32_t first = model & MODES ? model & WIDER : 0;
     for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
-        if (has(model & ~first, trait))
+        if (has(model & ~first & ~MISTAKES, trait))
             g_string_append_printf(text, "%s%s", text->len ? " and " : "", phrases[trait]);
     if (first)
         g_string_prepend(text, has(first, TRAIT_THROUGH_F32) ? "rounding to the nearest f32, then "
@@ -190,5 +245,6 @@ char *fault_model_text(const struct check *check, uint32_t model) {
                                                  twin->name);
         g_string_replace(text, phrases[TRAIT_TWIN], named, 1);
     }
+    prepend_mistake(text, check, mistake_of(check, model));
     return g_string_free(text, false);
 }

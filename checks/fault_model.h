@@ -12,6 +12,14 @@ enum trait {
     TRAIT_UNFUSED,
     TRAIT_TWIN, // takes NaN the other way
     TRAIT_SWAPS_LANES,
+    // These make it another formula: operations/formula/mistakes.h. The first four are its rewritings.
+    TRAIT_FORM,
+    TRAIT_SECOND_FORM,
+    TRAIT_OTHER_FUNCTION,
+    TRAIT_SECOND_OTHER_FUNCTION,
+    TRAIT_OVERFLOWS_EARLY,
+    TRAIT_CANCELS,
+    TRAIT_ROUNDS_EVERY_STEP,
     TRAIT_COUNT
 };
 

@@ -1,6 +1,8 @@
 #include "checks/names.h"
 #include "checks/format_definition.h"
 #include "formats/block_format.h"
+#include "operations/formula/builtin.h"
+#include "operations/formula/defined.h"
 #include <math.h>
 
 bool parse_format(const char *name, const struct format **format, GError **error) {
@@ -33,15 +35,34 @@ bool parse_format(const char *name, const struct format **format, GError **error
                 nearest->name, names->str);
 }
 
+GPtrArray *operation_names(void) {
+    GPtrArray *names = g_ptr_array_new();
+    for (const struct operation *op = operations; op->name; op++)
+        g_ptr_array_add(names, (char *)op->name);
+    for (const struct builtin *builtin = builtin_formulas(); builtin->name; builtin++)
+        g_ptr_array_add(names, (char *)builtin->name);
+    return names;
+}
+
 bool parse_operation(const char *name, const struct operation **op, GError **error) {
     *op = operation_find(name);
     if (*op)
         return true;
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const struct operation *known = operations; known->name; known++)
-        g_ptr_array_add(names, (char *)known->name);
+    if (!g_ascii_strcasecmp(name, FORMULA_OPERATION) || strpbrk(name, "(+/^"))
+        return fail(error, FAULT_INPUT, "a formula's text goes in --formula, or under the key 'formula'");
+    g_autoptr(GPtrArray) names = operation_names();
     g_ptr_array_add(names, NULL);
     return fail_unknown(error, "operation", name, (const char *const *)names->pdata);
+}
+
+bool parse_definition(const char *name, const char *formula, const char *params, const struct operation **op,
+                      GError **error) {
+    if (formula && name && g_ascii_strcasecmp(name, FORMULA_OPERATION))
+        return fail(error, FAULT_INPUT, "a formula stands in for the operation; leave out '%s'", name);
+    if (formula)
+        return (*op = operation_from_formula(formula, params, error));
+    return (!name || parse_operation(name, op, error)) &&
+           (!params || (*op = operation_with_params(*op, params, error)));
 }
 
 bool parse_rounding(const char *name, enum rounding *round, GError **error) {

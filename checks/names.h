@@ -5,6 +5,14 @@
 
 bool parse_format(const char *name, const struct format **format, GError **error);
 bool parse_operation(const char *name, const struct operation **op, GError **error);
+
+// A name or a formula, with any parameters. If both are NULL, `op` must be set already.
+bool parse_definition(const char *name, const char *formula, const char *params, const struct operation **op,
+                      GError **error);
+
+// Those of the table, and then the built-in formulas.
+GPtrArray *operation_names(void);
+
 bool parse_rounding(const char *name, enum rounding *round, GError **error);
 bool parse_bound(const char *text, double *bound, GError **error);
 

@@ -1,6 +1,9 @@
 // MPFR works in its own wide exponent range throughout, so no thread has a range to set or restore. Rounding
 // into the format's range happens once, afterwards, in formats/real.h.
 #include "checks/oracle.h"
+#include "checks/formula/truth.h"
+#include "operations/formula/arb.h"
+#include "operations/formula/rational.h"
 
 _Static_assert(GMP_NUMB_BITS == 64, "a significand is one limb");
 
@@ -69,15 +72,23 @@ PORTABLE struct real value_of(const struct operation *op, struct reader r, enum 
     return real_of(&result, inexact);
 }
 
+bool oracle_open(const struct check *check, GError **error) {
+    return !check->op->formula || arb_open(error);
+}
+
 struct real oracle_real(mpfr_srcptr value) {
+    return real_of_mpfr(value);
+}
+
+void oracle_set(mpfr_ptr value, struct real x) {
     struct number n;
-    number_set(&n, (struct real){0});
-    bool inexact = mpfr_set(n.value, value, MPFR_RNDZ);
-    return real_of(&n, inexact);
+    number_set(&n, x);
+    mpfr_set(value, n.value, MPFR_RNDN);
 }
 
 struct real oracle_value(const struct check *check, struct operands x) {
-    return value_of(check->op, (struct reader){check}, check->contract.round, x);
+    return check->op->formula ? truth_for_rounding(check, x)
+                              : value_of(check->op, (struct reader){check}, check->contract.round, x);
 }
 
 PORTABLE enum relation relation_of(struct reader r, uint64_t a, uint64_t b) {
@@ -101,11 +112,16 @@ static void round_to_integer(mpfr_ptr result, mpfr_srcptr x, enum rounding round
         mpfr_rint(result, x, MPFR_RNDA);
 }
 
+// What becomes an integer.
+static struct real unrounded(const struct check *check, struct operands x) {
+    return check->op->formula ? truth_for_rounding(check, x) : real_decode(operand_encoding(check, 0), x.a);
+}
+
 // mpfr_get_sj and mpfr_get_uj clamp to 64 bits.
-uint64_t oracle_integer(const struct check *check, uint64_t a, enum rounding round) {
+uint64_t oracle_integer(const struct check *check, struct operands input, enum rounding round) {
     struct encoding to = check->format->encoding;
     struct number x, whole;
-    number_set(&x, real_decode(operand_encoding(check, 0), a));
+    number_set(&x, unrounded(check, input));
     number_set(&whole, (struct real){0});
     if (mpfr_nan_p(x.value))
         return check->contract.nan_to_top_bit ? sign_bit(to) : 0;
@@ -116,12 +132,13 @@ uint64_t oracle_integer(const struct check *check, uint64_t a, enum rounding rou
     return (uint64_t)CLAMP(value, -most - 1, most) & all_bits(to);
 }
 
-bool oracle_is_unspecified(const struct check *check, uint64_t a) {
+bool oracle_is_unspecified(const struct check *check, struct operands input) {
     struct encoding to = check->format->encoding;
-    if (!check->contract.any_out_of_range || check->op->kind != OPERATION_CONVERT || to.kind == KIND_FLOAT)
+    if (!check->contract.any_out_of_range || (check->op->kind != OPERATION_CONVERT && !check->op->formula) ||
+        to.kind == KIND_FLOAT)
         return false;
     struct number x, whole;
-    number_set(&x, real_decode(operand_encoding(check, 0), a));
+    number_set(&x, unrounded(check, input));
     number_set(&whole, (struct real){0});
     if (mpfr_nan_p(x.value))
         return !check->contract.nan_to_top_bit;
@@ -162,7 +179,7 @@ uint64_t oracle_unclamped(const struct check *check, struct operands x) {
         return e.kind == KIND_FLOAT
                    ? real_round_or_saturate(e, oracle_value(check, x), check->contract.round,
                                             check->contract.saturate && e.specials != SPECIALS_IEEE)
-                   : oracle_integer(check, x.a, check->contract.round);
+                   : oracle_integer(check, x, check->contract.round);
     }
 }
 
@@ -245,6 +262,10 @@ double oracle_ulps(mpfr_ptr truth, struct encoding e, uint64_t got) {
 
 double oracle_error(const struct check *check, struct operands x, uint64_t got) {
     MPFR_DECL_INIT(truth, ERROR_PRECISION);
+    if (check->op->formula) {
+        truth_in_full(check, x, truth);
+        return oracle_ulps(truth, check->format->encoding, got);
+    }
     MPFR_DECL_INIT(shorter, FUNCTION_PRECISION);
     mpfr_ptr computed = check->op->kind == OPERATION_FUNCTION ? shorter : truth;
     bool inexact = evaluate(computed, check->op, (struct reader){check}, x, MPFR_RNDZ);
@@ -264,6 +285,12 @@ double oracle_distance(struct encoding e, uint64_t want, uint64_t got) {
 }
 
 bool oracle_evaluate(mpfr_ptr result, const struct check *check, struct operands x) {
+    if (check->op->formula) {
+        MPFR_DECL_INIT(truth, ENCLOSURE_BITS);
+        truth_in_full(check, x, truth);
+        return mpfr_set(result, truth, check->contract.round == ROUND_DOWN ? MPFR_RNDD : MPFR_RNDN) ||
+               mpfr_min_prec(truth) == ENCLOSURE_BITS;
+    }
     return evaluate(result, check->op, (struct reader){check}, x,
                     check->contract.round == ROUND_DOWN ? MPFR_RNDD : MPFR_RNDN);
 }

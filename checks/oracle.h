@@ -1,4 +1,4 @@
-// Right answers from MPFR.
+// Right answers from MPFR, or for a formula from Arb: checks/formula/truth.h.
 #pragma once
 #include "checks/check.h"
 #include "enumerators/block.h"
@@ -18,7 +18,11 @@ static inline struct operands flush_operands(const struct check *check, struct o
     return operands_of(flush_subnormal(e.a, x.a), flush_subnormal(e.b, x.b), flush_subnormal(e.c, x.c));
 }
 
-// The true result, rounded to odd in 64 bits. Not for predicates or bit casts.
+// Before anything else here is asked about a formula. It fails if Arb is not installed.
+bool oracle_open(const struct check *check, GError **error);
+
+// The true result, rounded to odd in 64 bits. Not for predicates or bit casts. For a formula, it is only sure
+// to round as the true result does.
 struct real oracle_value(const struct check *check, struct operands x);
 
 // The bits of the right result, and the three steps to it: the operands as the contract reads them, the
@@ -28,11 +32,11 @@ struct operands oracle_operands(const struct check *check, struct operands x);
 uint64_t oracle_unclamped(const struct check *check, struct operands x);
 uint64_t oracle_clamp(const struct check *check, uint64_t bits);
 
-// A conversion to an integer format, which clamps to that format's range.
-uint64_t oracle_integer(const struct check *check, uint64_t a, enum rounding round);
+// A conversion or a formula into an integer format, which clamps to that format's range.
+uint64_t oracle_integer(const struct check *check, struct operands x, enum rounding round);
 
 // Whether the contract leaves the result of such a conversion free. Range is judged after rounding.
-bool oracle_is_unspecified(const struct check *check, uint64_t a);
+bool oracle_is_unspecified(const struct check *check, struct operands x);
 
 // oracle_unclamped for a block, where the operands have one format and the result 16 bits. For a compare it
 // gives each pair's enum relation.
@@ -56,6 +60,7 @@ double oracle_ulps(mpfr_ptr truth, struct encoding e, uint64_t got);
 
 // Rounded to odd in 64 bits.
 struct real oracle_real(mpfr_srcptr value);
+void oracle_set(mpfr_ptr value, struct real x);
 
-// The true result in any precision. Returns whether it was rounded.
+// The true result in any precision, or a formula's in 128 bits. Returns whether it was rounded.
 bool oracle_evaluate(mpfr_ptr result, const struct check *check, struct operands x);

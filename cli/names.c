@@ -1,4 +1,5 @@
 // conform list KIND: the names that an option takes, for people and for shell completion.
+#include "checks/names.h"
 #include "cli/commands.h"
 #include "formats/block_format.h"
 #include "kernels/embedded.h"
@@ -11,10 +12,11 @@ int list_names(const char *kind, GError **error) {
         for (int blocks = 0; blocks < 2; blocks++)
             for (const struct format *format = blocks ? block_formats : formats; format->name; format++)
                 puts(format->name);
-    else if (!strcmp(kind, kinds[OPS]))
-        for (const struct operation *op = operations; op->name; op++)
-            puts(op->name);
-    else if (!strcmp(kind, kinds[ROUNDS]))
+    else if (!strcmp(kind, kinds[OPS])) {
+        g_autoptr(GPtrArray) names = operation_names();
+        for (guint i = 0; i < names->len; i++)
+            puts(names->pdata[i]);
+    } else if (!strcmp(kind, kinds[ROUNDS]))
         for (int round = 0; round < ROUNDING_COUNT; round++)
             puts(rounding_names[round]);
     else if (!strcmp(kind, kinds[SUITES])) {

@@ -23,6 +23,11 @@ static void append_additions(GArray *models, const struct check *check, uint32_t
              route++)
             if (trait_applies(check, model, route))
                 g_array_append_val(models, (uint32_t){model | 1u << route});
+        // Another form of a function is the same function until its steps go wrong.
+        for (enum trait fault = TRAIT_OVERFLOWS_EARLY;
+             trait >= TRAIT_FORM && trait <= TRAIT_SECOND_FORM && fault < TRAIT_COUNT; fault++)
+            if (trait_applies(check, model, fault))
+                g_array_append_val(models, (uint32_t){model | 1u << fault});
     }
 }
 

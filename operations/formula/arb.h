@@ -26,7 +26,9 @@
 #define ARB_FUNCTIONS(X)                                                                                     \
     X(flint_cleanup) X(fmpz_init) X(fmpz_clear) X(fmpz_set_mpz) X(fmpz_get_mpz)                              \
     X(mag_init) X(mag_clear) X(mag_get_d) X(mag_cmp) X(mag_cmp_2exp_si) X(mag_set_d) X(mag_set_ui_2exp_si)   \
-    X(mag_is_zero) X(mag_zero)                                                                               \
+    X(mag_is_zero) X(mag_zero) X(mag_set) X(mag_div) X(mag_add_lower) X(mag_sub_lower) X(mag_mul_lower)      \
+    X(mag_div_lower) X(mag_sqrt_lower) X(mag_exp_lower) X(mag_expinv) X(mag_log_lower) X(mag_neg_log_lower)  \
+    X(mag_max) X(arb_sqrtpos) X(arb_zero_pm_one)                                                             \
     X(arf_init) X(arf_clear) X(arf_set) X(arf_set_d) X(arf_get_d) X(arf_set_mpfr) X(arf_get_mpfr)            \
     X(arf_set_mpz) X(arf_sgn) X(arf_cmp) X(arf_cmp_si) X(arf_cmpabs_2exp_si) X(arf_abs_bound_lt_2exp_si)     \
     X(arf_bits) X(arf_is_zero) X(arf_set_si_2exp_si) X(arf_neg) X(arf_zero) X(arf_set_mag)                   \

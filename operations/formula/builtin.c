@@ -20,7 +20,6 @@ static struct builtin builtin_of(const struct node *name, const struct node *def
         .text = g_strdup((bare ? definition : keys_take(keys, "formula"))->text),
         .arity = 1,
         .params = pairs_of(bare ? NULL : keys_take(keys, "params")),
-        .mistakes = pairs_of(bare ? NULL : keys_take(keys, "mistakes")),
     };
     g_auto(GStrv) words = g_strsplit_set(builtin.text, " (),+-*/^<>=!?:&|", -1);
     for (char **word = words; *word; word++)

@@ -6,8 +6,7 @@
 struct builtin {
     const char *name, *text;
     uint32_t arity;
-    char **params;   // names and default values by turns, as in params.h
-    char **mistakes; // descriptions and formulas by turns
+    char **params; // names and default values by turns, as in params.h
 };
 
 // Ends with a null name.

@@ -5,7 +5,6 @@
 # without cancellation are chosen because they need fewer bits; the value is the same.
 #
 # min(0, -0) and max(0, -0) stand where libraries differ on the sign of a zero: the judge lets either pass.
-# `mistakes` are formulas that code often computes instead, which diagnosis tries.
 
 # Activations.
 sigmoid: 1 / (1 + exp(-a))

@@ -2,6 +2,7 @@
 #include "operations/formula/builtin.h"
 #include "operations/formula/params.h"
 #include "operations/formula/parse.h"
+#include "operations/formula/step_list.h"
 
 // Both tables only grow.
 static GHashTable *operations_made, *formulas_made;
@@ -41,13 +42,14 @@ static bool may_signal(const struct formula *formula) {
 
 // `source` is what is parsed, which for a built-in is a call to it.
 static const struct operation *define(struct operation op, const char *source, GError **error) {
-    g_autofree char *key = g_strjoin("\n", op.name, op.params, op.text, NULL);
-    const struct operation *known = recall(&operations_made, key);
-    if (known)
-        return known;
     g_autoptr(Formula) formula = formula_parse(source, operand_names, op.params, error);
     if (!formula)
         return NULL;
+    // The name of a format that a user has defined may mean another one elsewhere.
+    g_autoptr(GString) key = g_string_new(NULL);
+    g_string_printf(key, "%s\n%s\n%s\n", op.name, op.params, op.text);
+    for (uint32_t i = 0; i < formula->step_count; i++)
+        g_string_append_printf(key, "%p", (const void *)formula->steps[i].format);
     op.kind = OPERATION_FUNCTION;
     op.formula = formula;
     op.arity = MAX(op.arity, g_bit_storage(formula_result(formula)->depends_on));
@@ -55,7 +57,7 @@ static const struct operation *define(struct operation op, const char *source, G
     op.text = g_intern_string(op.text);
     op.params = g_intern_string(op.params);
     g_autofree struct operation *made = g_memdup2(&op, sizeof op);
-    known = keep(&operations_made, key, made);
+    const struct operation *known = keep(&operations_made, key->str, made);
     if (known == made)
         made = NULL, formula = NULL;
     return known;
@@ -111,6 +113,15 @@ const struct operation *operation_with_params(const struct operation *op, const 
     return NULL;
 }
 
+char *operation_definition(const struct operation *op) {
+    GString *text = g_string_new(NULL);
+    if (operation_is_users_formula(op))
+        g_string_append_printf(text, "formula %s", op->text);
+    if (op->formula && *op->params)
+        g_string_append_printf(text, "%sparams %s", text->len ? "; " : "", op->params);
+    return g_string_free(text, false);
+}
+
 const struct operation *operation_find_builtin(const char *name) {
     const struct builtin *builtin = builtin_find(name);
     return builtin ? define_builtin(builtin, NULL, NULL) : NULL;
@@ -126,8 +137,8 @@ const struct formula *operation_formula(const struct operation *op, const struct
     if (known)
         return known;
     g_autofree char *call = call_of(op->name, operation_arity(op));
-    struct formula *made = formula_parse_for(format, operation_is_users_formula(op) ? op->text : call,
-                                             operand_names, op->params, NULL);
+    struct formula *made =
+        op->formula ? formula_in_format(op->formula, format) : formula_parse(call, operand_names, NULL, NULL);
     known = keep(&formulas_made, key, made);
     if (known != made)
         formula_free(made);

@@ -16,6 +16,9 @@ const struct operation *operation_from_formula(const char *text, const char *par
 // The same operation with other values for its parameters. It is an error to name one that it lacks.
 const struct operation *operation_with_params(const struct operation *op, const char *params, GError **error);
 
+// What its name does not say: "formula k * a; params k=2", either part, or nothing. The caller frees it.
+char *operation_definition(const struct operation *op);
+
 // A built-in formula, in any letter case; NULL when there is none.
 const struct operation *operation_find_builtin(const char *name);
 

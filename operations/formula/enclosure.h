@@ -4,13 +4,14 @@
 #include "operations/formula/formula.h"
 #include <mpfr.h>
 
-enum { ENCLOSURE_BITS = 128 };
+enum { ENCLOSURE_BITS = 128, FORMULA_MOST_PRECISION = 8192 };
 
-// Both ends are rounded to odd, and so is the value that lies between them. Equal ends therefore settle how
-// it rounds to any format, and whether it is exact. A NaN is both ends. The ends point into the struct, so
-// it cannot be copied.
+// The ends are rounded to odd, and the true value, rounded likewise, lies between them. Equal ends therefore
+// settle how it rounds to any format, and whether it is exact. Sizes beyond 2^+-2^20 count as just that, and
+// a NaN is both ends. The ends point into the struct, so it cannot be copied.
 struct enclosure {
-    bool unknown; // it could be anything, even NaN; the ends are then -inf and +inf
+    bool unknown;       // it could be anything, even NaN; the ends are then -inf and +inf
+    uint32_t next_bits; // the precision to try if this is not close enough; 0 at the cap
     mpfr_t low, high;
     mp_limb_t limbs[2][ENCLOSURE_BITS / GMP_NUMB_BITS];
 };
@@ -24,10 +25,10 @@ struct formula_input {
     bool zeros_reversed; // min and max take +0 to be below -0, as C permits
 };
 
-// The working precision to try after `bits`, or first if that is 0. Returns 0 once the cap has been reached.
-uint32_t formula_next_precision(const struct formula *formula, const struct formula_input *input,
-                                uint32_t bits);
-
-// arb_open must have succeeded in this process.
+// `bits` is the working precision, or 0 for the one to try first. arb_open must have succeeded in this
+// process.
 void formula_enclose(const struct formula *formula, const struct formula_input *input, uint32_t bits,
                      struct enclosure *enclosure);
+
+// Whether at most one number of ENCLOSURE_BITS lies strictly between the ends.
+bool enclosure_is_tight(const struct enclosure *enclosure);

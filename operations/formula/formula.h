@@ -54,6 +54,7 @@ struct formula_step {
     uint32_t true_for;           // a compare's enum relation, or a bit for each enum real_class
     const struct format *format; // of STEP_CONVERT
     mpq_t number;                // of STEP_NUMBER, and not initialised in any other
+    bool is_largest;             // a STEP_INFINITY that stands for `largest` until the format is known
 };
 
 // No two steps are alike, the last is the result, and all others lead to it. Built-in formulas and parameters

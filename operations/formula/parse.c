@@ -15,10 +15,9 @@ enum { MOST_STEPS_MADE = 8 * FORMULA_MOST_STEPS, MOST_NAMES = 12 };
 
 struct parser {
     struct step_list list;
-    const struct format *format;
     char **params;
     GPtrArray *params_offered; // the names that a parameter could have had
-    bool reads_largest;
+    bool needs_every_param;
     GError **error;
 };
 
@@ -185,23 +184,14 @@ static bool parse_call(struct scope *s, const char *place, const char *name, uin
 static const char *const constant_names[] = {"inf", "nan", "pi", "largest", NULL};
 
 static bool find_constant(struct scope *s, const char *name, uint32_t *step) {
-    static const enum step_kind kinds[] = {STEP_INFINITY, STEP_NAN, STEP_PI};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+    static const struct formula_step steps[] = {
+        {STEP_INFINITY}, {STEP_NAN}, {STEP_PI}, {STEP_INFINITY, .is_largest = true}};
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
         if (!g_ascii_strcasecmp(name, constant_names[i])) {
-            *step = make(s, (struct formula_step){kinds[i]});
+            *step = make(s, steps[i]);
             return true;
         }
-    if (g_ascii_strcasecmp(name, "largest"))
-        return false;
-    s->parser->reads_largest = true;
-    if (!s->parser->format) {
-        *step = make(s, (struct formula_step){STEP_INFINITY});
-        return true;
-    }
-    struct encoding e = s->parser->format->encoding;
-    uint64_t code = e.kind == KIND_FLOAT ? largest_code(e) : all_bits(e) >> (e.kind == KIND_SIGNED);
-    *step = make_number(s, real_decode(e, code));
-    return true;
+    return false;
 }
 
 static bool refuse_name(struct scope *s, const char *place, const char *name) {
@@ -400,16 +390,15 @@ static struct formula *parse_formula(struct parser *parser, const char *text, co
     for (uint32_t i = 0; variables[i]; i++)
         add_name(&s, variables[i], make(&s, (struct formula_step){STEP_VARIABLE, .variable = i}));
     uint32_t result = 0;
-    if (!parse_whole(&s, &result) || !refuse_unused_params(parser))
+    if (!parse_whole(&s, &result) || (parser->needs_every_param && !refuse_unused_params(parser)))
         return NULL;
     g_autoptr(Formula) formula = step_list_finish(&parser->list, result);
-    formula->reads_largest = parser->reads_largest;
     return formula->step_count <= FORMULA_MOST_STEPS || refuse_size(parser) ? g_steal_pointer(&formula)
                                                                             : NULL;
 }
 
-struct formula *formula_parse_for(const struct format *format, const char *text, const char *const *variables,
-                                  const char *params, GError **error) {
+static struct formula *parse_text(const char *text, const char *const *variables, const char *params,
+                                  bool needs_every_param, GError **error) {
     if (strnlen(text, FORMULA_MOST_CHARACTERS + 1) > FORMULA_MOST_CHARACTERS) {
         fail(error, FAULT_INPUT, "a formula has at most %d characters", FORMULA_MOST_CHARACTERS);
         return NULL;
@@ -418,7 +407,7 @@ struct formula *formula_parse_for(const struct format *format, const char *text,
     if (!pairs)
         return NULL;
     g_autoptr(GPtrArray) offered = g_ptr_array_new_with_free_func(g_free);
-    struct parser parser = {step_list_new(), format, pairs, offered, .error = error};
+    struct parser parser = {step_list_new(), pairs, offered, needs_every_param, error};
     struct formula *formula = parse_formula(&parser, text, variables);
     step_list_clear(&parser.list);
     return formula;
@@ -426,5 +415,9 @@ struct formula *formula_parse_for(const struct format *format, const char *text,
 
 struct formula *formula_parse(const char *text, const char *const *variables, const char *params,
                               GError **error) {
-    return formula_parse_for(NULL, text, variables, params, error);
+    return parse_text(text, variables, params, true, error);
+}
+
+struct formula *formula_parse_variant(const char *text, const char *params) {
+    return parse_text(text, operand_names, params, false, NULL);
 }

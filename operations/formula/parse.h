@@ -9,6 +9,5 @@ extern const char *const operand_names[]; // a, b and c
 struct formula *formula_parse(const char *text, const char *const *variables, const char *params,
                               GError **error);
 
-// The same, where `largest` is that of a format. Without one it is infinite.
-struct formula *formula_parse_for(const struct format *format, const char *text, const char *const *variables,
-                                  const char *params, GError **error);
+// A formula in a, b and c that need not use every parameter. NULL if it does not parse.
+struct formula *formula_parse_variant(const char *text, const char *params);

@@ -1,7 +1,7 @@
-// What GMP's rationals lack.
+// What GMP's rationals lack, and the way between them, MPFR and struct real.
 #pragma once
 #include "formats/real.h"
-#include <gmp.h>
+#include <mpfr.h>
 
 // Of the numerator or the denominator, whichever has more.
 static inline size_t rational_bits(mpq_srcptr x) {
@@ -18,6 +18,9 @@ void rational_scale(mpq_ptr x, long exponent);
 
 // Of a zero or a finite number.
 void rational_set_real(mpq_ptr result, struct real x);
+
+// Rounded to odd in 64 bits.
+struct real real_of_mpfr(mpfr_srcptr x);
 
 // x^y for a nonzero x. Returns false if that is irrational or not real, or would take more bits than the
 // most.

@@ -59,7 +59,8 @@ static bool fold(const struct step_list *list, const struct formula_step *step, 
 
 static bool are_alike(const struct formula_step *x, const struct formula_step *y) {
     return x->kind == y->kind && !memcmp(x->operands, y->operands, sizeof x->operands) &&
-           x->variable == y->variable && x->true_for == y->true_for && x->format == y->format;
+           x->variable == y->variable && x->true_for == y->true_for && x->format == y->format &&
+           x->is_largest == y->is_largest;
 }
 
 uint32_t step_list_add(struct step_list *list, struct formula_step step) {
@@ -96,31 +97,31 @@ struct formula *step_list_finish(const struct step_list *list, uint32_t result) 
         struct formula_step step = old->kind == STEP_NUMBER ? number_step(old->number) : *old;
         for (uint32_t j = 0; j < step.operand_count; j++)
             step.operands[j] = places[step.operands[j]];
+        formula->reads_largest |= step.is_largest;
         places[i] = formula->step_count;
         formula->steps[formula->step_count++] = step;
     }
     return formula;
 }
 
-static bool needs_rounding(enum step_kind kind) {
-    return kind == STEP_NUMBER || kind == STEP_PI ||
-           (step_name(kind) && kind != STEP_NEG && kind != STEP_ABS && kind != STEP_MIN && kind != STEP_MAX);
-}
-
-struct formula *formula_rounding_each_step(const struct formula *formula, const struct format *format) {
+struct formula *formula_in_format(const struct formula *formula, const struct format *format) {
+    struct encoding e = format->encoding;
     struct step_list list = step_list_new();
     g_autofree uint32_t *places = g_new0(uint32_t, formula->step_count);
+    mpq_t largest;
+    mpq_init(largest);
+    rational_set_real(largest, real_decode(e, e.kind == KIND_FLOAT ? largest_code(e)
+                                                                   : all_bits(e) >> (e.kind == KIND_SIGNED)));
     for (uint32_t i = 0; i < formula->step_count; i++) {
         struct formula_step step = formula->steps[i];
         for (uint32_t j = 0; j < step.operand_count; j++)
             step.operands[j] = places[step.operands[j]];
-        places[i] =
-            step.kind == STEP_NUMBER ? step_list_number(&list, step.number) : step_list_add(&list, step);
-        if (needs_rounding(step.kind))
-            places[i] =
-                step_list_add(&list, (struct formula_step){STEP_CONVERT, 1, {places[i]}, .format = format});
+        places[i] = step.is_largest            ? step_list_number(&list, largest)
+                    : step.kind == STEP_NUMBER ? step_list_number(&list, step.number)
+                                               : step_list_add(&list, step);
     }
-    struct formula *rounded = step_list_finish(&list, places[formula->step_count - 1]);
+    mpq_clear(largest);
+    struct formula *copy = step_list_finish(&list, places[formula->step_count - 1]);
     step_list_clear(&list);
-    return rounded;
+    return copy;
 }

@@ -17,5 +17,5 @@ uint32_t step_list_number(struct step_list *list, mpq_srcptr number);
 // Keeps only the steps that lead to the result, however many those are.
 struct formula *step_list_finish(const struct step_list *list, uint32_t result);
 
-// A copy that rounds each constant and the result of each step to a format, as code in that format would.
-struct formula *formula_rounding_each_step(const struct formula *formula, const struct format *format);
+// A copy in which `largest` is that of a format.
+struct formula *formula_in_format(const struct formula *formula, const struct format *format);

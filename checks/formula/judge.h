@@ -1,0 +1,10 @@
+#pragma once
+#include "checks/judge.h"
+
+// Runs judge() on each value that could make a difference within the enclosure of the true result, and raises
+// the precision until they agree. If they still differ at the cap, a result fails only where it fails for
+// them all.
+struct judgement judge_formula(const struct check *check, struct operands x, uint64_t got);
+
+// What a formula asks of a check, beyond what any operation does.
+bool formula_validate(const struct check *check, GError **error);
