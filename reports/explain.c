@@ -1,6 +1,7 @@
 #include "reports/explain.h"
 #include "checks/family.h"
 #include "checks/fault_model.h"
+#include "checks/formula/truth.h"
 #include "checks/judge.h"
 #include "checks/oracle.h"
 #include "reports/words.h"
@@ -44,7 +45,32 @@ static void print_value(FILE *out, const char *name, struct encoding e, uint64_t
             fields, is_subnormal(e, bits) ? "  subnormal" : "");
 }
 
+// Where a formula's value is not known to the digits shown, or is too large or too small for them.
+static bool print_enclosure(FILE *out, const struct check *check, struct operands x) {
+    enum { FAR_EXPONENT = 1 << 19 };
+    struct enclosure e;
+    char low[64], high[64];
+    truth_enclose_tightly(check, x, &e);
+    mpfr_snprintf(low, sizeof low, "%.24RDg", e.low);
+    mpfr_snprintf(high, sizeof high, "%.24RUg", e.high);
+    struct real first = oracle_real(e.low), last = oracle_real(e.high);
+    bool one_sign = first.negative == last.negative;
+    if (e.unknown)
+        fputs(" true unknown at the highest precision\n", out);
+    else if (one_sign && (MAX(first.exponent, last.exponent) < -FAR_EXPONENT ||
+                          MIN(first.exponent, last.exponent) > FAR_EXPONENT))
+        fprintf(out, " true %s, and %s 2^%d in size\n", first.negative ? "negative" : "positive",
+                first.exponent < 0 ? "below" : "above", first.exponent < 0 ? -FAR_EXPONENT : FAR_EXPONENT);
+    else if (!enclosure_is_tight(&e) || !truth_decides_answer(check, x))
+        fprintf(out, " true between %s and %s\n", low, high);
+    else
+        return false;
+    return true;
+}
+
 static void print_truth(FILE *out, const struct check *check, struct operands x) {
+    if (check->op->formula && print_enclosure(out, check, x))
+        return;
     struct encoding e = check->format->encoding;
     struct real truth = oracle_value(check, x);
     MPFR_DECL_INIT(value, SHOWN_PRECISION);
@@ -81,7 +107,7 @@ void explain_input(FILE *out, const struct check *check, struct operands x) {
     fprintf(out, "%s: %s\n", label, contract);
     for (uint32_t i = 0; i < MOST_VALUES && i < witness_operand_count(check); i++)
         print_value(out, witness_field_names[i], operand_encoding(check, i), operands[i]);
-    if (check_rounds(check) || check->op->kind == OPERATION_CONVERT)
+    if (check_rounds(check) || check->op->kind == OPERATION_CONVERT || check->op->formula)
         print_truth(out, check, oracle_operands(check, x));
     print_value(out, "want", check_result(check), oracle_answer(check, x));
 }
@@ -92,6 +118,10 @@ bool explain_result(FILE *out, const struct check *check, struct operands x, uin
     print_value(out, "got", check_result(check), got);
     if (!j.verdict) {
         fputs("exact\n", out);
+        return true;
+    }
+    if (j.verdict & VERDICT_UNDECIDED) {
+        fputs("undecided: the highest precision neither confirms this result nor rules it out\n", out);
         return true;
     }
     fprintf(out, "%s: %s", allowed ? "within-ulp" : "failing",

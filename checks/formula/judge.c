@@ -110,12 +110,11 @@ struct judgement judge_formula(const struct check *check, struct operands x, uin
     }
 }
 
-bool formula_validate(const struct check *check, GError **error) {
+bool formula_validate_integers(const struct check *check, GError **error) {
     uint32_t integers = 0;
     for (uint32_t i = 0; i < operation_arity(check->op); i++)
         integers |= (uint32_t)(operand_encoding(check, i).kind != KIND_FLOAT) << i;
-    if (check->format->encoding.kind == KIND_FLOAT ||
-        formula_is_integer(operation_formula(check->op, check->format), integers))
+    if (formula_is_integer(operation_formula(check->op, check->format), integers))
         return true;
     return fail(
         error, FAULT_INPUT,

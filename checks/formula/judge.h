@@ -6,5 +6,9 @@
 // them all.
 struct judgement judge_formula(const struct check *check, struct operands x, uint64_t got);
 
-// What a formula asks of a check, beyond what any operation does.
-bool formula_validate(const struct check *check, GError **error);
+static inline bool formula_gives_integers(const struct check *check) {
+    uint32_t kind = check->format->encoding.kind;
+    return check->op->formula && (kind == KIND_SIGNED || kind == KIND_UNSIGNED);
+}
+
+bool formula_validate_integers(const struct check *check, GError **error);

@@ -74,25 +74,32 @@ static bool is_computed(const struct step_list *list, uint32_t i) {
     return step->depends_on && step->kind != STEP_VARIABLE;
 }
 
+// In f32 where that overflows, or else only where it does not, so that the two faults can be told apart.
+static uint32_t add_f32(struct step_list *list, uint32_t step, bool where_it_overflows) {
+    if (!is_computed(list, step))
+        return step;
+    uint32_t rounded = add_rounding(list, step, format_find("f32")),
+             overflowed = step_list_add(
+                 list, (struct formula_step){STEP_CLASSIFY, 1, {rounded}, .true_for = 1 << REAL_INFINITE});
+    return step_list_add(list, (struct formula_step){STEP_SELECT,
+                                                     3,
+                                                     {overflowed, where_it_overflows ? rounded : step,
+                                                      where_it_overflows ? step : rounded}});
+}
+
 // The last step is left to the check's own rounding.
 static uint32_t add_spoilt(struct step_list *list, struct formula_step step, struct mistake m, bool last) {
-    const struct format *f32 = format_find("f32");
     bool cancels = m.cancels && (step.kind == STEP_ADD || step.kind == STEP_SUB);
     for (uint32_t i = 0; cancels && i < 2; i++)
-        step.operands[i] = is_computed(list, step.operands[i]) ? add_rounding(list, step.operands[i], f32)
-                                                               : step.operands[i];
+        step.operands[i] = add_f32(list, step.operands[i], false);
     uint32_t result =
         step.kind == STEP_NUMBER ? step_list_number(list, step.number) : step_list_add(list, step);
     if (last)
         return result;
-    if (cancels || (m.steps_round && can_be_inexact(step.kind)))
-        return add_rounding(list, result, m.steps_round ? m.steps_round : f32);
-    if (!m.overflows || !can_outgrow_its_operands(step.kind) || !is_computed(list, result))
-        return result;
-    uint32_t rounded = add_rounding(list, result, f32);
-    uint32_t overflowed = step_list_add(
-        list, (struct formula_step){STEP_CLASSIFY, 1, {rounded}, .true_for = 1 << REAL_INFINITE});
-    return step_list_add(list, (struct formula_step){STEP_SELECT, 3, {overflowed, rounded, result}});
+    if (m.steps_round)
+        return can_be_inexact(step.kind) ? add_rounding(list, result, m.steps_round) : result;
+    return cancels || (m.overflows && can_outgrow_its_operands(step.kind)) ? add_f32(list, result, !cancels)
+                                                                           : result;
 }
 
 static struct formula *spoilt(const struct formula *formula, struct mistake mistake) {
