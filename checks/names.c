@@ -46,6 +46,7 @@ GPtrArray *operation_names(void) {
 
 bool parse_operation(const char *name, const struct operation **op, GError **error) {
     *op = operation_find(name);
+    *op = *op ? *op : operation_find_builtin(name);
     if (*op)
         return true;
     if (!g_ascii_strcasecmp(name, FORMULA_OPERATION) || strpbrk(name, "(+/^"))

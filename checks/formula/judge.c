@@ -7,6 +7,7 @@
 enum { MOST_CANDIDATES = 5 };
 
 struct hearing {
+    judge_function *judge;
     const struct check *check;
     struct operands x;
     uint64_t got;
@@ -17,7 +18,7 @@ struct hearing {
 static void judge_assuming(struct hearing *h, mpfr_srcptr truth) {
     struct check assuming = *h->check;
     assuming.assumption = &(struct assumption){oracle_operands(h->check, h->x), truth};
-    h->judgements[h->count++] = judge(&assuming, h->x, h->got);
+    h->judgements[h->count++] = h->judge(&assuming, h->x, h->got);
 }
 
 static bool is_inside(mpfr_srcptr value, const struct enclosure *e) {
@@ -93,8 +94,9 @@ static bool may_be_the_other_zero(const struct hearing *h, uint32_t bits) {
            !!mpfr_signbit(e.low) == real_decode(check_result(h->check), h->got).negative;
 }
 
-struct judgement judge_formula(const struct check *check, struct operands x, uint64_t got) {
-    struct hearing h = {check, x, got};
+struct judgement judge_formula(judge_function *judge, const struct check *check, struct operands x,
+                               uint64_t got) {
+    struct hearing h = {judge, check, x, got};
     struct enclosure e;
     for (uint32_t bits = 0;; bits = e.next_bits) {
         truth_enclose(check, oracle_operands(check, x), bits, &e);

@@ -8,7 +8,7 @@
 
 static struct check formula_check(const char *text, const char *format, enum rounding round) {
     g_autoptr(GError) error = NULL;
-    const struct operation *op = operation_find(text);
+    const struct operation *op = operation_find_builtin(text);
     struct check check = {op ? op : operation_from_formula(text, NULL, &error), format_find(format),
                           .contract.round = round};
     cr_assert(check.op && oracle_open(&check, &error), "%s: %s", text, error->message);
