@@ -90,6 +90,7 @@ embed(embedded_suites "kernels/suites/|.yaml" ${suites})
 file(GLOB page CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} reports/page/*)
 embed(embedded_page "reports/page/" ${page})
 embed(embedded_formulas "operations/formula/" operations/formula/builtin.yaml)
+embed(embedded_mistakes "operations/formula/" operations/formula/mistakes.yaml)
 embed(embedded_usage "cli/" cli/usage.txt)
 file(GLOB_RECURSE gpu_text CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/gpu/* checks/screen/*.h)
 embed(embedded_gpu_text "kernels/gpu/libc/" ${gpu_text} checks/verdict.h operations/relation.h formats/portable.h formats/encoding.h

@@ -53,6 +53,7 @@ struct check {
     const struct format *operands[MOST_OPERANDS]; // where one is set, it overrides `from` and `format`
     const char *against; // a second implementation's code, interned, which then is the reference; or NULL
     const char *domain;  // see enumerators/intervals.h
+    const struct assumption *assumption; // only while a formula is being judged: checks/formula/truth.h
 };
 
 extern const char *const answer_names[];

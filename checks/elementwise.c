@@ -1,5 +1,6 @@
 // The family of operations on single values: its causes, and the checks that have a meaning.
 #include "checks/family.h"
+#include "checks/formula/judge.h"
 #include "enumerators/intervals.h"
 
 static const double LARGEST_BOUND = 1e6;
@@ -28,6 +29,8 @@ static bool validate_formats(const struct check *check, GError **error) {
         if (check->format->encoding.kind == KIND_COMPLEX || operand_encoding(check, i).kind == KIND_COMPLEX)
             return fail(error, FAULT_INPUT, "complex formats go with topk, sort and argsort, not with %s",
                         op);
+    if (formula_gives_integers(check))
+        return formula_validate_integers(check, error);
     if (operation_has_source(check->op))
         return validate_conversion(check, error);
     if (!is_checked_format(check->format) || check->format->encoding.padding)

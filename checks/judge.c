@@ -1,4 +1,5 @@
 #include "checks/judge.h"
+#include "checks/formula/judge.h"
 #include "checks/oracle.h"
 #include "formats/real.h"
 #include <math.h>
@@ -144,7 +145,7 @@ static uint16_t integer_evidence(const struct check *check, struct operands x, u
                                  struct judgement *j) {
     struct real truth = oracle_value(check, x);
     struct encoding e = check->format->encoding;
-    uint16_t excuse = bits_if(oracle_is_unspecified(check, x.a), SEEN_EXCUSE);
+    uint16_t excuse = bits_if(oracle_is_unspecified(check, x), SEEN_EXCUSE);
     if (truth.class == REAL_NAN)
         return CAUSE_BIT(NAN_LOST) | excuse;
     double value = ldexp((double)truth.significand, truth.exponent - 63),
@@ -153,7 +154,7 @@ static uint16_t integer_evidence(const struct check *check, struct operands x, u
         (truth.negative ? value > (e.kind == KIND_SIGNED ? limit : 0) : value >= limit))
         return CAUSE_BIT(OVERFLOW) | excuse;
     j->error = oracle_error(check, x, got);
-    if (got != oracle_integer(check, x.a, ROUND_DOWN) && got != oracle_integer(check, x.a, ROUND_UP))
+    if (got != oracle_integer(check, x, ROUND_DOWN) && got != oracle_integer(check, x, ROUND_UP))
         return CAUSE_BIT(GROSS);
     return j->error == 0.5 ? CAUSE_BIT(TIE) : CAUSE_BIT(NEIGHBOUR);
 }
@@ -174,6 +175,8 @@ static uint16_t evidence_of(const struct check *check, struct operands x, uint64
 }
 
 struct judgement judge(const struct check *check, struct operands x, uint64_t got) {
+    if (check->op->formula && !check->assumption)
+        return judge_formula(judge, check, x, got);
     struct judgement j = {.want = oracle_answer(check, x)};
     if (oracle_same(check, got, j.want))
         return j;

@@ -1,15 +1,7 @@
 // One result judged by MPFR alone. This is the definition that the screens are held against.
 #pragma once
 #include "checks/check.h"
-
-struct judgement {
-    uint16_t verdict;
-    uint64_t want;
-    double error; // in ulps; 0 if the result is exact, or it or the true result is outside the finite range
-    // The error as a share of what the most generous bound allows: at most 1 where a bound excuses the
-    // result, and more where the result fails for being past them all. Otherwise 0.
-    double bound_used;
-};
+#include "checks/judgement.h"
 
 struct judgement judge(const struct check *check, struct operands x, uint64_t got);
 

@@ -27,6 +27,7 @@ void tally_count(struct tally *tally, uint16_t verdict, struct indexed_result fo
         tally->exact++;
         return;
     }
+    tally->undecided += !!(verdict & VERDICT_UNDECIDED);
     tally->counts[bin_of(verdict)]++;
     tally_witness(tally, bin_of(verdict), found);
     if (bin_of(verdict) < CAUSE_COUNT)
@@ -39,6 +40,7 @@ static struct indexed_result moved(struct indexed_result found, uint64_t offset)
 
 void tally_merge(struct tally *into, const struct tally *from, uint64_t offset) {
     into->exact += from->exact;
+    into->undecided += from->undecided;
     into->referrals += from->referrals;
     into->bound_used = MAX(into->bound_used, from->bound_used);
     for (int bin = 0; bin < BIN_COUNT; bin++) {

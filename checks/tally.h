@@ -10,6 +10,7 @@ struct indexed_result {
 
 struct tally {
     uint64_t exact, counts[BIN_COUNT];
+    uint64_t undecided; // among those within-ulp
     uint64_t referrals; // how often the quick screen found something to look into
     int kept[BIN_COUNT];
     struct indexed_result first[BIN_COUNT][WITNESSES_PER_BIN];

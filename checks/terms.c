@@ -3,6 +3,7 @@
 #include "checks/bounds/term_types.h"
 #include "checks/term_types.h"
 #include "enumerators/intervals.h"
+#include "operations/formula/defined.h"
 #include <math.h>
 
 enum {
@@ -134,7 +135,10 @@ char *contract_text(const struct check *check) {
         else if (term->field.type != &flag_field)
             g_string_append_printf(text, " %s", value);
     }
-    return g_string_free(strchr(text->str, ';') ? text : g_string_append(text, "; no latitude"), false);
+    g_string_append(text, strchr(text->str, ';') ? "" : "; no latitude");
+    g_autofree char *definition = operation_definition(check->op);
+    g_string_prepend(g_string_prepend(text, *definition ? "; " : ""), definition);
+    return g_string_free(text, false);
 }
 
 GStrv split_terms(const char *text) {

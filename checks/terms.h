@@ -33,7 +33,8 @@ char *term_operations_text(const struct contract_term *term);
 // Puts each term that does not go with the check's operation back to its default.
 void check_clear_unused_terms(struct check *check);
 
-// The promises as one line: "round rz; ulp 1; flush_inputs". The caller frees it.
+// The promises as one line: "round rz; ulp 1; flush_inputs". A formula and its parameters come first. The
+// caller frees it.
 char *contract_text(const struct check *check);
 
 // Such a line as names and values in turn. A flag's value may be empty.

@@ -34,6 +34,9 @@ enum {
 // A verdict is 0 for exact. Otherwise it has one cause's bit, and at most one of these.
 enum { VERDICT_WITHIN = SEEN_IN_BOUND, VERDICT_UNSETTLED = SEEN_NEAR_BOUND };
 
+// Beside VERDICT_WITHIN: a formula's true result could not be enclosed closely enough to class the result.
+enum { VERDICT_UNDECIDED = SEEN_EXCUSE };
+
 // What a contract makes of each kind of evidence.
 struct allowance {
     uint16_t outright, unless_vetoed, vetoes;

@@ -1,6 +1,7 @@
 #include "reports/explain.h"
 #include "checks/blocks/blocks.h"
 #include "checks/family.h"
+#include "checks/oracle.h"
 #include "cli/commands.h"
 #include "cli/watch.h"
 #include "reports/terminal.h"
@@ -44,6 +45,8 @@ static int explain_given(const struct options *o, GError **error) {
     if (!parse_operands(o, &check, &x, error) ||
         (o->got && !parse_value(o->got, check_result(&check), &got, &rounded, error)))
         return EXIT_BAD_INPUT;
+    if (!oracle_open(&check, error))
+        return EXIT_BROKEN;
     if (rounded)
         printf("%s is not a value of %s, and stands for the nearest one\n", o->got, check.format->name);
     explain_input(stdout, &check, x);
@@ -101,7 +104,7 @@ static int explain_subject(const struct options *o, struct plan *plan, GError **
         !second_start(&second, plan, o->filters, o->second, false, error) ||
         !watch_run(&job, plan, NULL, &record, error))
         return EXIT_BAD_INPUT;
-    return explain_row(record.rows, plan->settings.only_input);
+    return oracle_open(&s->check, error) ? explain_row(record.rows, plan->settings.only_input) : EXIT_BROKEN;
 }
 
 int command_explain(const struct options *o, GError **error) {

@@ -27,6 +27,8 @@ enum {
     X(device, true, RUN | LIST | SELFTEST | EXPLAIN) \
     X(suite, true, RUN | LIST | EXPLAIN | GEN | VERIFY) \
     X(op, true, RUN | LIST | SELFTEST | EXPLAIN | REPRO | GEN | VERIFY) \
+    X(formula, true, RUN | EXPLAIN | GEN | VERIFY) \
+    X(param, true, RUN | EXPLAIN | GEN | VERIFY) \
     X(subject, true, RUN | LIST | EXPLAIN | VERIFY) \
     X(quick, false, RUN | LIST | SELFTEST | GEN | VERIFY) \
     X(full, false, RUN | LIST | SELFTEST | GEN | VERIFY) \
@@ -159,6 +161,8 @@ static bool apply(struct options *o, enum option_id id, const char *value, GErro
         return parse_count(value, flags[id], 1, UINT64_C(1) << 48, &o->settings.range.count, error);
     case OPTION_case: return parse_case(value, &o->settings.only_case, error);
     case OPTION_shard: return parse_shard(value, flags[id], &o->settings.shard, error);
+    case OPTION_formula: o->formula = value; break;
+    case OPTION_param: append(&o->params, value); break;
     case OPTION_resume: o->resume = true; break;
     case OPTION_include: append(&o->includes, value); break;
     case OPTION_cflags: append(&o->settings.cflags, value); break;
@@ -226,6 +230,8 @@ static bool check_combination(const struct options *o, const bool *given, GError
         return fail(
             error, FAULT_INPUT,
             "a subject gives its own result and contract; leave out --got, --ulp, --saturate and --contract");
+    if (o->command == COMMAND_EXPLAIN && o->filters.subjects && (o->formula || o->params))
+        return fail(error, FAULT_INPUT, "a subject brings its own formula; leave out --formula and --param");
     if (o->command == COMMAND_VERIFY && o->filters.subjects && o->filters.subjects[1])
         return fail(error, FAULT_INPUT, "verify takes one --subject, which names its results");
     if (o->resume && !o->out)
@@ -240,8 +246,8 @@ static bool check_combination(const struct options *o, const bool *given, GError
     if (given[OPTION_quick] && given[OPTION_full])
         return fail(error, FAULT_INPUT, "give --quick or --full, not both");
     static const enum option_id for_expressions[] = {
-        OPTION_from,    OPTION_round, OPTION_ulp,     OPTION_saturate, OPTION_contract,
-        OPTION_include, OPTION_typed, OPTION_against, OPTION_operands, OPTION_domain};
+        OPTION_from,  OPTION_round,   OPTION_ulp,      OPTION_saturate, OPTION_contract, OPTION_include,
+        OPTION_typed, OPTION_against, OPTION_operands, OPTION_domain,   OPTION_formula,  OPTION_param};
     for (size_t i = 0; i < G_N_ELEMENTS(for_expressions); i++)
         if (o->command == COMMAND_RUN && !o->expression && given[for_expressions[i]])
             return fail(
@@ -266,7 +272,8 @@ static bool is_kept(enum option_id id, const char **first, const char *value, GE
         [OPTION_contract] = "join the terms with semicolons",
         [OPTION_waivers] = "put the waivers in one file"};
     bool is_list = id == OPTION_format || id == OPTION_op || id == OPTION_subject || id == OPTION_include ||
-                   id == OPTION_cflags || id == OPTION_against_cflags || id == OPTION_domain;
+                   id == OPTION_cflags || id == OPTION_against_cflags || id == OPTION_domain ||
+                   id == OPTION_param;
     *first = *first ? *first : value;
     return is_list || !strcmp(*first, value) ||
            fail(error, FAULT_INPUT, "give one %s, not both '%s' and '%s'%s%s", flags[id], *first, value,
@@ -338,6 +345,7 @@ void options_clear(struct options *o) {
     g_strfreev(o->filters.subjects);
     g_strfreev(o->settings.cflags);
     g_strfreev(o->second.cflags);
+    g_strfreev(o->params);
     g_strfreev(o->includes);
     g_strfreev(o->domain);
     g_strfreev(o->arguments);
@@ -350,10 +358,11 @@ bool check_of_options(const struct options *o, const char *who, struct check *ch
     if (o->suite && !suite_define_formats(o->suite, error))
         return false;
     check->op = against && !f.ops ? operation_of_code(o->expression, against) : NULL;
-    if ((f.ops ? !!f.ops[1] : !check->op) || !f.formats || f.formats[1])
+    if ((f.ops ? !!f.ops[1] : !check->op && !o->formula) || !f.formats || f.formats[1])
         return fail(error, FAULT_INPUT, "%s needs one --op and one --format, as in --op add --format bf16",
                     who);
-    if ((f.ops && !parse_operation(f.ops[0], &check->op, error)) ||
+    g_autofree char *params = o->params ? g_strjoinv(", ", o->params) : NULL;
+    if (!parse_definition(f.ops ? f.ops[0] : NULL, o->formula, params, &check->op, error) ||
         !parse_format(f.formats[0], &check->format, error) ||
         (o->from && !parse_format(o->from, &check->from, error)) ||
         (o->round && !parse_rounding(o->round, &check->contract.round, error)) ||

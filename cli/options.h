@@ -22,12 +22,12 @@ struct options {
     char *const *argv;
     struct settings settings;
     struct filters filters;
-    const char *against;
+    const char *against, *formula;
     struct second_settings second;
     const char *suite, *out, *expression, *from, *operands, *round, *ulp, *contract, *got, *baseline,
         *waivers;
     bool saturate, typed, binary, csv, answers, resume, names_device;
-    char **includes, **domain, **arguments;
+    char **includes, **domain, **params, **arguments;
 };
 
 bool options_parse(struct options *options, int argc, char *const *argv, GError **error);

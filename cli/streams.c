@@ -1,11 +1,13 @@
 // gen and verify: for results that are made elsewhere.
 #include "checks/family.h"
+#include "checks/oracle.h"
 #include "checks/screen/isa.h"
 #include "cli/commands.h"
 #include "cli/watch.h"
 #include "schedule/against/exchange.h"
 #include "streams/gen.h"
 #include "streams/verify.h"
+#include "support/text.h"
 #include <errno.h>
 #include <unistd.h>
 
@@ -66,11 +68,18 @@ int command_gen(const struct options *o, GError **error) {
     if (check_has_cases(&plan_subject(&plan, 0)->check))
         return gen_arrays(o, &plan, error);
     struct space space = plan_space(&plan, 0);
-    write_cases(stdout, &plan_subject(&plan, 0)->check, &space,
-                o->binary ? LAYOUT_BINARY
-                : o->csv  ? LAYOUT_CSV
-                          : LAYOUT_TEXT,
-                o->answers);
+    const struct check *check = &plan_subject(&plan, 0)->check;
+    if (o->answers && !oracle_open(check, error))
+        return EXIT_BROKEN;
+    uint64_t undecided = write_cases(stdout, check, &space,
+                                     o->binary ? LAYOUT_BINARY
+                                     : o->csv  ? LAYOUT_CSV
+                                               : LAYOUT_TEXT,
+                                     o->answers);
+    if (undecided)
+        fprintf(stderr,
+                "conform: %s answers are undecided, and only the likeliest; verify accepts the others too\n",
+                COUNT_TEXT(undecided));
     return EXIT_PASSED;
 }
 

@@ -1,5 +1,6 @@
 // The commands that read records. None of them compiles or runs anything.
 #include "checks/names.h"
+#include "checks/oracle.h"
 #include "cli/commands.h"
 #include "cli/watch.h"
 #include "record/merge.h"
@@ -123,7 +124,8 @@ int command_repro(const struct options *o, GError **error) {
             !has_any_format(o->filters.formats, &row->check))
             continue;
         named = row;
-        if (failed && !(files_prepare(folder, error) && write_repro(&record, row, folder, stems, error)))
+        if (failed && !(oracle_open(&row->check, error) && files_prepare(folder, error) &&
+                        write_repro(&record, row, folder, stems, error)))
             return EXIT_BAD_INPUT;
     }
     g_ptr_array_add(failing, NULL);

@@ -42,7 +42,8 @@ enum conform_status { CONFORM_PASS, CONFORM_FAIL, CONFORM_BAD_INPUT, CONFORM_ERR
 
 typedef struct conform_record conform_record;
 
-/* `options` is NULL, or text such as "from f32; round rz; ulp 1; quick". Never returns NULL. */
+/* `options` is NULL, or text such as "from f32; round rz; ulp 1; quick". For a formula, `op` is "formula",
+   and the options have its text: "formula k * exp(a); params k=2". Never returns NULL. */
 conform_record *conform_check(const char *op, const char *format, const char *options, const char *name,
                               conform_function *function, void *context);
 
@@ -62,7 +63,8 @@ int conform_signature(const char *op, const char *format, const char *options, c
 
 enum conform_status conform_status_of(const conform_record *record);
 
-/* "inputs", "exact", "within_ulp", "failing", or a cause's name for its failing results. 0 for any other. */
+/* "inputs", "exact", "within_ulp", "failing", "undecided" (which are among those within-ulp), or a cause's
+   name for its failing results. 0 for any other. */
 uint64_t conform_count(const conform_record *record, const char *what);
 
 /* "summary", or one of the files of --out by name, such as "run.json". The text lasts as long as the record.

@@ -221,7 +221,8 @@ static bool read_round(struct reader *r, struct keys keys, struct origin origin,
         const struct node *values = keys_take(keys, axis_keys[axis]);
         scope.axes[axis] = values ? values : scope.axes[axis];
     }
-    if (!reader_step(r, keys.map) || !define_formats(formats_table, r->error) ||
+    if (!take_formula(keys, &scope.definition, &scope.axes[AXIS_OP]) || !reader_step(r, keys.map) ||
+        !define_formats(formats_table, r->error) ||
         (top && !(take_suite_keys(r->suite, keys) && take_paths(r->suite, keys, origin.folder))) ||
         !take_language(r->suite, keys, &scope.subject, top) || !take_call(keys, &scope.subject) ||
         !take_preamble(r, keys, origin, &scope) || !take_contract(r, keys, &scope, &scope.subject) ||

@@ -261,9 +261,22 @@ static bool set_axis(struct check *check, enum axis axis, const char *name, GErr
     }
 }
 
+// Gives the subject its formula, or its operation's parameters.
+static bool define_operation(struct reader *r, struct scope *scope) {
+    const struct node *formula = scope->definition.formula, *params = scope->definition.params;
+    if (!formula && !(params && scope->subject.check.op))
+        return true;
+    g_autofree char *values = params_text(params, r->error);
+    // Parsing costs more than the rest of a subject does.
+    r->steps_left -= formula ? (long)strlen(formula->text) / 8 : 0;
+    return values && (parse_definition(NULL, scope_expand(r, scope, formula ? formula->text : NULL),
+                                       scope_expand(r, scope, values), &scope->subject.check.op, r->error) ||
+                      node_blame(formula ? formula : params, r->error));
+}
+
 static bool add_combinations(struct reader *r, const struct node *node, struct scope scope, enum axis axis) {
     if (axis == AXES)
-        return add_subject(r, node, &scope);
+        return define_operation(r, &scope) && add_subject(r, node, &scope);
     const struct node *values = scope.axes[axis];
     if (!values)
         return add_combinations(r, node, scope, axis + 1);

@@ -2,7 +2,7 @@
 #pragma once
 #include "checks/terms.h"
 #include "kernels/suite.h"
-#include "support/tree.h"
+#include "kernels/suite_formula.h"
 
 // The keys that may hold a list, of which every combination becomes a subject.
 enum axis { AXIS_OP, AXIS_FORMAT, AXIS_FROM, AXIS_ROUND, AXES };
@@ -16,6 +16,7 @@ struct layer {
 struct scope {
     struct subject subject; // its texts are still patterns
     const struct node *axes[AXES];
+    struct formula_keys definition;
     const struct layer *variables, *types, *amendments;
 };
 

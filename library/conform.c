@@ -128,6 +128,7 @@ EXPORT uint64_t conform_count(const conform_record *r, const char *what) {
     return !strcmp(what, "inputs")       ? outcome_inputs(o)
            : !strcmp(what, "exact")      ? o->exact
            : !strcmp(what, "within_ulp") ? sum_of_causes(o->within)
+           : !strcmp(what, "undecided")  ? o->undecided
            : !strcmp(what, "failing")    ? sum_of_causes(o->failing)
                                          : 0;
 }

@@ -3,6 +3,7 @@
 #include "checks/format_definition.h"
 #include "checks/terms.h"
 #include "kernels/suite_file.h"
+#include "operations/formula/params.h"
 #include "support/parallel.h"
 
 static bool take_effort(struct request *r, enum effort effort, GError **error) {
@@ -32,7 +33,8 @@ static const char **text_option(struct request *r, const char *name) {
 static bool take_option(struct request *r, const char *name, const char *value, GError **error) {
     const char **text = text_option(r, name);
     uint64_t jobs = 0;
-    if (!strcmp(name, "formats") || !strcmp(name, "suite"))
+    if (!strcmp(name, "formats") || !strcmp(name, "suite") || !strcmp(name, "formula") ||
+        !strcmp(name, "params"))
         return true;
     if (text)
         return *(*text = value) ||
@@ -89,7 +91,9 @@ bool request_read(struct request *r, const char *op, const char *format, const c
                                        .only_case.m = 1},
                           .job.command = no_words,
                           .terms = split_terms(options ? options : "")};
-    if (!take_formats(r->terms, error) || !parse_operation(op, &r->check.op, error) ||
+    if (!take_formats(r->terms, error) ||
+        !parse_definition(op, params_value(r->terms, "formula"), params_value(r->terms, "params"),
+                          &r->check.op, error) ||
         !parse_format(format, &r->check.format, error) || !terms_agree(r->terms, error))
         return false;
     for (char **term = r->terms; *term; term += 2)

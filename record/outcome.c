@@ -178,6 +178,7 @@ void outcome_add(struct outcome *total, const struct outcome *part) {
         total->identity = part->identity;
     add_map(total, part);
     total->exact += part->exact;
+    total->undecided += part->undecided;
     total->audited += part->audited;
     total->seconds += part->seconds;
     total->bound_used = MAX(total->bound_used, part->bound_used);

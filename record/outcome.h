@@ -42,6 +42,7 @@ struct outcome {
     enum status status;
     char message[4096]; // why a subject was skipped or waived, or what went wrong
     uint64_t exact, within[CAUSE_COUNT], failing[CAUSE_COUNT];
+    uint64_t undecided; // among those within-ulp: see VERDICT_UNDECIDED
     double max_ulp, seconds;
     double bound_used; // as far as MPFR or an array's judge measured it: see row_bound_used
     double worst_rank; // the worst witness's error as its screen measured it, which is what chose it

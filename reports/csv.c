@@ -30,7 +30,7 @@ static void name_cells(GString *out, const struct record *record, const struct r
 char *results_csv(const struct record *record) {
     GString *out = g_string_new(
         "suite,subject,op,format,from,round,coverage,inputs,exact,within_ulp,failing,max_ulp,"
-        "status,seconds,note,lanes,source,across_runs,across_launches,diagnosis,bound_used,distinct_failing,domain\r\n");
+        "status,seconds,note,lanes,source,across_runs,across_launches,diagnosis,bound_used,distinct_failing,domain,undecided,formula,params\r\n");
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
         const struct outcome *o = &row->outcome;
         name_cells(out, record, row);
@@ -49,6 +49,9 @@ char *results_csv(const struct record *record) {
         g_string_append_printf(out, distinct.kind && !check_has_cases(&row->check) ? "%" PRIu64 "," : ",",
                                distinct.count);
         cell(out, row->check.domain ? row->check.domain : "");
+        g_string_append_printf(out, "%" PRIu64 ",", o->undecided);
+        cell(out, row->check.op->formula ? row->check.op->text : "");
+        cell(out, row->check.op->formula ? row->check.op->params : "");
         end_line(out);
     }
     return g_string_free(out, false);

@@ -1,4 +1,5 @@
 #include "reports/terminal.h"
+#include "operations/formula/defined.h"
 #include "record/scale_rule.h"
 #include "record/severity.h"
 #include "reports/changes.h"
@@ -65,6 +66,10 @@ void print_row(FILE *out, const struct row *row) {
     fprintf(out, "  %s\n", outcome_inputs(o) ? extent : "");
     print_fact(out, "walked:", walked_text(row));
     print_fact(out, "scale rule:", scale_rule_text(row));
+    if (operation_is_users_formula(row->check.op))
+        print_fact(out, "formula:", printable(row->check.op->text, 2L * LINE_WIDTH));
+    if (row->check.op->formula)
+        print_fact(out, "params:", printable(row->check.op->params, 2L * LINE_WIDTH));
     print_fact(out, "unit:", identity_text(&o->identity));
     print_fact(out, "diagnosis:", diagnosis_text(row));
     for (int i = 0; i < count && o->status != STATUS_WAIVED; i++) {

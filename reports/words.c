@@ -117,6 +117,8 @@ char *extent_text(const struct row *row) {
     g_string_append(text, failing && within ? ", " : "");
     if (within)
         g_string_append_printf(text, "%s within-ulp", COUNT_TEXT(within));
+    if (o->undecided)
+        g_string_append_printf(text, " (%s of them undecided)", COUNT_TEXT(o->undecided));
     // A sum that cancels can be right and yet any number of ulps from the truth.
     bool proven = check_family(&row->check)->has_proven_bound;
     if (o->max_ulp > 0 && !proven)

@@ -15,6 +15,8 @@ uint64_t fingerprint_of_terms(const struct plan *plan, size_t subject, uint64_t 
     g_string_printf(text, "%s %s|%d %d %d|%ju %ju %ju %ju|", c->op->name, c->format->name, c->answer,
                     c->packed, plan_subject(plan, subject)->convention, (uintmax_t)inputs,
                     (uintmax_t)s->range.key, (uintmax_t)s->range.offset, (uintmax_t)s->range.count);
+    if (c->op->formula)
+        g_string_append_printf(text, "%s|%s|", c->op->text, c->op->params);
     for (const struct contract_term *term = contract_terms; term->field.name; term++)
         if (term_goes_with(term, c->op))
             append_field(text, &term->field, c);

@@ -1,4 +1,5 @@
 #include "streams/gen.h"
+#include "checks/formula/truth.h"
 #include "checks/oracle.h"
 #include "enumerators/elements.h"
 
@@ -16,10 +17,11 @@ char *put_value(char *at, struct encoding e, uint64_t bits, enum layout_kind lay
     return at + 1;
 }
 
-void write_cases(FILE *out, const struct check *check, const struct space *space, enum layout_kind layout,
-                 bool answers) {
+uint64_t write_cases(FILE *out, const struct check *check, const struct space *space, enum layout_kind layout,
+                     bool answers) {
     enum { LONGEST_CASE = 96 };
     uint32_t arity = MIN(space->domain.arity, 3);
+    uint64_t undecided = 0;
     g_autofree char *buffer = g_malloc((gsize)BLOCK * LONGEST_CASE);
     if (layout == LAYOUT_CSV)
         fprintf(out, "%.*s%s\n", 2 * (int)arity - 1, "a,b,c", answers ? ",result" : "");
@@ -32,9 +34,12 @@ void write_cases(FILE *out, const struct check *check, const struct space *space
                 at = put_value(at, space->domain.operands[k], operands[k], layout);
             if (answers)
                 at = put_value(at, check_result(check), oracle_answer(check, x), layout);
+            undecided +=
+                answers && check->op->formula && !truth_decides_answer(check, oracle_operands(check, x));
             if (layout != LAYOUT_BINARY)
                 at[-1] = '\n';
         }
         fwrite(buffer, 1, (size_t)(at - buffer), out);
     }
+    return undecided;
 }

@@ -6,9 +6,10 @@
 
 enum layout_kind { LAYOUT_TEXT, LAYOUT_CSV, LAYOUT_BINARY };
 
-// With `answers`, each case ends with its right result. Stops at the first write that fails.
-void write_cases(FILE *out, const struct check *check, const struct space *space, enum layout_kind layout,
-                 bool answers);
+// With `answers`, each case ends with its right result. Stops at the first write that fails. Returns how many
+// of a formula's answers are undecided, and so only the likeliest.
+uint64_t write_cases(FILE *out, const struct check *check, const struct space *space, enum layout_kind layout,
+                     bool answers);
 
 // Each case's numbers and arrays, as text or as bytes.
 void write_array_cases(FILE *out, const struct check *check, const struct array_cases *cases, bool binary);

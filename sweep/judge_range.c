@@ -91,6 +91,7 @@ enum sweep_end judge_range(struct screen *screen, struct sweep sweep, bool detai
         w->length = GPOINTER_TO_UINT(g_hash_table_lookup(call_lengths, GSIZE_TO_POINTER(w->index)));
     outcome_conclude(&judged, tally->exact, tally->counts, began);
     judged.bound_used = tally->bound_used;
+    judged.undecided = tally->undecided;
     outcome_take_error_map(&judged, error_map);
     *outcome = judged;
     failures_append(failures, sink->entries, sink->count);

@@ -1,9 +1,12 @@
 #include "sweep/screen.h"
+#include "checks/oracle.h"
 
 static screen_kind *const kinds[] = {comparison_screen_open, table_screen_open, vector_screen_open,
                                      enclosure_screen_open, mpfr_screen_open};
 
 struct screen *screen_open(const struct sweep *sweep, uint32_t fault_model, GError **error) {
+    if (!oracle_open(sweep->check, error))
+        return NULL;
     struct screen *host = NULL;
     GError *problem = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(kinds) && !host && !problem; i++)

@@ -1,5 +1,5 @@
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from os import PathLike
 from typing import Any, Literal
 
@@ -37,6 +37,8 @@ def check(
     function: Callable[..., Any],
     *,
     op: str | None = None,
+    formula: str | None = None,
+    params: Mapping[str, float | str] | str | None = None,
     format: Any,
     against: Callable[..., Any] | None = None,
     from_: Any = None,
@@ -60,6 +62,9 @@ def check(
     dtype. `terms` are a contract's, such as flush_inputs=True or accumulator="f32", or `seed`, `jobs`, `full`
     or `case`. The function gets arrays of its own, of any length from 1.
 
+    `formula` stands in for `op`, as in "a / (1 + exp(-a))". `params` sets its constants, or a built-in
+    activation's, as in {"beta": 2}. A float counts as the decimal that Python prints for it.
+
     With `against`, a second function is the reference, and a result fails where the two differ. `op` may then
     be left out; if it is given, the result also says which side is right.
 
@@ -68,6 +73,10 @@ def check(
     """
     if against is not None and not callable(against):
         raise TypeError(f"against is a second function, not {against!r}")
+    if formula is not None:
+        op = op or "formula"
+        terms["formula"] = plain_text("formula", formula)
+    terms["params"] = params or None
     op, format = plain_text("op", op or against and _unstated_operation(function)), format_name(format)
     named = {"from": from_, "round": round, "ulp": ulp, "quick": bool(quick), "device": device}
     named |= {"out": out, "resume": bool(resume), "shard": shard, "revision": revision}

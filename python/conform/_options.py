@@ -70,6 +70,9 @@ def _interval(ends: Any) -> str:
 def _value(name: str, value: Any) -> str:
     if name == "formats":
         return plain_text(name, _definitions(value))
+    if name == "params" and isinstance(value, Mapping):
+        numbers = {key: int(each) if isinstance(each, bool) else each for key, each in value.items()}
+        return plain_text(name, ", ".join(f"{key}={each}" for key, each in numbers.items()))
     if name in ("out", "waivers", "baseline", "suite"):
         # The function may change the working folder.
         path = os.fsdecode(value)

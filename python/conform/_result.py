@@ -65,6 +65,7 @@ class Result(SuiteResult):
         self.inputs: int = subject["inputs"]
         self.exact: int = subject["exact"]
         self.within_ulp: int = subject["within_ulp"]
+        self.undecided: int = subject.get("undecided", 0)
         self.failing: int = subject["failing"]
         self.max_ulp: float = subject["max_ulp"]
         self.bound_used: float = subject["bound_used"]

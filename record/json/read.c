@@ -4,6 +4,7 @@
 #include "checks/format_definition.h"
 #include "checks/term_types.h"
 #include "checks/terms.h"
+#include "operations/formula/defined.h"
 #include "record/json/blocks.h"
 #include "record/json/evidence.h"
 #include "record/json/runs.h"
@@ -131,14 +132,17 @@ static bool read_convention(struct reading *r, json_t *object, struct row *row) 
 
 static bool read_check(struct reading *r, json_t *object, struct row *row) {
     struct check *check = &row->check;
-    const char *op = "", *format = "", *answer = "";
+    const char *op = "", *format = "", *answer = "", *formula = NULL, *params = NULL;
     int lanes = 0;
-    if (!unpack(r, object, "{s:s, s:s, s:i, s:s}", "op", &op, "format", &format, "lanes", &lanes, "answer",
+    if (!unpack(r, object, "{s?s, s?s}", "formula", &formula, "params", &params) ||
+        !unpack(r, object, "{s:s, s:s, s:i, s:s}", "op", &op, "format", &format, "lanes", &lanes, "answer",
                 &answer))
         return false;
     check->packed = lanes == 2;
     return (lanes == 1 || lanes == 2 || fail(r->error, FAULT_INPUT, "'lanes' is 1 or 2, not %d", lanes)) &&
-           parse_operation(op, &check->op, r->error) && parse_format(format, &check->format, r->error) &&
+           parse_definition(op, strcmp(op, FORMULA_OPERATION) ? NULL : formula, params, &check->op,
+                            r->error) &&
+           parse_format(format, &check->format, r->error) &&
            read_choice(r, "answer", answer, answer_names, &check->answer) && read_terms(r, object, row) &&
            check_validate(check, r->error) && read_convention(r, object, row);
 }
@@ -275,12 +279,13 @@ static bool read_sides(struct reading *r, json_t *object, struct sides *sides) {
 static bool read_outcome(struct reading *r, json_t *object, struct row *row) {
     struct outcome *o = &row->outcome;
     const char *status = "", *note = "", *runs = "", *launches = "";
-    json_int_t inputs = 0, exact = 0, failing = 0;
+    json_int_t inputs = 0, exact = 0, failing = 0, undecided = 0;
     json_t *causes = NULL, *witnesses = NULL;
     if (!unpack(r, object, "{s:s, s:s, s:I, s:I, s:I, s:F, s:i, s:F, s?s, s?s, s?F}", "status", &status,
                 "note", &note, "inputs", &inputs, "exact", &exact, "failing", &failing, "max_ulp",
                 &o->max_ulp, "audited", &o->audited, "seconds", &o->seconds, "across_runs", &runs,
                 "across_launches", &launches, "bound_used", &o->bound_used) ||
+        !unpack(r, object, "{s?I}", "undecided", &undecided) || !read_count(r, undecided, &o->undecided) ||
         !read_member(r, object, "causes", JSON_OBJECT, REQUIRED, &causes) ||
         !read_member(r, object, "witnesses", JSON_ARRAY, REQUIRED, &witnesses))
         return false;

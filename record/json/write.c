@@ -203,6 +203,10 @@ static json_t *row_json(const struct row *row, json_t *preambles, uint64_t *room
                            json_pack("{s:f, s:o, s:b}", "bound_used", row_bound_used(row), "distinct_failing",
                                      distinct.kind ? json_integer((json_int_t)distinct.count) : json_null(),
                                      "distinct_is_estimate", distinct.kind == DISTINCT_ESTIMATED));
+    json_object_set_new(object, "undecided", json_integer((json_int_t)o->undecided));
+    if (check->op->formula)
+        json_object_update_new(
+            object, json_pack("{s:s, s:s}", "formula", check->op->text, "params", check->op->params));
     add_evidence(object, row, room);
     add_block_evidence(object, row);
     return object;

@@ -28,7 +28,10 @@ static void append_extent(GString *out, const struct row *row) {
     g_autofree char *extent = extent_text(row);
     g_autofree char *diagnosis = diagnosis_text(row);
     g_string_append_printf(out, "## Extent\n\nChecked against %s on %s.\n\n",
-                           row->check.against ? "a second implementation" : "MPFR", extent);
+                           row->check.against       ? "a second implementation"
+                           : row->check.op->formula ? "Arb"
+                                                    : "MPFR",
+                           extent);
     for (int i = 0; i < count; i++) {
         g_autofree char *reach = reach_text(row, causes[i]);
         g_string_append_printf(out, "- %s `%s`%s%s", COUNT_TEXT(row->outcome.failing[causes[i]]),
