@@ -76,7 +76,7 @@ PORTABLE struct interval widened(struct interval x) {
     return (struct interval){sum_down(x.low, splat(-NUDGE)), x.high + NUDGE};
 }
 
-// Each kernel's value is within 14 * 2^-52 of the truth, relatively, where nothing underflows. The proofs are
+// Each kernel's value is within 13 * 2^-52 of the truth, relatively, where nothing underflows. The proofs are
 // in docs/interval-screen.md.
 PORTABLE struct interval around(doubles value) {
     doubles radius = mul_add(abs_of(value), splat(0x1p-48), splat(NUDGE));

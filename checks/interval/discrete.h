@@ -42,16 +42,17 @@ PORTABLE struct interval select_by(struct interval condition, struct interval x,
     return choose(spans_zero(condition), unknown(), choose(is_exactly(condition, 0), y, x));
 }
 
-// It passes over a NaN, and puts -0 below +0.
-PORTABLE struct interval minimum(struct interval x, struct interval y) {
+// It passes over a NaN, and puts -0 below +0 unless the zeros are reversed.
+PORTABLE struct interval minimum(struct interval x, struct interval y, bool zeros_reversed) {
     struct interval overlap = {lesser(x.low, y.low), lesser(x.high, y.high) + NUDGE};
-    mask first = is_below(x, y) | is_undefined(y) | (is_exact(x) & at_most(x.high, y.low) & is_negative(x));
+    mask wins_tie = is_negative(zeros_reversed ? y : x),
+         first = is_below(x, y) | is_undefined(y) | (is_exact(x) & at_most(x.high, y.low) & wins_tie);
     struct interval result = choose(first, x, choose(at_most(y.high, x.low) | is_undefined(x), y, overlap));
     return choose(is_unknown(x) | is_unknown(y), unknown(), result);
 }
 
-PORTABLE struct interval maximum(struct interval x, struct interval y) {
-    return negate(minimum(negate(x), negate(y)));
+PORTABLE struct interval maximum(struct interval x, struct interval y, bool zeros_reversed) {
+    return negate(minimum(negate(x), negate(y), zeros_reversed));
 }
 
 // The sign of a NaN is not kept.

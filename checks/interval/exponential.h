@@ -150,24 +150,35 @@ PORTABLE struct interval power_exponent(struct interval y, struct interval log_s
     return choose(is_exactly(y, 0) | is_exactly(log_size, 0), exactly(0), multiply(y, log_size));
 }
 
-PORTABLE struct interval power_sign(struct interval x, struct interval y) {
+PORTABLE struct interval power_sign(struct interval x, struct interval y, bool y_is_even) {
+    mask negative = is_negative(x) & is_number(x.low) & ~spans_zero(x);
+    if (y_is_even || !any(negative))
+        return exactly(1);
     doubles whole = floor_of(y.low);
     mask integer = is_exact(y) & equal(whole, y.low),
          fraction = at_most(y.high, sum_down(whole, splat(1))) & ~integer,
          finite = less(x.low, splat(0)) & less(splat(-INFINITY), x.high);
     struct interval sign = point(pick(integer & is_odd(whole), splat(-1), splat(1)));
     sign = choose(integer | fraction, choose(fraction & finite, exactly(NAN), sign), unknown());
-    sign = choose(is_undefined(y), y, sign);
-    return choose(is_negative(x) & is_number(x.low) & ~spans_zero(x), sign, exactly(1));
+    return choose(negative, choose(is_undefined(y), y, sign), exactly(1));
 }
 
-PORTABLE struct interval power(struct interval x, struct interval y, struct interval log_size) {
+PORTABLE struct interval power(struct interval x, struct interval y, struct interval log_size,
+                               bool y_is_even) {
+    struct interval sign = power_sign(x, y, y_is_even);
+    if (!any(is_exact(sign)))
+        return sign;
     struct interval result = exponential(power_exponent(y, log_size));
-    if (any(is_negative(x))) {
-        struct interval sign = power_sign(x, y);
+    if (!all(equals(sign.low, 1)))
         result = choose(is_exact(sign), negate_if(less(sign.low, splat(0)), result), sign);
-    }
     return choose(is_exactly(y, 1), x, result);
+}
+
+// log(e^x + e^y). A NaN here is the logarithm of a negative term, and says nothing of the sum.
+PORTABLE struct interval log_of_sum(struct interval x, struct interval y) {
+    struct interval result =
+        plus(maximum(x, y, false), log1p_of(exp_of(negate(even(minus(x, y), unchanged)))));
+    return choose(is_undefined(result), unknown(), result);
 }
 
 PORTABLE struct interval sinh_of_size(struct interval x) {

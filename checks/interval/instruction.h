@@ -10,7 +10,8 @@ enum {
     KERNEL_TO_BINARY64,
     KERNEL_POWER_SIGN,
     KERNEL_POWER_EXPONENT,
-    KERNEL_SCALE, // the end that is nearer to zero, if that is finite and large, and otherwise 0
+    KERNEL_LOG_OF_SUM, // from the logarithms of the terms
+    KERNEL_SCALE,      // the end that is nearer to zero, if that is finite and large, and otherwise 0
     KERNEL_COUNT
 };
 
@@ -23,9 +24,9 @@ struct float_grid {
 // It has no padding, so that two can be compared as bytes.
 struct instruction {
     uint32_t kind, operand_count;
-    uint32_t operands[3];   // earlier instructions
-    uint32_t detail;        // an input's number, a predicate's `true_for`, or whether a sum rounds down
-    double low, high;       // of a constant
+    uint32_t operands[3]; // earlier instructions
+    uint32_t detail;  // an input's number, a predicate's `true_for`, or whether zeros are signed unusually
+    double low, high; // of a constant
     struct float_grid grid; // of STEP_CONVERT
 };
 
@@ -37,6 +38,7 @@ enum { INTERVAL_LANES = 8 };
 struct strip {
     const double *low, *high;
     bool uniform;
+    bool even; // every value is known to be an even integer
 };
 
 struct strip_ends {

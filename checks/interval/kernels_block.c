@@ -28,8 +28,8 @@ PORTABLE struct interval scale_of(struct interval x) {
     X(STEP_SUB, add_rounding(x, negate(y), instruction->detail))                                             \
     X(STEP_MUL, multiply(x, y))                                                                              \
     X(STEP_DIV, divide(x, y))                                                                                \
-    X(STEP_MIN, minimum(x, y))                                                                               \
-    X(STEP_MAX, maximum(x, y))                                                                               \
+    X(STEP_MIN, minimum(x, y, instruction->detail))                                                          \
+    X(STEP_MAX, maximum(x, y, instruction->detail))                                                          \
     X(STEP_COPYSIGN, with_sign_of(x, y))                                                                     \
     X(STEP_FMOD, remainder_toward_zero(x, y))                                                                \
     X(STEP_TRUNC, odd(x, round_down))                                                                        \
@@ -39,7 +39,7 @@ PORTABLE struct interval scale_of(struct interval x) {
     X(STEP_ROUND, odd(x, round_size_away))                                                                   \
     X(STEP_SQRT, square_root(x))                                                                             \
     X(STEP_CBRT, odd(x, cube_root_of_size))                                                                  \
-    X(STEP_POW, power(x, y, z))                                                                              \
+    X(STEP_POW, power(x, y, z, second.even))                                                                 \
     X(STEP_HYPOT, hypotenuse(x, y))                                                                          \
     X(STEP_ATAN2, angle_of(x, y))                                                                            \
     X(STEP_EXP, exponential(x))                                                                              \
@@ -70,8 +70,9 @@ PORTABLE struct interval scale_of(struct interval x) {
     X(KERNEL_COPY, x)                                                                                        \
     X(KERNEL_INTERSECT, intersect(x, y))                                                                     \
     X(KERNEL_TO_BINARY64, round_to_binary64(x))                                                              \
-    X(KERNEL_POWER_SIGN, power_sign(x, y))                                                                   \
+    X(KERNEL_POWER_SIGN, power_sign(x, y, second.even))                                                      \
     X(KERNEL_POWER_EXPONENT, power_exponent(x, y))                                                           \
+    X(KERNEL_LOG_OF_SUM, log_of_sum(x, y))                                                                   \
     X(KERNEL_SCALE, scale_of(x))
 
 #define X(kind, expression)                                                                                  \

@@ -46,13 +46,13 @@ static void assign_registers(struct interval_program *p) {
     }
 }
 
-struct interval_program *interval_program_new(const struct formula *formula, bool rounds_down,
+struct interval_program *interval_program_new(const struct formula *formula, uint32_t signing,
                                               const uint32_t *given, uint32_t given_count) {
     static const struct interval_kernels *const kernels[] = EACH_ISA(&interval_kernels);
     struct instruction_set isa;
     if (!choose_instruction_set(&isa, NULL))
         return NULL;
-    struct compiled compiled = interval_compile(formula, rounds_down, given, given_count);
+    struct compiled compiled = interval_compile(formula, signing, given, given_count);
     struct interval_program *p = g_malloc0(sizeof *p + compiled.instructions->len * sizeof *p->registers);
     p->compiled = compiled;
     p->kernels = kernels[isa.index];

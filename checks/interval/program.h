@@ -1,12 +1,13 @@
 // Encloses a formula over many inputs at once, in binary64: docs/interval-screen.md. It needs no Arb.
 #pragma once
-#include "checks/interval/instruction.h"
+#include "checks/interval/emit.h"
 
 struct interval_program;
 
 // The program's inputs are the formula's variables, FORMULA_MOST_VARIABLES of them, and then the values of
-// the `given` steps. It does not keep the formula. NULL if CONFORM_ISA names no instruction set of this CPU.
-struct interval_program *interval_program_new(const struct formula *formula, bool rounds_down,
+// the `given` steps. `signing` is 0, or has flags from emit.h. It does not keep the formula. NULL if
+// CONFORM_ISA names no instruction set of this CPU.
+struct interval_program *interval_program_new(const struct formula *formula, uint32_t signing,
                                               const uint32_t *given, uint32_t given_count);
 void interval_program_free(struct interval_program *program);
 typedef struct interval_program IntervalProgram;

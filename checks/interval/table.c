@@ -4,18 +4,42 @@
 #include "operations/formula/arb.h"
 #include <math.h>
 
-// A narrower format's table is as long, and repeats itself, so that no bits in a lane can miss it.
-enum { ENTRIES = 1 << MOST_TABLED_BITS };
-
 static double *column_new(void) {
-    return g_aligned_alloc(ENTRIES, sizeof(double), 64);
+    return g_aligned_alloc(TABLE_ENTRIES, sizeof(double), 64);
+}
+
+static bool is_even(double low, double high) {
+    return low == high && low / 2 == floor(low / 2);
+}
+
+static struct hull hull_of(const double *low, const double *high) {
+    struct hull hull = {{low[0], high[0]}, true};
+    bool alike = true, finite = true;
+    for (int i = 0; i < BLOCK; i++) {
+        alike &= f64_bits(low[i]) == f64_bits(low[0]) && f64_bits(high[i]) == f64_bits(high[0]);
+        finite &= low[i] < high[i] || isfinite(low[i]);
+        hull.even = hull.even && is_even(low[i], high[i]);
+    }
+    for (int i = 0; i < BLOCK && !alike; i++) {
+        // The hull's ends are open, so they pass an exact entry.
+        double margin = low[i] == high[i] ? fabs(low[i]) * 0x1p-50 + 0x1p-1000 : 0;
+        hull.ends.low = finite ? MIN(hull.ends.low, low[i] - margin) : -INFINITY;
+        hull.ends.high = finite ? MAX(hull.ends.high, high[i] + margin) : INFINITY;
+    }
+    return hull;
+}
+
+static struct interval_table with_hulls(struct interval_table table) {
+    for (int i = 0; i < TABLE_ENTRIES; i += BLOCK)
+        table.hulls[i / BLOCK] = hull_of(table.ends.low + i, table.ends.high + i);
+    return table;
 }
 
 struct interval_table table_of_operand(uint32_t variable, struct encoding e) {
     double *values = column_new();
-    for (uint64_t code = 0; code < ENTRIES; code++)
+    for (uint64_t code = 0; code < TABLE_ENTRIES; code++)
         values[code] = code > all_bits(e) ? values[code & all_bits(e)] : ends_of_code(e, code).low;
-    return (struct interval_table){.variable = variable, .ends = {values, values}};
+    return with_hulls((struct interval_table){.variable = variable, .ends = {values, values}});
 }
 
 // The steps that lead to one of them. The copy shares their numbers, so only its array is to be freed.
@@ -38,19 +62,38 @@ static struct formula leading_to(const struct formula *formula, uint32_t last) {
     return part;
 }
 
+static void ask_reference(const struct formula *part, bool rounds_down, struct encoding e,
+                          struct strip_ends table) {
+    for (uint64_t code = 0; code <= all_bits(e); code++) {
+        double *low = &table.low[code], *high = &table.high[code];
+        if (!ends_leave_doubt((struct ends){*low, *high}))
+            continue;
+        struct ends found = ends_of_formula(part, e, code, rounds_down);
+        bool open = found.low < found.high;
+        *low = open ? fmax(*low, found.low) : found.low;
+        *high = open ? fmin(*high, found.high) : found.high;
+    }
+}
+
 struct interval_table table_of_step(const struct formula *formula, uint32_t step, bool rounds_down,
                                     const struct interval_table *operand, struct encoding e) {
     struct interval_table table = {step, operand->variable, {column_new(), column_new()}};
     struct formula part = leading_to(formula, step);
     struct strip inputs[FORMULA_MOST_VARIABLES] = {0};
     inputs[operand->variable] = (struct strip){operand->ends.low, operand->ends.high};
-    g_autoptr(IntervalProgram) program = interval_program_new(&part, rounds_down, NULL, 0);
+    g_autoptr(IntervalProgram) program =
+        interval_program_new(&part, rounds_down ? SUMS_ROUND_DOWN : 0, NULL, 0);
     void *scratch = interval_scratch_new(program);
-    interval_run(program, scratch, inputs, table.ends, ENTRIES);
+    interval_run(program, scratch, inputs, table.ends, TABLE_ENTRIES);
     g_aligned_free(scratch);
-    (void)e;
+    if (arb_open(NULL))
+        ask_reference(&part, rounds_down, e, table.ends);
     g_free(part.steps);
-    return table;
+    if (!memcmp((void *)table.ends.low, (void *)table.ends.high, TABLE_ENTRIES * sizeof(double))) {
+        g_aligned_free(table.ends.high);
+        table.ends.high = table.ends.low;
+    }
+    return with_hulls(table);
 }
 
 void interval_table_clear(struct interval_table *table) {

@@ -1,12 +1,22 @@
 // The enclosures of a step that depends on one narrow operand, for each of that operand's codes.
 #pragma once
+#include "checks/interval/ends.h"
 #include "checks/interval/instruction.h"
+#include "enumerators/block.h"
 
-enum { MOST_TABLED_BITS = 16 };
+// A narrower format's table is as long, and repeats itself, so that no bits in a lane can miss it.
+enum { MOST_TABLED_BITS = 16, TABLE_ENTRIES = 1 << MOST_TABLED_BITS };
+
+// One enclosure for all the entries of a counted block.
+struct hull {
+    struct ends ends;
+    bool even; // they are all even integers
+};
 
 struct interval_table {
     uint32_t step, variable;
     struct strip_ends ends; // one array, if every entry is exact
+    struct hull hulls[TABLE_ENTRIES / BLOCK];
 };
 
 // The operand's own values.
