@@ -73,8 +73,9 @@ struct domain check_domain(const struct check *check, uint64_t seed) {
 
 struct space check_space(const struct check *check, enum depth depth, uint64_t seed) {
     struct domain domain = check_domain(check, seed);
-    return (check_screen(check) == SCREEN_NONE && !check_is_tabled(check) && !check_is_enclosed(check) &&
-                    !check->op->unstated
+    if (check_is_enclosed(check))
+        return space_plan_enclosed(domain, depth);
+    return (check_screen(check) == SCREEN_NONE && !check_is_tabled(check) && !check->op->unstated
                 ? space_plan_unscreened
                 : space_plan)(domain, depth);
 }

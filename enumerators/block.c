@@ -156,6 +156,7 @@ static void fill_scalar(struct domain d, enum input_kind kind, uint64_t first, s
     case INPUTS_HALF_ULP: fill_narrow(d, INPUTS_HALF_ULP, 3, first, block); break;
     case INPUTS_PRODUCT_TIES: fill_narrow(d, INPUTS_PRODUCT_TIES, 3, first, block); break;
     case INPUTS_CANCELLATION: fill_narrow(d, INPUTS_CANCELLATION, 3, first, block); break;
+    case INPUTS_MODERATE: fill_narrow(d, INPUTS_MODERATE, d.arity == 2 ? 2 : 3, first, block); break;
     default:
         if (kind == INPUTS_RANDOM && d.arity > 1)
             fill_narrow(d, INPUTS_RANDOM, d.arity == 2 ? 2 : 3, first, block);

@@ -130,6 +130,14 @@ static struct operands hard_triple(struct stream *s, const struct domain *d) {
     return operands_of(a, b, moved(e[2], code_of(e[2], product), between(s, -3, 3)));
 }
 
+// A formula may add its first operand to the product of the others, as addcmul does. So where the formats
+// allow it, one triple in four is turned round.
+static struct operands hard_triple_either_way(struct stream *s, const struct domain *d) {
+    struct operands x = hard_triple(s, d);
+    bool alike = !memcmp(d->operands, d->operands + 1, 2 * sizeof *d->operands);
+    return alike && !between(s, 0, 3) ? operands_of(x.c, x.a, x.b) : x;
+}
+
 // A small float or an integer has sixteen evenly spaced codes, each with its neighbours and the code halfway
 // to the next.
 static uint64_t special_code(struct encoding e, uint64_t k) {
@@ -154,7 +162,9 @@ static uint64_t lone_operand(struct stream *s, struct encoding e, enum input_kin
 struct operands drawn_operands(const struct domain *d, enum input_kind kind, uint64_t i) {
     struct stream s = {d->seed + kind, 64 * i};
     if (kind == INPUTS_DRAWN_HARD)
-        return (d->arity == 1 ? near_a_boundary : d->arity == 2 ? overlapping : hard_triple)(&s, d);
+        return (d->arity == 1   ? near_a_boundary
+                : d->arity == 2 ? overlapping
+                                : hard_triple_either_way)(&s, d);
     uint64_t x[3] = {0};
     for (uint32_t k = 0; k < 3 && k < d->arity; k++)
         x[k] = kind == INPUTS_DRAWN_SPECIALS

@@ -101,12 +101,10 @@ static struct space drawn_sample(struct domain d, enum depth depth, int bits) {
     return space;
 }
 
+static const int sample_bits[] = {
+    [DEPTH_BRIEF] = 16, [DEPTH_QUICK] = 20, [DEPTH_SAMPLE] = 22, [DEPTH_STANDARD] = 26, [DEPTH_FULL] = 26};
+
 struct space space_plan(struct domain domain, enum depth depth) {
-    static const int sample_bits[] = {[DEPTH_BRIEF] = 16,
-                                      [DEPTH_QUICK] = 20,
-                                      [DEPTH_SAMPLE] = 22,
-                                      [DEPTH_STANDARD] = 26,
-                                      [DEPTH_FULL] = 26};
     struct space space = {.domain = domain};
     bool triples = domain.arity == 3 && has_own_kinds(&domain);
     if (has_at_most(&domain, depth == DEPTH_FULL && triples ? 48 : depth >= DEPTH_STANDARD ? 32 : 24))
@@ -129,6 +127,27 @@ struct space space_plan(struct domain domain, enum depth depth) {
         append(&space, INPUTS_CANCELLATION, sample);
     }
     append(&space, INPUTS_RANDOM, sample);
+    return finished(space);
+}
+
+// Beyond what arithmetic needs, a function's sample has operands near 1, where it neither overflows nor
+// vanishes.
+struct space space_plan_enclosed(struct domain domain, enum depth depth) {
+    if (domain.arity == 1 || has_at_most(&domain, depth >= DEPTH_STANDARD ? 32 : 24))
+        return space_plan(domain, depth);
+    int bits = sample_bits[depth] + (depth == DEPTH_FULL ? 3 : 0);
+    if (!has_own_kinds(&domain))
+        return drawn_sample(domain, depth, bits - 3);
+    struct space space = {.domain = domain};
+    append(&space, INPUTS_SPECIALS, UINT64_C(1) << SPECIAL_BITS * domain.arity);
+    if (domain.arity == 2 && depth != DEPTH_BRIEF)
+        append(&space, INPUTS_SPECIAL_ROWS, UINT64_C(2) << (SPECIAL_BITS + domain.operand.width));
+    if (domain.arity == 2)
+        append(&space, INPUTS_CLOSE_PAIRS, UINT64_C(1) << bits);
+    else
+        append(&space, INPUTS_DRAWN_HARD, UINT64_C(1) << (bits - 3));
+    append(&space, INPUTS_MODERATE, UINT64_C(1) << bits);
+    append(&space, INPUTS_RANDOM, UINT64_C(1) << bits);
     return finished(space);
 }
 

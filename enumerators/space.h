@@ -42,6 +42,9 @@ struct space {
 
 struct space space_plan(struct domain domain, enum depth depth);
 
+// For any function, where the screen is too slow for 2^48 triples.
+struct space space_plan_enclosed(struct domain domain, enum depth depth);
+
 // For operations with no screen: beyond 2^24 inputs, a sample that MPFR can judge whole.
 struct space space_plan_unscreened(struct domain domain, enum depth depth);
 

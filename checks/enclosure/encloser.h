@@ -45,4 +45,8 @@ struct encloser {
                    uint32_t count, struct true_values *values);
 
     void (*free)(struct encloser *);
+
+    // Optional: as `enclose`, where min and max take +0 to be below -0. NULL if that changes nothing.
+    void (*enclose_reversed)(const struct encloser *, void *scratch, const struct block *, bool counted,
+                             struct true_values *values);
 };

@@ -76,8 +76,41 @@ void read_operands(struct enclosure_judge *j) {
     }
 }
 
+static bool is_the_other_zero(const struct enclosure_judge *j, uint32_t i) {
+    const struct batch *b = &j->batch;
+    return b->truth->low[i] == 0 && b->truth->high[i] == 0 &&
+           b->got[i] >> j->rules.padding == (signbit(b->truth->low[i]) ? 0 : j->rules.sign);
+}
+
+// min and max of two zeros may give either, and so a formula that has them may give the other zero.
+static bool may_reverse_zeros(const struct enclosure_judge *j) {
+    return j->task.encloser->enclose_reversed && !j->check.contract.strict_order && !j->values.has_rival;
+}
+
+static void add_reversed_zeros(struct enclosure_judge *j) {
+    struct batch *b = &j->batch;
+    struct true_values *other = &j->other_values;
+    uint32_t i = 0;
+    while (i < b->count && !is_the_other_zero(j, i))
+        i++;
+    if (i == b->count)
+        return;
+    other->uniform = false;
+    j->task.encloser->enclose_reversed(j->task.encloser, j->scratch, j->operands, j->operands_counted, other);
+    for (; i < b->count; i++) {
+        if (!is_the_other_zero(j, i) || b->given[i] & CAUSE_BIT(INPUT_FLUSHED))
+            continue;
+        uint32_t lane = other->uniform ? 0 : b->lane[i];
+        double low = other->ends.low[lane], high = other->ends.high[lane];
+        b->given[i] |= low < 0 && high > 0                                                  ? GIVEN_UNSURE
+                       : low == 0 && high == 0 && signbit(low) != signbit(b->truth->low[i]) ? SEEN_EXCUSE
+                                                                                            : 0;
+    }
+}
+
 bool given_evidence_varies(const struct enclosure_judge *j) {
-    return kinds_of_operands(j) || (j->bounds && bound_enclosures_vary(j->bounds));
+    return kinds_of_operands(j) || (may_reverse_zeros(j) && is_the_other_zero(j, 0)) ||
+           (j->bounds && bound_enclosures_vary(j->bounds));
 }
 
 static uint32_t mark_operands(struct enclosure_judge *j) {
@@ -159,6 +192,8 @@ void gather_given_evidence(struct enclosure_judge *j) {
         add_flushed_inputs(j);
     if (j->rules.integer)
         return;
+    if (may_reverse_zeros(j))
+        add_reversed_zeros(j);
     if (kinds & GIVEN_SPECIAL_OPERAND && j->check.op->may_signal)
         refer_signals(j);
     if (j->check.contract.via_f32 && !j->check.op->sign_only)

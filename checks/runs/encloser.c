@@ -130,6 +130,13 @@ static void refine(const struct encloser *encloser, void *scratch, const struct 
     }
 }
 
+static void enclose_reversed(const struct encloser *encloser, void *scratch, const struct block *block,
+                             bool counted, struct true_values *values) {
+    const struct encloser *fallback = ((const struct run_encloser *)encloser)->fallback;
+    fallback->enclose_reversed(fallback, ((struct run_scratch *)scratch)->for_fallback, block, counted,
+                               values);
+}
+
 static void free_encloser(struct encloser *encloser) {
     struct run_encloser *r = (struct run_encloser *)encloser;
     r->fallback->free(r->fallback);
@@ -144,7 +151,8 @@ struct encloser *run_encloser_new(const struct check *check, polynomial_function
     if (operation_arity(check->op) != 1 || operand.width != 32 || !is_ieee(operand) || !arb_open(NULL))
         return fallback;
     struct run_encloser *r = g_new(struct run_encloser, 1);
-    *r = (struct run_encloser){{scratch_new, scratch_free, enclose, refine, free_encloser},
+    *r = (struct run_encloser){{scratch_new, scratch_free, enclose, refine, free_encloser,
+                                fallback->enclose_reversed ? enclose_reversed : NULL},
                                fallback,
                                evaluate,
                                operation_formula(check->op, check->format),

@@ -86,7 +86,7 @@ subjects:
             subjects:
               - {op: [trunc, ceil, floor, rint, round], code: narrow_$format($opf(widen_$format(a)))}
               - {op: copysign, code: "unwiden_$format(copysignf(widen_$format(a), widen_$format(b)))"}
-              - {op: fmod, code: "narrow_$format(fmodf(widen_$format(a), widen_$format(b)))"}
+              - {op: fmod, slow: true, code: "narrow_$format(fmodf(widen_$format(a), widen_$format(b)))"}
           - {format: bf16, slow: true, ulp: 0.500245, import: shared/libm}
           - {format: f16, slow: true, ulp: 0.501954, import: shared/libm}
       - import: [shared/cpu_small, shared/cpu_arrays, shared/cpu_rows]

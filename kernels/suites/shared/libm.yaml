@@ -7,4 +7,5 @@ subjects:
   - {op: exp10, prelude: "float exp10f(float);", code: narrow_$format(exp10f(widen_$format(a)))}
   - {name: 1 / x, op: rcp, code: narrow_$format(1 / widen_$format(a))}
   - {name: 1 / sqrtf, op: rsqrt, code: narrow_$format(1 / sqrtf(widen_$format(a)))}
-  - {op: [pow, hypot, atan2], code: "narrow_$format($opf(widen_$format(a), widen_$format(b)))"}
+  - code: narrow_$format($opf(widen_$format(a), widen_$format(b)))
+    subjects: [{op: pow, slow: false}, {op: [hypot, atan2]}]
