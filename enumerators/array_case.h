@@ -16,14 +16,12 @@
     X(falling) X(rolled) X(shuffled) \
     X(lone) X(ends) \
     X(pairs) X(hazards) X(level) X(numbered) \
-    ROW_PATTERNS(X) BLOCK_PATTERNS(X) MATRIX_PATTERNS(X)
+    ROW_PATTERNS(X) BLOCK_PATTERNS(X)
 #define ROW_PATTERNS(X) \
     X(peak) X(masked) X(offset) X(normal) X(large) X(small) X(balanced) X(steps) X(specials) X(absorbing)
 
 #define BLOCK_PATTERNS(X) \
     X(mixed) X(places) X(maxima) X(thresholds) X(elements) X(codes) X(given)
-
-#define MATRIX_PATTERNS(X)
 // clang-format on
 #define PATTERN_NAME(name) PATTERN_##name,
 enum pattern { PATTERNS(PATTERN_NAME) PATTERN_COUNT };
@@ -111,7 +109,9 @@ struct array_domain {
     struct signature signature;
     const void *terms; // the family's own, inside the check
     bool has_fault_models;
-    uint64_t length_step; // n is a multiple of it, unless it is 0
+    uint64_t length_step;                 // n is a multiple of it, unless it is 0
+    const struct block_format *blocks[2]; // of a matrix product's operands, or NULL
+    uint32_t packing;                     // of their 4-bit codes
 };
 
 // The part of a family that knows no contract: which cases it has, and their elements.

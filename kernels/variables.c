@@ -19,10 +19,11 @@ struct variables variables_of(const struct check *check, const char *const *oper
     struct signature s = check_signature(check);
     struct variables all = {s.operand_count, s.operand_count + s.result_count};
     for (uint32_t i = 0; i < s.operand_count; i++)
-        add(&all,
-            (struct variable){s.operands[i],
-                              s.operands[i].format == operand_format(check, i) ? operand_types[i] : NULL,
-                              .is_operand = true});
+        add(&all, (struct variable){s.operands[i],
+                                    s.operands[i].format == operand_format(check, i) ? operand_types[i]
+                                    : s.operands[i].format == check->format          ? result_type
+                                                                                     : NULL,
+                                    .is_operand = true});
     for (uint32_t i = 0; i < s.result_count; i++)
         add(&all, (struct variable){s.results[i], s.results[i].parameter.holds_indices ||
                                                           s.results[i].format != s.results[0].format

@@ -15,13 +15,6 @@ int signature_scalar(const struct signature *s, const char *name) {
     return -1;
 }
 
-void signature_drop_operand(struct signature *s, const char *name) {
-    int i = signature_operand(s, name);
-    if (i >= 0)
-        memmove(s->operands + i, s->operands + i + 1,
-                (--s->operand_count - (uint32_t)i) * sizeof *s->operands);
-}
-
 void signature_drop_scalar(struct signature *s, const char *name) {
     int i = signature_scalar(s, name);
     if (i >= 0)

@@ -65,8 +65,7 @@ struct signature {
     bool reads_out;        // what `out` holds before the call is an input
 };
 
-// These do nothing where there is none of that name.
-void signature_drop_operand(struct signature *signature, const char *name);
+// It does nothing where there is none of that name.
 void signature_drop_scalar(struct signature *signature, const char *name);
 
 // -1 if there is none of that name.
