@@ -3,7 +3,8 @@
 
 const struct family *const families[] = {&elementwise_family, &fill_family,       &sum_family,
                                          &order_family,       &row_family,        &quantize_family,
-                                         &dequantize_family,  &comparison_family, NULL};
+                                         &dequantize_family,  &matmul_family,     &attention_family,
+                                         &conv2d_family,      &comparison_family, NULL};
 
 // With no default, the compiler refuses a kind that has no family.
 const struct family *operation_family(const struct operation *op) {
@@ -14,6 +15,9 @@ const struct family *operation_family(const struct operation *op) {
     case OPERATION_ROW: return &row_family;
     case OPERATION_QUANTIZE: return &quantize_family;
     case OPERATION_DEQUANTIZE: return &dequantize_family;
+    case OPERATION_MATMUL: return &matmul_family;
+    case OPERATION_ATTENTION: return &attention_family;
+    case OPERATION_CONV2D: return &conv2d_family;
     case OPERATION_ARITHMETIC:
     case OPERATION_FUNCTION:
     case OPERATION_COMPLEX:

@@ -37,7 +37,7 @@ struct family {
 };
 
 extern const struct family comparison_family, elementwise_family, fill_family, sum_family, order_family,
-    row_family;
+    row_family, matmul_family, attention_family, conv2d_family;
 extern const struct family *const families[]; // ends with NULL
 
 const struct family *operation_family(const struct operation *op);

@@ -15,7 +15,11 @@ enum {
     QUANTIZE = 1 << OPERATION_QUANTIZE,
     BLOCKS = QUANTIZE | 1 << OPERATION_DEQUANTIZE,
     ROWS = 1 << OPERATION_ROW,
-    ARRAYS = BLOCKS | FILLS | SUMS | ORDERS | ROWS,
+    MATMUL = 1 << OPERATION_MATMUL,
+    ATTENTION = 1 << OPERATION_ATTENTION,
+    PRODUCTS = MATMUL | 1 << OPERATION_CONV2D,
+    MATRICES = PRODUCTS | ATTENTION,
+    ARRAYS = MATRICES | BLOCKS | FILLS | SUMS | ORDERS | ROWS,
 };
 
 // A term has its member's name. `part` is the way to that member, and the rest is the field's type.
@@ -25,6 +29,7 @@ enum {
 #define BOUND(name) TERM(contract., name, &bound_field), EVERY_KIND, STORED_NUMBER
 #define FLAG(name) TERM(contract., name, &flag_field), EVERY_KIND, STORED_BOOLEAN
 #define OF_ROWS(set) .may_be_absent = true, .rows = (set)
+#define MATRIX(kinds, name, ...) TERM(array.matrix., name, __VA_ARGS__), kinds, .may_be_absent = true
 #define COUNT(largest) &count_field, .most = (largest)
 #define CHOICE(...)                                                                                          \
     &choice_field, .choices = (const char *const[]) {                                                        \
@@ -64,11 +69,11 @@ const struct contract_term contract_terms[] = {
     {TERM(array., only_range, CHOICE("usual", "closed", "open_low", "open_high", "open")), FILLS,
      .may_be_absent = true},
 
-    {TERM(array., accumulator, &format_field), SUMS | ROWS, .rows = ROWS_SUMMING},
-    {TERM(array., depth, &height_field), SUMS | ROWS, .rows = ROWS_SUMMING},
-    {TERM(array., scales, &flag_field), SUMS},
-    {TERM(array., adds, &flag_field), SUMS},
-    {TERM(array., kept_bits, COUNT(MOST_KEPT_BITS)), SUMS},
+    {TERM(array., accumulator, &format_field), SUMS | ROWS | MATRICES, .rows = ROWS_SUMMING},
+    {TERM(array., depth, &height_field), SUMS | ROWS | MATRICES, .rows = ROWS_SUMMING},
+    {TERM(array., scales, &flag_field), SUMS | MATMUL | ATTENTION},
+    {TERM(array., adds, &flag_field), SUMS | MATMUL},
+    {TERM(array., kept_bits, COUNT(MOST_KEPT_BITS)), SUMS | PRODUCTS},
     {TERM(array., model, &model_field), SUMS},
     {TERM(array., identify, &flag_field), SUMS},
 
@@ -83,17 +88,38 @@ const struct contract_term contract_terms[] = {
      .may_be_absent = true},
     {TERM(array.block., tie_rule, &choice_field, .choices = tie_rule_names), QUANTIZE, .may_be_absent = true},
     {TERM(array.block., least_amax, &bound_field), QUANTIZE, STORED_NUMBER, .may_be_absent = true},
-    {TERM(array.block., packing, &choice_field, .choices = packing_names), BLOCKS, .may_be_absent = true},
+    {TERM(array.block., packing, &choice_field, .choices = packing_names), BLOCKS | MATMUL,
+     .may_be_absent = true},
     {TERM(array.block., nan_blocks, CHOICE("scale", "element", "any")), BLOCKS, .may_be_absent = true},
     {TERM(array.block., tensor_scale, &bound_field), BLOCKS, STORED_NUMBER, TERM_CALL, .may_be_absent = true},
-    {TERM(array.stage., function_ulp, &function_ulp_field), ROWS, OF_ROWS(ROWS_EXPONENTIAL | ROWS_NORM)},
-    {TERM(array.stage., operands_via, &format_field), ROWS, .may_be_absent = true},
-    {TERM(array.stage., stages_via, &format_field), ROWS, OF_ROWS(ROWS_EXPONENTIAL | ROWS_NORM)},
+    {TERM(array.stage., function_ulp, &function_ulp_field), ROWS | ATTENTION,
+     OF_ROWS(ROWS_EXPONENTIAL | ROWS_NORM)},
+    {TERM(array.stage., operands_via, &format_field), ROWS | MATRICES, .may_be_absent = true},
+    {TERM(array.stage., stages_via, &format_field), ROWS | MATRICES, OF_ROWS(ROWS_EXPONENTIAL | ROWS_NORM)},
     {TERM(array.stage., shift_invariant, &flag_field), ROWS, OF_ROWS(ROWS_EXPONENTIAL)},
-    {TERM(array.stage., masked_rows, CHOICE("usual", "nan", "zeros")), ROWS, OF_ROWS(ROWS_SOFTMAX)},
+    {TERM(array.stage., masked_rows, CHOICE("usual", "nan", "zeros", "free")), ROWS | ATTENTION,
+     OF_ROWS(ROWS_SOFTMAX)},
     {TERM(array.row., eps, &eps_field), ROWS, OF_ROWS(ROWS_NORM)},
     {TERM(array.row., weight_plus_one, &flag_field), ROWS, OF_ROWS(ROWS_NORM)},
     {TERM(array.row., correction, COUNT(1)), ROWS, OF_ROWS(1 << ROW_VAR)},
+
+    {MATRIX(MATMUL, transposed, CHOICE("usual", "x", "y", "both"))},
+    {MATRIX(MATMUL, batched, &flag_field)},
+    {MATRIX(MATMUL, beta, &flag_field)},
+    {MATRIX(PRODUCTS, bias, &flag_field)},
+    {MATRIX(PRODUCTS, bias_format, &format_field)},
+    {MATRIX(MATRICES, split_k, COUNT(1 << 20))},
+    {MATRIX(ATTENTION, mask, CHOICE("usual", "boolean", "additive"))},
+    {MATRIX(ATTENTION, head_masks, &flag_field)},
+    {MATRIX(ATTENTION, causal, &flag_field)},
+    {MATRIX(ATTENTION, bottom_right, &flag_field)},
+    {MATRIX(ATTENTION, grouped, &flag_field)},
+    {MATRIX(ATTENTION, any_value_dim, &flag_field)},
+    {MATRIX(ATTENTION, scores_via, &format_field)},
+    {MATRIX(MATRICES, finite_only, &flag_field)},
+    {MATRIX(ATTENTION, self_attention, &flag_field), .role = TERM_CALL},
+    {MATRIX(MATRICES, multiple_of, COUNT(1024)), .role = TERM_CALL},
+    {MATRIX(MATRICES, fixed_sizes, &fixed_sizes_field), .role = TERM_CALL},
 
     {TERM(array.limits., longest, COUNT(UINT64_MAX)), ARRAYS, .role = TERM_CALL},
     {TERM(array.limits., aligned, COUNT(256)), ARRAYS, .role = TERM_CALL},
@@ -103,7 +129,7 @@ const struct contract_term contract_terms[] = {
     {TERM(array., shared_bytes, COUNT(48 << 10)), ARRAYS, .role = TERM_CALL},
     {TERM(array., stages, COUNT(64)), ARRAYS, .role = TERM_CALL},
     {TERM(array.limits., most_rows, COUNT(UINT64_MAX)), ARRAYS, .role = TERM_CALL, .may_be_absent = true},
-    {TERM(array.limits., shape, &shape_field), ROWS, .role = TERM_CALL, .may_be_absent = true},
+    {TERM(array.limits., shape, &shape_field), ROWS | MATRICES, .role = TERM_CALL, .may_be_absent = true},
     {{0}},
 };
 

@@ -21,6 +21,9 @@ enum { LT = RELATION_LESS, EQ = RELATION_EQUAL, GT = RELATION_GREATER, UN = RELA
 #define BIAS {"bias", EXTENT_SHARED_N, .skew = 3}
 #define ROW(function, extent) OPERATION_ROW, PROTOTYPE(1, 1, {X}, {OUT(extent)}, "(x, m, n, out)", .shaped = true), ROW_##function
 #define NORM(function, ...) OPERATION_ROW, PROTOTYPE(__VA_ARGS__, .shaped = true, .scalars = {{"eps", SCALAR_REAL}}), ROW_##function
+#define SHAPED(name, by) {name, EXTENT_OWN, .skew = (by)}
+#define SIZE(name) {name, SCALAR_DIMENSION}
+#define PAIR(name) {name "_h", SCALAR_COUNT, name}, {name "_w", SCALAR_COUNT, name}
 // clang-format on
 
 static int increment(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
@@ -161,6 +164,29 @@ const struct operation operations[] = {
     {"amax", ROW(AMAX, ONE)},
     {"rms_norm", NORM(RMS_NORM, 2, 1, {X, WEIGHT}, {OUT(N)}, "(x, weight, m, n, eps, out)")},
     {"layer_norm", NORM(LAYER_NORM, 3, 1, {X, WEIGHT, BIAS}, {OUT(N)}, "(x, weight, bias, m, n, eps, out)")},
+    // Their families add the operands that terms ask for, and list their arguments.
+    {"matmul", OPERATION_MATMUL,
+     PROTOTYPE(2, 1, {SHAPED("x", 1), SHAPED("y", 2)}, {OUT(OWN)}, .shaped = true,
+               .scalars = {SIZE("batch"), {"scale", SCALAR_REAL}, {"beta", SCALAR_REAL}})},
+    {"attention", OPERATION_ATTENTION,
+     PROTOTYPE(3, 1, {SHAPED("query", 1), SHAPED("key", 2), SHAPED("value", 3)}, {OUT(OWN)}, .shaped = true,
+               .scalars = {SIZE("batch"),
+                           SIZE("heads"),
+                           SIZE("kv_heads"),
+                           SIZE("value_dim"),
+                           {"scale", SCALAR_REAL, "scale"}})},
+    {"conv2d", OPERATION_CONV2D,
+     PROTOTYPE(2, 1, {SHAPED("x", 1), SHAPED("weight", 2)}, {OUT(OWN)}, .shaped = true,
+               .scalars = {SIZE("batch"),
+                           SIZE("filters"),
+                           SIZE("kernel_h"),
+                           SIZE("kernel_w"),
+                           PAIR("stride"),
+                           PAIR("padding"),
+                           PAIR("dilation"),
+                           {"groups", SCALAR_COUNT, "groups"},
+                           SIZE("out_height"),
+                           SIZE("out_width")})},
     {0},
 };
 

@@ -25,6 +25,9 @@ enum operation_kind {
     OPERATION_QUANTIZE, // these two in checks/blocks/
     OPERATION_DEQUANTIZE,
     OPERATION_ROW,
+    OPERATION_MATMUL,
+    OPERATION_ATTENTION,
+    OPERATION_CONV2D,
 };
 
 struct operation {

@@ -4,6 +4,7 @@
 #include "checks/bounds/terms.h"
 #include "enumerators/array_case.h"
 #include "enumerators/blocks/blocks.h"
+#include "enumerators/matrix/terms.h"
 #include "enumerators/rows/terms.h"
 #include "formats/format.h"
 
@@ -37,6 +38,7 @@ struct array_terms {
     struct block_terms block;
     struct stage_terms stage;
     struct row_terms row;
+    struct matrix_terms matrix;
 
     struct array_limits limits;
     uint64_t workspace, shared_bytes, stages;

@@ -3,7 +3,7 @@
 // Bounds count an f64 accumulator's underflow as this, so that they need no subnormal doubles themselves.
 static const double LEAST_COUNTED = 0x1p-400;
 
-static struct rounding_error rounding_error_of(struct encoding e, bool nearest, bool flushes) {
+struct rounding_error rounding_error_of(struct encoding e, bool nearest, bool flushes) {
     double tiny = ldexp(least_normal(e), flushes ? 0 : -kept_fraction(e));
     return (struct rounding_error){ldexp(1, -kept_fraction(e) - nearest), fmax(tiny, LEAST_COUNTED),
                                    largest_value(e)};

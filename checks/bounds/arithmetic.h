@@ -12,6 +12,8 @@ struct rounding_error {
     double u, tiny, largest;
 };
 
+struct rounding_error rounding_error_of(struct encoding e, bool nearest, bool flushes);
+
 struct arithmetic {
     const struct check *check;
     struct encoding accumulator;

@@ -22,6 +22,10 @@ static bool lacks_bf16(const struct check *check) {
     return !has_bf16(check);
 }
 
+static bool has_bytes(const struct check *check) {
+    return operand_encoding(check, 0).width <= 8;
+}
+
 #define FUNCTION_ULP(ulps)                                                                                   \
     {                                                                                                        \
         "function_ulp_" #ulps, "an inaccurate exp, log, rsqrt or reciprocal", "function_ulp " #ulps,         \
@@ -31,6 +35,13 @@ static bool lacks_bf16(const struct check *check) {
     { "operands_via_" #format, "operands rounded to " #format, "operands_via " #format, .loosens = true }
 #define STAGES_VIA(format, applies)                                                                          \
     { "stages_via_" #format, "narrowing to " #format " between stages", "stages_via " #format, applies, true }
+#define SCORES_VIA(format)                                                                                   \
+    { "scores_via_" #format, "scores rounded to " #format, "scores_via " #format, .loosens = true }
+#define SPLIT_K(format)                                                                                      \
+    {                                                                                                        \
+        "split_k_" #format, "partial sums held in " #format, "stages_via " #format "; split_k 16",           \
+            has_##format, true                                                                               \
+    }
 #define ACCUMULATOR(format)                                                                                  \
     { "accumulator_" #format, "a narrow accumulator, in " #format, "accumulator " #format, .loosens = true }
 
@@ -39,11 +50,15 @@ static const struct array_fault weaker_contracts[] = {
     {"any_order", "a deeper tree of additions than it states", "depth n"},
     {"shift_variant", "errors that grow with the row's maximum", "shift_invariant false"},
     {"any_masked_rows", "the other answer for a row of only -inf", "masked_rows usual"},
+    {"free_masked_rows", "neither NaN nor zeros for a row that is all masked", "masked_rows free"},
+    {"finite_only", "wrong results only where an input holds an infinity or NaN", "finite_only"},
     {"flushing_accumulator", "an accumulator that flushes subnormals", "must_keep_subnormals false"},
     {"flushes_results", "flushed subnormal results", "flush_results"},
     {"flushes_inputs", "flushed subnormal inputs", "flush_inputs"},
     ACCUMULATOR(f32),
     {"rz", "rounding toward zero", "round rz"},
+    {"kept_bits_23", "a matrix unit that truncates its sums", "kept_bits 23", .loosens = true},
+    {"kept_bits_13", "a matrix unit that keeps few bits of its sums", "kept_bits 13", has_bytes, true},
     FUNCTION_ULP(16),
     FUNCTION_ULP(256),
     OPERANDS_VIA(f16),
@@ -55,6 +70,10 @@ static const struct array_fault weaker_contracts[] = {
     FUNCTION_ULP(8192),
     STAGES_VIA(f16, lacks_f16),
     STAGES_VIA(bf16, lacks_bf16),
+    SCORES_VIA(f16),
+    SCORES_VIA(bf16),
+    SPLIT_K(f16),
+    SPLIT_K(bf16),
     ACCUMULATOR(f16),
     ACCUMULATOR(bf16),
 };

@@ -5,7 +5,7 @@
 enum { USUAL_FUNCTION_ULP = 4 };
 
 // What softmax gives for a row of only -inf.
-enum masked_rows { MASKED_ROWS_ANY, MASKED_ROWS_NAN, MASKED_ROWS_ZEROS };
+enum masked_rows { MASKED_ROWS_ANY, MASKED_ROWS_NAN, MASKED_ROWS_ZEROS, MASKED_ROWS_FREE };
 
 struct stage_terms {
     double function_ulp;               // of exp, log, rsqrt and a reciprocal, in the accumulator

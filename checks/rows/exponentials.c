@@ -201,6 +201,7 @@ static void enclose_infinite(const struct row_call *call, struct row_extremes ro
 static void enclose_masked(const struct row_call *call, struct enclosures *e) {
     enum masked_rows rule = terms_of(call)->masked_rows;
     uint8_t also = ALSO_IS_EXACT | (rule == MASKED_ROWS_ANY ? ALSO_NAN : 0) |
+                   (rule == MASKED_ROWS_FREE ? ALSO_ANYTHING : 0) |
                    (call->function == ROW_LOG_SOFTMAX ? ALSO_MINUS_INFINITY : 0);
     if (call->function == ROW_LOGSUMEXP)
         enclose_exactly(e, 0, -INFINITY, 0);

@@ -137,4 +137,37 @@ static void sift(const struct sieve *sieve, const struct enclosed *enclosed, con
     }
 }
 
-const struct array_loops FOR_ISA(array_loops) = {decode, exponentials, sum, sift};
+typedef double ways __attribute__((vector_size(8 * WAYS), aligned(8)));
+typedef int64_t way_bits __attribute__((vector_size(8 * WAYS)));
+#define WAYS_AT(address) (*(const ways *)(address))
+#define SIZES_OF(terms) (ways)((way_bits)(terms)&INT64_MAX)
+
+PORTABLE double total_of_ways(const ways *w) {
+    return (((*w)[0] + (*w)[4]) + ((*w)[2] + (*w)[6])) + (((*w)[1] + (*w)[5]) + ((*w)[3] + (*w)[7]));
+}
+
+static void dots(const double *lines, uint64_t count, uint64_t length, const double *other,
+                 double *restrict sums, double *restrict sizes) {
+    for (uint64_t line = 0; line < count; line++, lines += length) {
+        ways total = {0}, size = {0};
+        for (uint64_t i = 0; i < length; i += WAYS) {
+            ways terms = WAYS_AT(lines + i) * WAYS_AT(other + i);
+            total += terms;
+            size += SIZES_OF(terms);
+        }
+        sums[line] = total_of_ways(&total);
+        sizes[line] = total_of_ways(&size);
+    }
+}
+
+static void distances(const double *lines, uint64_t count, uint64_t length, const double *weights,
+                      const double *centres, double *restrict sums) {
+    for (uint64_t line = 0; line < count; line++, lines += length) {
+        ways total = {0};
+        for (uint64_t i = 0; i < length; i += WAYS)
+            total += WAYS_AT(weights + i) * SIZES_OF(WAYS_AT(lines + i) - centres[line]);
+        sums[line] = total_of_ways(&total);
+    }
+}
+
+const struct array_loops FOR_ISA(array_loops) = {decode, exponentials, sum, sift, dots, distances};

@@ -30,6 +30,11 @@ struct sieve {
     double flushed; // a zero passes for any size under this
 };
 
+// A line for `dots` or `distances` is padded with zeros to so many numbers.
+PORTABLE uint64_t padded_length(uint64_t length) {
+    return (length + 7) / 8 * 8;
+}
+
 struct array_loops {
     // From any signed floating-point format of up to 32 bits. Bits that are no code give NaN.
     void (*decode)(struct encoding e, const void *codes, uint64_t n, double *restrict values);
@@ -39,6 +44,13 @@ struct array_loops {
     // ulps.
     void (*sift)(const struct sieve *sieve, const struct enclosed *enclosed, const double *got, uint64_t n,
                  double *restrict shares, double *restrict ulps);
+
+    // For each of `count` lines, the plain sum of its products with `other`, and that of their sizes.
+    void (*dots)(const double *lines, uint64_t count, uint64_t length, const double *other,
+                 double *restrict sums, double *restrict sizes);
+    // For each line, the weighted sum of its numbers' distances from its centre.
+    void (*distances)(const double *lines, uint64_t count, uint64_t length, const double *weights,
+                      const double *centres, double *restrict sums);
 };
 
 extern const struct array_loops array_loops_plain, array_loops_avx2, array_loops_avx512;

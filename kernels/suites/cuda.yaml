@@ -28,6 +28,6 @@ subjects:
       - {name: __nv_bfloat16(__half), from: f16, format: bf16, code: __nv_bfloat16(a), source: cuda_bf16.h (CUDA 13.0)}
       - {name: __half(__nv_bfloat16), from: bf16, format: f16, code: __half(a), source: cuda_fp16.h (CUDA 13.0)}
 
-  - {let: {Bfloat: __nv_bfloat16, cub: CUB}, include: [cuda_fp16.h, cuda_bf16.h], import: [shared/gpu_arrays, shared/gpu_rows]}
+  - {let: {Bfloat: __nv_bfloat16, cub: CUB}, include: [cuda_fp16.h, cuda_bf16.h], import: [shared/gpu_arrays, shared/gpu_rows, shared/gpu_matrices]}
   - import: [shared/cuda_small, shared/cuda_units]
   - {needs: $device, lacks: it is a GPU kernel, import: shared/blocks}

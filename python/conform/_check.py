@@ -14,6 +14,8 @@ from ._result import Result
 
 
 def _caller(function: Callable[..., Any], framework: str | None, signature: Signature) -> Caller:
+    if signature.family in ("sum", "order") and any(terms.get(term) for term in ("scales", "adds", "index")):
+        raise ValueError("a Python reduction returns its result, so it takes no scales, adds or index")
     device = signature.device
     chosen = framework or framework_of(function, device != "cpu")
     if chosen not in FRAMEWORKS or (chosen == "numpy" and device != "cpu"):

@@ -81,12 +81,14 @@ def _value(name: str, value: Any) -> str:
         return _exact_text(name, value)
     if name == "shard" and isinstance(value, tuple | list):
         value = "/".join(map(str, value))
-    if name in ("from", "accumulator"):
+    if name in ("from", "accumulator", "bias_format") or name.endswith("_via"):
         return format_name(value)
     if name == "operands" and isinstance(value, tuple | list):
         return ",".join(map(format_name, value))
     if name == "domain" and isinstance(value, Mapping):
         value = " ".join(f"{operand}={_interval(ends)}" for operand, ends in value.items())
+    if name in ("shape", "fixed_sizes") and isinstance(value, Mapping):
+        value = " ".join(f"{size}={number}" for size, number in value.items())
     if value is True:
         return ""
     text = ", ".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
@@ -102,9 +104,5 @@ def options_line(terms: Iterable[tuple[str, Any]]) -> str:
             raise ValueError(f"unknown term {keyword!r}")
         if value is not None and value is not False:
             name = keyword.rstrip("_").lower()
-            if name in ("scales", "adds", "index"):
-                raise ValueError(
-                    "a Python reduction returns its result, so it takes no scales, adds or index"
-                )
             words.append(f"{name} {_value(name, value)}")
     return "; ".join(words)

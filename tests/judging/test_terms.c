@@ -32,8 +32,12 @@ static const char *const values[] = {"true",
                                      "nearest",
                                      "away",
                                      "halves",
-                                     "element"};
-static const char *const bases[][3] = {{"exp", "bf16"},
+                                     "element",
+                                     "both",
+                                     "additive",
+                                     "k=64"};
+// An operation, its format, its `from`, and keys that other terms depend on.
+static const char *const bases[][4] = {{"exp", "bf16"},
                                        {"convert", "bf16", "f16"},
                                        {"fill_random", "f32"},
                                        {"dot", "f32", "f16"},
@@ -42,11 +46,18 @@ static const char *const bases[][3] = {{"exp", "bf16"},
                                        {"rms_norm", "f16"},
                                        {"var", "f32"},
                                        {"quantize", "nvfp4", "bf16"},
-                                       {"quantize", "mxfp8_e4m3", "bf16"}};
+                                       {"quantize", "mxfp8_e4m3", "bf16"},
+                                       {"matmul", "bf16"},
+                                       {"attention", "bf16"},
+                                       {"conv2d", "bf16", NULL, "bias: true, stages_via: bf16,"},
+                                       {"attention", "bf16", NULL, "causal: true, mask: boolean,"}};
 
-static struct check check_of(const char *const base[3]) {
-    return (struct check){operation_find(base[0]), format_find(base[1]),
+static struct check check_of(const char *const base[4]) {
+    struct check check = {operation_find(base[0]), format_find(base[1]),
                           base[2] ? format_find(base[2]) : NULL};
+    g_autofree char *line = g_strdelimit(g_strdup(base[3] ? base[3] : ""), ",", ';');
+    cr_assert(check_set_terms(&check, line, NULL));
+    return check;
 }
 
 static uint64_t fingerprint(const struct check *check) {
@@ -61,6 +72,7 @@ struct setting {
     const struct contract_term *term;
     const char *value;
     struct check plain;
+    const char *keys; // of its base, or NULL
 };
 
 static void expect_set(struct setting s, const struct check *check, const char *door) {
@@ -74,9 +86,9 @@ static void expect_set(struct setting s, const struct check *check, const char *
 
 static void through_a_suite(struct setting s, const char *outer, const char *inner, const char *door) {
     bool from = s.plain.from && strcmp(s.term->field.name, "from") != 0;
-    g_autofree char *yaml = g_strdup_printf("{%s subjects: [{%s name: f, op: %s, format: %s, %s%s}]}", outer,
-                                            inner, s.plain.op->name, s.plain.format->name,
-                                            from ? "from: " : "", from ? s.plain.from->name : "");
+    g_autofree char *yaml = g_strdup_printf(
+        "{%s %s subjects: [{%s name: f, op: %s, format: %s, %s%s}]}", s.keys ? s.keys : "", outer, inner,
+        s.plain.op->name, s.plain.format->name, from ? "from: " : "", from ? s.plain.from->name : "");
     g_autoptr(GError) error = NULL;
     g_autoptr(Suite) suite = suite_parse("s.yaml", ".", yaml, strlen(yaml), &error);
     cr_assert(suite, "%s\n%s", yaml, error->message);
@@ -134,7 +146,7 @@ Test(terms, each_goes_through_every_door) {
         bool tried = false;
         for (size_t b = 0; b < G_N_ELEMENTS(bases) && !tried; b++)
             for (size_t v = 0; v < G_N_ELEMENTS(values); v++)
-                tried |= try_setting((struct setting){term, values[v], check_of(bases[b])});
+                tried |= try_setting((struct setting){term, values[v], check_of(bases[b]), bases[b][3]});
         cr_expect(tried, "no value and subject here suit %s", term->field.name);
     }
     cr_expect_geq(count, 44);
