@@ -1,9 +1,8 @@
 // The family of operations on single values: its causes, and the checks that have a meaning.
+#include "checks/accuracy/bounds.h"
 #include "checks/family.h"
 #include "checks/formula/judge.h"
 #include "enumerators/intervals.h"
-
-static const double LARGEST_BOUND = 1e6;
 
 static bool is_checked_format(const struct format *format) {
     return format_is_narrow(format) || format == format_find("f32");
@@ -56,34 +55,6 @@ static bool validate_domain(const struct check *check, GError **error) {
     return true;
 }
 
-static bool validate_bounds(const struct check *check, GError **error) {
-    struct contract c = check->contract;
-    const double bounds[] = {c.ulp, c.steps, c.abs_error, c.rel_error};
-    bool bounded = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(bounds); i++) {
-        if (!(bounds[i] >= 0 && bounds[i] <= LARGEST_BOUND))
-            return fail(error, FAULT_INPUT, "%s bound lies between 0 and %.0f, such as 1 or 0.6",
-                        i ? "an error" : "an ulp", LARGEST_BOUND);
-        bounded = bounded || bounds[i] > 0;
-    }
-    bool clamped = c.unit_range || c.relu || c.saturate;
-    if (!check_rounds(check) && (bounded || clamped || c.must_flush_results))
-        return fail(error, FAULT_INPUT,
-                    "%s does not round to a floating-point format here, so it takes no %s", check->op->name,
-                    bounded ? "ulp bound or other error bound" : "clamp");
-    if (c.must_keep_subnormals && (c.flush_results || c.must_flush_results))
-        return fail(error, FAULT_INPUT, "must_keep_subnormals contradicts %s",
-                    c.flush_results ? "flush_results" : "must_flush_results");
-    if (bounded && clamped)
-        return fail(error, FAULT_INPUT,
-                    "a clamped result takes no error bound: the bound would let it past the clamp");
-    if ((c.steps > 0 || c.abs_error > 0 || c.rel_error > 0) &&
-        (check_screen(check) != SCREEN_NONE || check_is_tabled(check)))
-        return fail(error, FAULT_INPUT, "%s is screened, and a screen knows only the bound 'ulp'",
-                    check->op->name);
-    return true;
-}
-
 static bool validate_call(const struct check *check, GError **error) {
     uint32_t operand = operand_encoding(check, 0).width, result = check->format->encoding.width;
     const char *problem = NULL;
@@ -107,7 +78,7 @@ static bool validate_call(const struct check *check, GError **error) {
 }
 
 static bool validate(const struct check *check, GError **error) {
-    return validate_formats(check, error) && validate_domain(check, error) && validate_bounds(check, error) &&
+    return validate_formats(check, error) && validate_domain(check, error) && bounds_validate(check, error) &&
            validate_call(check, error);
 }
 

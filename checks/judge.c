@@ -1,4 +1,5 @@
 #include "checks/judge.h"
+#include "checks/accuracy/bounds.h"
 #include "checks/formula/judge.h"
 #include "checks/oracle.h"
 #include "formats/real.h"
@@ -91,36 +92,6 @@ static uint16_t evidence_without_infinity(const struct check *check, struct real
     return bits_if(past && is_nan(e, got) != is_nan(e, want), CAUSE_BIT(OVERFLOW));
 }
 
-// Vendors list results such as exp(0) and hypot(0, x) apart from their approximations' bounds. Those are the
-// exact ones that have a zero, an infinity or a NaN for any operand.
-static bool is_special_case(const struct check *check, struct operands x, struct real truth) {
-    const uint64_t operands[] = {x.a, x.b, x.c};
-    for (uint32_t i = 0; i < MIN(operation_arity(check->op), G_N_ELEMENTS(operands)); i++)
-        if (real_decode(operand_encoding(check, i), operands[i]).class != REAL_FINITE)
-            return truth.class != REAL_FINITE || !real_split(check->format->encoding, truth).rest;
-    return false;
-}
-
-static double share_of(double error, double allowed) {
-    return allowed > 0 ? error / allowed : INFINITY;
-}
-
-// Infinite where no bound applies.
-static double least_share(const struct check *check, struct operands x, struct real truth, uint64_t got,
-                          struct judgement j) {
-    struct encoding e = check->format->encoding;
-    struct contract c = check->contract;
-    double share = share_of(j.error, c.ulp);
-    if (!(c.steps > 0 || c.abs_error > 0 || c.rel_error > 0) || is_special_case(check, x, truth))
-        return share;
-    int lowest = least_exponent(e), binade = truth.class == REAL_ZERO ? lowest : MAX(truth.exponent, lowest);
-    double ulp = ldexp(1, binade - kept_fraction(e)),
-           size = ldexp((double)truth.significand, truth.exponent - 63),
-           steps = fabs((double)code_steps(e, got) - (double)code_steps(e, j.want)),
-           relative = c.rel_error > 0 ? c.rel_error * size + (truth.exponent < lowest ? ulp / 2 : 0) : 0;
-    return fmin(fmin(share, share_of(steps, c.steps)), share_of(j.error * ulp, fmax(c.abs_error, relative)));
-}
-
 // Where a clamp changes the right result, the clamped value is the truth.
 static uint16_t rounding_evidence(const struct check *check, struct operands x, uint64_t got,
                                   struct judgement *j) {
@@ -135,9 +106,10 @@ static uint16_t rounding_evidence(const struct check *check, struct operands x, 
     truth = clamped ? real_decode(e, j->want) : truth;
     if (real_decode(e, got).class != REAL_INFINITE && truth.class != REAL_INFINITE && !is_beyond(e, truth))
         j->error = clamped ? oracle_distance(e, j->want, got) : oracle_error(check, x, got);
-    double share = j->error > 0 ? least_share(check, x, truth, got, *j) : INFINITY;
-    j->bound_used = isinf(share) ? 0 : share;
-    return number_evidence(e, truth, got, j->want) | excuse | bits_if(share <= 1, SEEN_IN_BOUND) |
+    struct bound_finding bound = bounds_weigh(check, (struct trial){x, truth, got, j->want, j->error});
+    j->bound_used = isinf(bound.share) ? 0 : bound.share;
+    return number_evidence(e, truth, got, j->want) | excuse | bits_if(bound.excused, SEEN_EXCUSE) |
+           bits_if(bound.share <= 1, bound.undecided ? SEEN_NEAR_BOUND : SEEN_IN_BOUND) |
            bits_if(check->contract.must_flush_results && is_subnormal(e, got), SEEN_UNFLUSHED);
 }
 
@@ -189,6 +161,10 @@ struct judgement judge(const struct check *check, struct operands x, uint64_t go
     x = oracle_operands(check, x);
     uint16_t flushed = bits_if(follows_from_flushing(check, x, got), CAUSE_BIT(INPUT_FLUSHED));
     j.verdict = verdict_of(flushed | evidence_of(check, x, got, &j), check_allowance(check));
+    if (j.verdict & VERDICT_UNSETTLED) {
+        j.verdict = (j.verdict & CAUSE_BITS) | VERDICT_WITHIN | VERDICT_UNDECIDED;
+        j.bound_used = 0;
+    }
     // Where something other than the bounds decided, such as a permitted flush, none of them was used.
     if ((j.bound_used <= 1) != !!(j.verdict & VERDICT_WITHIN))
         j.bound_used = 0;

@@ -1,5 +1,7 @@
 #include "checks/term_types.h"
+#include "checks/accuracy/parse.h"
 #include "checks/array/unit.h"
+#include "checks/check.h"
 #include "checks/names.h"
 #include <math.h>
 
@@ -12,6 +14,29 @@ static char *print_bound(const struct field *field, const void *member) {
     (void)field;
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     return g_strdup(g_ascii_dtostr(text, sizeof text, *(const double *)member));
+}
+
+static bool read_formula_bound(const struct field *field, const char *text, void *member, GError **error) {
+    struct check *check = (struct check *)((char *)member - field->offset);
+    return parse_bound_or_formula(text, member, &check->contract.formulas[field->most], error);
+}
+
+static char *print_formula_bound(const struct field *field, const void *member) {
+    const struct check *check = (const struct check *)((const char *)member - field->offset);
+    const struct bound_formula *formula = check->contract.formulas[field->most];
+    return formula ? g_strdup(formula->text) : print_bound(field, member);
+}
+
+static bool read_name(const struct field *field, const char *text, void *member, GError **error) {
+    g_autofree char *name = g_strdelimit(g_ascii_strdown(text, -1), "-", '_');
+    *(const char **)member = strcmp(name, "usual") ? g_intern_string(name) : NULL;
+    return g_regex_match_simple("^[a-z][a-z_]{0,31}\\z", name, G_REGEX_RAW, 0) ||
+           fail(error, FAULT_INPUT, "%s is one name, and not '%s'", field->name, text);
+}
+
+static char *print_name(const struct field *field, const void *member) {
+    (void)field;
+    return g_strdup(*(const char *const *)member ? *(const char *const *)member : "usual");
 }
 
 static bool read_rounding(const struct field *field, const char *text, void *member, GError **error) {
@@ -151,6 +176,8 @@ static char *print_model(const struct field *field, const void *member) {
 }
 
 const struct field_type bound_field = {read_bound, print_bound},
+                        formula_bound_field = {read_formula_bound, print_formula_bound},
+                        name_field = {read_name, print_name},
                         rounding_field = {read_rounding, print_rounding},
                         model_field = {read_model, print_model}, format_field = {read_format, print_format},
                         formats_field = {read_formats, print_formats},
