@@ -72,7 +72,7 @@ set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFI
 
 if(CONFORM_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL Clang)
   file(GLOB_RECURSE parsers support/*.c operations/formula/*.c kernels/*.c record/*.c reports/*.c streams/*.c checks/term*.c)
-  set_source_files_properties(${parsers} checks/names.c checks/elementwise.c devices/includes.c enumerators/array_case.c
+  set_source_files_properties(${parsers} checks/names.c checks/accuracy/parse.c checks/accuracy/profile.c checks/elementwise.c enumerators/intervals.c devices/includes.c enumerators/array_case.c
                               PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
@@ -89,6 +89,7 @@ file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernel
 embed(embedded_suites "kernels/suites/|.yaml" ${suites})
 file(GLOB page CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} reports/page/*)
 embed(embedded_page "reports/page/" ${page})
+embed(embedded_profiles "checks/accuracy/" checks/accuracy/profiles.yaml)
 embed(embedded_formulas "operations/formula/" operations/formula/builtin.yaml)
 embed(embedded_mistakes "operations/formula/" operations/formula/mistakes.yaml)
 embed(embedded_usage "cli/" cli/usage.txt)

@@ -87,8 +87,8 @@ struct allowance check_allowance(const struct check *check) {
     return (struct allowance){
         .outright = SEEN_EXCUSE | bits_if(c.flush_inputs, CAUSE_BIT(INPUT_FLUSHED)) |
                     bits_if(c.any_zero, CAUSE_BIT(ZERO_SIGN)),
-        .unless_vetoed =
-            SEEN_IN_BOUND | bits_if(c.flush_results || c.must_flush_results, CAUSE_BIT(RESULT_FLUSHED)),
+        .unless_vetoed = SEEN_IN_BOUND | bits_if(c.faithful, CAUSE_BIT(TIE) | CAUSE_BIT(NEIGHBOUR)) |
+                         bits_if(c.flush_results || c.must_flush_results, CAUSE_BIT(RESULT_FLUSHED)),
         .vetoes = SEEN_UNFLUSHED | bits_if(!c.any_zero, SEEN_WRONG_ZERO) |
                   bits_if(c.must_keep_subnormals, CAUSE_BIT(RESULT_FLUSHED)),
     };
@@ -114,6 +114,12 @@ char *operand_formats_text(const struct check *check) {
     return g_string_free(text, false);
 }
 
+bool bounds_are_plain(const struct check *check) {
+    const struct contract *c = &check->contract;
+    return !(c->steps > 0 || c->abs_error > 0 || c->rel_error > 0 || contract_has_formulas(c) ||
+             c->reaches_limits || c->lower_ulp || c->flush_in_bound || c->special_cases || c->overflow);
+}
+
 bool check_is_tabled(const struct check *check) {
     struct encoding to = check->format->encoding;
     return check->op->kind == OPERATION_CONVERT && to.kind == KIND_FLOAT && to.width - to.padding < 32 &&
@@ -122,8 +128,9 @@ bool check_is_tabled(const struct check *check) {
 }
 
 enum vector_screen check_screen(const struct check *check) {
-    return check_operands_agree(check) ? choose_screen(check->op, operand_format(check, 0), check->format)
-                                       : SCREEN_NONE;
+    return check_operands_agree(check) && bounds_are_plain(check)
+               ? choose_screen(check->op, operand_format(check, 0), check->format)
+               : SCREEN_NONE;
 }
 
 // A screen's error is rounded to odd, so it lies on the same side of every even number of units as the true

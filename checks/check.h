@@ -1,11 +1,18 @@
 // A check is what a subject's results are held against: an operation, its formats and a contract.
 #pragma once
+#include "checks/accuracy/kind.h"
 #include "checks/array/terms.h"
 #include "checks/screen/rules.h"
 #include "enumerators/space.h"
 #include "formats/format.h"
 #include "operations/operation.h"
 #include "support/error.h"
+
+// Whether bounds apply to exact results of a zero, an infinity or a NaN. Usually `ulp` alone does.
+enum special_cases { SPECIAL_CASES_USUAL, SPECIAL_CASES_EXACT, SPECIAL_CASES_BOUNDED };
+
+// Whether a bound reaches across the largest number: docs/bounds.md.
+enum overflow_rule { OVERFLOW_USUAL, OVERFLOW_AS_NEXT, OVERFLOW_PAST_LARGEST, OVERFLOW_EITHER };
 
 // All zero is the default: correct rounding to nearest even.
 struct contract {
@@ -37,7 +44,20 @@ struct contract {
     bool saturate;           // infinite results give the largest finite number
     bool nan_to_top_bit;     // NaN converts to the integer with only its top bit set, and not to 0
     bool must_keep_subnormals; // no bound excuses a zero where the right result is subnormal
+
+    // The finer points of the bounds.
+    const struct bound_formula *formulas[BOUND_KINDS]; // where one is set, its number above is 0
+    bool reaches_limits; // no bound applies where the right result is the one for an infinite operand
+    bool faithful;       // either neighbour of the true result will do
+    bool lower_ulp;      // the ulp of a power of two is the gap below it
+    bool flush_in_bound; // either zero will do where a bound reaches below the least normal number
+    enum special_cases special_cases;
+    enum overflow_rule overflow;
 };
+
+static inline bool contract_has_formulas(const struct contract *c) {
+    return c->formulas[BOUND_ULP] || c->formulas[BOUND_ABSOLUTE] || c->formulas[BOUND_RELATIVE];
+}
 
 // How a predicate says "true": 1, the format's 1.0, or 16 ones.
 enum answer { ANSWER_FLAG, ANSWER_NUMBER, ANSWER_MASK };
@@ -53,6 +73,7 @@ struct check {
     const struct format *operands[MOST_OPERANDS]; // where one is set, it overrides `from` and `format`
     const char *against; // a second implementation's code, interned, which then is the reference; or NULL
     const char *domain;  // see enumerators/intervals.h
+    const char *profile; // interned, or NULL: checks/accuracy/profile.h
     const struct assumption *assumption; // only while a formula is being judged: checks/formula/truth.h
 };
 
@@ -75,6 +96,9 @@ static inline struct encoding operand_encoding(const struct check *check, uint32
 char *operand_formats_text(const struct check *check);
 
 bool check_operands_agree(const struct check *check); // in their format
+
+// Whether a constant `ulp`, if that, is all there is to its bounds. The vector screens know no others.
+bool bounds_are_plain(const struct check *check);
 
 // A packed predicate with a flag for its answer: true when both lanes are.
 static inline bool check_joins_lanes(const struct check *check) {

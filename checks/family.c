@@ -39,6 +39,10 @@ struct signature check_signature(const struct check *check) {
 }
 
 bool check_validate(const struct check *check, GError **error) {
+    if (contract_has_formulas(&check->contract) && check_has_cases(check))
+        return fail(error, FAULT_INPUT,
+                    "a bound is a formula only for operations on single values, and %s is not one",
+                    check->op->name);
     uint32_t given = 0, count = operation_prototype(check->op)->operand_count;
     for (uint32_t i = 0; i < MOST_OPERANDS; i++)
         given += check->operands[i] != NULL;

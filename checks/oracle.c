@@ -73,7 +73,7 @@ PORTABLE struct real value_of(const struct operation *op, struct reader r, enum 
 }
 
 bool oracle_open(const struct check *check, GError **error) {
-    return !check->op->formula || arb_open(error);
+    return !(check->op->formula || contract_has_formulas(&check->contract)) || arb_open(error);
 }
 
 struct real oracle_real(mpfr_srcptr value) {

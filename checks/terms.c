@@ -27,6 +27,8 @@ enum {
     {#name, offsetof(struct check, part name), .type = __VA_ARGS__},                                         \
         sizeof(__typeof__(((struct check *)0)->part name))
 #define BOUND(name) TERM(contract., name, &bound_field), EVERY_KIND, STORED_NUMBER
+#define FORMULA_BOUND(name, kind)                                                                            \
+    TERM(contract., name, &formula_bound_field, .most = (kind)), EVERY_KIND, STORED_NUMBER
 #define FLAG(name) TERM(contract., name, &flag_field), EVERY_KIND, STORED_BOOLEAN
 #define OF_ROWS(set) .may_be_absent = true, .rows = (set)
 #define MATRIX(kinds, name, ...) TERM(array.matrix., name, __VA_ARGS__), kinds, .may_be_absent = true
@@ -40,10 +42,10 @@ const struct contract_term contract_terms[] = {
     {TERM(contract., round, &rounding_field), EVERY_KIND, .role = TERM_IDENTITY},
     {TERM(, from, &format_field), EVERY_KIND, .role = TERM_IDENTITY},
 
-    {BOUND(ulp)},
+    {FORMULA_BOUND(ulp, BOUND_ULP)},
     {BOUND(steps)},
-    {BOUND(abs_error)},
-    {BOUND(rel_error)},
+    {FORMULA_BOUND(abs_error, BOUND_ABSOLUTE)},
+    {FORMULA_BOUND(rel_error, BOUND_RELATIVE)},
     {FLAG(flush_inputs)},
     {FLAG(flush_results)},
     {FLAG(any_zero)},
@@ -63,6 +65,14 @@ const struct contract_term contract_terms[] = {
     {TERM(, against, &code_field), EVERY_KIND, .may_be_absent = true},
     {TERM(, operands, &formats_field), EVERY_KIND, .role = TERM_CALL, .may_be_absent = true},
     {TERM(, domain, &domain_field), VALUES, .may_be_absent = true},
+    {TERM(, profile, &name_field), VALUES, .may_be_absent = true},
+    {TERM(contract., reaches_limits, &flag_field), VALUES, STORED_BOOLEAN, .may_be_absent = true},
+    {TERM(contract., faithful, &flag_field), VALUES, STORED_BOOLEAN, .may_be_absent = true},
+    {TERM(contract., lower_ulp, &flag_field), VALUES, STORED_BOOLEAN, .may_be_absent = true},
+    {TERM(contract., flush_in_bound, &flag_field), VALUES, STORED_BOOLEAN, .may_be_absent = true},
+    {TERM(contract., special_cases, CHOICE("usual", "exact", "bounded")), VALUES, .may_be_absent = true},
+    {TERM(contract., overflow, CHOICE("usual", "as_next", "past_largest", "either")), VALUES,
+     .may_be_absent = true},
 
     {TERM(array., interval, &interval_field), FILLS},
     {TERM(array., half_open, &flag_field), FILLS},
@@ -156,7 +166,7 @@ char *contract_text(const struct check *check) {
         if (term->role != TERM_PROMISE || !term_goes_with(term, check->op) || g_strv_contains(unsaid, value))
             continue;
         g_string_append_printf(text, "; %s", term->field.name);
-        if (term->stored == STORED_NUMBER)
+        if (term->stored == STORED_NUMBER && parse_bound(value, &(double){0}, NULL))
             g_string_append_printf(text, " %g", g_ascii_strtod(value, NULL));
         else if (term->field.type != &flag_field)
             g_string_append_printf(text, " %s", value);

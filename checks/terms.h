@@ -14,7 +14,11 @@ struct contract_term {
     struct field field; // its offset is in struct check
     size_t size;
     uint32_t kinds; // a bit for each enum operation_kind that it goes with
-    enum { STORED_TEXT, STORED_NUMBER, STORED_BOOLEAN } stored; // its JSON type; a number is a double
+    enum {
+        STORED_TEXT,
+        STORED_NUMBER,
+        STORED_BOOLEAN
+    } stored; // its JSON type; a number is a double, or a formula's text
     enum term_role role;
     bool may_be_absent; // from a record, since release 0.1.0 did not write it
     uint32_t rows;      // of the row operations, a bit for each that it goes with; 0 is all

@@ -1,4 +1,5 @@
 #include "cli/options.h"
+#include "checks/accuracy/profile.h"
 #include "checks/comparison.h"
 #include "checks/family.h"
 #include "checks/terms.h"
@@ -43,6 +44,7 @@ enum {
     X(domain, true, RUN | EXPLAIN | GEN | VERIFY) \
     X(round, true, RUN | SELFTEST | EXPLAIN | GEN | VERIFY) \
     X(ulp, true, RUN | EXPLAIN | VERIFY) \
+    X(profile, true, RUN | EXPLAIN | GEN | VERIFY) \
     X(include, true, RUN | EXPLAIN | VERIFY) \
     X(typed, false, RUN | EXPLAIN | VERIFY) \
     X(cc, true, RUN | EXPLAIN) \
@@ -181,6 +183,7 @@ static bool apply(struct options *o, enum option_id id, const char *value, GErro
     case OPTION_domain: append(&o->domain, value); break;
     case OPTION_round: o->round = value; break;
     case OPTION_ulp: o->ulp = value; break;
+    case OPTION_profile: o->profile = value; break;
     case OPTION_contract: o->contract = value; break;
     case OPTION_saturate: o->saturate = true; break;
     case OPTION_typed: o->typed = true; break;
@@ -241,13 +244,15 @@ static bool check_combination(const struct options *o, const bool *given, GError
                     o->waivers ? "--waivers" : "--baseline");
     if (o->from && o->operands)
         return fail(error, FAULT_INPUT, "give --from or --operands, not both");
-    if (o->command == COMMAND_EXPLAIN && o->filters.subjects && o->domain)
-        return fail(error, FAULT_INPUT, "a subject brings its own domain; leave out --domain");
+    if (o->command == COMMAND_EXPLAIN && o->filters.subjects && (o->domain || o->profile))
+        return fail(error, FAULT_INPUT,
+                    "a subject brings its own contract; leave out --domain and --profile");
     if (given[OPTION_quick] && given[OPTION_full])
         return fail(error, FAULT_INPUT, "give --quick or --full, not both");
     static const enum option_id for_expressions[] = {
-        OPTION_from,  OPTION_round,   OPTION_ulp,      OPTION_saturate, OPTION_contract, OPTION_include,
-        OPTION_typed, OPTION_against, OPTION_operands, OPTION_domain,   OPTION_formula,  OPTION_param};
+        OPTION_from,    OPTION_round, OPTION_ulp,     OPTION_saturate, OPTION_contract,
+        OPTION_include, OPTION_typed, OPTION_against, OPTION_operands, OPTION_domain,
+        OPTION_formula, OPTION_param, OPTION_profile};
     for (size_t i = 0; i < G_N_ELEMENTS(for_expressions); i++)
         if (o->command == COMMAND_RUN && !o->expression && given[for_expressions[i]])
             return fail(
@@ -366,23 +371,28 @@ bool check_of_options(const struct options *o, const char *who, struct check *ch
         !parse_format(f.formats[0], &check->format, error) ||
         (o->from && !parse_format(o->from, &check->from, error)) ||
         (o->round && !parse_rounding(o->round, &check->contract.round, error)) ||
-        (o->ulp && !parse_bound(o->ulp, &check->contract.ulp, error)))
+        (o->ulp && !check_set_term(check, "ulp", o->ulp, error)) ||
+        (o->profile && !check_set_term(check, "profile", o->profile, error)))
         return false;
     g_autofree char *domain = o->domain ? g_strjoinv(" ", o->domain) : NULL;
     if ((o->operands && !check_set_term(check, "operands", o->operands, error)) ||
         (domain && !check_set_term(check, "domain", domain, error)))
         return false;
     struct check flagged = *check;
-    if ((o->contract && !check_set_terms(check, o->contract, error)) || !check_validate(check, error))
+    if (o->contract && !check_set_terms(check, o->contract, error))
         return false;
     const char *undone =
         o->from && check->from != flagged.from                        ? "--from"
         : o->round && check->contract.round != flagged.contract.round ? "--round"
-        : o->ulp && check->contract.ulp != flagged.contract.ulp       ? "--ulp"
+        : o->profile && check->profile != flagged.profile             ? "--profile"
+        : o->ulp && (check->contract.ulp != flagged.contract.ulp ||
+                     check->contract.formulas[BOUND_ULP] != flagged.contract.formulas[BOUND_ULP])
+            ? "--ulp"
         : o->operands && memcmp(check->operands, flagged.operands, sizeof flagged.operands) != 0
             ? "--operands"
         : domain && check->domain != flagged.domain ? "--domain"
         : o->saturate && !check->contract.saturate  ? "--saturate"
                                                     : NULL;
-    return !undone || fail(error, FAULT_INPUT, "%s and --contract disagree; leave one of them out", undone);
+    return undone ? fail(error, FAULT_INPUT, "%s and --contract disagree; leave one of them out", undone)
+                  : check_take_profile(check, error) && check_validate(check, error);
 }

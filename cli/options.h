@@ -24,8 +24,8 @@ struct options {
     struct filters filters;
     const char *against, *formula;
     struct second_settings second;
-    const char *suite, *out, *expression, *from, *operands, *round, *ulp, *contract, *got, *baseline,
-        *waivers;
+    const char *suite, *out, *expression, *from, *operands, *round, *ulp, *profile, *contract, *got,
+        *baseline, *waivers;
     bool saturate, typed, binary, csv, answers, resume, names_device;
     char **includes, **domain, **params, **arguments;
 };

@@ -1,4 +1,5 @@
 #include "kernels/suite.h"
+#include "checks/accuracy/profile.h"
 #include "kernels/embedded.h"
 
 struct suite *suite_new(const char *name) {
@@ -64,7 +65,7 @@ struct suite *suite_of_expression(const char *code, const struct check *check, c
     struct subject subject = {
         .name = suite_keep(suite, code),
         .code = suite_keep(suite, code),
-        .source = "the command line",
+        .source = check_source(check, "the command line"),
         .check = *check,
         .language = suite->language,
         .preamble = suite_keep(suite, preamble->str),
@@ -81,7 +82,7 @@ struct suite *suite_of_results(const char *suite_name, const char *name, const s
     struct suite *suite = suite_new(suite_name);
     struct subject subject = {.name = suite_keep(suite, name),
                               .code = "",
-                              .source = "the user's own choice",
+                              .source = check_source(check, "the user's own choice"),
                               .check = *check,
                               .preamble = ""};
     suite->flags = suite->x86_flags = "";

@@ -1,4 +1,5 @@
 #include "kernels/suite_scope.h"
+#include "checks/accuracy/profile.h"
 #include "checks/comparison.h"
 #include "checks/family.h"
 #include "enumerators/intervals.h"
@@ -221,7 +222,9 @@ static bool add_subject(struct reader *r, const struct node *node, const struct 
     s.source = scope_expand(r, scope, s.source);
     s.needs = scope_expand(r, scope, s.needs);
     s.lacks = scope_expand(r, scope, s.lacks);
-    if (!check_validate(&s.check, r->error) || !convention_validate(s.convention, &s.check, r->error))
+    s.source = check_source(&s.check, s.source);
+    if (!check_take_profile(&s.check, r->error) || !check_validate(&s.check, r->error) ||
+        !convention_validate(s.convention, &s.check, r->error))
         return node_blame(node, r->error);
     if (languages[s.language].hosted &&
         (s.convention != CONVENTION_PLAIN || s.check.packed || s.check.against || s.needs || scope->types))

@@ -1,4 +1,5 @@
 #include "library/request.h"
+#include "checks/accuracy/profile.h"
 #include "checks/family.h"
 #include "checks/format_definition.h"
 #include "checks/terms.h"
@@ -99,7 +100,8 @@ bool request_read(struct request *r, const char *op, const char *format, const c
     for (char **term = r->terms; *term; term += 2)
         if (!take_option(r, term[0], term[1], error))
             return false;
-    return check_combination(r, error) && check_validate(&r->check, error);
+    return check_combination(r, error) && check_take_profile(&r->check, error) &&
+           check_validate(&r->check, error);
 }
 
 void request_clear(struct request *r) {

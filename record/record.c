@@ -21,7 +21,7 @@ bool row_has_sketch(const struct row *row) {
 // known.
 double row_bound_used(const struct row *row) {
     const struct check *check = &row->check;
-    if (check_has_cases(check) || !check->contract.ulp ||
+    if (check_has_cases(check) || !check->contract.ulp || !bounds_are_plain(check) ||
         (check_screen(check) == SCREEN_NONE && !check_is_tabled(check)))
         return row->outcome.bound_used;
     double share = row->outcome.max_ulp / check->contract.ulp;

@@ -1,4 +1,5 @@
 #include "reports/explain.h"
+#include "checks/accuracy/profile.h"
 #include "checks/family.h"
 #include "checks/fault_model.h"
 #include "checks/formula/truth.h"
@@ -105,6 +106,8 @@ void explain_input(FILE *out, const struct check *check, struct operands x) {
     g_autofree char *label = check_label(check, CONVENTION_PLAIN);
     g_autofree char *contract = contract_text(check);
     fprintf(out, "%s: %s\n", label, contract);
+    if (check->profile)
+        fprintf(out, "as in %s\n", check_source(check, check->profile));
     for (uint32_t i = 0; i < MOST_VALUES && i < witness_operand_count(check); i++)
         print_value(out, witness_field_names[i], operand_encoding(check, i), operands[i]);
     if (check_rounds(check) || check->op->kind == OPERATION_CONVERT || check->op->formula)
@@ -127,6 +130,8 @@ bool explain_result(FILE *out, const struct check *check, struct operands x, uin
     fprintf(out, "%s: %s", allowed ? "within-ulp" : "failing",
             check_cause_name(check, bin_of(j.verdict) % CAUSE_COUNT));
     fprintf(out, j.error > 0 ? ", %.6g ulp from the true result\n" : "\n", j.error);
+    if (j.bound_used > 0)
+        fprintf(out, "  that is %.6g times what its bound allows\n", j.bound_used);
     struct space one = space_of_list(check_space(check, DEPTH_QUICK, 0).domain, &x, 1);
     for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
         if (trait_applies(check, 0, trait) && fault_model_matches(check, 1u << trait, &one, 0, got)) {

@@ -83,7 +83,7 @@ void print_row(FILE *out, const struct row *row) {
     print_fact(out, "worst:", worst_text(row));
     if (o->status == STATUS_FAIL)
         print_fact(out, "holds for:", holding_text(row, RANGES_SHOWN));
-    if (o->status == STATUS_FAIL)
+    if (o->status == STATUS_FAIL || row->check.profile)
         print_fact(out, "contract:", printable(row->source, 2L * LINE_WIDTH));
     print_message(out, o->message);
 }

@@ -1,6 +1,7 @@
 // The vector steps from enclosures to verdicts. The files named *_block.c are built once for each instruction
 // set.
 #pragma once
+#include "checks/accuracy/kind.h"
 #include "checks/enclosure/encloser.h"
 #include "checks/enclosure/rank.h"
 #include "checks/enclosure/rules.h"
@@ -15,8 +16,6 @@ enum {
     GIVEN_SPECIAL_OPERAND = 1 << 17, // an operand is a zero, an infinity or a NaN
     GIVEN_NO_BOUND = 1 << 18,
 };
-
-enum bound_kind { BOUND_ULP, BOUND_ABSOLUTE, BOUND_RELATIVE, BOUND_KINDS };
 
 // The least and the greatest rank that each lane may have.
 struct ranks {

@@ -86,5 +86,5 @@ PORTABLE uint32_t screen_arity(struct rules r) {
 }
 
 PORTABLE bool has_bound(struct rules r) {
-    return r.error_failing > 1;
+    return r.error_failing > 1 || r.allowance.unless_vetoed & CAUSE_BIT(NEIGHBOUR);
 }

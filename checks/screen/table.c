@@ -45,7 +45,7 @@ uint16_t table_verdict(const struct table *table, const struct check *check, str
     size_t slot = key * 0x9e3779b97f4a7c15u >> 52;
     if (got == answer_for(table, input))
         return 0;
-    if (memo->keys[slot] != key || check->contract.ulp > 0) {
+    if (memo->keys[slot] != key || check->contract.ulp > 0 || !bounds_are_plain(check)) {
         memo->keys[slot] = key;
         memo->verdicts[slot] = judge(check, operands_of(input, 0, 0), got).verdict;
     }
@@ -73,9 +73,16 @@ static double error_of(const struct check *check, uint32_t input, uint32_t got, 
 void table_judge_block(const struct table *table, const struct check *check, const struct block *block,
                        uint64_t start, struct table_share share) {
     struct encoding f32 = operand_encoding(check, 0);
+    bool plain = bounds_are_plain(check);
     for (uint32_t i = 0; i < BLOCK; i++) {
         uint32_t input = block->a.u32[i], got = result_at(check, block, i);
-        uint16_t verdict = table_verdict(table, check, share.memo, input, got);
+        struct judgement j = {0};
+        if (plain)
+            j.verdict = table_verdict(table, check, share.memo, input, got);
+        else if (got != answer_for(table, input))
+            j = judge(check, operands_of(input, 0, 0), got);
+        uint16_t verdict = j.verdict;
+        share.tally->bound_used = MAX(share.tally->bound_used, j.bound_used);
         struct indexed_result s = {start + i, got};
         tally_count(share.tally, verdict, s);
         if (!verdict)

@@ -45,7 +45,7 @@ def check(
     against: Callable[..., Any] | None = None,
     from_: Any = None,
     round: str = "rn",
-    ulp: float | None = None,
+    ulp: float | str | None = None,
     quick: bool = False,
     device: str = "cpu",
     framework: Literal["numpy", "torch", "jax"] | None = None,

@@ -81,7 +81,8 @@ static const char *term_text(const struct contract_term *term, const json_t *val
     case STORED_NUMBER:
         return json_is_number(value)
                    ? g_ascii_dtostr(digits, G_ASCII_DTOSTR_BUF_SIZE, json_number_value(value))
-                   : NULL;
+               : term->field.type == &formula_bound_field ? json_string_value(value)
+                                                          : NULL;
     case STORED_BOOLEAN: return json_is_true(value) ? "true" : json_is_false(value) ? "false" : NULL;
     case STORED_TEXT: break;
     }

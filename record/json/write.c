@@ -20,8 +20,9 @@ static json_t *words(char *const *list) {
 
 static json_t *term_json(const struct contract_term *term, const struct check *check) {
     g_autofree char *value = field_print(&term->field, check);
+    double number = 0;
     switch (term->stored) {
-    case STORED_NUMBER: return json_real(g_ascii_strtod(value, NULL));
+    case STORED_NUMBER: return parse_bound(value, &number, NULL) ? json_real(number) : json_string(value);
     case STORED_BOOLEAN: return json_boolean(!strcmp(value, "true"));
     case STORED_TEXT: break;
     }

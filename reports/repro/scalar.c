@@ -80,6 +80,44 @@ static void append_range(GString *condition, uint64_t low, uint64_t high) {
         g_string_append_printf(condition, "(got >= 0x%jx && got <= 0x%jx)", (uintmax_t)low, (uintmax_t)high);
 }
 
+static bool passes(const struct check *check, struct operands x, uint64_t want, uint64_t got) {
+    if (check->against)
+        return !results_differ(check_result(check), got, want);
+    uint16_t verdict = judge(check, x, got).verdict;
+    return !verdict || verdict & VERDICT_WITHIN;
+}
+
+// The last magnitude that passes, on the way from one that does toward a limit.
+static uint64_t last_passing(const struct check *check, struct operands x, uint64_t want, uint64_t sign,
+                             uint64_t from, uint64_t limit) {
+    while (from != limit) {
+        uint64_t middle = from < limit ? limit - (limit - from) / 2 : limit + (from - limit) / 2;
+        if (passes(check, x, want, sign | middle))
+            from = middle;
+        else
+            limit = from < limit ? middle - 1 : middle + 1;
+    }
+    return from;
+}
+
+// There are too many to try each. Those of one sign surround the right result or the least number, and a zero
+// or an infinity may pass apart from them.
+static void append_wide_ranges(GString *condition, const struct check *check, struct operands x,
+                               uint64_t want) {
+    struct encoding e = check->format->encoding;
+    for (uint64_t negative = 0; negative < 2; negative++) {
+        uint64_t sign = negative * sign_bit(e), infinity = infinity_code(e),
+                 middle = (want & sign_bit(e)) == sign ? CLAMP(want & ~sign, 1, infinity - 1) : 1;
+        if (passes(check, x, want, sign))
+            append_range(condition, sign, sign + code_unit(e) - 1);
+        if (passes(check, x, want, sign | middle))
+            append_range(condition, sign | last_passing(check, x, want, sign, middle, 1),
+                         sign | last_passing(check, x, want, sign, middle, infinity - 1));
+        if (passes(check, x, want, sign | infinity))
+            append_range(condition, sign | infinity, sign | (infinity + code_unit(e) - 1));
+    }
+}
+
 char *allowed_results(const struct row *row, const struct witness *w) {
     const struct check *check = &row->check;
     struct shape in = operand_shape(check, 0), out = result_shape(row, w);
@@ -91,15 +129,15 @@ char *allowed_results(const struct row *row, const struct witness *w) {
         for (uint64_t negative = 0; negative <= sign && is_nan(out.lane, want);
              negative = negative ? sign + 1 : sign)
             append_range(condition, negative | (infinity_code(out.lane) + 1), negative | nan_code(out.lane));
+        if (!condition->len && check->format == format_find("f32") && !check->against &&
+            check_rounds(check) && check->op->kind != OPERATION_COMPLEX)
+            append_wide_ranges(condition, check, x, want);
         if (!condition->len)
             append_range(condition, want, want + code_unit(out.lane) - 1);
         return g_string_free(condition, false);
     }
     for (uint64_t got = 0, start = 0; got <= all_bits(out.lane) + 1; got++) {
-        uint16_t verdict = got > all_bits(out.lane) ? 1
-                           : check->against         ? results_differ(out.lane, got, want)
-                                                    : judge(check, x, got).verdict;
-        if (!verdict || verdict & VERDICT_WITHIN)
+        if (got <= all_bits(out.lane) && passes(check, x, want, got))
             continue;
         if (start < got)
             append_range(condition, start, got - 1);

@@ -12,6 +12,9 @@ TestSuite(terms, .init = enter_scratch, .fini = leave_scratch);
 // A term is tried with each value that it takes, on the first subject that it suits. None is a default.
 static const char *const values[] = {"true",
                                      "a=[-8,8]",
+                                     "bounded",
+                                     "as_next",
+                                     "1 + abs(a * result)",
                                      "32",
                                      "0.375",
                                      "f32",
@@ -143,7 +146,8 @@ static bool try_setting(struct setting s) {
 Test(terms, each_goes_through_every_door) {
     int count = 0;
     for (const struct contract_term *term = contract_terms; term->field.name; term++, count++) {
-        bool tried = false;
+        // A profile sets other terms too: tests/judging/test_bounds.c.
+        bool tried = !strcmp(term->field.name, "profile");
         for (size_t b = 0; b < G_N_ELEMENTS(bases) && !tried; b++)
             for (size_t v = 0; v < G_N_ELEMENTS(values); v++)
                 tried |= try_setting((struct setting){term, values[v], check_of(bases[b]), bases[b][3]});
@@ -175,12 +179,13 @@ Test(terms, what_cannot_be_read_is_refused) {
     put_file("unused.yaml", "amend: {match: f, ties: last}\nsubjects: [{op: neg, format: f16, name: f}]");
     put_file("wrong.yaml", "amend: {match: f, depth: deep}\nsubjects: [{op: sum, format: f32, name: f}]");
     put_file("axis.yaml", "amend: {match: f, round: rz}\nsubjects: [{op: neg, format: f16, name: f}]");
-    static const char *const cases[][2] = {{"--suite unused.yaml", "unused.yaml:1: 'ties' goes with argmax"},
-                                           {"--suite wrong.yaml", "wrong.yaml:1: depth is a sum such as"},
-                                           {"--suite axis.yaml", "unknown key 'round'"},
-                                           {SUM "'depth logn'", "'log2(n) + 8', not 'logn'"},
-                                           {SUM "'depth'", "'depth' needs a value"},
-                                           {SUM "'scales on'", "scales: expected true or false, not 'on'"},
-                                           {SUM "'ulp max(a, b)'", "the bound 'max(a, b)' is not a number"}};
+    static const char *const cases[][2] = {
+        {"--suite unused.yaml", "unused.yaml:1: 'ties' goes with argmax"},
+        {"--suite wrong.yaml", "wrong.yaml:1: depth is a sum such as"},
+        {"--suite axis.yaml", "unknown key 'round'"},
+        {SUM "'depth logn'", "'log2(n) + 8', not 'logn'"},
+        {SUM "'depth'", "'depth' needs a value"},
+        {SUM "'scales on'", "scales: expected true or false, not 'on'"},
+        {SUM "'ulp max(a, b)'", "a bound is a formula only for operations on single values"}};
     expect_refusals(cases, G_N_ELEMENTS(cases));
 }
