@@ -57,9 +57,7 @@ static bool judge_rows(const struct answered_case *answered, struct array_tally 
         return true;
     }
     g_auto(RowTruth) truth;
-    row_truth_init(&truth, &call);
-    e.true_value = row_true_value;
-    e.context = &truth;
+    row_truth_init(&truth, &call, &e);
     for (uint64_t row = 0, count = row_results(&call); row < answered->array_case->m; row++) {
         const void *results = results_of(answered, &call, row);
         row_call_read(&call, answered, row);
@@ -83,9 +81,7 @@ static void explain(FILE *out, const struct answered_case *answered, uint64_t pl
     g_auto(Enclosures) e = enclosures_new(answered->check, call.loops, row_results(&call));
     g_auto(RowTruth) truth;
     uint64_t row = place / row_results(&call), column = place % row_results(&call);
-    row_truth_init(&truth, &call);
-    e.true_value = row_true_value;
-    e.context = &truth;
+    row_truth_init(&truth, &call, &e);
     row_call_read(&call, answered, row);
     enclose_row(&call, &e);
     fprintf(out, "  row %ju of x:", (uintmax_t)row);

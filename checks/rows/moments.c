@@ -157,13 +157,14 @@ void enclose_norm(const struct row_call *call, struct enclosures *e) {
         double error = most * (x_error * w_most + fabs(centred) * w_error) + bias.drifts[i] +
                        rounding * (x_most * most * w_most + fabs(bias.values[i]) + bias.drifts[i]) +
                        2 * tiny * (1 + rounding) * ((1 + w_most) * (1 + most) + x_most);
-        narrowed[i] = (fabs(centred) + x_error + rounding * x_most) * most * MAX(w_most, 1) * (1 + narrowing);
+        narrowed[i] = (fabs(centred) + x_error + rounding * x_most) * most * (w_most + 1) * (1 + narrowing);
         error += narrowing * (size * most + error) + stage_tiny * (1 + narrowing) * (1 + w_most);
         of.base[i] = bias.values[i];
         of.rest[i] = product;
         of.slack[i] = fabs(product) * root_slack + 2 * m.mean_slack * root * fabs(w);
-        of.below[i] = error + size * (product > 0 ? shrink : grow);
-        of.above[i] = error + size * (product > 0 ? grow : shrink);
+        double if_positive = (size + centred * w) / 2, if_negative = size - if_positive;
+        of.below[i] = error + if_positive * shrink + if_negative * grow;
+        of.above[i] = error + if_positive * grow + if_negative * shrink;
     }
     bool unbounded = m.unbounded || may_overflow(call, &m, most);
     for (uint64_t i = 0; i < call->n && (unbounded || a->stage.largest < INFINITY); i++) {

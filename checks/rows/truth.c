@@ -3,15 +3,6 @@
 // An exponential other than 1 is never a tie, so it needs fewer bits than an exact sum does.
 enum { EXP_PRECISION = 192 };
 
-void row_truth_init(struct row_truth *truth, const struct row_call *call) {
-    *truth = (struct row_truth){call};
-    mpfr_inits2(TRUE_PRECISION, truth->sum, truth->squares, (mpfr_ptr)NULL);
-}
-
-void row_truth_clear(struct row_truth *truth) {
-    mpfr_clears(truth->sum, truth->squares, (mpfr_ptr)NULL);
-}
-
 // The difference is exact. That of two infinities is taken to be 0, which gives the limit.
 static void set_below_max(mpfr_ptr difference, double x, double max) {
     mpfr_set_d(difference, x == max ? 0 : x, MPFR_RNDN);
@@ -122,7 +113,7 @@ static void norm_value(struct row_truth *t, uint64_t i, mpfr_ptr value) {
     mpfr_add_d(value, value, call->bias.values[i], MPFR_RNDN);
 }
 
-void row_true_value(void *context, uint64_t i, mpfr_ptr value) {
+static void true_result(void *context, uint64_t i, mpfr_ptr value) {
     struct row_truth *t = context;
     const struct row_call *call = t->call;
     double n = (double)call->n;
@@ -150,4 +141,15 @@ void row_true_value(void *context, uint64_t i, mpfr_ptr value) {
     case ROW_RMS_NORM:
     case ROW_LAYER_NORM: norm_value(t, i, value); break;
     }
+}
+
+void row_truth_init(struct row_truth *truth, const struct row_call *call, struct enclosures *e) {
+    *truth = (struct row_truth){call};
+    mpfr_inits2(TRUE_PRECISION, truth->sum, truth->squares, (mpfr_ptr)NULL);
+    e->true_value = true_result;
+    e->context = truth;
+}
+
+void row_truth_clear(struct row_truth *truth) {
+    mpfr_clears(truth->sum, truth->squares, (mpfr_ptr)NULL);
 }

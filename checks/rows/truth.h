@@ -10,7 +10,8 @@ struct row_truth {
     double max;
 };
 
-void row_truth_init(struct row_truth *truth, const struct row_call *call);
+// The enclosures then ask it for the true values of the call's row.
+void row_truth_init(struct row_truth *truth, const struct row_call *call, struct enclosures *e);
 void row_truth_clear(struct row_truth *truth);
 typedef struct row_truth RowTruth;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RowTruth, row_truth_clear)
@@ -19,6 +20,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RowTruth, row_truth_clear)
 static inline void row_truth_forget(struct row_truth *truth) {
     truth->summed = 0;
 }
-
-// Its context is a struct row_truth.
-true_value row_true_value;

@@ -124,7 +124,8 @@ static void sift(const struct sieve *sieve, const struct enclosed *enclosed, con
         double too_high = (bottom - base) - rest, too_low = rest - (top - base);
         double gap = greater(too_high, too_low), allowed = too_high > too_low ? above : below;
         double slack = e.slack[i], doubt = slack + 0x1p-50 * fabs(gap), error = fabs((y - base) - rest);
-        bool exact = ((gap < 0) & (-gap >= slack)) | ((y == base) & (rest == 0) & (slack == 0));
+        bool exact = ((gap < 0) & (-gap >= slack) & (fabs(y) <= s.largest)) |
+                     ((y == base) & (rest == 0) & (slack == 0));
         bool inexact = (gap > 0) & (gap >= slack) & (fabs(y) < s.largest);
         bool flushed = (y == 0) & (fabs(base + rest) + slack < s.flushed * (1 - 0x1p-40));
         bool within = gap + doubt<allowed, outside = gap - doubt> allowed;

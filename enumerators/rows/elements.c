@@ -149,39 +149,58 @@ static double element(const struct recipe *r, uint64_t i) {
     }
 }
 
-// What the format lacks becomes its largest number.
-static uint64_t code_for(struct encoding e, double largest, double x) {
-    bool kept = isnan(x) || fabs(x) <= largest || (isinf(x) && has_infinity(e));
-    return code_of_value(e, kept ? x : copysign(largest, x), ROUND_EVEN);
+struct target {
+    struct encoding e;
+    double least_normal, largest;
+};
+
+static struct target target_of(struct encoding e) {
+    return (struct target){e, least_normal(e), largest_value(e)};
+}
+
+// What the format lacks becomes its largest number. Most elements are normal numbers, whose fields are those
+// of the double, rounded.
+static inline uint64_t code_for(struct target to, double x) {
+    struct encoding e = to.e;
+    if (fabs(x) >= to.least_normal && fabs(x) <= to.largest) {
+        int dropped = 52 - kept_fraction(e);
+        uint64_t size = f64_bits(fabs(x)) - f64_bits(to.least_normal) + (UINT64_C(1) << 52);
+        return (size + (UINT64_C(1) << (dropped - 1))) >> dropped << e.padding |
+               (f64_bits(x) >> 63) * sign_bit(e);
+    }
+    bool kept = isnan(x) || fabs(x) <= to.largest || (isinf(x) && has_infinity(e));
+    return code_of_value(e, kept ? x : copysign(to.largest, x), ROUND_EVEN);
 }
 
 // No weight is small enough to hide its element. A bias would hide a small error, so some are 0.
 static double factor_or_bias(uint32_t operand, uint32_t random) {
-    double size = operand == 1 ? 0.5 + 1.5 * unit_draw(random) : random & 6 ? unit_draw(random) / 2 : 0;
-    return random & 1 ? -size : size;
+    double size =
+        operand == 1 ? 0.5 + 1.5 * unit_draw(random) : unit_draw(random) * (0.5 * ((random & 6) != 0));
+    return size * (1 - 2 * (int)(random & 1));
 }
 
 static void write_shared(const struct array_domain *d, const struct array_case *t, uint32_t operand,
                          void *to) {
     struct encoding e = d->signature.operands[operand].encoding;
-    double largest = largest_value(e);
+    struct target target = target_of(e);
     for (uint64_t i = 0; i < t->n; i++) {
         uint32_t random = seeded_word(~d->seed - ((uint64_t)operand << 8) - t->pattern, i);
-        store_bits(to, element_bytes(e), i, code_for(e, largest, factor_or_bias(operand, random)));
+        store_bits(to, element_bytes(e), i, code_for(target, factor_or_bias(operand, random)));
     }
 }
 
 void row_elements(const struct array_domain *d, const struct array_case *t, uint64_t row,
                   void *const operands[]) {
     struct recipe r = recipe_for(d, t, row);
+    struct target target = target_of(r.e);
     uint32_t bytes = element_bytes(r.e);
     bool sparse = r.pattern == PATTERN_marks || r.pattern == PATTERN_lone;
     uint64_t step = !sparse ? 1 : r.pattern == PATTERN_marks ? r.stride : r.n;
-    uint64_t nothing = code_for(r.e, r.largest, r.nothing);
+    uint64_t nothing = code_for(target, r.nothing);
     for (uint64_t i = 0; i < r.n && sparse; i++)
         store_bits(operands[0], bytes, i, nothing);
     for (uint64_t i = r.places[0] % step; i < r.n; i += step)
-        store_bits(operands[0], bytes, i, code_for(r.e, r.largest, element(&r, i)));
+        store_bits(operands[0], bytes, i, code_for(target, element(&r, i)));
     for (uint32_t operand = 1; operand < d->signature.operand_count && !row; operand++)
         write_shared(d, t, operand, operands[operand]);
 }

@@ -1,0 +1,197 @@
+// The row operations' intervals, against kernels that must pass and kernels that must not. These call the
+// judge directly, so that a mutant can stop at its first failure.
+#include "checks/bounds/enclosure.h"
+#include "checks/screen/isa.h"
+#include "checks/terms.h"
+#include "enumerators/array_cases.h"
+#include "enumerators/squares32.h"
+#include "formats/doubles.h"
+#include "sweep/array/arena.h"
+#include "tests/program.h"
+#include "tests/row_mutants.h"
+
+TestSuite(row_bounds);
+
+static const struct block_screens *screens(void) {
+    struct instruction_set isa;
+    cr_assert(choose_instruction_set(&isa, NULL));
+    return isa.screens;
+}
+
+static struct check check_for(const struct row_kernel *k, const char *terms) {
+    struct check check = {operation_find(kernel_op_names[k->op]),
+                          format_find(kernel_format_names[k->format])};
+    g_autoptr(GError) error = NULL;
+    bool valid = check_set_terms(&check, terms, &error) && check_validate(&check, &error);
+    cr_assert(valid, "%s", error->message);
+    return check;
+}
+
+// Goes through one case in `step`, and returns the first that fails, as text, or NULL.
+static char *first_failure(const struct row_kernel *k, const char *terms, enum depth depth, uint64_t step) {
+    struct check check = check_for(k, terms);
+    struct array_domain domain = array_domain_of(&check, 0);
+    domain.takes_rows = true;
+    g_auto(ArrayCases) cases = cases_plan(domain, depth, usual_fill_range, false);
+    struct arena arena = {0};
+    char *failure = NULL;
+    for (uint64_t i = (k->op + 3 * k->order + 5 * k->way + k->format) % step; i < cases.count && !failure;
+         i += step) {
+        struct array_case t = cases_at(&cases, i);
+        if (!reaches_fault(k, t.m, t.n))
+            continue;
+        struct array_tally tally = {0};
+        int cause = 0;
+        g_autoptr(GError) error = NULL;
+        arena_fill(&arena, &check, &t, 0);
+        struct answered_case answered = {&check, &domain, &t, arena_arrays(&arena), screens()};
+        const void *const *operands = answered.arrays.operands;
+        run_row_kernel(k, operands[0], operands[1], operands[2], t.m, t.n, (float)t.eps,
+                       arena.bytes + arena.layout.results[0].start);
+        bool damaged = arena_find_damage(&arena, &check, &cause, tally.first);
+        bool judged = damaged || check_family(&check)->judge(&answered, &tally, &error);
+        cr_assert(judged, "%s: %s", check.op->name, error->message);
+        while (!damaged && cause < CAUSE_COUNT && (cause < ARRAY_NOT_WRITTEN || !tally.counts[cause]))
+            cause++;
+        if (cause < CAUSE_COUNT) {
+            g_autofree char *words = fields_print(case_fields, &t);
+            failure = g_strdup_printf("%s at %ju of '%s': %#jx, want %#jx", check_cause_name(&check, cause),
+                                      (uintmax_t)tally.first[cause].place, words,
+                                      (uintmax_t)tally.first[cause].got, (uintmax_t)tally.first[cause].want);
+        }
+    }
+    arena_clear(&arena);
+    return failure;
+}
+
+static void expect_pass(struct row_kernel k, const char *terms) {
+    g_autofree char *line = g_strconcat(terms, is_long_run() ? "" : "; longest 1100; most_rows 64", NULL);
+    g_autofree char *failure = first_failure(&k, line, DEPTH_QUICK, is_long_run() ? 3 : 101);
+    cr_expect_null(failure, "%s %s in order %d and way %d, %d ulps off, under '%s': %s",
+                   kernel_op_names[k.op], kernel_format_names[k.format], k.order, k.way, k.function_ulps,
+                   terms, failure);
+}
+
+static bool has_way(enum kernel_op op, enum kernel_way way) {
+    return op <= LOGSUMEXP || way == PLAIN || (way == ONLINE && (op == VAR || op == LAYER_NORM)) ||
+           (way == BY_EXP2 && op >= MEAN && op != RMS_NORM) || (way == SCALED_FIRST && op >= RMS_NORM);
+}
+
+// The functions are as wrong as the contract allows, always to the same side, even at exp(0).
+Test(row_bounds, hold_every_order_of_every_usual_algorithm) {
+    unsigned turn = 0;
+    for (enum kernel_op op = 0; op < KERNEL_OPS; op++)
+        for (enum kernel_way way = 0; way < KERNEL_WAYS; way++)
+            for (enum kernel_order order = 0; order < KERNEL_ORDERS && has_way(op, way); order++, turn++)
+                expect_pass(
+                    (struct row_kernel){op, turn % 5 < 3 ? IN_F32 : turn % 5 - 2, order, way,
+                                        .function_ulps = (const int[]){3, -3, 0, 3, -3, 3, -3}[turn % 7]},
+                    "");
+}
+
+// With so few bits, underflow, overflow and the bounds' higher-order terms all come into play.
+Test(row_bounds, hold_for_narrow_accumulators_and_operands) {
+    unsigned turn = 0;
+    for (enum kernel_op op = 0; op < KERNEL_OPS; op++)
+        for (enum kernel_way way = 0; way < KERNEL_WAYS; way++)
+            for (enum kernel_format narrow = IN_BF16; narrow <= IN_F16 && has_way(op, way);
+                 narrow++, turn++) {
+                struct row_kernel k = {op, turn % 3 ? IN_F32 : narrow, turn % KERNEL_ORDERS, way,
+                                       .operands_via = narrow};
+                expect_pass(k, narrow == IN_F16 ? "operands_via f16" : "operands_via bf16");
+                k.accumulator = narrow;
+                k.function_ulps = (int)(turn % 3) * 3 - 3;
+                if (op != AMAX)
+                    expect_pass(k, narrow == IN_F16 ? "accumulator f16" : "accumulator bf16");
+            }
+}
+
+Test(row_bounds, hold_under_the_tighter_terms) {
+    for (enum kernel_op op = 0; op < KERNEL_OPS; op++) {
+        struct row_kernel k = {op, IN_F32, PAIRWISE, op <= LOGSUMEXP ? ONLINE : PLAIN};
+        expect_pass(k, op <= LOGSUMEXP
+                           ? "shift_invariant; function_ulp 0.501; depth log2(n); must_keep_subnormals"
+                       : op == AMAX || op == CUMSUM ? "must_keep_subnormals"
+                                                    : "depth log2(n); must_keep_subnormals");
+    }
+}
+
+Test(row_bounds, catch_every_mutant) {
+    for (unsigned number = 0; number < ROW_MUTANTS; number += is_long_run() ? 1 : 11) {
+        struct row_kernel k = row_mutant(number);
+        g_autofree char *failure = first_failure(&k, "", DEPTH_STANDARD, 1);
+        cr_expect(failure, "mutant %u passes: %s %s with fault %d at %zu of %zu", number,
+                  kernel_op_names[k.op], kernel_format_names[k.format], k.fault, k.place, k.width);
+    }
+}
+
+Test(row_bounds, the_exponential_keeps_to_its_proven_error) {
+    MPFR_DECL_INIT(truth, 128);
+    enum { COUNT = 20000 };
+    g_autofree double *arguments = g_new(double, COUNT), *values = g_new(double, COUNT);
+    // Half lie where the reduced argument is largest.
+    for (int i = 0; i < COUNT; i++) {
+        double draw = (seeded_word(1, i) + seeded_word(2, i) * 0x1p-32) * 0x1p-32;
+        values[i] = arguments[i] =
+            i % 2 ? 1100 * draw - 400 : (i % 1500 - 550.5) * G_LN2 + (draw - 0.5) * 1e-3;
+    }
+    screens()->arrays->exponentials(values, COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        mpfr_set_d(truth, arguments[i], MPFR_RNDN);
+        mpfr_exp(truth, truth, MPFR_RNDN);
+        mpfr_d_div(truth, values[i], truth, MPFR_RNDN);
+        mpfr_sub_ui(truth, truth, 1, MPFR_RNDN);
+        if (!(fabs(mpfr_get_d(truth, MPFR_RNDN)) < EXP_ERROR))
+            cr_assert_fail("exp(%a) is %a", arguments[i], values[i]);
+    }
+    double ends[] = {0, -INFINITY, -401};
+    screens()->arrays->exponentials(ends, 3);
+    cr_expect(ends[0] == 1 && ends[1] == 0 && ends[2] == 0 && exp(LEAST_EXP_ARGUMENT) < DROPPED_EXP);
+}
+
+Test(row_bounds, the_screen_reads_every_code_of_every_narrow_format) {
+    g_autofree uint16_t *codes = g_new(uint16_t, 1 << 16);
+    g_autofree double *values = g_new(double, 1 << 16);
+    for (const struct format *f = formats; f->name; f++) {
+        struct encoding e = f->encoding;
+        if (e.kind != KIND_FLOAT || e.width > 16 || !has_sign_bit(e))
+            continue;
+        for (uint64_t code = 0; code <= all_bits(e); code++)
+            store_bits(codes, element_bytes(e), code, code);
+        screens()->arrays->decode(e, codes, all_bits(e) + 1, values);
+        for (uint64_t code = 0; code <= all_bits(e); code++)
+            if (is_nan(e, code) ? !isnan(values[code])
+                                : f64_bits(values[code]) != f64_bits(value_of_code(e, code)))
+                cr_assert_fail("%s %#jx is read as %a", f->name, (uintmax_t)code, values[code]);
+    }
+}
+
+static void three_quarters(void *context, uint64_t i, mpfr_ptr value) {
+    (void)i;
+    ++*(int *)context;
+    mpfr_set_d(value, 0.75, MPFR_RNDN);
+}
+
+// bf16 has 0.75 at 0x3f40, and its codes are 2^-8 apart there.
+Test(row_bounds, mpfr_decides_what_the_screen_cannot_and_the_audit_finds_a_lie) {
+    struct check check = {operation_find("mean"), format_find("bf16")};
+    g_auto(Enclosures) e = enclosures_new(&check, screens()->arrays, 1);
+    int asked = 0;
+    const uint16_t right = 0x3f40, above = 0x3f41;
+    e.true_value = three_quarters;
+    e.context = &asked;
+    enclose_exactly(&e, 0, 0.75 + 0x1p-12, 0);
+    e.of.slack[0] = 0x1p-11;
+    cr_expect_eq(enclosures_judge(&e, &right, 1).class, GROUP_EXACT);
+    cr_expect_eq(enclosures_judge(&e, &above, 1).class, GROUP_FAILING);
+    cr_expect_eq(asked, 0);
+    e.of.above[0] = 0x1p-9 * 0.999;
+    cr_expect_eq(enclosures_judge(&e, &above, 1).class, GROUP_FAILING);
+    e.of.above[0] = 0x1p-9 * 1.001;
+    cr_expect_eq(enclosures_judge(&e, &above, 1).class, GROUP_WITHIN);
+    cr_expect_eq(asked, 2);
+    cr_expect(enclosures_audit(&e, &above, 0, NULL));
+    e.of.slack[0] = 0x1p-13;
+    enclosures_judge(&e, &above, 1);
+    cr_expect_not(enclosures_audit(&e, &above, 0, NULL));
+}
