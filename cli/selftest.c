@@ -62,7 +62,8 @@ static void on_progress(void *context, uint64_t inputs) {
 static void prepare(void *context, int thread, uint64_t i) {
     (void)thread;
     struct session *s = context;
-    s->test.factory->prepare(s->test.factory, check_at(s->checks, i), true);
+    if (!check_at(s->checks, i)->op->row)
+        s->test.factory->prepare(s->test.factory, check_at(s->checks, i), true);
 }
 
 static bool test_all(struct session *s, GError **error) {

@@ -1,5 +1,6 @@
 #include "kernels/suite.h"
 #include "checks/accuracy/profile.h"
+#include "checks/family.h"
 #include "kernels/embedded.h"
 
 struct suite *suite_new(const char *name) {
@@ -62,9 +63,12 @@ struct suite *suite_of_expression(const char *code, const struct check *check, c
             return NULL;
         suite->language = language_for_both(suite->language, language_of_header(*includes));
     }
+    // A name alone would be a statement that does nothing.
+    bool is_name = check_has_cases(check) && g_regex_match_simple("^[\\w:]+$", code, 0, 0);
+    g_autofree char *call = g_strconcat(code, is_name ? check_signature(check).arguments : "", NULL);
     struct subject subject = {
         .name = suite_keep(suite, code),
-        .code = suite_keep(suite, code),
+        .code = suite_keep(suite, call),
         .source = check_source(check, "the command line"),
         .check = *check,
         .language = suite->language,

@@ -8,6 +8,7 @@
 #include "checks/judge.h"
 #include "checks/oracle.h"
 #include "support/parallel.h"
+#include "sweep/array/selftest_rows.h"
 #include "sweep/selftest_enclosures.h"
 #include "sweep/sources/replay.h"
 #include <inttypes.h>
@@ -91,6 +92,7 @@ GArray *selftest_all_checks(void) {
     g_autoptr(GArray) tabled = selftest_table_checks();
     g_array_append_vals(checks, tabled->data, tabled->len);
     selftest_add_enclosed_checks(checks);
+    selftest_add_row_checks(checks);
     return checks;
 }
 
@@ -272,6 +274,8 @@ static uint64_t drawn_count(const struct selftest *test, const struct check *che
 }
 
 uint64_t selftest_inputs(const struct selftest *test, const struct check *check) {
+    if (check->op->row)
+        return selftest_row_inputs(test, check);
     if (check_is_enclosed(check))
         return selftest_enclosed_inputs(test, check);
     return check_space(check, DEPTH_BRIEF, test->seed).count + drawn_count(test, check) +
@@ -290,6 +294,8 @@ static bool test_windows(struct selftest *test, struct stretch s, GError **error
 }
 
 bool selftest_screen(struct selftest *test, const struct check *check, GError **error) {
+    if (check->op->row)
+        return selftest_rows(test, check, error);
     if (check_is_enclosed(check))
         return selftest_enclosures(test, check, error);
     g_autofree void *answers = g_malloc(sizeof(uint32_t) * STRETCH);
