@@ -76,7 +76,9 @@ GArray *equally_good_models(const struct check *check, const GArray *sample, uin
 
 bool find_disagreement(const struct check *check, uint32_t one, uint32_t other, const struct space *space,
                        uint64_t *index) {
-    for (*index = 0; *index < space->count; *index += space->count / MOST_SEARCHED | 1)
+    // Arb takes some thirty times as long for an input as MPFR's arithmetic does.
+    bool on_arb = fault_model_check(check, one).op->formula || fault_model_check(check, other).op->formula;
+    for (*index = 0; *index < space->count; *index += space->count / (MOST_SEARCHED >> (on_arb ? 7 : 0)) | 1)
         if (!fault_model_matches(check, one, space, *index, fault_model_answer(check, other, space, *index)))
             return true;
     return false;

@@ -313,6 +313,18 @@ Value value_erf(Value x) {
                                 : through_zero(arb.arb_hypgeom_erf, x);
 }
 
+// x sqrt(pi) exp(x^2) erfc(x) = 1 - 1 / (2x^2) + 3 / (2x^2)^2 - ..., with an error below the first term left
+// out (DLMF 7.12.1). Arb gives only a bound for so large an x.
+static Value erfc_by_series(Value x) {
+    Value exponent = value_of_ball(value_ball(square(x)), 1), term = whole(1), sum = whole(0);
+    for (long k = 1; !value_is_below(term, -values_precision()); k++) {
+        sum = value_add(sum, term);
+        term = value_div(value_mul(term, value_of_fraction(1 - 2 * k, 2)), exponent);
+    }
+    sum = value_add(sum, value_within(value_most(term), 0));
+    return value_div(value_mul(value_exp(value_neg(exponent)), sum), value_mul(x, value_sqrt(value_pi())));
+}
+
 Value value_erfc(Value x) {
     if (!value_is_above(x, 1))
         return value_sub(whole(1), through_zero(arb.arb_hypgeom_erf, x));
@@ -324,7 +336,7 @@ Value value_erfc(Value x) {
     Value exponent = square(x);
     if (is_far_out(exponent) || (values_precision() < 128 && value_is_above(x, 5)))
         return value_within(value_most(value_exp(value_neg(exponent))), 1);
-    return by_arb(arb.arb_hypgeom_erfc, x, 1);
+    return value_is_above(x, 12) ? erfc_by_series(x) : by_arb(arb.arb_hypgeom_erfc, x, 1);
 }
 
 Value value_erfinv(Value x) {

@@ -174,28 +174,36 @@ static long exponent_of(Value x) {
     return arb.arf_abs_bound_lt_2exp_si(size);
 }
 
+// Whether it leaves open more than the sign of a result that f32 would round to zero.
+static bool is_wide(const struct enclosure *e) {
+    return mpfr_cmp_si_2exp(e->low, -1, -160) < 0 || mpfr_cmp_si_2exp(e->high, 1, -160) > 0;
+}
+
 // A tie that is only an identity never resolves, so the cap is what an input's sizes can call for. Telling
 // tanh(x) from x takes twice as many bits as x has zeros after the point, and the second precision gives
-// three times. An enclosure that is still loose has lost bits to cancellation, and gets eight times, or as
-// many as its largest step has before the point.
+// three times. An enclosure that is still loose has lost bits to cancellation. It gets eight times, or twice
+// as many as its largest step has before the point.
 static uint32_t next_precision(const struct formula *formula, const struct evaluation *e,
                                const struct enclosure *enclosure, long bits) {
-    long reach = 0, number_bits = 0, largest = 0;
+    long zeros = 0, digits = 0, number_bits = 0;
     for (uint32_t i = 0; i < formula->step_count; i++) {
         const struct formula_step *step = &formula->steps[i];
-        if (step->kind == STEP_VARIABLE && e->input->variables[step->variable].class == REAL_FINITE)
-            reach = MAX(reach, labs(e->input->variables[step->variable].exponent));
+        if (step->kind == STEP_VARIABLE && e->input->variables[step->variable].class == REAL_FINITE) {
+            zeros = MAX(zeros, -e->input->variables[step->variable].exponent);
+            digits = MAX(digits, e->input->variables[step->variable].exponent);
+        }
         if (step->kind == STEP_NUMBER)
             number_bits = MAX(number_bits, (long)rational_bits(step->number));
     }
-    long second = MIN(192 + 3 * (reach + number_bits), FORMULA_MOST_PRECISION);
+    long second = MIN(192 + 3 * (zeros + digits + number_bits), FORMULA_MOST_PRECISION);
     if (bits < second || enclosure_is_tight(enclosure))
         return bits < second ? (uint32_t)second : 0;
     for (uint32_t i = 0; i < formula->step_count; i++)
         if (e->values[i] && value_is_below(e->values[i], FORMULA_MOST_PRECISION / 4))
-            largest = MAX(largest, exponent_of(e->values[i]));
-    long third = MIN(MAX(384 + 8 * (reach + number_bits), 256 + 2 * largest), FORMULA_MOST_PRECISION);
-    return bits < third ? (uint32_t)third : 0;
+            digits = MAX(digits, exponent_of(e->values[i]));
+    long third = MIN(MAX(8 * (zeros + number_bits), 2 * digits) + (is_wide(enclosure) ? 512 : 128),
+                     FORMULA_MOST_PRECISION);
+    return bits + 64 < third ? (uint32_t)third : 0;
 }
 
 void formula_enclose(const struct formula *formula, const struct formula_input *input, uint32_t bits,

@@ -73,6 +73,7 @@ static struct value *new_value(enum value_class class, int sign) {
     x->class = class;
     x->sign = sign;
     x->tail_sign = 0;
+    x->ball = NULL;
     mpq_set_ui(x->anchor, 0, 1);
     arb.arb_zero(x->tail);
     return x;
@@ -217,7 +218,10 @@ static Value zero_with_sign(int sign) {
 arb_srcptr value_ball(Value x) {
     if (!mpq_sgn(x->anchor))
         return x->tail;
+    if (x->ball)
+        return x->ball;
     arb_ptr ball = ball_of_rational(x->anchor);
+    ((struct value *)x)->ball = ball;
     if (!arb.arb_is_zero(x->tail))
         arb.arb_add(ball, ball, x->tail, pool.bits);
     return ball;

@@ -16,11 +16,12 @@ enum value_class {
 
 struct value {
     enum value_class class;
-    int sign;      // 1 or -1, even of a zero or a NaN; 0 if it is not known
-    mpq_t anchor;  // 0, or at least twice the tail's size
-    arb_t tail;    // 0 for an exact number
-    int tail_sign; // 0 if it is not known
-    mag_t least;   // of VALUE_UNBOUNDED
+    int sign;        // 1 or -1, even of a zero or a NaN; 0 if it is not known
+    mpq_t anchor;    // 0, or at least twice the tail's size
+    arb_t tail;      // 0 for an exact number
+    int tail_sign;   // 0 if it is not known
+    mag_t least;     // of VALUE_UNBOUNDED
+    arb_srcptr ball; // the sum of the anchor and the tail, once it has been asked for
 };
 
 typedef const struct value *Value;

@@ -166,6 +166,13 @@ Test(formula_reference, never_calls_an_open_tie_exact) {
     cr_expect(judge(&pole, operands_of(0x44, 0, 0), 0x7f).verdict & VERDICT_UNDECIDED);
 }
 
+// The limit is 1, and the next term of the series is -1 / (2a^2).
+Test(formula_reference, knows_erfc_far_out) {
+    struct check check = formula_check("(1 - sqrt(pi) * a * exp(a^2) * erfc(a)) * a^2", "bf16", ROUND_ZERO);
+    for (uint64_t a = 0x4400; a < 0x5400; a += 0x80)
+        cr_expect_eq(judge(&check, operands_of(a, 0, 0), 0x3eff).verdict, 0, "%jx", a);
+}
+
 Test(formula_reference, follows_ieee_754_step_by_step) {
     const struct {
         const char *text;
