@@ -20,5 +20,5 @@ subjects:
     operands: [u4, u4, f16]
     format: f16
     subjects:
-      - {name: wrong zero point wraps, code: "to_hf(((int)a - (int)(((b - 1) & 15) + 1)) * hf(c))"}
+      - {name: wrong zero point wraps, code: "to_hf(((int)a - (int)(b ? b : (b - 1) & 15)) * hf(c))"}
       - {name: right zero point, code: "to_hf(((int)a - (int)b) * hf(c))"}

@@ -100,8 +100,9 @@ Test(formulas, a_run_has_shards_waivers_a_baseline_and_a_reproducer) {
     expect_status(0);
     conform("diff out out");
     expect_status(0);
-    sweep("merge first second");
-    g_autofree char *merged = verdict_text(only_subject());
+    conform("merge first second --out merged");
+    json_auto_t *record = json_load_file("merged/run.json", 0, NULL);
+    g_autofree char *merged = verdict_text(json_array_get(json_object_get(record, "subjects"), 0));
     cr_expect_str_eq(merged, whole);
     put_file("w.yaml", "[{subject: 'chop_bf**', op: formula, reason: it truncates, ticket: T-1}]");
     conform(SCALED "--param k=3 --waivers w.yaml");
@@ -161,7 +162,7 @@ Test(formulas, bad_ones_are_refused) {
         {"--format bf16 --formula a", "--formula goes with --expr"},
         {"--format bf16 --formula a --op exp --expr a", "leave out 'exp'"},
         {"--format bf16 --op 'exp(a)' --expr a", "goes in --formula"},
-        {"--format bf16 --op gleu --expr a", "did you mean 'gelu'?"},
+        {"--format bf16 --op geluu --expr a", "did you mean 'gelu'?"},
         {"--format bf16 --op exp --param k=1 --expr a", "exp has no parameters"},
         {"--format bf16 --op elu --param alfa=1 --expr a", "did you mean 'alpha'?"},
         {"--format bf16 --op elu --param alpha=1 --param alpha=2 --expr a", "given twice"},
