@@ -5,6 +5,9 @@
 #include "devices/includes.h"
 #include "kernels/source.h"
 #include "kernels/suite_file.h"
+#include "operations/formula/arb.h"
+#include "operations/formula/enclosure.h"
+#include "operations/formula/parse.h"
 #include "record/merge.h"
 #include "record/waivers.h"
 #include "reports/explain.h"
@@ -124,16 +127,34 @@ static void fuzz_includes(char *text, size_t size) {
     includes_describe(text, (const char *const *)options, material);
 }
 
+// The first line is the formula, and the rest its parameters. What parses is enclosed at a few inputs too.
+static void fuzz_formula(char *text, size_t size) {
+    static const uint16_t codes[] = {0, 1, 0x3f80, 0xbf00, 0x4049, 0xc2c8, 0x7f7f, 0xff80, 0x7fc0};
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 2);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Formula) formula = *lines ? formula_parse(lines[0], operand_names, lines[1], &error) : NULL;
+    g_assert(!*lines || (!formula != !error && arb_open(NULL)));
+    for (size_t i = 0; formula && i < 3; i++) {
+        struct formula_input input = {0};
+        struct enclosure first, second;
+        for (size_t k = 0; k < 3; k++)
+            input.variables[k] = real_decode(format_find("bf16")->encoding,
+                                             codes[(size + 3 * i + k * k) % G_N_ELEMENTS(codes)]);
+        formula_enclose(formula, &input, 0, &first);
+        formula_enclose(formula, &input, 200, &second);
+        // Both hold the true value.
+        g_assert(!mpfr_greater_p(first.low, second.high) && !mpfr_greater_p(second.low, first.high));
+        g_assert(first.unknown || second.unknown || !mpfr_nan_p(first.low) == !mpfr_nan_p(second.low));
+    }
+}
+
 static const struct target {
     const char *name;
     void (*run)(char *text, size_t size);
-} targets[] = {{"suite", fuzz_suite},
-               {"waivers", fuzz_waivers},
-               {"record", fuzz_record},
-               {"cases", fuzz_cases},
-               {"options", fuzz_options},
-               {"includes", fuzz_includes},
-               {0}},
+} targets[] = {{"suite", fuzz_suite},     {"waivers", fuzz_waivers},
+               {"record", fuzz_record},   {"cases", fuzz_cases},
+               {"options", fuzz_options}, {"includes", fuzz_includes},
+               {"formula", fuzz_formula}, {0}},
   *target = targets;
 
 static void set_up(void) {
