@@ -22,24 +22,28 @@ const struct format formats[] = {
     {"e8m0", {"float8_e8m0fnu", "e8m0fnu", "ue8m0"}, {KIND_FLOAT, 8, 0, SPECIALS_SCALE}},
     {"ue4m3", {0}, {KIND_FLOAT, 7, 3, SPECIALS_TOP_NAN, .no_sign = true}},
     {"ue5m3", {"float8_e5m3fnu", "e5m3fnu"}, {KIND_FLOAT, 8, 3, SPECIALS_TOP_NAN, .no_sign = true}},
+    {"i1", {"int1"}, {KIND_SIGNED, 1, 0}},
     {"i2", {"int2", "s2"}, {KIND_SIGNED, 2, 0}},
     {"i4", {"int4", "s4"}, {KIND_SIGNED, 4, 0}},
     {"i8", {"int8", "s8"}, {KIND_SIGNED, 8, 0}},
     {"i16", {"int16", "s16", "short"}, {KIND_SIGNED, 16, 0}},
     {"i32", {"int32", "s32", "int"}, {KIND_SIGNED, 32, 0}},
     {"i64", {"int64", "s64"}, {KIND_SIGNED, 64, 0}},
+    {"u1", {"uint1"}, {KIND_UNSIGNED, 1, 0}},
     {"u2", {"uint2"}, {KIND_UNSIGNED, 2, 0}},
     {"u4", {"uint4"}, {KIND_UNSIGNED, 4, 0}},
     {"u8", {"uint8", "uchar"}, {KIND_UNSIGNED, 8, 0}},
     {"u16", {"uint16", "ushort"}, {KIND_UNSIGNED, 16, 0}},
     {"u32", {"uint32", "uint", "unsigned"}, {KIND_UNSIGNED, 32, 0}},
     {"u64", {"uint64"}, {KIND_UNSIGNED, 64, 0}},
+    {"c32", {"complex32"}, {KIND_COMPLEX, 32, 10}},
+    {"bc32", {"bcomplex32"}, {KIND_COMPLEX, 32, 7}},
     {"c64", {"complex64"}, {KIND_COMPLEX, 64, 23}},
     {"c128", {"complex128"}, {KIND_COMPLEX, 128, 52}},
     {0},
 };
 
-const char *const rounding_names[] = {"rn", "rz", "rd", "ru", "ra", "ro", NULL};
+const char *const rounding_names[] = {"rn", "rz", "rd", "ru", "ra", "ro", "sr", NULL};
 
 // The latest definition of a name hides the others. Those from `first` on are the innermost scope's.
 static _Thread_local struct {

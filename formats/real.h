@@ -71,6 +71,11 @@ struct split {
 
 static const uint64_t HALF_ULP = UINT64_C(1) << 63;
 
+PORTABLE uint64_t shifted_to_odd(uint64_t bits, int32_t shift) {
+    shift = smaller(shift, 63);
+    return bits >> shift | (bits << 1 << (63 - shift) != 0);
+}
+
 PORTABLE struct split real_split(struct encoding e, struct real x) {
     const struct split past = {largest_code(e), UINT64_MAX};
     int32_t field = x.exponent + exponent_bias(e);
@@ -80,7 +85,7 @@ PORTABLE struct split real_split(struct encoding e, struct real x) {
     if (e.specials != SPECIALS_SCALE) {
         int32_t dropped = 63 - kept_fraction(e) + larger(1 - field, 0);
         if (dropped >= 64)
-            return (struct split){0, dropped == 64 ? x.significand : 1};
+            return (struct split){0, shifted_to_odd(x.significand, dropped - 64)};
         uint64_t binades = (uint64_t)larger(field - 1, 0) * min_normal_code(e);
         s = (struct split){binades + (x.significand >> dropped << e.padding),
                            x.significand << (64 - dropped)};
