@@ -39,7 +39,8 @@ static void clear(void *walk) {
 
 static uint64_t begin(struct walk *walk, struct sweep sweep, GError **error) {
     struct stochastic_walk *w = (struct stochastic_walk *)walk;
-    w->screen = w->screen ? w->screen : stochastic_screen_open(&sweep, 0, error);
+    sweep.space = &w->space;
+    w->screen = w->screen ? w->screen : screen_open(&sweep, 0, error);
     return w->screen ? w->screen->second : 0;
 }
 

@@ -208,20 +208,19 @@ Test(stochastic, rounding_to_nearest_instead_is_named_and_reproduced) {
 }
 
 Test(stochastic, shards_threads_and_gpus_leave_no_trace, .init = use_standin_cuda) {
-    static const char run[] =
-        "--op convert --from f16 --format e5m2 --round sr --cflags -O1 --contract 'random_bits 4' "
-        "--expr '(a + (a >> 10 == 9 ? b | 2 : b) * 16) >> 8'";
+    static const char run[] = "--op convert --from f16 --format e5m2 --round sr --contract 'random_bits 4' "
+                              "--expr '(a + (a >> 10 == 9 ? b | 2 : b) * 16) >> 8'";
     sweep("%s --device cpu --jobs 1", run);
     g_autofree char *whole = verdict_text(only_subject());
     cr_expect_gt(failing_by(only_subject(), "biased"), 0);
     cr_expect_gt(failing_by(only_subject(), "nan_lost"), 0);
     for (int i = 0; i < 3; i++)
         conform("%s --device cpu --jobs 2 --shard %d/3 --out part%d", run, i, i);
-    sweep("merge part0 part1 part2");
-    g_autofree char *merged = verdict_text(only_subject());
+    conform("merge part0 part1 part2 --out merged");
+    json_auto_t *record = json_load_file("merged/run.json", 0, NULL);
+    g_autofree char *merged = verdict_text(json_array_get(json_object_get(record, "subjects"), 0));
     cr_expect_str_eq(merged, whole);
-    sweep("--op convert --from f16 --format e5m2 --round sr --contract 'random_bits 4' "
-          "--expr '(a + (a >> 10 == 9 ? b | 2 : b) * 16) >> 8' --device cuda:0");
+    sweep("%s --device cuda:0", run);
     g_autofree char *on_gpu = verdict_text(only_subject());
     cr_expect_str_eq(on_gpu, whole);
     put_file(
@@ -281,6 +280,12 @@ Test(stochastic, files_are_judged_in_any_order) {
     put_file("few.txt", "3A 7 2\n");
     sweep("verify " SMALL "few.txt");
     expect_in(last.out, "bias was not judged");
+}
+
+Test(stochastic, the_screen_agrees_with_mpfr) {
+    conform("selftest --device cpu --round sr");
+    expect_status(0);
+    expect_in(last.out, "5 screens agree");
 }
 
 Test(stochastic, what_has_no_meaning_is_refused) {
