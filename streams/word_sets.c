@@ -80,11 +80,10 @@ void word_sets_add(struct word_sets *sets, const struct cases *cases, uint64_t b
     const struct check *check = sets->check;
     struct random_terms r = check->contract.random;
     for (uint64_t i = 0; i < cases->count; i++) {
-        struct operands x = cases->operands[i];
-        uint64_t *place = operation_arity(check->op) == 1 ? &x.b : &x.c, words = UINT64_C(1) << r.random_bits,
-                 word = *place >> r.word_shift & (words - 1),
+        struct operands x = without_word(check, cases->operands[i]);
+        uint64_t words = UINT64_C(1) << r.random_bits,
+                 word = word_of(check, cases->operands[i]) >> r.word_shift & (words - 1),
                  got = load_bits(cases->results, storage_bytes(check_result(check)), i);
-        *place = r.random_bits ? 0 : *place;
         struct word_set *set = set_for(sets, x, word);
         if (set->done || (r.random_bits && !is_new_word(sets, set, word)))
             continue;

@@ -50,6 +50,7 @@ struct fair_range fair_range_of(const struct check *check, uint64_t fraction, ui
 
 // A result that is neither neighbour might have stood for either, so it takes no part in the blame.
 struct bias judge_bias(const struct check *check, struct operands x, struct leaning leaning) {
+    x = without_word(check, x);
     struct neighbours n = neighbours_of_input(check, x);
     if (n.toward == n.away)
         return (struct bias){0};

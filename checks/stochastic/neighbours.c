@@ -1,5 +1,6 @@
 #include "checks/stochastic/neighbours.h"
 #include "checks/oracle.h"
+#include "operations/formula/rational.h"
 
 struct check check_in_mode(const struct check *check, enum rounding round) {
     struct check directed = *check;
@@ -16,10 +17,19 @@ static struct split split_at_the_point(struct real x) {
     return (struct split){0, shifted_to_odd(x.significand, -1 - x.exponent)};
 }
 
+// For a formula, oracle_value is only good enough to be rounded.
+static struct real true_result(const struct check *check, struct operands x) {
+    if (!check->op->formula)
+        return oracle_value(check, x);
+    MPFR_DECL_INIT(value, 128);
+    oracle_evaluate(value, check, x);
+    return real_of_mpfr(value);
+}
+
 struct directions directions_of(const struct check *check, struct operands x) {
     struct check nearest = check_in_mode(check, ROUND_EVEN);
     struct encoding e = check->format->encoding;
-    struct real truth = oracle_value(&nearest, oracle_operands(&nearest, x));
+    struct real truth = true_result(&nearest, oracle_operands(&nearest, x));
     if (truth.class != REAL_FINITE)
         return (struct directions){ROUND_EVEN, ROUND_EVEN};
     // A whole ulp past the largest number, both neighbours overflow.
@@ -43,7 +53,7 @@ struct neighbours neighbours_of_input(const struct check *check, struct operands
 uint64_t stochastic_answer(const struct check *check, struct operands x, uint32_t draw) {
     struct random_terms r = check->contract.random;
     struct neighbours n = neighbours_of_input(check, x);
-    uint64_t word = operation_arity(check->op) == 1 ? x.b : x.c,
-             added = r.random_bits ? word >> r.word_shift << (64 - r.random_bits) : (uint64_t)draw << 32;
+    uint64_t added =
+        r.random_bits ? word_of(check, x) >> r.word_shift << (64 - r.random_bits) : (uint64_t)draw << 32;
     return n.directions.fraction + added < added ? n.away : n.toward;
 }

@@ -18,7 +18,16 @@ struct neighbours {
 struct directions directions_of(const struct check *check, struct operands x);
 struct neighbours neighbours_of_input(const struct check *check, struct operands x);
 
-// The same check in another mode, with no random word.
+static inline uint64_t word_of(const struct check *check, struct operands x) {
+    return !check->contract.random.random_bits ? 0 : operation_arity(check->op) == 1 ? x.b : x.c;
+}
+
+static inline struct operands without_word(const struct check *check, struct operands x) {
+    uint32_t arity = operation_arity(check->op);
+    return operands_of(x.a, arity > 1 ? x.b : 0, arity > 2 ? x.c : 0);
+}
+
+// The same check in another mode. Its inputs have no word.
 struct check check_in_mode(const struct check *check, enum rounding round);
 
 // The result of a rounder that adds the word to the fraction, and rounds away from zero if that carries.

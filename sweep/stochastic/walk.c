@@ -62,9 +62,7 @@ static struct counted_input counted_at(const struct stochastic_walk *w, struct c
     const struct space *space = &w->space;
     uint64_t pass = i / table.count,
              index = repeated_start(space->words, space->domain.packed, table.first + i % table.count);
-    struct operands x = space_operands(space, index);
-    if (space->words.random_bits)
-        *(space->domain.arity == 2 ? &x.b : &x.c) = 0;
+    struct operands x = space_repeated_input(space, table.first + i % table.count);
     return (struct counted_input){
         x,
         {UINT64_C(1) << space->words.repeat_bits, table.counts[i].toward, table.counts[i].away},

@@ -25,3 +25,5 @@ subjects:
       - name: cast_to_f8 with stoch
         code: internal::cast_to_f8<float, $fnuz>(a, $widths, true, true, b)
         saturate: true
+        needs: $has
+        lacks: this version's header has that format only for other devices
