@@ -32,7 +32,7 @@ static const char *problem_of_rounding(const struct check *check) {
         return "it is for an operation that rounds its result once";
     if (check->against)
         return "it takes no 'against', since two right rounders may round away for different words";
-    if (c.ulp || c.steps || c.abs_error || c.rel_error)
+    if (c.ulp || check->profile || !bounds_are_plain(check))
         return "it takes no error bound; for a result that is approximate before it is rounded, lower used_bits or hidden_bits";
     if (c.via_f32)
         return "it takes no via_f32; a rounding to f32 moves the fraction by less than the resolution, or else lower used_bits";
