@@ -25,8 +25,15 @@ static struct argument result_argument(const struct check *check, struct paramet
     return (struct argument){parameter, is_flag ? NULL : format, check_result(check), check_lanes(check)};
 }
 
+const struct format *word_format(const struct check *check) {
+    struct random_terms r = check->contract.random;
+    uint64_t bits = r.word_bits ? r.word_bits : MAX(r.random_bits + r.word_shift, 16);
+    return format_find(bits <= 8 ? "u8" : bits <= 16 ? "u16" : "u32");
+}
+
 struct signature usual_signature(const struct check *check) {
-    const struct prototype *p = operation_prototype(check->op);
+    const struct prototype *p =
+        check->op->prototype ? check->op->prototype : prototype_of_arity(check_arity(check));
     struct signature s = {p->operand_count, p->result_count};
     for (uint32_t i = 0; i < s.operand_count; i++)
         s.operands[i] = (struct argument){p->operands[i], operand_format(check, i),
@@ -71,7 +78,17 @@ struct domain check_domain(const struct check *check, uint64_t seed) {
     return domain;
 }
 
-struct space check_space(const struct check *check, enum depth depth, uint64_t seed) {
+struct domain call_domain(const struct check *check, uint64_t seed) {
+    struct domain domain = check_domain(check, seed);
+    uint64_t bits = check->contract.random.random_bits;
+    if (bits) {
+        domain.operands[domain.arity] = word_format(check)->encoding;
+        domain.codes[domain.arity++] = (struct codes){.clear.count = UINT64_C(1) << bits};
+    }
+    return domain;
+}
+
+struct space usual_space(const struct check *check, enum depth depth, uint64_t seed) {
     struct domain domain = check_domain(check, seed);
     if (check_is_enclosed(check))
         return space_plan_enclosed(domain, depth);
@@ -122,13 +139,13 @@ bool bounds_are_plain(const struct check *check) {
 
 bool check_is_tabled(const struct check *check) {
     struct encoding to = check->format->encoding;
-    return check->op->kind == OPERATION_CONVERT && to.kind == KIND_FLOAT && to.width - to.padding < 32 &&
-           !is_bf16_or_f16(to) && table_shift(to) >= LEAST_TABLE_SHIFT &&
+    return !check_is_stochastic(check) && check->op->kind == OPERATION_CONVERT && to.kind == KIND_FLOAT &&
+           to.width - to.padding < 32 && !is_bf16_or_f16(to) && table_shift(to) >= LEAST_TABLE_SHIFT &&
            operand_format(check, 0) == format_find("f32");
 }
 
 enum vector_screen check_screen(const struct check *check) {
-    return check_operands_agree(check) && bounds_are_plain(check)
+    return check_operands_agree(check) && bounds_are_plain(check) && !check_is_stochastic(check)
                ? choose_screen(check->op, operand_format(check, 0), check->format)
                : SCREEN_NONE;
 }

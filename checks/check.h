@@ -3,6 +3,7 @@
 #include "checks/accuracy/kind.h"
 #include "checks/array/terms.h"
 #include "checks/screen/rules.h"
+#include "checks/stochastic/terms.h"
 #include "enumerators/space.h"
 #include "formats/format.h"
 #include "operations/operation.h"
@@ -17,6 +18,7 @@ enum overflow_rule { OVERFLOW_USUAL, OVERFLOW_AS_NEXT, OVERFLOW_PAST_LARGEST, OV
 // All zero is the default: correct rounding to nearest even.
 struct contract {
     enum rounding round;
+    struct random_terms random; // of ROUND_STOCHASTIC
 
     // Results inside any of these bounds are within-ulp. 0 is no bound.
     double ulp;       // from the true result, in units of its last place
@@ -83,8 +85,21 @@ extern const char *const answer_names[];
 struct signature usual_signature(const struct check *check);
 struct signature check_signature(const struct check *check);
 
+static inline bool check_is_stochastic(const struct check *check) {
+    return check->contract.round == ROUND_STOCHASTIC;
+}
+
+// The operands of a call on single values: the operation's, and then any random word.
+static inline uint32_t check_arity(const struct check *check) {
+    return operation_arity(check->op) + (check->contract.random.random_bits > 0);
+}
+
+const struct format *word_format(const struct check *check);
+
 // The same as the signature's, for loops that run once for each result.
 static inline const struct format *operand_format(const struct check *check, uint32_t i) {
+    if (check->contract.random.random_bits && check->op && i == operation_arity(check->op))
+        return word_format(check);
     return check->operands[i] ? check->operands[i] : check->from ? check->from : check->format;
 }
 
@@ -129,6 +144,10 @@ static inline bool check_keeps_nan_bits(const struct check *check) {
 }
 
 struct domain check_domain(const struct check *check, uint64_t seed);
+struct domain call_domain(const struct check *check, uint64_t seed); // with any random word
+
+// The second is what the family makes of the first.
+struct space usual_space(const struct check *check, enum depth depth, uint64_t seed);
 struct space check_space(const struct check *check, enum depth depth, uint64_t seed);
 struct allowance check_allowance(const struct check *check);
 

@@ -85,16 +85,6 @@ static bool validate(const struct check *check, GError **error) {
 const struct family elementwise_family = {
     .name = "element-wise",
     .counts = "inputs",
-    .causes = {[CAUSE_INPUT_FLUSHED] = "subnormal_input_flushed",
-               [CAUSE_NAN_LOST] = "nan_lost",
-               [CAUSE_NAN_INVENTED] = "nan_invented",
-               [CAUSE_NAN_PAYLOAD] = "nan_payload",
-               [CAUSE_NAN_COMPARE] = "nan_compare",
-               [CAUSE_ZERO_SIGN] = "sign_of_zero",
-               [CAUSE_RESULT_FLUSHED] = "subnormal_result_flushed",
-               [CAUSE_OVERFLOW] = "overflow",
-               [CAUSE_TIE] = "tie",
-               [CAUSE_NEIGHBOUR] = "wrong_neighbour",
-               [CAUSE_GROSS] = "gross_error"},
+    .causes = {ROUNDING_CAUSES, [CAUSE_TIE] = "tie"},
     .validate = validate,
 };

@@ -67,7 +67,7 @@ uint64_t key_of_input(const struct domain *d, struct operands x) {
 bool operands_of_key(const struct check *check, uint64_t key, struct operands *x) {
     struct check whole = *check;
     whole.domain = NULL;
-    struct domain d = check_domain(&whole, 0);
+    struct domain d = call_domain(&whole, 0);
     if (!fits_a_key(&d))
         return false;
     uint32_t b = later_width(&d, 1), c = later_width(&d, 2);

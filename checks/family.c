@@ -1,10 +1,20 @@
 #include "checks/family.h"
 #include "checks/blocks/blocks.h"
+#include "checks/stochastic/plan.h"
 
-const struct family *const families[] = {&elementwise_family, &fill_family,       &sum_family,
-                                         &order_family,       &row_family,        &quantize_family,
-                                         &dequantize_family,  &matmul_family,     &attention_family,
-                                         &conv2d_family,      &comparison_family, NULL};
+const struct family *const families[] = {&elementwise_family,
+                                         &fill_family,
+                                         &sum_family,
+                                         &order_family,
+                                         &row_family,
+                                         &quantize_family,
+                                         &dequantize_family,
+                                         &matmul_family,
+                                         &attention_family,
+                                         &conv2d_family,
+                                         &comparison_family,
+                                         &stochastic_family,
+                                         NULL};
 
 // With no default, the compiler refuses a kind that has no family.
 const struct family *operation_family(const struct operation *op) {
@@ -38,6 +48,10 @@ struct signature check_signature(const struct check *check) {
     return signature;
 }
 
+struct space check_space(const struct check *check, enum depth depth, uint64_t seed) {
+    return (check_family(check)->space ? check_family(check)->space : usual_space)(check, depth, seed);
+}
+
 bool check_validate(const struct check *check, GError **error) {
     if (contract_has_formulas(&check->contract) && check_has_cases(check))
         return fail(error, FAULT_INPUT,
@@ -62,7 +76,7 @@ bool check_validate(const struct check *check, GError **error) {
                         named[i]->name, check->op->name);
     return check->op->unstated && !check->against
                ? fail(error, FAULT_INPUT, "%s defines no result, so it needs 'against'", check->op->name)
-               : check_family(check)->validate(check, error);
+               : validate_stochastic(check, error) && check_family(check)->validate(check, error);
 }
 
 const char *check_cause_name(const struct check *check, enum cause cause) {

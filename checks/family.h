@@ -3,12 +3,21 @@
 #include "checks/array/judge.h"
 #include <stdio.h>
 
+#define ROUNDING_CAUSES                                                                                      \
+    [CAUSE_INPUT_FLUSHED] = "subnormal_input_flushed", [CAUSE_NAN_LOST] = "nan_lost",                        \
+    [CAUSE_NAN_INVENTED] = "nan_invented", [CAUSE_NAN_PAYLOAD] = "nan_payload",                              \
+    [CAUSE_NAN_COMPARE] = "nan_compare", [CAUSE_ZERO_SIGN] = "sign_of_zero",                                 \
+    [CAUSE_RESULT_FLUSHED] = "subnormal_result_flushed", [CAUSE_OVERFLOW] = "overflow",                      \
+    [CAUSE_NEIGHBOUR] = "wrong_neighbour", [CAUSE_GROSS] = "gross_error"
+
 struct family {
     const char *name;
     const char *counts;              // what its results are called: "inputs" or "rows"
     const char *causes[CAUSE_COUNT]; // in order of precedence; NULL past the last
     bool has_proven_bound;           // an error is told as a share of that bound, and not in ulps
     bool (*validate)(const struct check *check, GError **error);
+    struct space (*space)(const struct check *check, enum depth depth,
+                          uint64_t seed); // NULL for the usual one
 
     // The rest is NULL for element-wise operations. Their inputs are a space (check_space), and a screen or
     // checks/judge.h judges each result, which is already as small as a failure can be.
@@ -37,13 +46,15 @@ struct family {
 };
 
 extern const struct family comparison_family, elementwise_family, fill_family, sum_family, order_family,
-    row_family, matmul_family, attention_family, conv2d_family;
+    row_family, matmul_family, attention_family, conv2d_family, stochastic_family;
 extern const struct family *const families[]; // ends with NULL
 
 const struct family *operation_family(const struct operation *op);
 
 static inline const struct family *check_family(const struct check *check) {
-    return check->against ? &comparison_family : operation_family(check->op);
+    return check->against                                        ? &comparison_family
+           : check_is_stochastic(check) && !check->op->prototype ? &stochastic_family
+                                                                 : operation_family(check->op);
 }
 
 // Whether its inputs are a list of array cases. Otherwise they are the operands of a space.

@@ -1,6 +1,7 @@
 #include "checks/fault_model.h"
 #include "checks/bounds/faults.h"
 #include "checks/family.h"
+#include "checks/judge.h"
 #include "checks/oracle.h"
 #include "operations/formula/arb.h"
 #include "operations/formula/mistakes.h"
@@ -84,6 +85,9 @@ bool trait_applies(const struct check *check, uint32_t model, enum trait trait) 
                                              operand.width <= (operand.kind == KIND_FLOAT ? 32 : 16));
     if (has(model, trait) || check->op->kind == OPERATION_COMPLEX)
         return false;
+    // sweep/stochastic/walk.c tries the modes itself.
+    if (check_is_stochastic(check) && (trait < TRAIT_FLUSHES_INPUTS || trait > TRAIT_SATURATES))
+        return false;
     if (has(MISTAKES, trait))
         return mistake_applies(check, model, trait);
     switch (trait) {
@@ -153,6 +157,10 @@ uint64_t fault_model_answer(const struct check *check, uint32_t model, const str
 
 bool fault_model_matches(const struct check *check, uint32_t model, const struct space *space, uint64_t index,
                          uint64_t got) {
+    if (check_is_stochastic(check)) {
+        struct check with_traits = fault_model_check(check, model);
+        return !judge(&with_traits, space_operands(space, index), got).verdict;
+    }
     if (oracle_same(check, got, fault_model_answer(check, model, space, index)))
         return true;
     struct check fault_model = fault_model_check(check, model);

@@ -2,6 +2,7 @@
 #include "checks/accuracy/bounds.h"
 #include "checks/formula/judge.h"
 #include "checks/oracle.h"
+#include "checks/stochastic/neighbours.h"
 #include "formats/real.h"
 #include <math.h>
 
@@ -44,6 +45,15 @@ static bool is_excused(const struct check *check, struct operands x, uint64_t go
     if (check->op->may_signal && !c.strict_order && is_nan(e, got) &&
         (is_signalling(in.a, x.a) || is_signalling(in.b, x.b)))
         return true;
+    // Vendors differ on a negative number in a format with no sign: NaN, zero, or the result for its size.
+    if (e.no_sign && !c.fixed_nan) {
+        struct real size = oracle_value(check, x);
+        bool negative = size.negative && size.class != REAL_ZERO && size.class != REAL_NAN;
+        size.negative = false;
+        if (negative &&
+            (!got || is_nan(e, got) || got == real_round_or_saturate(e, size, c.round, c.saturate)))
+            return true;
+    }
     // No vendor says whether a clamp at zero changes -0.
     if ((c.unit_range || c.relu) && got && got == sign_bit(e) && is_zero(e, got)) {
         uint64_t unclamped = oracle_unclamped(check, x);
@@ -146,9 +156,9 @@ static uint16_t evidence_of(const struct check *check, struct operands x, uint64
     return (check_rounds(check) ? rounding_evidence : integer_evidence)(check, x, got, j);
 }
 
-struct judgement judge(const struct check *check, struct operands x, uint64_t got) {
+static struct judgement judge_rounded(const struct check *check, struct operands x, uint64_t got) {
     if (check->op->formula && !check->assumption)
-        return judge_formula(judge, check, x, got);
+        return judge_formula(judge_rounded, check, x, got);
     struct judgement j = {.want = oracle_answer(check, x)};
     if (oracle_same(check, got, j.want))
         return j;
@@ -168,6 +178,21 @@ struct judgement judge(const struct check *check, struct operands x, uint64_t go
     // Where something other than the bounds decided, such as a permitted flush, none of them was used.
     if ((j.bound_used <= 1) != !!(j.verdict & VERDICT_WITHIN))
         j.bound_used = 0;
+    return j;
+}
+
+// A stochastic rounder's result is as good as it is in the better of its two directions.
+struct judgement judge(const struct check *check, struct operands x, uint64_t got) {
+    if (!check_is_stochastic(check))
+        return judge_rounded(check, x, got);
+    x = without_word(check, x);
+    struct directions d = directions_of(check, x);
+    struct check toward = check_in_mode(check, d.toward), away = check_in_mode(check, d.away);
+    struct judgement j = judge_rounded(&toward, x, got);
+    struct judgement other = j.verdict && d.fraction ? judge_rounded(&away, x, got) : j;
+    j = !other.verdict || other.verdict & ~j.verdict & VERDICT_WITHIN ? other : j;
+    // That cause's place is taken by `biased`.
+    j.verdict ^= bits_if(j.verdict & CAUSE_BIT(TIE), CAUSE_BIT(TIE) | CAUSE_BIT(NEIGHBOUR));
     return j;
 }
 

@@ -67,7 +67,7 @@ bool parse_definition(const char *name, const char *formula, const char *params,
 }
 
 bool parse_rounding(const char *name, enum rounding *round, GError **error) {
-    for (*round = 0; *round < ROUNDING_COUNT; ++*round)
+    for (*round = 0; rounding_names[*round]; ++*round)
         if (!g_ascii_strcasecmp(name, rounding_names[*round]))
             return true;
     return fail_unknown(error, "rounding mode", name, rounding_names);

@@ -102,11 +102,9 @@ PORTABLE enum relation relation_of(struct reader r, uint64_t a, uint64_t b) {
 }
 
 static void round_to_integer(mpfr_ptr result, mpfr_srcptr x, enum rounding round) {
-    static const mpfr_rnd_t modes[] = {[ROUND_EVEN] = MPFR_RNDN,
-                                       [ROUND_ZERO] = MPFR_RNDZ,
-                                       [ROUND_DOWN] = MPFR_RNDD,
-                                       [ROUND_UP] = MPFR_RNDU,
-                                       [ROUND_ODD] = MPFR_RNDZ};
+    static const mpfr_rnd_t modes[] = {
+        [ROUND_EVEN] = MPFR_RNDN, [ROUND_ZERO] = MPFR_RNDZ, [ROUND_DOWN] = MPFR_RNDD,
+        [ROUND_UP] = MPFR_RNDU,   [ROUND_ODD] = MPFR_RNDZ,  [ROUND_STOCHASTIC] = MPFR_RNDZ};
     bool inexact = round == ROUND_AWAY ? mpfr_round(result, x) : mpfr_rint(result, x, modes[round]);
     if (round == ROUND_ODD && inexact && !(mpfr_get_si(result, MPFR_RNDZ) & 1))
         mpfr_rint(result, x, MPFR_RNDA);

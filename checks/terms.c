@@ -74,6 +74,12 @@ const struct contract_term contract_terms[] = {
     {TERM(contract., overflow, CHOICE("usual", "as_next", "past_largest", "either")), VALUES,
      .may_be_absent = true},
 
+    {TERM(contract.random., random_bits, COUNT(MOST_RANDOM_BITS)), EVERY_KIND, .may_be_absent = true},
+    {TERM(contract.random., hidden_bits, COUNT(MOST_RANDOM_BITS)), EVERY_KIND, .may_be_absent = true},
+    {TERM(contract.random., used_bits, COUNT(MOST_RANDOM_BITS)), EVERY_KIND, .may_be_absent = true},
+    {TERM(contract.random., word_bits, COUNT(MOST_RANDOM_BITS)), EVERY_KIND, .may_be_absent = true},
+    {TERM(contract.random., word_shift, COUNT(MOST_RANDOM_BITS)), EVERY_KIND, .may_be_absent = true},
+
     {TERM(array., interval, &interval_field), FILLS},
     {TERM(array., half_open, &flag_field), FILLS},
     {TERM(array., only_range, CHOICE("usual", "closed", "open_low", "open_high", "open")), FILLS,

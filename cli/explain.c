@@ -13,6 +13,7 @@ static bool parse_operands(const struct options *o, const struct check *check, s
     if (check_has_cases(check) || check->op->kind == OPERATION_COMPLEX)
         return fail(error, FAULT_INPUT, "explain takes operations on single values, and %s is not one%s",
                     check->op->name, check_has_cases(check) ? "; give it a --case" : "");
+    arity += given > arity && check_arity(check) > arity; // a random word may be left out
     if (given != arity)
         return fail(error, FAULT_INPUT, "%s takes %u value%s, not %u", check->op->name, arity,
                     arity == 1 ? "" : "s", given);
@@ -68,8 +69,14 @@ static int explain_row(const struct row *row, struct operands x) {
         return EXIT_BROKEN;
     }
     if (!o->witness_count) {
-        puts(row->check.against ? "the two implementations give the same result"
-                                : "the subject gave that: exact");
+        puts(row->check.against   ? "the two implementations give the same result"
+             : o->repeated_inputs ? "the subject did so, with no bias: exact"
+                                  : "the subject gave that: exact");
+    } else if (o->repeated_inputs) {
+        for (; w < o->witnesses + o->witness_count; w++) {
+            g_autofree char *call = witness_text(row, w);
+            printf("%s: %s: %s\n", w->within ? "within-ulp" : "failing", row_cause_name(row, w->cause), call);
+        }
     } else if (row->check.against || check_joins_lanes(&row->check) || row->convention != CONVENTION_PLAIN) {
         g_autofree char *call = witness_text(row, w);
         printf("%s: %s\n", w->within ? "within-ulp" : "failing", call);
@@ -100,6 +107,8 @@ static int explain_subject(const struct options *o, struct plan *plan, GError **
     g_auto(Job) job = {.options.command = o->argv};
     g_autoptr(Second) second = NULL;
     plan->settings.has_only_input = true;
+    plan->settings.repeats_only_input = check_is_stochastic(&s->check) && o->arguments &&
+                                        g_strv_length(o->arguments) == operation_arity(s->check.op);
     if (!parse_operands(o, &s->check, &plan->settings.only_input, error) ||
         !second_start(&second, plan, o->filters, o->second, false, error) ||
         !watch_run(&job, plan, NULL, &record, error))

@@ -17,7 +17,7 @@ int list_names(const char *kind, GError **error) {
         for (guint i = 0; i < names->len; i++)
             puts(names->pdata[i]);
     } else if (!strcmp(kind, kinds[ROUNDS]))
-        for (int round = 0; round < ROUNDING_COUNT; round++)
+        for (int round = 0; rounding_names[round]; round++)
             puts(rounding_names[round]);
     else if (!strcmp(kind, kinds[SUITES])) {
         for (const struct header *suite = embedded_suites; suite->name; suite++)

@@ -180,7 +180,60 @@ static void fill_interleaved(struct domain d, enum input_kind kind, uint64_t fir
     }
 }
 
+static void fill_repeated(const struct space *space, uint64_t start, struct block *restrict block) {
+    const struct domain *d = &space->domain;
+    union lanes *const operands[] = {&block->a, &block->b, &block->c};
+    uint64_t whole = UINT64_C(1) << (space->words.repeat_bits + d->packed),
+             length = whole < BLOCK ? whole : BLOCK;
+    for (size_t first = 0; first < BLOCK; first += length)
+        for (size_t place = first; place <= first + d->packed; place++) {
+            struct operands x =
+                space_repeated_input(space, repeated_number(space->words, d->packed, start + place));
+            for (uint32_t k = 0; k < 3 && k < d->arity - !!space->words.random_bits; k++)
+                if (d->packed)
+                    count_into(operands[k], storage_bytes(d->operands[k]), place, 2, length / 2,
+                               (uint64_t[]){x.a, x.b, x.c}[k], 0);
+                else
+                    count_into(operands[k], storage_bytes(d->operands[k]), place, 1, length,
+                               (uint64_t[]){x.a, x.b, x.c}[k], 0);
+        }
+}
+
+PORTABLE void fill_words(const struct space *space, uint64_t start, bool repeated, uint32_t bytes,
+                         union lanes *restrict words) {
+    struct random_words w = space->words;
+    uint32_t packed = space->domain.packed, salt = word_salt(space->domain.seed, start),
+             call = (uint32_t)(start >> packed);
+    if (repeated)
+        for (uint32_t i = 0; i < BLOCK; i++)
+            store_bits(
+                words, bytes, i,
+                repeated_word(w, packed, call + (i >> packed), i, word_hash(salt, (uint32_t)start + i)));
+    else
+        for (uint32_t i = 0; i < BLOCK; i++)
+            store_bits(words, bytes, i, single_word(w, word_hash(salt, (uint32_t)start + i)));
+}
+
+static void fill_with_words(const struct space *space, uint64_t start, struct block *block) {
+    bool repeated = start < space_repeated_results(space) || space->words.every_input;
+    uint32_t last = space->domain.arity - 1;
+    if (repeated) {
+        fill_repeated(space, start, block);
+    } else {
+        struct space values = space_without_words(space);
+        BLOCK_FILL(&values, start - space_repeated_results(space), block);
+    }
+    if (space->words.random_bits && storage_bytes(space->domain.operands[last]) == 2)
+        fill_words(space, start, repeated, 2, last == 1 ? &block->b : &block->c);
+    else if (space->words.random_bits)
+        fill_words(space, start, repeated, 4, last == 1 ? &block->b : &block->c);
+}
+
 void BLOCK_FILL(const struct space *space, uint64_t start, struct block *block) {
+    if (space->words.repeat_bits) {
+        fill_with_words(space, start, block);
+        return;
+    }
     const struct segment *segment = space_segment(space, start);
     struct domain d = space->domain;
     uint64_t first = start - segment->start;

@@ -18,6 +18,7 @@ enum input_kind {
     INPUTS_SPREAD,        // one 16-bit operand: the special values, and one of every eight patterns
     INPUTS_LISTED,        // the domain's list
     INPUTS_RANDOM,        // a squares32 range
+    INPUTS_REPEATED,      // for a stochastic rounder: enumerators/stochastic/words.h
     INPUTS_WITHIN, // every input of a limited domain or of mixed formats: whole runs first, then the rest
     // For any formats, on the host: enumerators/draws.h.
     INPUTS_DRAWN_SPECIALS,

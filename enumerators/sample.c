@@ -11,8 +11,8 @@ static bool indexes_by_code(const struct space *space) {
 
 uint64_t sample_size(const struct space *space, uint64_t wanted) {
     struct domain d = space->domain;
-    bool has_special_pairs =
-        d.arity == 2 && d.operand.width == 16 && space->segments[0].kind != INPUTS_WITHIN;
+    bool has_special_pairs = d.arity == 2 && d.operand.width == 16 &&
+                             space->segments[0].kind != INPUTS_WITHIN && !space->words.repeat_bits;
     return space->count <= wanted ? space->count : wanted + (has_special_pairs ? 1 << 2 * SPECIAL_BITS : 0);
 }
 

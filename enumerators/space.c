@@ -1,5 +1,6 @@
 #include "enumerators/space.h"
 #include "enumerators/draws.h"
+#include "enumerators/stochastic/repeated_inputs.h"
 
 uint64_t domain_size(const struct domain *d) {
     uint64_t size = 1;
@@ -199,6 +200,56 @@ struct space space_of_random(struct domain domain, uint64_t count) {
     return space;
 }
 
+struct space space_of_words(struct space values, struct domain call, struct random_words words,
+                            uint64_t repeated) {
+    uint64_t count = (words.every_input ? domain_size(&values.domain) << call.packed : repeated)
+                     << words.repeat_bits;
+    struct space space = {call, count, 1, {{INPUTS_REPEATED, 0, count}}, words};
+    for (int i = 0; i < values.segment_count && !words.every_input; i++) {
+        space.segments[space.segment_count] = values.segments[i];
+        space.segments[space.segment_count++].start += count;
+    }
+    space.count += words.every_input ? 0 : values.count;
+    return space;
+}
+
+static struct domain values_of(const struct space *space) {
+    struct domain values = space->domain;
+    if (space->words.random_bits) {
+        values.operands[--values.arity] = values.operand;
+        values.codes[values.arity] = every_code(values.operand);
+    }
+    return values;
+}
+
+struct space space_without_words(const struct space *space) {
+    uint64_t repeated = space_repeated_results(space);
+    struct space values = {values_of(space), space->count - repeated};
+    for (int i = repeated > 0; i < space->segment_count; i++) {
+        values.segments[values.segment_count] = space->segments[i];
+        values.segments[values.segment_count++].start -= repeated;
+    }
+    return values;
+}
+
+struct space space_repeating(const struct space *space, const struct operands *input) {
+    uint64_t count = UINT64_C(1) << (space->words.repeat_bits + space->domain.packed);
+    struct space one = {space->domain, count, 1, {{INPUTS_REPEATED, 0, count}}, space->words};
+    one.domain.listed = input;
+    one.words.every_input = true;
+    return one;
+}
+
+struct operands space_repeated_input(const struct space *space, uint64_t number) {
+    struct domain values = values_of(space);
+    if (values.listed)
+        return *values.listed;
+    if (!space->words.every_input)
+        return repeated_input(&values, space->words, number);
+    uint64_t lead = number & values.packed ? high_lane_lead(values) : 0;
+    return domain_input(&values, ((number >> values.packed) + lead) % domain_size(&values));
+}
+
 bool space_is_exhaustive(const struct space *space) {
     enum input_kind kind = space->segments[0].kind;
     return (kind == INPUTS_ALL || kind == INPUTS_WITHIN) && !space->domain.packed;
@@ -219,7 +270,26 @@ const struct segment *space_segment(const struct space *space, uint64_t index) {
     return segment;
 }
 
+static struct operands operands_with_word(const struct space *space, uint64_t index) {
+    struct random_words w = space->words;
+    uint32_t packed = space->domain.packed,
+             hash = word_hash(word_salt(space->domain.seed, index), (uint32_t)index);
+    uint64_t repeated = space_repeated_results(space);
+    // The last tile of a walk of every input is filled up with more of them.
+    bool is_repeated = index < repeated || w.every_input;
+    struct space values = space_without_words(space);
+    struct operands x = is_repeated ? space_repeated_input(space, repeated_number(w, packed, index))
+                                    : space_operands(&values, index - repeated);
+    if (w.random_bits)
+        *(values.domain.arity == 1 ? &x.b : &x.c) =
+            is_repeated ? repeated_word(w, packed, (uint32_t)(index >> packed), (uint32_t)index, hash)
+                        : single_word(w, hash);
+    return x;
+}
+
 struct operands space_operands(const struct space *space, uint64_t index) {
+    if (space->words.repeat_bits)
+        return operands_with_word(space, index);
     const struct segment *segment = space_segment(space, index);
     uint64_t i = index - segment->start;
     return kind_is_drawn(segment->kind)

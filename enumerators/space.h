@@ -1,10 +1,11 @@
 // A space is the ordered list of inputs that a subject meets: kinds, one after another.
 #pragma once
 #include "enumerators/lanes.h"
+#include "enumerators/stochastic/words.h"
 
 // Every segment is a whole number of tiles, so no block of work on any device spans two kinds. Only a
 // list, or a walk of a small format or of a limited domain, ends before its tile does.
-enum { TILE = LANE_RUN, MAX_SEGMENTS = 6 };
+enum { TILE = LANE_RUN, MAX_SEGMENTS = 7 };
 
 // How many inputs it has, or UINT64_MAX if they are over 2^62.
 uint64_t domain_size(const struct domain *domain);
@@ -38,6 +39,7 @@ struct space {
     uint64_t count;
     int segment_count;
     struct segment segments[MAX_SEGMENTS];
+    struct random_words words;
 };
 
 struct space space_plan(struct domain domain, enum depth depth);
@@ -52,6 +54,21 @@ struct space space_plan_unscreened(struct domain domain, enum depth depth);
 struct space space_of_list(struct domain domain, const struct operands *inputs, uint64_t count);
 
 struct space space_of_random(struct domain domain, uint64_t count);
+
+// A stochastic rounder's space: so many repeated inputs, and then the `values`. `call` is their domain with
+// any word added. The next two give back the values, and a space that repeats one input, which stays the
+// caller's.
+struct space space_of_words(struct space values, struct domain call, struct random_words words,
+                            uint64_t repeated);
+struct space space_without_words(const struct space *space);
+struct space space_repeating(const struct space *space, const struct operands *input);
+
+static inline uint64_t space_repeated_results(const struct space *space) {
+    return space->words.repeat_bits ? space->segments[0].count : 0;
+}
+
+// With no word.
+struct operands space_repeated_input(const struct space *space, uint64_t number);
 
 // Whether it has every input of its domain. Both lanes of a packed call are a larger space than its segments
 // walk.

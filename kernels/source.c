@@ -32,11 +32,11 @@ static void append_cpu_entry(GString *text, const struct subject *s, int k) {
     g_string_append_printf(text, "CONFORM_BLOCK_ENTRY(%d, uint%u_t, uint%u_t, uint%u_t, uint%u_t, %u, %u)\n",
                            k, wrapper_operand_bits(&s->check, 0), wrapper_operand_bits(&s->check, 1),
                            wrapper_operand_bits(&s->check, 2), wrapper_result_bits(&s->check),
-                           BLOCK / check_lanes(&s->check), operation_arity(s->check.op));
+                           BLOCK / check_lanes(&s->check), check_arity(&s->check));
 }
 
 static void append_gpu_entry(GString *text, const struct subject *s, int k) {
-    uint32_t arity = operation_arity(s->check.op), bytes = storage_bytes(operand_encoding(&s->check, 0));
+    uint32_t arity = check_arity(&s->check), bytes = storage_bytes(operand_encoding(&s->check, 0));
     struct rules r = check_rules(&s->check);
     g_string_append_printf(
         text,

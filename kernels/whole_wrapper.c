@@ -23,7 +23,7 @@ static void append_function(GString *text, const struct subject *s, int k) {
 static void append_entry(GString *text, const struct check *check, int k, bool gpu) {
     uint32_t a = element_bytes(operand_encoding(check, 0)), b = element_bytes(operand_encoding(check, 1)),
              c = element_bytes(operand_encoding(check, 2)), out = element_bytes(check_result(check)),
-             arity = operation_arity(check->op);
+             arity = check_arity(check);
     if (!gpu)
         g_string_append_printf(
             text,

@@ -63,12 +63,12 @@ static void append_detection(GString *text, const struct subject *s, int k, cons
 
 // A call's lanes side by side, in at least a byte.
 static uint32_t call_bits(struct encoding e, uint32_t lanes) {
-    return e.width == 1 ? 1 : MAX(lane_bits(e) * lanes, 8);
+    return MAX(lane_bits(e) * lanes, 8);
 }
 
 static void append_operands(GString *text, const struct subject *s, const struct variables *all) {
     struct encoding e = all->list[0].argument.encoding;
-    if (s->check.packed && e.width < 16)
+    if (s->check.packed && e.width <= 8)
         g_string_append_printf(text, "    conform_in.a = (conform_in.a & 0xff) | conform_in.a >> 16 << %u;\n",
                                lane_bits(e));
     if (check_joins_lanes(&s->check))
@@ -101,7 +101,7 @@ static void append_return(GString *text, const struct subject *s) {
     uint32_t width =
                  conventions[s->convention].widens ? 32 : call_bits(check_result(check), check_lanes(check)),
              lane = lane_bits(check_result(check));
-    if (width == 1) {
+    if (!check_signature(check).results[0].format && check_result(check).width == 1) {
         g_string_append(text, "    return (uint16_t)(conform_value > 0xffff ? 0xffff : conform_value);\n");
         return;
     }

@@ -200,9 +200,13 @@ const struct operation *operation_find(const char *name) {
     return NULL;
 }
 
-const struct prototype *operation_prototype(const struct operation *op) {
+const struct prototype *prototype_of_arity(uint32_t arity) {
     static const struct prototype by_arity[] = {{1, 1, {{"a"}}, {{"out"}}, "(a)"},
                                                 {2, 1, {{"a"}, {"b"}}, {{"out"}}, "(a, b)"},
                                                 {3, 1, {{"a"}, {"b"}, {"c"}}, {{"out"}}, "(a, b, c)"}};
-    return op->prototype ? op->prototype : &by_arity[operation_arity(op) - 1];
+    return &by_arity[arity - 1];
+}
+
+const struct prototype *operation_prototype(const struct operation *op) {
+    return op->prototype ? op->prototype : prototype_of_arity(operation_arity(op));
 }

@@ -60,6 +60,7 @@ extern const struct operation unstated_operations[3]; // by their number of oper
 const struct operation *operation_find(const char *name);
 
 const struct prototype *operation_prototype(const struct operation *op);
+const struct prototype *prototype_of_arity(uint32_t arity); // of a call on single values
 
 // Of an element-wise operation.
 static inline uint32_t operation_arity(const struct operation *op) {

@@ -180,6 +180,8 @@ void outcome_add(struct outcome *total, const struct outcome *part) {
     total->exact += part->exact;
     total->undecided += part->undecided;
     total->audited += part->audited;
+    total->repeated_inputs += part->repeated_inputs;
+    total->repeated_results += part->repeated_results;
     total->seconds += part->seconds;
     total->bound_used = MAX(total->bound_used, part->bound_used);
     total->digest += part->digest;

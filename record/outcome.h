@@ -18,7 +18,8 @@ struct witness {
     double error; // in ulps; 0 where there is no finite distance
     enum cause cause;
     int lane; // of a packed call, the one that this is about: 0 for the low lane; or a whole array's pass
-    uint32_t length; // of a whole-array subject's long call, or 0
+    uint32_t length;        // of a whole-array subject's long call, or 0
+    uint64_t repeats, away; // of a biased input: its results, and those away from zero; otherwise 0
     bool within, worst;
     bool of_indices;
     enum right_side right; // of a comparison, where `want` is the second implementation's result
@@ -42,7 +43,8 @@ struct outcome {
     enum status status;
     char message[4096]; // why a subject was skipped or waived, or what went wrong
     uint64_t exact, within[CAUSE_COUNT], failing[CAUSE_COUNT];
-    uint64_t undecided; // among those within-ulp: see VERDICT_UNDECIDED
+    uint64_t undecided;                         // among those within-ulp: see VERDICT_UNDECIDED
+    uint64_t repeated_inputs, repeated_results; // on which a stochastic rounder's bias was judged
     double max_ulp, seconds;
     double bound_used; // as far as MPFR or an array's judge measured it: see row_bound_used
     double worst_rank; // the worst witness's error as its screen measured it, which is what chose it

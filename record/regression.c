@@ -1,6 +1,7 @@
 #include "record/regression.h"
 #include "checks/family.h"
 #include "checks/judge.h"
+#include "checks/stochastic/bias.h"
 #include "record/describe.h"
 
 #define SHOWN(...) ((struct loss){g_strdup_printf(__VA_ARGS__), true})
@@ -96,7 +97,7 @@ struct loss lost_coverage(struct side old, struct side new) {
     if (old.row->exhaustive && !b->digest)
         return SHOWN("a sample, where every input was checked before");
     if (b->inputs && old.row->exhaustive) {
-        struct domain domain = check_domain(&new.row->check, 0);
+        struct domain domain = call_domain(&new.row->check, 0);
         return b->inputs->len == domain_size(&domain)
                    ? NO_LOSS
                    : SHOWN("only %s distinct inputs, where every input was checked before",
@@ -130,7 +131,9 @@ static bool is_no_worse(const struct check *check, const struct failure *old, co
     if (old->got == new->got)
         return true;
     struct operands x;
-    if (check->op->kind == OPERATION_COMPLEX || !operands_of_key(check, new->input, &x))
+    if (check->op->kind == OPERATION_COMPLEX ||
+        (check_is_stochastic(check) && (old->cause == CAUSE_BIASED || new->cause == CAUSE_BIASED)) ||
+        !operands_of_key(check, new->input, &x))
         return false;
     double before = judge(check, x, old->got).error, now = judge(check, x, new->got).error;
     return (now > 0 && now <= before) ||

@@ -32,7 +32,7 @@ const char *bits_text(struct shape shape, uint64_t bits, char text[BITS_TEXT_SIZ
 }
 
 uint32_t witness_operand_count(const struct check *check) {
-    return check_has_cases(check) ? 0 : MIN(operation_prototype(check->op)->operand_count, MOST_VALUES);
+    return check_has_cases(check) ? 0 : MIN(check_arity(check), MOST_VALUES);
 }
 
 struct witness_view witness_view(const struct row *row, const struct witness *w) {

@@ -5,6 +5,8 @@
 #include "checks/formula/truth.h"
 #include "checks/judge.h"
 #include "checks/oracle.h"
+#include "checks/stochastic/neighbours.h"
+#include "reports/stochastic.h"
 #include "reports/words.h"
 #include "support/fields.h"
 
@@ -101,6 +103,15 @@ static void print_truth(FILE *out, const struct check *check, struct operands x)
     print_value(out, "above", e, above);
 }
 
+static void print_neighbours(FILE *out, const struct check *check, struct operands x) {
+    struct neighbours n = neighbours_of_input(check, x);
+    g_autofree char *chances = chances_text(check, x);
+    print_value(out, "want", check_result(check), n.toward);
+    if (n.away != n.toward)
+        print_value(out, "or", check_result(check), n.away);
+    fprintf(out, "      %s\n", chances);
+}
+
 void explain_input(FILE *out, const struct check *check, struct operands x) {
     const uint64_t operands[] = {x.a, x.b, x.c};
     g_autofree char *label = check_label(check, CONVENTION_PLAIN);
@@ -108,11 +119,14 @@ void explain_input(FILE *out, const struct check *check, struct operands x) {
     fprintf(out, "%s: %s\n", label, contract);
     if (check->profile)
         fprintf(out, "as in %s\n", check_source(check, check->profile));
-    for (uint32_t i = 0; i < MOST_VALUES && i < witness_operand_count(check); i++)
+    for (uint32_t i = 0; i < MOST_VALUES && i < operation_arity(check->op); i++)
         print_value(out, witness_field_names[i], operand_encoding(check, i), operands[i]);
     if (check_rounds(check) || check->op->kind == OPERATION_CONVERT || check->op->formula)
         print_truth(out, check, oracle_operands(check, x));
-    print_value(out, "want", check_result(check), oracle_answer(check, x));
+    if (check_is_stochastic(check))
+        print_neighbours(out, check, x);
+    else
+        print_value(out, "want", check_result(check), oracle_answer(check, x));
 }
 
 bool explain_result(FILE *out, const struct check *check, struct operands x, uint64_t got) {

@@ -3,10 +3,10 @@
 #include "checks/blocks/blocks.h"
 #include "checks/family.h"
 #include "checks/fault_model.h"
+#include "formats/real.h"
 #include "record/scale_rule.h"
 #include "record/severity.h"
 #include "reports/blocks.h"
-#include "formats/real.h"
 #include "reports/files.h"
 #include "reports/markup.h"
 #include "reports/ranges.h"
@@ -130,7 +130,7 @@ static json_t *plot_json(const struct row *row) {
                              sum_of_causes(o->failing) ? "failing" : "within-ulp");
     json_object_update_new(
         plot,
-        witness_operand_count(&row->check) == 1
+        domain.arity == 1
             ? json_pack("{s:o, s:o}", "counts",
                         levels_json(o->map, 2 * binades, BINADES, binades, count_level), "errors",
                         levels_json(o->worst_sizes, 2 * binades, BINADES, binades, error_level))

@@ -4,6 +4,7 @@
 #include "checks/names.h"
 #include "formats/real.h"
 #include "reports/blocks.h"
+#include "reports/stochastic.h"
 #include <inttypes.h>
 #include <math.h>
 
@@ -70,17 +71,23 @@ const char *right_side_text(enum right_side right) {
     return texts[right];
 }
 
+static char *call_text(const struct check *check, const struct witness_view *view) {
+    GString *text = g_string_new(NULL);
+    for (uint32_t i = 0; i < view->operand_count; i++)
+        append_value(text, i ? ", " : "", view->operands[i]);
+    append_value(text, " gave ", view->got);
+    append_value(text, check->against ? ", and the second implementation " : ", want ", view->want);
+    return g_string_free(text, false);
+}
+
 char *witness_text(const struct row *row, const struct witness *w) {
     const struct check *check = &row->check;
     g_auto(WitnessView) view = witness_view(row, w);
     g_autofree char *in_block = block_witness_text(row, w);
     if (view.place)
         return place_text(&view, in_block, w->line);
-    GString *text = g_string_new(NULL);
-    for (uint32_t i = 0; i < view.operand_count; i++)
-        append_value(text, i ? ", " : "", view.operands[i]);
-    append_value(text, " gave ", view.got);
-    append_value(text, check->against ? ", and the second implementation " : ", want ", view.want);
+    g_autofree char *what = w->repeats ? bias_text(row, w) : call_text(check, &view);
+    GString *text = g_string_new(what);
     g_string_append(text, check_lanes(check) == 1 ? "" : w->lane ? " in the high lane" : " in the low lane");
     if (w->length)
         g_string_append_printf(text, " in a call of %s elements", COUNT_TEXT(w->length));
@@ -132,7 +139,8 @@ char *extent_text(const struct row *row) {
                               ? "; its bits depend on the launch or the alignment"
                           : o->across_runs && within ? "; the same bits in every run and launch"
                                                      : "");
-    return g_string_free(text, false);
+    g_autofree char *repeats = repeats_text(row);
+    return g_string_free(g_string_append(text, repeats), false);
 }
 
 // The binade above all numbers: that of infinity and NaN, or the one that an error map gives to NaN alone.
@@ -190,9 +198,8 @@ char *reach_text(const struct row *row, enum cause cause) {
     GString *text = g_string_new(NULL);
     append_reach(text, "|a|", e, reaches[0]);
     append_reach(text, "|b|", e, reaches[1]);
-    if (witness_operand_count(&row->check) == 3 || !text->len)
-        append_reach(text, witness_operand_count(&row->check) == 3 ? "|c|" : "the smaller of |a| and |b|", e,
-                     reaches[2]);
+    if (domain.arity == 3 || !text->len)
+        append_reach(text, domain.arity == 3 ? "|c|" : "the smaller of |a| and |b|", e, reaches[2]);
     if (text->len && !(row->exhaustive && has_run(&row->outcome)))
         g_string_append(text, " (of the inputs tried)");
     return g_string_free(text, false);

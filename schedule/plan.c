@@ -4,6 +4,7 @@
 #include "checks/names.h"
 #include "kernels/wrapper.h"
 #include "support/patterns.h"
+#include "sweep/stochastic/walk.h"
 
 // One format stands for every operand.
 static bool has_operands(const struct check *check, const char *list) {
@@ -176,6 +177,8 @@ struct space plan_space(const struct plan *plan, size_t i) {
     if (check_has_cases(&s->check))
         return (struct space){0};
     struct space space = check_space(&s->check, plan_depth(plan, i), plan->settings.seed);
+    if (plan->settings.repeats_only_input)
+        return space_repeating(&space, &plan->settings.only_input);
     return plan->settings.has_only_input ? space_of_list(space.domain, &plan->settings.only_input, 1) : space;
 }
 
@@ -195,9 +198,9 @@ struct walk *plan_walk(const struct plan *plan, size_t i) {
         return g_rc_box_acquire(plan->given);
     const struct subject *s = plan_subject(plan, i);
     struct array_cases cases = plan_cases(plan, i);
-    return cases.count
-               ? case_walk_new(cases)
-               : space_walk_new(&s->check, s->convention, plan_space(plan, i), plan->settings.detailed);
+    return cases.count ? case_walk_new(cases)
+                       : (check_is_stochastic(&s->check) ? stochastic_walk_new : space_walk_new)(
+                             &s->check, s->convention, plan_space(plan, i), plan->settings.detailed);
 }
 
 void plan_begin_record(const struct plan *plan, struct record *record) {

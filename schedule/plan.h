@@ -22,9 +22,9 @@ struct settings {
     struct shard shard;
     int gpus; // that share the run, from the first on; 0 for the one `device`
     int jobs, timeout;
-    bool detailed;       // gather what a record's plots and digests need
-    bool estimates;      // time a few samples of each subject first
-    bool has_only_input; // for explain
+    bool detailed;                           // gather what a record's plots and digests need
+    bool estimates;                          // time a few samples of each subject first
+    bool has_only_input, repeats_only_input; // for explain
     struct operands only_input;
     struct fill_range range;
     struct array_case only_case; // --case; its n is 0 if there is none

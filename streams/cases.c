@@ -38,7 +38,7 @@ struct case_reader *case_reader_new(FILE *in, const char *name, const struct che
     lines_begin(&r->lines, in, name);
     r->check = check;
     r->domain = check_domain(check, 0);
-    r->arity = (int)operation_arity(check->op);
+    r->arity = (int)check_arity(check);
     r->result_bytes = storage_bytes(check_result(check));
     r->columns = usual_columns(r->arity);
     for (uint32_t i = 0; i < MOST_VALUES; i++)

@@ -1,6 +1,7 @@
 #include "streams/gen.h"
 #include "checks/formula/truth.h"
 #include "checks/oracle.h"
+#include "checks/stochastic/neighbours.h"
 #include "enumerators/elements.h"
 
 char *put_value(char *at, struct encoding e, uint64_t bits, enum layout_kind layout) {
@@ -33,7 +34,11 @@ uint64_t write_cases(FILE *out, const struct check *check, const struct space *s
             for (uint32_t k = 0; k < arity; k++)
                 at = put_value(at, space->domain.operands[k], operands[k], layout);
             if (answers)
-                at = put_value(at, check_result(check), oracle_answer(check, x), layout);
+                at = put_value(at, check_result(check),
+                               check_is_stochastic(check)
+                                   ? stochastic_answer(check, x, seeded_word(space->domain.seed, i))
+                                   : oracle_answer(check, x),
+                               layout);
             undecided +=
                 answers && check->op->formula && !truth_decides_answer(check, oracle_operands(check, x));
             if (layout != LAYOUT_BINARY)

@@ -3,6 +3,7 @@
 #include "streams/cases.h"
 #include "streams/given.h"
 #include "streams/verify.h"
+#include "streams/word_sets.h"
 #include "sweep/diagnosis.h"
 #include "sweep/judge_range.h"
 #include "sweep/sources/replay.h"
@@ -16,6 +17,9 @@ struct text_walk {
     uint64_t batches, lines;
     bool in_order;         // so far the cases count through every input, as gen writes them
     struct screen *screen; // for whole tiles; NULL until there is one
+    // For stochastic rounding; otherwise NULL. The biases are those of the last batch.
+    struct word_sets *word_sets;
+    struct biases *biases;
 };
 
 static uint64_t results_in(const struct walk *walk, struct span span) {
@@ -38,6 +42,11 @@ static bool read_batch(struct text_walk *w, GError **error) {
     }
     for (uint64_t i = 0; i < w->cases->count; i++)
         given_add(w->stream.given, key_of_input(&d, w->cases->operands[i]));
+    if (w->word_sets) {
+        g_clear_pointer(&w->biases, biases_free);
+        w->biases = biases_new(w->stream.check, 0);
+        word_sets_add(w->word_sets, w->cases, w->lines, w->biases);
+    }
     w->lines += w->cases->count;
     w->batches++;
     if (w->cases->count == MOST_CASES)
@@ -98,12 +107,16 @@ static enum sweep_end judge_batch(struct walk *walk, struct sweep sweep, struct 
     *part.outcome = (struct outcome){.status = STATUS_PASS, .diagnosis.model = part.so_far->diagnosis.model};
     for (size_t i = 0; i < G_N_ELEMENTS(pieces) && end == SWEEP_JUDGED; i++)
         end = pieces[i].start < pieces[i].end ? judge_cases(w, sweep, pieces[i], part, error) : end;
+    if (w->biases && count && end == SWEEP_JUDGED)
+        biases_add_to(g_steal_pointer(&w->biases), part.outcome, part.failures);
     return end;
 }
 
 static void clear(void *walk) {
     struct text_walk *w = walk;
     g_clear_pointer(&w->screen, screen_free);
+    g_clear_pointer(&w->word_sets, word_sets_free);
+    g_clear_pointer(&w->biases, biases_free);
     g_free(w->reader);
     g_free(w->cases);
 }
@@ -118,6 +131,10 @@ struct walk *text_walk_new(struct stream stream) {
                             case_reader_new(stream.in, stream.name, stream.check),
                             g_new0(struct cases, 1),
                             .in_order = domain_size(&domain) < UINT64_MAX};
+    if (check_is_stochastic(stream.check)) {
+        w->word_sets = word_sets_new(stream.check);
+        w->in_order &= stream.check->contract.random.random_bits > 0;
+    }
     given_begin(stream.given);
     return &w->walk;
 }

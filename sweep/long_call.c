@@ -9,7 +9,7 @@ enum { OUT = 3 };
 static struct layout layout_for(const struct check *check, uint64_t length) {
     struct layout l = {0};
     for (uint32_t i = 0; i <= OUT; i++) {
-        if (i < OUT && i >= operation_arity(check->op))
+        if (i < OUT && i >= check_arity(check))
             continue;
         size_t bytes = element_bytes(i < OUT ? operand_encoding(check, i) : check_result(check));
         struct region *r = i < OUT ? &l.operands[i] : &l.results[0];
@@ -24,7 +24,7 @@ static struct layout layout_for(const struct check *check, uint64_t length) {
 static void fill(struct arena *arena, const struct check *check, const struct long_call *call) {
     const struct layout *l = &arena->layout;
     size_t filled = 0;
-    for (uint32_t i = 0; i < MIN(operation_arity(check->op), OUT); i++) {
+    for (uint32_t i = 0; i < MIN(check_arity(check), OUT); i++) {
         size_t start = l->operands[i].start, bytes = element_bytes(operand_encoding(check, i));
         memset(arena->bytes + filled, 0, start - filled);
         for (uint64_t at = 0, from = call->first, run = 0; at < call->length; at += run, from = 0) {

@@ -94,7 +94,7 @@ static void weigh(struct window *w, uint64_t i, uint64_t got, uint32_t length) {
     d->last = got;
     d->weighed = true;
     d->rank = d->rank ? d->rank : rank_of(w, i, load_bits(w->worst, bytes, i));
-    uint8_t rank = d->rank == IS_EXACT ? UNJUDGED : rank_of(w, i, got);
+    uint8_t rank = d->rank == IS_EXACT && !check_is_stochastic(w->own.check) ? UNJUDGED : rank_of(w, i, got);
     if (rank != UNJUDGED && rank <= d->rank)
         return;
     store_bits(w->worst, bytes, i, got);
@@ -169,10 +169,13 @@ static bool visit_windows(struct window *w, uint64_t end, stretch_task *task, vo
 bool for_each_stretch(struct screen *screen, const struct sweep *sweep, stretch_task *task, void *context,
                       GError **error) {
     // A GPU's usual calls are as long as a window, and fetching all their results would take the whole run.
+    // So would weighing a hidden generator's, which differ from call to call.
     const struct source *source = sweep->source;
+    bool draws = check_is_stochastic(sweep->check) && !sweep->check->contract.random.random_bits;
     uint64_t end = sweep->start + sweep->count, windows_end = !source->call_long || sweep->view.shift ? 0
-                                                              : source->screen_in_place ? MIN(end, WINDOW)
-                                                                                        : end;
+                                                              : source->screen_in_place || draws
+                                                                  ? MIN(end, WINDOW)
+                                                                  : end;
     if (sweep->start >= windows_end)
         return task(sweep, NULL, context, error);
     struct window w = {screen, .own = *sweep};

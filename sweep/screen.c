@@ -1,8 +1,8 @@
 #include "sweep/screen.h"
 #include "checks/oracle.h"
 
-static screen_kind *const kinds[] = {comparison_screen_open, table_screen_open, vector_screen_open,
-                                     enclosure_screen_open, mpfr_screen_open};
+static screen_kind *const kinds[] = {comparison_screen_open, stochastic_screen_open, table_screen_open,
+                                     vector_screen_open,     enclosure_screen_open,  mpfr_screen_open};
 
 struct screen *screen_open(const struct sweep *sweep, uint32_t fault_model, GError **error) {
     if (!oracle_open(sweep->check, error))

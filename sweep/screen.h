@@ -20,6 +20,7 @@ struct screen {
     bool (*judge)(struct screen *, const struct sweep *, struct evidence *, GError **);
     uint32_t fault_model; // if set, it only counts the results that this model gives, as exact
     bool audited;
+    bool takes_any_count;           // of results, though it is audited
     uint64_t second;                // about how many results it takes a second, if all of them fail
     struct table *table;            // its own, if it judges by one
     struct screen *on_host;         // its own, if it judges on a device
@@ -37,7 +38,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screen, screen_free)
 
 // An audited screen takes whole tiles, and MPFR what is left. This is the screen's share of the sweep.
 static inline uint64_t screen_share(const struct screen *screen, const struct sweep *sweep) {
-    return screen->audited ? sweep->count / TILE * TILE : sweep->count;
+    return screen->audited && !screen->takes_any_count ? sweep->count / TILE * TILE : sweep->count;
 }
 
 // The sweep's source may be the one that the screen was opened for, or any on the host.
@@ -46,5 +47,5 @@ bool screen_judge(struct screen *screen, const struct sweep *sweep, struct evide
 
 // Each kind gives NULL, with no error, for what it cannot judge.
 typedef struct screen *screen_kind(const struct sweep *sweep, uint32_t fault_model, GError **error);
-screen_kind comparison_screen_open, table_screen_open, vector_screen_open, enclosure_screen_open,
-    mpfr_screen_open;
+screen_kind comparison_screen_open, stochastic_screen_open, table_screen_open, vector_screen_open,
+    enclosure_screen_open, mpfr_screen_open;

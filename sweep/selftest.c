@@ -11,6 +11,7 @@
 #include "sweep/array/selftest_rows.h"
 #include "sweep/selftest_enclosures.h"
 #include "sweep/sources/replay.h"
+#include "sweep/stochastic/selftest.h"
 #include <inttypes.h>
 
 // The brief sample mixes all kinds of value in a block. Windows on the full space meet the paths that
@@ -93,6 +94,7 @@ GArray *selftest_all_checks(void) {
     g_array_append_vals(checks, tabled->data, tabled->len);
     selftest_add_enclosed_checks(checks);
     selftest_add_row_checks(checks);
+    selftest_add_stochastic_checks(checks);
     return checks;
 }
 
@@ -276,6 +278,8 @@ static uint64_t drawn_count(const struct selftest *test, const struct check *che
 uint64_t selftest_inputs(const struct selftest *test, const struct check *check) {
     if (check->op->row)
         return selftest_row_inputs(test, check);
+    if (check_is_stochastic(check))
+        return selftest_stochastic_inputs(test);
     if (check_is_enclosed(check))
         return selftest_enclosed_inputs(test, check);
     return check_space(check, DEPTH_BRIEF, test->seed).count + drawn_count(test, check) +
@@ -296,6 +300,8 @@ static bool test_windows(struct selftest *test, struct stretch s, GError **error
 bool selftest_screen(struct selftest *test, const struct check *check, GError **error) {
     if (check->op->row)
         return selftest_rows(test, check, error);
+    if (check_is_stochastic(check))
+        return selftest_stochastic(test, check, error);
     if (check_is_enclosed(check))
         return selftest_enclosures(test, check, error);
     g_autofree void *answers = g_malloc(sizeof(uint32_t) * STRETCH);

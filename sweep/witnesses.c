@@ -34,10 +34,12 @@ static uint64_t both(int lane, uint32_t width, uint64_t own, uint64_t other) {
 
 void witness_join_lanes(struct witness *w, const struct sweep *sweep, uint64_t got, uint64_t want) {
     struct operands x = space_operands(sweep->space, w->index ^ 1);
-    uint32_t in = lane_bits(sweep->space->domain.operand), out = lane_bits(check_result(sweep->check));
+    const struct encoding *in = sweep->space->domain.operands;
+    uint32_t out = lane_bits(check_result(sweep->check));
     int lane = w->lane = (int)(w->index & 1);
-    w->operands = operands_of(both(lane, in, w->operands.a, x.a), both(lane, in, w->operands.b, x.b),
-                              both(lane, in, w->operands.c, x.c));
+    w->operands = operands_of(both(lane, lane_bits(in[0]), w->operands.a, x.a),
+                              both(lane, lane_bits(in[1]), w->operands.b, x.b),
+                              both(lane, lane_bits(in[2]), w->operands.c, x.c));
     w->got = both(lane, out, w->got, got);
     w->want = both(lane, out, w->want, want);
 }

@@ -1,5 +1,5 @@
 # PTX's instructions for f16, bf16 and the smaller formats, on bits. A subject's name is its instruction.
-# Left out, since the oracle has no such operation: .xorsign.abs, .oob, .rs, .s2f6x2, and the compares num and nan.
+# Left out, since the oracle has no such operation: .xorsign.abs, .oob, .s2f6x2, and the compares num and nan.
 # Left out, since CUDA 13.0 cannot assemble them: ISA 9.1's cvt from bf16x2 to fp8, and from 16-bit pairs to fp6 and fp4.
 suite: ptx
 language: cuda
@@ -67,4 +67,4 @@ subjects:
           - {let: {ptx: cvt.$r.f16.bf16}, from: bf16, format: f16}
           - {let: {ptx: cvt.$r.bf16.f16}, from: f16, format: bf16}
 
-  - import: shared/ptx_small
+  - import: [shared/ptx_small, shared/ptx_stochastic]

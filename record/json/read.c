@@ -197,6 +197,16 @@ static bool read_witness_input(struct reading *r, json_t *object, const struct r
     return fields_parse(case_fields, text, &w->array_case, r->error);
 }
 
+// Two counts that only a stochastic rounder has. The second is a part of the first.
+static bool read_repeats(struct reading *r, json_t *object, const struct row *row, const char *const keys[2],
+                         uint64_t *whole, uint64_t *part) {
+    json_int_t counts[2] = {0};
+    return !check_is_stochastic(&row->check) ||
+           (unpack(r, object, "{s?I, s?I}", keys[0], &counts[0], keys[1], &counts[1]) &&
+            read_count(r, counts[0], whole) && read_count(r, counts[1], part) &&
+            (*part <= *whole || fail(r->error, FAULT_INPUT, "'%s' is too large", keys[1])));
+}
+
 static bool read_witness(struct reading *r, json_t *object, const struct row *row, struct witness *w) {
     int calls = (int)conventions[row->convention].calls, worst = 0;
     const char *class = "", *cause = "", *got = "", *want = "";
@@ -216,6 +226,7 @@ static bool read_witness(struct reading *r, json_t *object, const struct row *ro
     w->line = (uint64_t)line;
     w->length = calls > 1 ? (uint32_t)CLAMP(length, 0, 1 << 26) : 0;
     return read_cause(r, row, cause, &w->cause) && read_witness_input(r, object, row, w) &&
+           read_repeats(r, object, row, (const char *[]){"repeats", "away"}, &w->repeats, &w->away) &&
            read_bits(r, got, &w->got) && read_bits(r, want, &w->want);
 }
 
@@ -299,6 +310,8 @@ static bool read_outcome(struct reading *r, json_t *object, struct row *row) {
             return false;
     return read_choice(r, "status", status, status_names, &o->status) && read_count(r, exact, &o->exact) &&
            read_causes(r, causes, row) &&
+           read_repeats(r, object, row, (const char *[]){"repeated_results", "repeated_inputs"},
+                        &o->repeated_results, &o->repeated_inputs) &&
            read_choice(r, "across_runs", runs, sameness_names, &o->across_runs) &&
            read_choice(r, "across_launches", launches, sameness_names, &o->across_launches) &&
            read_diagnosis(r, json_object_get(object, "diagnosis"), &row->check, &o->diagnosis) &&

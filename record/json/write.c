@@ -117,6 +117,9 @@ static json_t *witnesses_json(const struct row *row) {
             json_object_set_new(object, "lane", json_integer(w->lane));
         if (w->right)
             json_object_set_new(object, "right", json_string(right_side_names[w->right]));
+        if (w->repeats)
+            json_object_update_new(object, json_pack("{s:I, s:I}", "repeats", (json_int_t)w->repeats, "away",
+                                                     (json_int_t)w->away));
         if (w->length)
             json_object_set_new(object, "length", json_integer(w->length));
         g_auto(WitnessView) view = witness_view(row, w);
@@ -210,6 +213,10 @@ static json_t *row_json(const struct row *row, json_t *preambles, uint64_t *room
             object, json_pack("{s:s, s:s}", "formula", check->op->text, "params", check->op->params));
     add_evidence(object, row, room);
     add_block_evidence(object, row);
+    if (check_is_stochastic(check))
+        json_object_update_new(object,
+                               json_pack("{s:I, s:I}", "repeated_inputs", (json_int_t)o->repeated_inputs,
+                                         "repeated_results", (json_int_t)o->repeated_results));
     return object;
 }
 

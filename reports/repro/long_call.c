@@ -16,7 +16,7 @@ void append_call_on_arrays(GString *text, const struct repro *r, const uint32_t 
 
 static void append_run(GString *text, const struct repro *r) {
     const struct row *row = r->row;
-    uint32_t n = r->witness->length, arity = operation_arity(row->check.op);
+    uint32_t n = r->witness->length, arity = check_arity(&row->check);
     uint32_t starts[MOST_VALUES + 1] = {0};
     for (uint32_t i = 0; i < arity; i++)
         starts[i] = long_call_offset(n, i);
@@ -50,7 +50,7 @@ void append_long_call_program(GString *text, const struct repro *r, const char *
                            "    for (int round = 2; round >= %d; round--) {\n"
                            "        for (uint64_t i = 0; i < LENGTH; i++) {\n",
                            check->domain ? 2 : 0);
-    for (uint32_t i = 0; i < operation_arity(check->op); i++)
+    for (uint32_t i = 0; i < check_arity(check); i++)
         g_string_append_printf(
             text,
             "            data->%c[i + %u] = has_input(i, round) ? %s : (i + %u) * 0xc8e4fd154ce32f6du >> %u;\n",

@@ -1,9 +1,12 @@
 // The reproducer of a subject on single values. It runs the witness many times over, as the sweep ran its
 // inputs, since a compiler may get only the vectorised form wrong.
 #include "checks/judge.h"
+#include "checks/stochastic/neighbours.h"
 #include "enumerators/elements.h"
 #include "formats/real.h"
+#include "reports/repro/bias.h"
 #include "reports/repro/long_call.h"
+#include "reports/stochastic.h"
 
 enum { COPIES = 256 };
 
@@ -13,7 +16,7 @@ static bool takes_arrays(const struct row *row) {
 
 static uint32_t storage_bits(const struct row *row, struct shape shape) {
     return 8 *
-           (shape.lanes == 2 && shape.lane.width < 16
+           (shape.lanes == 2 && shape.lane.width <= 8
                 ? 1
                 : (takes_arrays(row) ? element_bytes : storage_bytes)(shape.lane)) *
            shape.lanes;
@@ -120,9 +123,8 @@ static void append_wide_ranges(GString *condition, const struct check *check, st
 
 char *allowed_results(const struct row *row, const struct witness *w) {
     const struct check *check = &row->check;
-    struct shape in = operand_shape(check, 0), out = result_shape(row, w);
-    struct operands x = {lane_of(in, w->operands.a, w->lane), lane_of(in, w->operands.b, w->lane),
-                         lane_of(in, w->operands.c, w->lane)};
+    struct shape out = result_shape(row, w);
+    struct operands x = witness_input(row, w);
     uint64_t want = lane_of(out, w->want, w->lane), sign = sign_bit(out.lane);
     GString *condition = g_string_new(NULL);
     if (out.lane.width > 16 || out.lane.kind != KIND_FLOAT || check->op->kind == OPERATION_COMPLEX) {
@@ -134,6 +136,9 @@ char *allowed_results(const struct row *row, const struct witness *w) {
             append_wide_ranges(condition, check, x, want);
         if (!condition->len)
             append_range(condition, want, want + code_unit(out.lane) - 1);
+        uint64_t away = check_is_stochastic(check) ? neighbours_of_input(check, x).away : want;
+        if (away != want)
+            append_range(condition, away, away + code_unit(out.lane) - 1);
         return g_string_free(condition, false);
     }
     for (uint64_t got = 0, start = 0; got <= all_bits(out.lane) + 1; got++) {
@@ -161,8 +166,12 @@ void append_scalar_program(GString *text, const struct repro *r) {
     witness_fields(row, w, fields);
     append_run(text, r);
     append_main_opening(text, r);
+    if (w->repeats) {
+        append_bias_count(text, r, (struct call_places){first, results_of(r), COPIES});
+        return;
+    }
     g_string_append_printf(text, "    for (int i = 0; i < %d; i++) {\n", COPIES);
-    for (uint32_t i = 0; i < operation_arity(check->op); i++)
+    for (uint32_t i = 0; i < check_arity(check); i++)
         g_string_append_printf(text, "        data->%c[i] = %s;\n", 'a' + i, fields[i]);
     g_string_append(text, "    }\n");
     append_call(text, r, 1, COPIES, "data");
@@ -174,7 +183,7 @@ void append_scalar_program(GString *text, const struct repro *r) {
                                (uint32_t)w->lane * lane_bits(out.lane),
                                ((uintmax_t)1 << lane_bits(out.lane)) - 1, w->lane ? "high" : "low");
     else
-        g_string_append(text, out.lane.width == 8 ? " & 0xff;\n" : ";\n");
+        g_string_append(text, out.lane.width <= 8 && out.lane.width > 1 ? " & 0xff;\n" : ";\n");
     if (first)
         g_string_append_printf(
             text, "        if (data->results[%d])\n            return puts(\"it wrote past the end\"), 1;\n",

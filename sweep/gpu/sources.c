@@ -29,11 +29,14 @@ static bool upload_operands(struct device *device, const struct sweep *sweep, st
     const struct domain *d = &sweep->space->domain;
     const device_address places[] = {chunk.a, chunk.b, chunk.c};
     g_autofree uint64_t *arrays = g_new(uint64_t, 3 * sweep->count);
-    for (uint64_t i = 0; i < sweep->count; i++) {
-        struct operands x = space_operands(sweep->space, sweep->start + i);
-        for (uint32_t k = 0; k < 3; k++)
-            store_bits(arrays + k * sweep->count, storage_bytes(d->operands[k]), i,
-                       (uint64_t[]){x.a, x.b, x.c}[k]);
+    struct block block;
+    const union lanes *const lanes[] = {&block.a, &block.b, &block.c};
+    for (uint64_t i = 0; i < sweep->count; i += BLOCK) {
+        block_fill_plain(sweep->space, sweep->start + i, &block);
+        for (uint32_t k = 0; k < MIN(d->arity, 3); k++) {
+            size_t bytes = storage_bytes(d->operands[k]);
+            memcpy((char *)(arrays + k * sweep->count) + i * bytes, lanes[k], BLOCK * bytes);
+        }
     }
     for (uint32_t k = 0; k < MIN(d->arity, 3); k++)
         if (!device->upload(device, places[k], arrays + k * sweep->count,

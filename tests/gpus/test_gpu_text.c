@@ -75,6 +75,8 @@ static const char *const absences[][2] = {
     {"gfx1100", "wmma_\\w+_gfx12:"},
     {"gfx1201", "wmma_\\w+_w32:"},
     {"gfx1201", ".*fnuz"},
+    {"gfx90a", "v_cvt_sr_"},
+    {"gfx1100", "v_cvt_sr_"},
 };
 
 static bool is_expected_absence(const char *target, const struct subject *subject) {

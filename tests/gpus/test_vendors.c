@@ -56,7 +56,8 @@ Test(vendors, hip_6_4s_faults_are_found) {
     g_autofree char *page = file_text("out/report.html");
     cr_expect_lt(strlen(page), 5000000);
     if (is_long_run())
-        cr_expect_eq(count_with_status("fail"), 68 + 157); // of the 16-bit headers, and of hip_fp8.h
+        cr_expect_eq(count_with_status("fail"),
+                     68 + 157 + 4); // of the 16-bit headers, of hip_fp8.h, and of its stochastic path
     expect_in(last.out, "0x1a800001 (5.29395655e-23) gave 0x01 (0.0019531), want 0x00 (0)");
     expect_in(last.out, "only for |a| in [2^-74, 2^-72)");
     expect_in(text(json_object_get(row("__hgt2", "bf16"), "contract"), "source"), "AMD's own promise");

@@ -51,6 +51,8 @@ static const char *const bases[][4] = {{"exp", "bf16"},
                                        {"quantize", "nvfp4", "bf16"},
                                        {"quantize", "mxfp8_e4m3", "bf16"},
                                        {"matmul", "bf16"},
+                                       {"add", "f16", NULL, "round: sr,"},
+                                       {"add", "f16", NULL, "round: sr, random_bits: 20,"},
                                        {"attention", "bf16"},
                                        {"conv2d", "bf16", NULL, "bias: true, stages_via: bf16,"},
                                        {"attention", "bf16", NULL, "causal: true, mask: boolean,"}};
