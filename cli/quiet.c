@@ -1,5 +1,4 @@
 #include "cli/quiet.h"
-#include "include/conform_host.h"
 #include "reports/files.h"
 #include "reports/terminal.h"
 #include "reports/words.h"
@@ -28,16 +27,18 @@ static void print_outcome(FILE *out, const void *whole) {
         print_row(out, record->rows);
 }
 
-int quiet_run(const struct options *o, struct plan *plan, struct job *job, GError **error) {
-    g_auto(Record) record = {0};
-    if (!run_subjects(plan, job, &record, error))
-        return EXIT_BROKEN;
-    enum job_status status = job_conclude(job, &record, error);
-    g_autofree char *summary = printed(print_outcome, &record);
-    g_autofree char *json = record_json(&record);
+int quiet_conclude(const struct options *o, struct job *job, struct record *record, GError **error) {
+    enum job_status status = job_conclude(job, record, error);
+    g_autofree char *summary = printed(print_outcome, record);
+    g_autofree char *json = record_json(record);
     o->settings.host->hear("summary", summary);
     o->settings.host->hear("run.json", json);
     return (int)status;
+}
+
+int quiet_run(const struct options *o, struct plan *plan, struct job *job, GError **error) {
+    g_auto(Record) record = {0};
+    return run_subjects(plan, job, &record, error) ? quiet_conclude(o, job, &record, error) : EXIT_BROKEN;
 }
 
 void quiet_list(const struct options *o, const GPtrArray *subjects) {

@@ -3,7 +3,6 @@
 #include "cli/quiet.h"
 #include "cli/watch.h"
 #include "devices/find.h"
-#include "include/conform_host.h"
 #include "kernels/suite_file.h"
 #include "reports/terminal.h"
 #include "schedule/workers/supervisor.h"
@@ -33,10 +32,6 @@ static void suggest_types(const struct options *o, struct record *record) {
         record_notice(record,
                       g_strdup_printf(
                           "In --expr, a is the operand's bits. If your code takes a %s, add --typed", type));
-}
-
-static bool is_quiet(const struct options *o) {
-    return o->settings.host && o->settings.host->hear;
 }
 
 static int run_plan(const struct options *o, struct plan *plan, GError **error) {

@@ -2,7 +2,7 @@
 #include "checks/family.h"
 #include "checks/oracle.h"
 #include "checks/screen/isa.h"
-#include "cli/commands.h"
+#include "cli/quiet.h"
 #include "cli/watch.h"
 #include "schedule/against/exchange.h"
 #include "streams/gen.h"
@@ -112,7 +112,9 @@ static bool judge_stream(const struct options *o, struct stream stream, struct j
         exchange_identify(plan->exchange, &code);
     struct local_subject local = {
         source, code.code_digest, {.id = "file", .name = "results made elsewhere"}, isa.name, other};
-    return watch_run(job, plan, &local, record, error);
+    return is_quiet(o)
+               ? in_process_run(plan, local, (struct observer){job_start, .context = job}, record, error)
+               : watch_run(job, plan, &local, record, error);
 }
 
 static bool verify(const struct options *o, struct job *job, struct plan *plan, struct record *record,
@@ -148,5 +150,5 @@ int command_verify(const struct options *o, GError **error) {
     if (*error || !second_start(&second, &plan, (struct filters){0}, o->second, o->out, error) ||
         !watch_open(&job, o, names, error) || !verify(o, &job, &plan, &record, error))
         return EXIT_BAD_INPUT;
-    return watch_conclude(&job, &record, error);
+    return is_quiet(o) ? quiet_conclude(o, &job, &record, error) : watch_conclude(&job, &record, error);
 }

@@ -13,7 +13,9 @@ static const struct binding bindings[] = {
 // Returns the reason for a failure, which lives as long as the process.
 static void *open_once(void *unused G_GNUC_UNUSED) {
     GError *error = NULL;
-    void *library = dlopen(ARB_SONAME, RTLD_NOW | RTLD_LOCAL);
+    // The first is in the wheel, and brings the wheel's own Arb.
+    void *library = dlopen("libconform_arb.so", RTLD_NOW | RTLD_LOCAL);
+    library = library ? library : dlopen(ARB_SONAME, RTLD_NOW | RTLD_LOCAL);
     if (library)
         library_bind(library, ARB_SONAME, bindings, &arb, &error);
     else

@@ -74,3 +74,52 @@ class Result(SuiteResult):
         }
         self.witnesses: list[dict[str, Any]] = subject["witnesses"]
         self.diagnosis: str | None = subject.get("diagnosis", {}).get("text")
+
+
+class ModelResult(SuiteResult):
+    """What check_model found.
+
+    `covered` names the ATen operators of which every call was judged, and `uncovered` the others, with a
+    reason for each in `reasons`. An operator that only moves values is in neither. `failing` gives, for each
+    operator that fails, the modules that make a failing call.
+    """
+
+    def __init__(
+        self,
+        passed: bool,
+        summary: str,
+        run_json: str,
+        operators: dict[str, str],
+        modules: dict[str, list[str]],
+        reasons: dict[str, str],
+    ) -> None:
+        """`operators` and `modules` are by a subject's name."""
+        super().__init__(passed, summary, run_json)
+        self.reasons = dict(reasons)
+        self.failing: dict[str, list[str]] = {}
+        for subject in self.subjects:
+            operator = operators[subject["subject"]]
+            if subject["status"] in ("error", "skipped"):
+                self.reasons.setdefault(operator, subject["note"])
+            if subject["status"] == "fail":
+                callers = [*self.failing.get(operator, []), *modules[subject["subject"]]]
+                self.failing[operator] = list(dict.fromkeys(callers))
+        self.uncovered: list[str] = sorted(self.reasons)
+        self.covered: list[str] = sorted(
+            {operators[each["subject"]] for each in self.subjects} - {*self.reasons}
+        )
+        notices = [
+            f"{operator} fails, and is called by {', '.join(callers)}"
+            for operator, callers in self.failing.items()
+        ]
+        notices += [
+            f"Not covered: {operator}, because {self.reasons[operator]}" for operator in self.uncovered
+        ]
+        notices.append(f"Covered: {', '.join(self.covered)}")
+        self.record["notices"] += notices
+        self._run_json = json.dumps(self.record)
+        verdict = f"{len(self.covered)} operators covered, {len(self.failing)} failing"
+        verdict += f", {len(self.uncovered)} not covered"
+        self._summary = "\n".join(
+            [summary.rstrip(), "", *notices, "", f"{'PASS' if passed else 'FAIL'}  {verdict}"]
+        )

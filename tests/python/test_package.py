@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from long_run import LONG_RUN
 
+import conform
+
 BUILD = Path(os.environ["CONFORM_BUILD"])
 
 PROJECT = """cmake_minimum_required(VERSION 3.20)
@@ -61,6 +63,25 @@ def test_the_main_job(kind, packages, tmp_path):
     with open(tmp_path / "run/results.csv") as results:
         assert sum(row["status"] == "pass" for row in csv.DictReader(results)) > (50 if whole else 5)
     assert str(BUILD) not in output("readelf", "-d", program)
+
+
+def test_the_wheel_brings_its_libraries_and_their_licences():
+    packages = Path(conform.__file__).parents[1]
+    licences = next(packages.glob("conform-*.dist-info")) / "licenses/bundled"
+    for binary in [*packages.glob("conform/*.so"), packages / "conform.scripts/conform"]:
+        for name, path in re.findall(r"(\S+) => (\S+)", output("ldd", binary)):
+            if not re.match(r"lib(c|m|dl|pthread|gcc_s|stdc\+\+)\.so", name):
+                assert Path(path).resolve().parent == packages / "conform.libs", name
+                stem = re.sub(r"-[0-9a-f]{8}\..*", "", name)
+                notice = re.search(rf"^{stem}.* see (.*)", (licences / "README.txt").read_text(), re.M)
+                assert (licences / notice[1]).stat().st_size
+
+
+def test_a_wheel_that_pip_builds_from_git_works_as_it_is(tmp_path):
+    output("pip", "install", "-q", "--no-deps", "--target", tmp_path, *BUILD.glob("wheels/plain/*.whl"))
+    formula = ["--formula", "-a", "--format", "e4m3", "--expr", "a ^ 0x80"]
+    assert "PASS" in output(tmp_path / "bin/conform", *formula)
+    assert "PASS" in output(sys.executable, "-m", "conform", *formula, cwd=tmp_path)
 
 
 def test_the_deb_names_what_it_needs(packages):

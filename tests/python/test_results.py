@@ -1,5 +1,8 @@
 """What the function returned is what is judged."""
 
+import html
+import re
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -76,3 +79,9 @@ def test_a_reduction_that_changes_its_input_fails():
 def test_every_kind_of_length_is_judged(faulty):
     result = check(lambda x: x if faulty(len(x)) else -x)
     assert not result and result.inputs == 2**16 and "with n = " in repr(result)
+
+
+def test_a_notebook_shows_the_report_in_a_frame():
+    result = conform.check(np.sqrt, op="sqrt", format="e4m3", name="<b>root</b>")
+    page = html.unescape(re.search(r'srcdoc="([^"]*)"', result._repr_html_())[1])
+    assert "<b>" not in result._repr_html_() and "&lt;b&gt;root" in page and "errorPlot" in page

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from long_run import LONG_RUN, framework
 
 SUITE = """
 language: python
@@ -129,3 +130,16 @@ def test_pytest_has_a_test_for_each_subject(tmp_path, workers):
 def test_pytest_takes_a_built_in_suite_by_name(tmp_path):
     done = python(tmp_path, "-m", "pytest", "-q", "--conform=cpu", "--conform-options=--format e2m1 --op add")
     assert done.returncode == 0 and " passed" in done.stdout, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("name, least", [("numpy", 80), ("torch", 150), ("jax", 80)])
+def test_each_catalogue_runs_without_an_error(tmp_path, name, least):
+    """A short run takes a few of NumPy's operators."""
+    framework(name)
+    choice = ["--format", "bf16"] if LONG_RUN else ["--op", "exp,add,argmax", "--format", "f16"]
+    done = python(tmp_path, "-m", "conform", "--suite", name, "--quick", "--out", "run", *choice)
+    assert done.returncode in (0, 1), done.stdout + done.stderr
+    judged = [row for row in json.loads((tmp_path / "run/run.json").read_text())["subjects"] if row["inputs"]]
+    assert len(judged) >= (least if LONG_RUN else 3)
+    assert {row["status"] for row in judged if row["op"] == "add"} == {"pass"}
+    assert {row["inputs"] for row in judged if row["op"] == "exp"} == {65536}
