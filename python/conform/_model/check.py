@@ -62,13 +62,11 @@ class Coverage:
             self.reasons.setdefault(str(call.operator), str(reason))
 
 
-def _verify(folder: Path, name: str, pairs: list[Elements]) -> tuple[bool, str, str]:
-    """The right values stand as the operands of a conversion that changes nothing."""
-    distinct = np.unique(np.concatenate(pairs), axis=0).view(np.uint64)
-    np.savetxt(path := folder / "results.txt", distinct, "%016x")
-    result = run_suite(
-        ["verify", "--op=convert", "--from=i64", "--format=i64", f"--subject={name}", str(path)]
-    )
+def _verify(folder: Path, name: str, format: str, pairs: list[Elements]) -> tuple[bool, str, str]:
+    """The right values stand as the operands of a formula that changes nothing."""
+    distinct = np.unique(np.concatenate(pairs), axis=0)
+    np.savetxt(path := folder / "results.txt", distinct, f"%0{2 * distinct.itemsize}x")
+    result = run_suite(["verify", "--formula=a", f"--format={format}", f"--subject={name}", str(path)])
     result.subjects[0]["contract"]["source"] = "exact, on the model's own operands; a is NumPy's answer"
     return result.passed, repr(result), json.dumps(result.record)
 
@@ -84,14 +82,10 @@ def check(model: Any, inputs: tuple[Any, ...], keywords: dict[str, Any], options
         coverage = Coverage(folder := Path(scratch))
         for call in recorder.calls:
             if id(call) in exact.judged:
-                coverage.note(f"{call.operator} on its own operands", call)
+                coverage.note(exact.judged[id(call)], call)
             elif not only_moves(call):
                 coverage.add(call)
-        runs = [
-            _verify(folder, f"{operator} on its own operands", pairs)
-            for operator, pairs in exact.pairs.items()
-            if sum(map(len, pairs))
-        ]
+        runs = [_verify(folder, *key, pairs) for key, pairs in exact.pairs.items() if sum(map(len, pairs))]
         summaries = [summary for passed, summary, _ in runs if not passed]
         if coverage.subjects:
             result = run_suite([_write_suite(folder / "model.yaml", coverage.subjects), *options])

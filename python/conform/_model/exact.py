@@ -120,20 +120,21 @@ def answer_for(call: Call) -> Answer | None:
     return ON_INTEGERS.get(call.name) if all(map(_is_whole, call.arguments.values())) else None
 
 
-def _as_words(array: Elements) -> Elements:
-    """Each value as a 64-bit integer, with one for all NaNs."""
+def _as_words(array: Elements) -> tuple[str, Elements]:
+    """A format that holds each value, and its bits in that. A float64 stands as the integer of its bits."""
     if array.dtype.kind in "biu":
-        return array.astype(np.int64).ravel()
-    wide = array.astype(np.float64).ravel()
-    return np.where(np.isnan(wide), np.nan, wide).view(np.int64)
+        return "i64", array.astype(np.int64).ravel().view(np.uint64)
+    if array.itemsize == 8:
+        return "i64", array.ravel().view(np.uint64)
+    return "f32", array.astype(np.float32).ravel().view(np.uint32)
 
 
 class ExactCalls:
     """For each operator, pairs of a right value and the one that it gave."""
 
     def __init__(self) -> None:
-        self.pairs: dict[str, list[Elements]] = {}
-        self.judged: set[int] = set()
+        self.pairs: dict[tuple[str, str], list[Elements]] = {}  # by the subject's name, and a format
+        self.judged: dict[int, str] = {}  # that name, by the call's id
         self._arrays = TorchArrays("cpu")
 
     def watch(self, call: Call, real: dict[str, Any]) -> Callable[[Any], None] | None:
@@ -146,8 +147,8 @@ class ExactCalls:
         def finish(result: Any) -> None:
             got = self._arrays.on_host(result[0] if isinstance(result, tuple) else result)
             wanted = np.broadcast_to(right, got.shape).astype(got.dtype)
-            pairs = np.stack([_as_words(wanted), _as_words(got)], 1)
-            self.pairs.setdefault(str(call.operator), []).append(pairs)
-            self.judged.add(id(call))
+            (format, right_words), (_, words) = _as_words(wanted), _as_words(got)
+            self.judged[id(call)] = name = f"{call.operator} on its own operands"
+            self.pairs.setdefault((name, format), []).append(np.stack([right_words, words], 1))
 
         return finish
