@@ -45,11 +45,15 @@ struct ends ends_of_rational(mpq_srcptr number) {
     return rounded_outward(low, high);
 }
 
-struct ends ends_of_formula(const struct formula *formula, struct encoding operand, uint64_t code,
-                            bool rounds_down) {
-    struct formula_input input = {.rounds_down = rounds_down};
-    for (int i = 0; i < FORMULA_MOST_VARIABLES; i++)
-        input.variables[i] = real_decode(operand, code);
+struct ends ends_of_formula(const struct formula *formula, struct encoding operand, uint64_t first,
+                            uint64_t last, bool rounds_down) {
+    struct formula_input input = {.ranges = first == last ? 0 : formula_result(formula)->depends_on,
+                                  .rounds_down = rounds_down};
+    bool falls = ends_of_code(operand, first).low > ends_of_code(operand, last).low;
+    for (int i = 0; i < FORMULA_MOST_VARIABLES; i++) {
+        input.variables[i] = real_decode(operand, falls ? last : first);
+        input.highest[i] = real_decode(operand, falls ? first : last);
+    }
     struct enclosure e = {.next_bits = 0};
     int tries = 0;
     do {

@@ -15,7 +15,7 @@ bool ends_leave_doubt(struct ends ends);
 struct ends ends_of_code(struct encoding e, uint64_t bits);
 struct ends ends_of_rational(mpq_srcptr number);
 
-// What the reference says of a formula after a few tries, where every variable has the one value. The calling
-// thread must have opened Arb.
-struct ends ends_of_formula(const struct formula *formula, struct encoding e, uint64_t code,
-                            bool rounds_down);
+// What the reference says of a formula after a few tries, where each variable is any number from one code's
+// value to another's. The calling thread must have opened Arb.
+struct ends ends_of_formula(const struct formula *formula, struct encoding operand, uint64_t first,
+                            uint64_t last, bool rounds_down);

@@ -62,16 +62,37 @@ static struct formula leading_to(const struct formula *formula, uint32_t last) {
     return part;
 }
 
+static bool is_in_doubt(struct strip_ends table, uint64_t code) {
+    return ends_leave_doubt((struct ends){table.low[code], table.high[code]});
+}
+
+static void narrow_entry(struct strip_ends table, uint64_t code, struct ends found) {
+    bool open = found.low < found.high;
+    table.low[code] = open ? fmax(table.low[code], found.low) : found.low;
+    table.high[code] = open ? fmin(table.high[code], found.high) : found.high;
+}
+
+// Whether the values of a run of codes are finite, and lie between those of its first and last.
+static bool is_plain_run(struct encoding e, uint64_t first, uint64_t last) {
+    double x = ends_of_code(e, first).low, y = ends_of_code(e, last).low;
+    return e.width == MOST_TABLED_BITS && isfinite(x) && isfinite(y) && x * y > 0;
+}
+
+// Where a function has levelled off, one enclosure serves a whole run.
 static void ask_reference(const struct formula *part, bool rounds_down, struct encoding e,
                           struct strip_ends table) {
+    enum { RUN = 32 };
+    struct ends of_run = {-INFINITY, INFINITY};
     for (uint64_t code = 0; code <= all_bits(e); code++) {
-        double *low = &table.low[code], *high = &table.high[code];
-        if (!ends_leave_doubt((struct ends){*low, *high}))
-            continue;
-        struct ends found = ends_of_formula(part, e, code, rounds_down);
-        bool open = found.low < found.high;
-        *low = open ? fmax(*low, found.low) : found.low;
-        *high = open ? fmin(*high, found.high) : found.high;
+        uint64_t last = code + RUN - 1;
+        if (code % RUN == 0)
+            of_run = is_in_doubt(table, code) && is_in_doubt(table, last) && is_plain_run(e, code, last)
+                         ? ends_of_formula(part, e, code, last, rounds_down)
+                         : (struct ends){-INFINITY, INFINITY};
+        if (is_in_doubt(table, code))
+            narrow_entry(table, code,
+                         ends_leave_doubt(of_run) ? ends_of_formula(part, e, code, code, rounds_down)
+                                                  : of_run);
     }
 }
 
