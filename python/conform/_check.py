@@ -14,8 +14,6 @@ from ._result import Result
 
 
 def _caller(function: Callable[..., Any], framework: str | None, signature: Signature) -> Caller:
-    if signature.family in ("sum", "order") and any(terms.get(term) for term in ("scales", "adds", "index")):
-        raise ValueError("a Python reduction returns its result, so it takes no scales, adds or index")
     device = signature.device
     chosen = framework or framework_of(function, device != "cpu")
     if chosen not in FRAMEWORKS or (chosen == "numpy" and device != "cpu"):
@@ -85,6 +83,8 @@ def check(
     named |= {"waivers": waivers, "baseline": baseline, "against": against and "a second function"}
     options = options_line([*named.items(), *terms.items()])
     signature = _library.signature(op, format, options)
+    if signature.family in ("sum", "order") and any(terms.get(term) for term in ("scales", "adds", "index")):
+        raise ValueError("a Python reduction returns its result, so it takes no scales, adds or index")
     callers = [_caller(each, framework, signature) for each in (function, against) if each is not None]
     # Overflows and NaNs are what the function is given on purpose.
     with np.errstate(all="ignore"):

@@ -49,7 +49,7 @@ def _rows(call: Call, op: str, dims: list[int], name: str = "self", **terms: Any
 def _along_dim(op: str) -> Callable[[Call], Subject]:
     def subject(call: Call) -> Subject:
         dim = call.arguments.get("dim")
-        terms = {"correction": int(_correction(call))} if op == "var" else {}
+        terms: Subject = {"correction": int(_correction(call))} if op == "var" else {}
         return _rows(call, op, [dim] if isinstance(dim, int) else list(dim or []), **terms)
 
     return subject

@@ -87,7 +87,7 @@ ON_INTEGERS: dict[str, Answer] = {
     "clamp_min": lambda x: np.maximum(x["self"], x["min"]),
     "clamp_max": lambda x: np.minimum(x["self"], x["max"]),
     "isin": lambda x: np.isin(
-        x["elements"], x.get("test_elements", x.get("test_element")), invert=x["invert"]
+        x["elements"], x["test_elements" if "test_elements" in x else "test_element"], invert=x["invert"]
     ),
 }
 
