@@ -1,0 +1,120 @@
+// From enclosures to evidence: all of it must be the reference's, and little of it may need the reference.
+#include "checks/enclosure/choice.h"
+#include "checks/screen/isa.h"
+#include "checks/terms.h"
+#include "formats/real.h"
+#include "sweep/selftest_enclosures.h"
+#include "sweep/sources/replay.h"
+#include "tests/enclosures/functions.h"
+#include <math.h>
+
+static struct screen *screen_of(const struct check *check, const struct space *space) {
+    struct replay none = replay_of(NULL, 0);
+    struct screen *screen = enclosure_screen_open(&(struct sweep){check, &none.source, {1}, space}, 0, NULL);
+    cr_assert(screen, "%s has no screen", check->op->name);
+    return screen;
+}
+
+static void expect_agreement(struct check check, uint32_t code, uint64_t seed) {
+    g_autoptr(GError) error = NULL;
+    struct space space = check_space(&check, DEPTH_STANDARD, 0);
+    g_autoptr(Screen) screen = screen_of(&check, &space);
+    struct selftest test = {.jobs = 1, .seed = seed};
+    cr_expect(selftest_enclosed_tile(&test, screen, &check, &space, code / TILE * TILE, &error),
+              "%s, in %s, seed %ju", error ? error->message : "", check.format->name, (uintmax_t)seed);
+}
+
+// The reference is cheap for these, so they can meet every format's edges: zero, the least normal number, 1,
+// the largest number, infinity and NaN.
+Test(enclosures, agree_with_the_reference_at_the_edges_of_each_format) {
+    static const char *const results[] = {"f32", "bf16", "f16", "tf32", "e4m3", "e5m2", "e4m3fnuz", "e2m1"};
+    static const char *const names[] = {"rcp", "neg", "dec", "sqrt"};
+    for (uint64_t n = 0; n < (is_long_run() ? 3000 : 64); n++) {
+        struct check check = function_check(names[seeded_word(1, n) % 4], results[n % 8], "f32");
+        struct encoding e = check.format->encoding;
+        const float edges[] = {0,
+                               (float)real_value(real_decode(e, code_unit(e))),
+                               (float)real_value(real_decode(e, min_normal_code(e))),
+                               1,
+                               (float)real_value(real_decode(e, largest_code(e))),
+                               INFINITY,
+                               0x1p-128f,
+                               3000};
+        uint32_t code = f32_bits(edges[n / 8 % 8]) | seeded_word(2, n) << 31;
+        check.contract.round = seeded_word(3, n) % 2 ? ROUND_EVEN : seeded_word(4, n) % ROUNDING_COUNT;
+        expect_agreement(selftest_contract(&check, seeded_word(5, n)), code - seeded_word(6, n) % 2, n);
+    }
+}
+
+Test(enclosures, agree_with_the_reference_on_integers) {
+    static const char *const results[] = {"i32", "u32", "i8", "u8", "i16"};
+    static const float edges[] = {0, 0.5f, 127.5f, 255.5f, 32768, 0x1p31f, 0x1p32f, INFINITY, 0x1p22f};
+    for (uint64_t n = 0; n < (is_long_run() ? 1000 : 27); n++) {
+        struct check check = function_check("convert", results[n % 5], "f32");
+        check.contract.round = seeded_word(3, n) % ROUNDING_COUNT;
+        expect_agreement(selftest_contract(&check, seeded_word(5, n)),
+                         (f32_bits(edges[n % 9]) | seeded_word(2, n) << 31) - seeded_word(6, n) % 2, n);
+    }
+    expect_agreement(function_check("max(-127, min(127, rint(a * 16)))", "i8", "f32"), f32_bits(-7.90625f),
+                     0);
+    expect_agreement(function_check("convert", "f32", "i32"), 0x7fff0000, 0);
+}
+
+Test(enclosures, agree_with_the_reference_where_a_function_hugs_a_number) {
+    static const struct {
+        const char *name;
+        float operand;
+    } cases[] = {{"sin", 0x1p-70f}, {"exp", -0x1p-49f}, {"tanh", 30},       {"gelu", 0x1p-127f},
+                 {"exp", -0x1p50f}, {"exp", 0x1p50f},   {"hardswish", -10}, {"leaky_relu", -3}};
+    for (uint64_t n = 0; n < G_N_ELEMENTS(cases) * (is_long_run() ? 24 : 1); n++) {
+        struct check check = function_check(cases[n % 8].name, "f32", "f32");
+        check.contract.round = n < 8 ? ROUND_EVEN : seeded_word(3, n) % ROUNDING_COUNT;
+        expect_agreement(selftest_contract(&check, 1 + n / 8), f32_bits(cases[n % 8].operand), n);
+    }
+}
+
+// Results that are up to two codes from what the enclosures suggest.
+static void make_rough_results(struct encloser *encloser, void *scratch, const struct space *space,
+                               uint32_t start, uint32_t *results) {
+    static struct true_values values;
+    static struct block block;
+    for (uint32_t first = 0; first < TILE; first += BLOCK) {
+        block_fill_plain(space, start + first, &block);
+        values.uniform = false;
+        encloser->enclose(encloser, scratch, &block, true, &values);
+        spread_uniform(&values);
+        for (uint32_t i = 0; i < BLOCK; i++)
+            results[first + i] = f32_bits((float)values.ends.low[i]) + (i * 7 + first) % 5 - 2;
+    }
+}
+
+// The speed of a sweep rests on this count.
+Test(enclosures, leave_few_inexact_results_to_the_reference) {
+    static const char *const names[] = {"exp",   "log",     "tanh",        "sin",
+                                        "erf",   "gelu",    "gelu_tanh",   "silu",
+                                        "mish",  "sigmoid", "hardsigmoid", "log(1 + exp(a))",
+                                        "a / 3", "a * a"};
+    static uint32_t results[TILE];
+    struct instruction_set isa;
+    cr_assert(choose_instruction_set(&isa, NULL));
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        struct check check = function_check(names[i], "f32", "f32");
+        struct space space = check_space(&check, DEPTH_STANDARD, 0);
+        check.contract.ulp = 1;
+        g_autoptr(Screen) screen = screen_of(&check, &space);
+        struct encloser *encloser = encloser_new(&check, isa.index);
+        void *scratch = encloser->scratch_new(encloser);
+        for (uint32_t binade = (uint32_t)i % 13; binade < 512; binade += is_long_run() ? 1 : 13) {
+            uint32_t start = stretch_in_binade(binade, TILE, i);
+            struct replay replay = replay_of(results, start);
+            struct evidence evidence = {0};
+            make_rough_results(encloser, scratch, &space, start, results);
+            cr_assert(screen_judge(screen, &(struct sweep){&check, &replay.source, {1}, &space, start, TILE},
+                                   &evidence, NULL));
+            cr_expect_leq(evidence.tally.referrals, TILE / 8, "%s from 0x%08x: %ju", names[i], start,
+                          (uintmax_t)evidence.tally.referrals);
+        }
+        encloser->scratch_free(scratch);
+        encloser->free(encloser);
+    }
+}
