@@ -1,6 +1,7 @@
 // Which checks are screened by enclosures.
 #pragma once
 #include "checks/check.h"
+#include "checks/enclosure/encloser.h"
 
 bool check_is_enclosed(const struct check *check);
 

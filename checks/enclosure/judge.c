@@ -49,7 +49,8 @@ static bool classify_block(struct enclosure_judge *j) {
     return classify_batch(j);
 }
 
-static void settle_lane(struct enclosure_judge *j, uint32_t i) {
+// The verdict will stand for so many lanes.
+static void settle_lane(struct enclosure_judge *j, uint32_t i, uint32_t lanes) {
     struct batch *b = &j->batch;
     if (j->task.fault_model) {
         uint64_t index = (j->start + b->lane[i]) ^ has_trait(j, TRAIT_SWAPS_LANES);
@@ -59,7 +60,8 @@ static void settle_lane(struct enclosure_judge *j, uint32_t i) {
         return;
     }
     struct judgement found = ask_reference(j, i);
-    b->verdict[i] = found.verdict & (CAUSE_BITS | VERDICT_WITHIN);
+    b->verdict[i] = found.verdict & ~(uint32_t)VERDICT_UNDECIDED;
+    j->task.tally->undecided += found.verdict & VERDICT_UNDECIDED ? lanes : 0;
     b->error.low[i] = b->error.high[i] = rank_of_error(found.error);
     b->share.low[i] = b->share.high[i] = rank_of_error(found.bound_used);
 }
@@ -92,7 +94,7 @@ static bool classify_one_for_all(struct enclosure_judge *j) {
     if ((unsettled && !j->values.has_rival) || (b->verdict[0] && given_evidence_varies(j)))
         return false;
     if (unsettled)
-        settle_lane(j, 0);
+        settle_lane(j, 0, BLOCK);
     b->count = b->verdict[0] ? BLOCK : 0;
     if (!b->count) {
         j->last_exact = now;
@@ -129,7 +131,7 @@ static void find_verdicts(struct enclosure_judge *j) {
         return;
     for (uint32_t i = 0; i < j->batch.count; i++)
         if (j->batch.verdict[i] == VERDICT_UNSETTLED)
-            settle_lane(j, i);
+            settle_lane(j, i, 1);
 }
 
 // A conversion that the contract leaves unspecified matches every model.

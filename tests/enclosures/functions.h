@@ -9,6 +9,7 @@
 static inline struct check function_check(const char *name, const char *result, const char *operand) {
     g_autoptr(GError) error = NULL;
     const struct operation *op = operation_find(name);
+    op = op ? op : operation_find_builtin(name);
     op = op ? op : operation_from_formula(name, NULL, &error);
     cr_assert(op && arb_open(&error), "%s: %s", name, error->message);
     return (struct check){op, format_find(result), format_find(operand)};

@@ -1,4 +1,5 @@
 // The polynomials alone, with nothing to fall back on, against the reference.
+#include "checks/formula/truth.h"
 #include "checks/oracle.h"
 #include "checks/runs/encloser.h"
 #include "tests/enclosures/functions.h"
@@ -53,20 +54,27 @@ static void enclose_block_of(struct rig *r, uint32_t code) {
     spread_uniform(&r->values);
 }
 
-// The reference's value is rounded to odd in 64 bits, so it is on the true one's side of every binary64
-// number.
+// The reference's ends are rounded to odd, so they are on the true value's side of every binary64 number.
 static bool holds_truth(const struct rig *r, uint32_t code) {
     double low = r->values.ends.low[code % BLOCK], high = r->values.ends.high[code % BLOCK];
-    struct real truth = oracle_value(&r->check, operands_of(code, 0, 0));
-    if (truth.class == REAL_NAN)
-        return isnan(low) && isnan(high);
-    if (truth.class != REAL_FINITE)
-        return f64_bits(low) == f64_bits(real_value(truth)) && f64_bits(high) == f64_bits(low);
+    struct operands x = operands_of(code, 0, 0);
     MPFR_DECL_INIT(value, 64);
-    mpfr_set_uj_2exp(value, truth.significand, CLAMP(truth.exponent, -2000, 2000) - 63, MPFR_RNDN);
-    mpfr_setsign(value, value, truth.negative, MPFR_RNDN);
-    int above_low = mpfr_cmp_d(value, low), above_high = mpfr_cmp_d(value, high);
-    return low == high ? !above_low : above_low > 0 && above_high < 0;
+    mpfr_srcptr least = value, most = value;
+    struct enclosure e;
+    if (r->check.op->formula) {
+        truth_enclose_tightly(&r->check, x, &e);
+        least = e.low;
+        most = e.high;
+    } else {
+        struct real truth = oracle_value(&r->check, x);
+        truth.exponent = CLAMP(truth.exponent, -2000, 2000);
+        oracle_set(value, truth);
+    }
+    if (isnan(low) || mpfr_nan_p(least))
+        return isnan(low) && isnan(high) && mpfr_nan_p(least);
+    if (low == high)
+        return !mpfr_cmp_d(least, low) && !mpfr_cmp_d(most, high) && !mpfr_signbit(least) == !signbit(low);
+    return mpfr_cmp_d(most, low) > 0 && mpfr_cmp_d(least, high) < 0;
 }
 
 static bool is_tight(const struct rig *r, uint32_t lane) {
