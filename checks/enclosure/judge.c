@@ -1,3 +1,4 @@
+#include "checks/enclosure/judge.h"
 #include "checks/enclosure/bounds.h"
 #include "checks/enclosure/count.h"
 #include "checks/enclosure/given.h"

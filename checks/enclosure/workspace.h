@@ -1,6 +1,6 @@
 // What the parts of an enclosure judge share.
 #pragma once
-#include "checks/enclosure/judge.h"
+#include "checks/enclosure/task.h"
 
 // The earliest result of a tile with the greatest rank, if that may matter to the whole sweep.
 struct champion {

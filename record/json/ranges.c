@@ -1,7 +1,7 @@
 #include "record/json/ranges.h"
 #include "formats/real.h"
 #include "record/json/runs.h"
-#include "record/ranges.h"
+#include "record/ranges/holding.h"
 
 enum { CELLS = 2 * BINADES };
 

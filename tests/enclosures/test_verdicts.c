@@ -1,7 +1,7 @@
 // From enclosures to evidence: all of it must be the reference's, and little of it may need the reference.
 #include "checks/enclosure/choice.h"
+#include "checks/enclosure/encloser.h"
 #include "checks/screen/isa.h"
-#include "checks/terms.h"
 #include "formats/real.h"
 #include "sweep/selftest_enclosures.h"
 #include "sweep/sources/replay.h"

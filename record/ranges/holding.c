@@ -1,4 +1,4 @@
-#include "record/ranges.h"
+#include "record/ranges/holding.h"
 #include "checks/family.h"
 #include "formats/real.h"
 
