@@ -39,6 +39,18 @@ struct check selftest_contract(const struct check *check, uint64_t number) {
             {.rel_error = 3e-7, .saturate = true},
             {.ulp = 4, .unit_range = true, .must_flush_inputs = true, .must_flush_results = true},
             {.rel_error = 0x1p-8, .abs_error = 1e-30, .relu = true, .fixed_nan = true},
+            {.ulp = 3,
+             .lower_ulp = true,
+             .flush_in_bound = true,
+             .special_cases = SPECIAL_CASES_EXACT,
+             .overflow = OVERFLOW_AS_NEXT},
+            {.ulp = 1,
+             .abs_error = 0x1p-11,
+             .flush_in_bound = true,
+             .special_cases = SPECIAL_CASES_BOUNDED,
+             .overflow = OVERFLOW_EITHER},
+            {.ulp = 2, .reaches_limits = true, .overflow = OVERFLOW_PAST_LARGEST},
+            {.faithful = true},
         },
                                  integers[] = {
                                      {.ulp = 0},
@@ -49,6 +61,8 @@ struct check selftest_contract(const struct check *check, uint64_t number) {
     varied.contract = check_rounds(check) ? floats[number % G_N_ELEMENTS(floats)]
                                           : integers[number % G_N_ELEMENTS(integers)];
     varied.contract.round = check->contract.round;
+    if (!has_infinity(check->format->encoding))
+        varied.contract.overflow = OVERFLOW_USUAL;
     return varied;
 }
 

@@ -47,7 +47,7 @@ static bool find_misses(struct enclosure_rules r, const struct enclosures *truth
     }
     if (r.clamps || !r.ieee)
         for (int i = 0; i < BLOCK; i++)
-            misses[i] |= !is_left_alone(r, got[i]);
+            misses[i] |= clamp_misses(r, got[i]);
     return true;
 }
 
@@ -203,7 +203,10 @@ static void measure_plainly(struct enclosure_rules r, const double *low, const d
     }
 }
 
-// A special case, whose true result is exact and has a special operand, has no bound but the one in ulps.
+enum { BARS_OTHERS = 1, BARS_ULP = 2, HALVES_ULP = 4 };
+
+// A special case has an exact true result and a special operand. As a rule, it has no bound but the one in
+// ulps.
 static void find_allowed(struct enclosure_rules r, const double *low, const double *high,
                          struct chunk *restrict c, const struct batch *b) {
     const struct enclosures *ulp = b->bounds[BOUND_ULP], *absolute = b->bounds[BOUND_ABSOLUTE],
@@ -213,9 +216,15 @@ static void find_allowed(struct enclosure_rules r, const double *low, const doub
     for (size_t i = 0, k = c->start; i < c->count; i++, k++) {
         uint32_t got = c->got[i], g = got & ~r.sign, w = c->want[i] & ~r.sign;
         uint32_t steps = (got ^ c->want[i]) & r.sign ? g + w : g > w ? g - w : w - g;
-        uint32_t special = b->given[k] / GIVEN_SPECIAL_OPERAND & ~(c->near[i] | c->flags[i]) & 1;
+        uint32_t exact = mask_if(!((c->near[i] | c->flags[i]) & 1)), code = c->near[i] >> 1,
+                 special = exact & mask_if(b->given[k] & GIVEN_SPECIAL_OPERAND) & (r.bounds_specials - 1),
+                 power_of_two = exact & mask_if(code >> r.fraction_bits > 1) &
+                                mask_if(code >> r.fraction_bits << r.fraction_bits == code);
         c->far[i] = steps;
-        c->bound[i] = special | found_if(b->given[k] & GIVEN_NO_BOUND, 3);
+        c->bound[i] = (special & BARS_OTHERS) |
+                      ((special | (exact & mask_if(!code))) & r.exact_specials * BARS_ULP) |
+                      (power_of_two & r.lower_ulp * HALVES_ULP) |
+                      found_if(b->given[k] & GIVEN_NO_BOUND, BARS_OTHERS | BARS_ULP);
     }
     for (size_t i = 0, k = c->start; i < c->count; i++, k++) {
         double near = lesser(__builtin_fabs(low[i]), __builtin_fabs(high[i])),
@@ -228,9 +237,10 @@ static void find_allowed(struct enclosure_rules r, const double *low, const doub
         double least_ulps = ulp->low[k], most_ulps = ulp->high[k],
                share =
                    steps <= r.steps ? lesser(steps * per_step, 1) : greater(steps * per_step, 1 + 0x1p-52);
-        uint64_t barred = c->bound[i];
-        c->allowed_low[i] = barred & 2 ? 0 : greater(least_ulps, barred ? 0 : least);
-        c->allowed_high[i] = barred & 2 ? 0 : greater(most_ulps, barred ? 0 : most);
+        uint64_t limits = c->bound[i], barred = limits & BARS_OTHERS;
+        double unit = limits & HALVES_ULP ? 0.5 : 1;
+        c->allowed_low[i] = greater(limits & BARS_ULP ? 0 : least_ulps * unit, barred ? 0 : least);
+        c->allowed_high[i] = greater(limits & BARS_ULP ? 0 : most_ulps * unit, barred ? 0 : most);
         c->steps_share[i] = (barred | (uint64_t) !(r.steps > 0)) ? __builtin_inf() : share;
     }
 }

@@ -1,4 +1,5 @@
-// Encloses the values of a contract's bounds for each result of a batch.
+// Encloses the values of a contract's bounds for each result of a batch, and applies the rules for their
+// edges. checks/accuracy/bounds.c defines both.
 #pragma once
 #include "checks/check.h"
 #include "checks/enclosure/batch.h"
@@ -7,7 +8,6 @@
 struct bound_enclosures *bound_enclosures_new(const struct check *check);
 void bound_enclosures_free(struct bound_enclosures *bounds);
 
-// Whether they depend on the operands.
-bool bound_enclosures_vary(const struct bound_enclosures *bounds);
-
-void enclose_bounds(struct bound_enclosures *bounds, const struct block *operands, struct batch *batch);
+// Sets the batch's bounds, and adds to its given evidence.
+void enclose_bounds(struct bound_enclosures *bounds, const struct enclosure_rules *rules,
+                    const struct block *operands, struct batch *batch);

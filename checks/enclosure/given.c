@@ -110,7 +110,7 @@ static void add_reversed_zeros(struct enclosure_judge *j) {
 
 bool given_evidence_varies(const struct enclosure_judge *j) {
     return kinds_of_operands(j) || (may_reverse_zeros(j) && is_the_other_zero(j, 0)) ||
-           (j->bounds && bound_enclosures_vary(j->bounds));
+           contract_has_formulas(&j->check.contract) || (j->check.contract.reaches_limits && arity_of(j) > 1);
 }
 
 static uint32_t mark_operands(struct enclosure_judge *j) {
@@ -172,6 +172,39 @@ static void add_route(struct enclosure_judge *j) {
                            : 0;
 }
 
+// The limits with one operand replaced by an infinity of one sign.
+static void add_limits_along(struct enclosure_judge *j, const uint32_t *want, uint32_t operand,
+                             bool negative) {
+    struct batch *b = &j->batch;
+    struct encoding e = operand_encoding(&j->check, operand);
+    bool reachable = e.kind == KIND_FLOAT && has_infinity(e) && has_sign_bit(e);
+    if (reachable) {
+        j->other_operands = *j->operands;
+        for (uint32_t i = 0; i < BLOCK; i++)
+            store_bits(operand_lanes(&j->other_operands, operand), storage_bytes(e), i,
+                       code_for_infinity(e) | (negative ? sign_bit(e) : 0));
+        answer_other_operands(j, j->operands_counted && operand + 1 < arity_of(j));
+    }
+    // Where the result's format has no infinity, the reference tells an infinite limit from a finite one.
+    for (uint32_t i = 0; i < b->count; i++)
+        if (!reachable || j->answers.unsure[b->lane[i]])
+            b->given[i] |= GIVEN_UNSURE;
+        else if (j->answers.want[b->lane[i]] == want[i])
+            b->given[i] |= j->rules.ieee ? GIVEN_NO_BOUND : GIVEN_UNSURE;
+}
+
+static void add_limits(struct enclosure_judge *j) {
+    struct batch *b = &j->batch;
+    uint32_t want[BLOCK];
+    j->task.steps->answer(&j->rules, b->truth, b->count, &j->answers);
+    memcpy(want, j->answers.want, b->count * sizeof *want);
+    for (uint32_t k = 0; k < j->limit_count; k++)
+        for (uint32_t i = 0, limit = (uint32_t)(j->limits[k] >> j->rules.padding); i < b->count; i++)
+            b->given[i] |= want[i] == limit ? GIVEN_NO_BOUND : 0;
+    for (uint32_t k = 0; arity_of(j) > 1 && k < 2 * arity_of(j); k++)
+        add_limits_along(j, want, k / 2, k % 2);
+}
+
 // C lets a signalling NaN give NaN.
 static void refer_signals(struct enclosure_judge *j) {
     struct batch *b = &j->batch;
@@ -198,6 +231,8 @@ void gather_given_evidence(struct enclosure_judge *j) {
         refer_signals(j);
     if (j->check.contract.via_f32 && !j->check.op->sign_only)
         add_route(j);
+    if (j->check.contract.reaches_limits)
+        add_limits(j);
     if (j->bounds)
-        enclose_bounds(j->bounds, j->operands, b);
+        enclose_bounds(j->bounds, &j->rules, j->operands, b);
 }

@@ -1,4 +1,5 @@
 #include "checks/enclosure/judge.h"
+#include "checks/accuracy/bounds.h"
 #include "checks/enclosure/bounds.h"
 #include "checks/enclosure/count.h"
 #include "checks/enclosure/given.h"
@@ -14,6 +15,8 @@ struct enclosure_judge *enclosure_judge_new(struct enclosure_task task) {
     j->rules = enclosure_rules_of(&j->check);
     j->scratch = task.encloser->scratch_new(task.encloser);
     j->bounds = task.fault_model ? NULL : bound_enclosures_new(&j->check);
+    if (j->check.contract.reaches_limits && operation_arity(j->check.op) == 1)
+        j->limit_count = bounds_limits(&j->check, operands_of(0, 0, 0), j->limits);
     return j;
 }
 

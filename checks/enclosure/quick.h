@@ -39,9 +39,9 @@ PORTABLE double integer_value(struct enclosure_rules r, uint32_t code) {
     return (double)(int32_t)((code ^ r.sign) ^ 0x80000000) + (0x1p31 - r.sign);
 }
 
-// Whether a code is one that no clamp would change, and no overflow would give in place of another.
-PORTABLE uint32_t is_left_alone(struct enclosure_rules r, uint32_t got) {
+// A miss, for a code that a clamp would change, or that an overflow would give in place of another.
+PORTABLE uint32_t clamp_misses(struct enclosure_rules r, uint32_t got) {
     uint32_t size = got & ~r.sign;
-    return ((size == 0) | (size >= r.least_kept)) & (size <= r.greatest) &
-           !((got != size) & (r.zeroes_negatives | (r.one_zero & (size == 0))));
+    return (size < r.least_kept ? size : 0) | (size > r.greatest ? size : 0) |
+           ((got ^ size) & (-r.zeroes_negatives | (size < r.one_zero ? r.sign : 0)));
 }

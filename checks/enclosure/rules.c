@@ -45,6 +45,9 @@ static void add_float_rules(struct enclosure_rules *r, const struct check *check
     r->keeps_nan_bits = check_keeps_nan_bits(check);
     r->ulp = c.ulp;
     r->steps = c.steps;
+    r->lower_ulp = c.lower_ulp;
+    r->exact_specials = c.special_cases == SPECIAL_CASES_EXACT;
+    r->bounds_specials = c.special_cases == SPECIAL_CASES_BOUNDED;
 }
 
 struct enclosure_rules enclosure_rules_of(const struct check *check) {
@@ -66,7 +69,7 @@ struct enclosure_rules enclosure_rules_of(const struct check *check) {
     }
     r.largest = r.all_bits - r.sign;
     r.want_nan = c.nan_to_top_bit ? (uint32_t)sign_bit(e) : 0;
-    r.frees_overflow = c.any_out_of_range && check->op->kind == OPERATION_CONVERT;
+    r.frees_overflow = c.any_out_of_range && (check->op->kind == OPERATION_CONVERT || check->op->formula);
     r.frees_nan = r.frees_overflow && !c.nan_to_top_bit;
     return r;
 }

@@ -27,7 +27,9 @@ struct enclosure_judge {
     struct check check; // the fault model's, if there is one
     struct enclosure_rules rules;
     void *scratch;
-    struct bound_enclosures *bounds; // NULL where a constant ulp is the only bound
+    struct bound_enclosures *bounds;  // NULL where a constant ulp is the only bound
+    uint64_t limits[2 * MOST_VALUES]; // of a function of one operand, under reaches_limits
+    uint32_t limit_count;
     struct contest worst_error, worst_share;
     struct lone_result last_exact;
 

@@ -16,16 +16,16 @@ enum attempt { FITTED, NEEDS_BITS, NEEDS_TERMS, NEEDS_SPLITTING };
 
 static bool fit_constant(model_ref m, struct run_fit *fit) {
     struct span_of_values s = model_span(m);
-    double value = 0;
+    // A little below the least size, since an enclosure's end is open.
+    double value = 0, least = fmin(fmax(s.low, -s.high), 0x1p500) * (1 - 0x1p-52);
     int sign = model_sign(m);
     if (model_is_double(m, &value) &&
         (!sign || isinf(value) || (fabs(value) >= TINY && fabs(value) <= HUGE_SIZE)))
         *fit = (struct run_fit){FIT_CONSTANT, value, value};
     else if (sign && fmax(-s.low, s.high) < TINY)
         *fit = (struct run_fit){FIT_CONSTANT, sign > 0 ? 0 : -TINY, sign > 0 ? TINY : -0.0};
-    else if (fmax(s.low, -s.high) > HUGE_SIZE)
-        *fit = (struct run_fit){FIT_CONSTANT, sign > 0 ? HUGE_SIZE : -INFINITY,
-                                sign > 0 ? INFINITY : -HUGE_SIZE};
+    else if (least > HUGE_SIZE)
+        *fit = (struct run_fit){FIT_CONSTANT, sign > 0 ? least : -INFINITY, sign > 0 ? INFINITY : -least};
     return fit->kind == FIT_CONSTANT;
 }
 

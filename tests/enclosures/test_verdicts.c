@@ -2,6 +2,7 @@
 #include "checks/enclosure/choice.h"
 #include "checks/enclosure/encloser.h"
 #include "checks/screen/isa.h"
+#include "checks/terms.h"
 #include "formats/real.h"
 #include "sweep/selftest_enclosures.h"
 #include "sweep/sources/replay.h"
@@ -70,6 +71,28 @@ Test(enclosures, agree_with_the_reference_where_a_function_hugs_a_number) {
         struct check check = function_check(cases[n % 8].name, "f32", "f32");
         check.contract.round = n < 8 ? ROUND_EVEN : seeded_word(3, n) % ROUNDING_COUNT;
         expect_agreement(selftest_contract(&check, 1 + n / 8), f32_bits(cases[n % 8].operand), n);
+    }
+}
+
+Test(enclosures, agree_with_the_reference_under_bounds_that_are_formulas) {
+    static const struct {
+        const char *name, *terms;
+        float operand;
+    } cases[] = {
+        {"exp", "ulp 3 + 2 * abs(a); lower_ulp; overflow either; flush_in_bound", 88.7228f},
+        {"exp", "ulp 1 + 2 * abs(a); overflow as_next", 0x1p-60f},
+        {"exp", "ulp 3 + 2 * abs(a); overflow past_largest", 0x1p60f},
+        {"exp", "rel_error 2^-23 * (1 + abs(a) / 64); flush_in_bound", -87.3365f},
+        {"log", "ulp a >= 0.5 && a <= 2 ? 0 : 3; abs_error a >= 0.5 && a <= 2 ? 2^-21 : 0", 2},
+        {"rcp", "abs_error 2^-22 * max(abs(result), 2^-126)", 0x1p126f},
+        {"rcp", "ulp 1 / (a - 3)", 3},
+        {"tanh", "ulp 3; reaches_limits", 9.0109f},
+    };
+    for (uint64_t n = 0; n < G_N_ELEMENTS(cases) * (is_long_run() ? 8 : 1); n++) {
+        g_autoptr(GError) error = NULL;
+        struct check check = function_check(cases[n % 8].name, "f32", "f32");
+        cr_assert(check_set_terms(&check, cases[n % 8].terms, &error), "%s", error->message);
+        expect_agreement(check, f32_bits(cases[n % 8].operand), n);
     }
 }
 
