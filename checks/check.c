@@ -1,5 +1,4 @@
 #include "checks/check.h"
-#include "checks/enclosure/choice.h"
 #include "checks/screen/choice.h"
 #include "checks/screen/table_class.h"
 #include "enumerators/intervals.h"
@@ -86,15 +85,6 @@ struct domain call_domain(const struct check *check, uint64_t seed) {
         domain.codes[domain.arity++] = (struct codes){.clear.count = UINT64_C(1) << bits};
     }
     return domain;
-}
-
-struct space usual_space(const struct check *check, enum depth depth, uint64_t seed) {
-    struct domain domain = check_domain(check, seed);
-    if (check_is_enclosed(check))
-        return space_plan_enclosed(domain, depth);
-    return (check_screen(check) == SCREEN_NONE && !check_is_tabled(check) && !check->op->unstated
-                ? space_plan_unscreened
-                : space_plan)(domain, depth);
 }
 
 // Vendors do not say whether a result is tiny before or after rounding, so one that must be flushed may be

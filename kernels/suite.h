@@ -17,7 +17,8 @@ struct subject {
     const char *file;          // where the code is written, for compilers' messages
     int line;
     bool slow, offline;
-    bool optional; // skipped, and no error, where the headers lack what the code names
+    bool on_request; // left out unless it is chosen by format or by name
+    bool optional;   // skipped, and no error, where the headers lack what the code names
 };
 
 static inline bool share_unit(const struct subject *a, const struct subject *b) {

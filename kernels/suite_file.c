@@ -113,7 +113,7 @@ static bool take_call(struct keys keys, struct subject *s) {
     bool taken = keys_text(keys, "code", &s->code) && keys_text(keys, "name", &s->name) &&
                  keys_text(keys, "needs", &s->needs) && keys_text(keys, "lacks", &s->lacks) &&
                  keys_flag(keys, "slow", &s->slow) && keys_flag(keys, "offline", &s->offline) &&
-                 keys_flag(keys, "optional", &s->optional) &&
+                 keys_flag(keys, "optional", &s->optional) && keys_flag(keys, "on_request", &s->on_request) &&
                  keys_choice(keys, "lanes", (const char *const[]){"1", "2", NULL}, &packed) &&
                  keys_choice(keys, "answer", answer_names, &s->check.answer) &&
                  take_convention(keys, &s->convention);

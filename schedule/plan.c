@@ -52,6 +52,15 @@ static bool check_pattern(const struct suite *suite, struct filters filters, enu
                 nearest_choice(pattern, (const char *const *)choices->pdata));
 }
 
+// They stay if there is nothing else to run.
+static void drop_unrequested(GPtrArray *selected) {
+    guint kept = 0;
+    for (guint i = 0; i < selected->len; i++)
+        if (!((const struct subject *)selected->pdata[i])->on_request)
+            selected->pdata[kept++] = selected->pdata[i];
+    g_ptr_array_set_size(selected, (gint)(kept ? kept : selected->len));
+}
+
 GPtrArray *select_subjects(const struct suite *suite, struct filters filters, GError **error) {
     if (!suite->subjects->len) {
         fail(error, FAULT_INPUT, "suite %s has formats and no subjects; add 'subjects:', or give --expr",
@@ -67,6 +76,8 @@ GPtrArray *select_subjects(const struct suite *suite, struct filters filters, GE
     for (guint i = 0; i < suite->subjects->len; i++)
         if (passes(filters, &g_array_index(suite->subjects, struct subject, i)))
             g_ptr_array_add(selected, &g_array_index(suite->subjects, struct subject, i));
+    if (!filters.formats && !filters.subjects)
+        drop_unrequested(selected);
     if (filters.only && filters.only <= selected->len) {
         selected->pdata[0] = selected->pdata[filters.only - 1];
         g_ptr_array_set_size(selected, 1);

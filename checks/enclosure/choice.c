@@ -33,10 +33,7 @@ static bool has_many_inputs(const struct check *check) {
 }
 
 bool check_is_enclosed(const struct check *check) {
-    const struct contract *c = &check->contract;
-    if (contract_has_formulas(c) || c->reaches_limits || c->lower_ulp || c->flush_in_bound ||
-        c->special_cases || c->overflow)
-        return false;
+
     return gives_a_real_value(check) && !check->op->unstated && check_screen(check) == SCREEN_NONE &&
            can_hold_results(check->format->encoding) && check->contract.round < ROUNDING_COUNT &&
            has_many_inputs(check);

@@ -89,7 +89,7 @@ subjects:
               - {op: fmod, slow: true, code: "narrow_$format(fmodf(widen_$format(a), widen_$format(b)))"}
           - {format: bf16, slow: true, ulp: 0.500245, import: shared/libm}
           - {format: f16, slow: true, ulp: 0.501954, import: shared/libm}
-      - import: [shared/cpu_small, shared/cpu_stochastic, shared/cpu_arrays, shared/cpu_rows, shared/cpu_matrices]
+      - import: [shared/cpu_small, shared/cpu_stochastic, shared/cpu_arrays, shared/cpu_rows, shared/cpu_matrices, shared/libm_f32]
 
   - import: shared/blocks
 
