@@ -87,31 +87,40 @@ static void fill_drawn(const struct domain *d, enum input_kind kind, uint64_t fi
 }
 
 // Every `stride`-th element from `at` gets a value that grows by `step`.
-PORTABLE void count_into(union lanes *restrict lanes, uint32_t bytes, size_t at, size_t stride, size_t count,
+PORTABLE void count_into(union lanes *restrict lanes, uint32_t bytes, int at, int stride, int count,
                          uint64_t value, uint64_t step) {
-    uint16_t narrow = (uint16_t)value;
-    uint32_t middle = (uint32_t)value;
+    uint16_t *narrow = lanes->u16 + at;
+    uint32_t *middle = lanes->u32 + at;
+    uint64_t *wide = lanes->u64 + at;
     if (bytes == 2)
-        for (size_t i = 0; i < count; i++, narrow += (uint16_t)step)
-            lanes->u16[at + i * stride] = narrow;
+        for (int i = 0; i < count; i++, narrow += stride)
+            *narrow = (uint16_t)((uint32_t)value + (uint32_t)i * (uint32_t)step);
     else if (bytes == 4)
-        for (size_t i = 0; i < count; i++, middle += (uint32_t)step)
-            lanes->u32[at + i * stride] = middle;
+        for (int i = 0; i < count; i++, middle += stride)
+            *middle = (uint32_t)value + (uint32_t)i * (uint32_t)step;
     else
-        for (size_t i = 0; i < count; i++, value += step)
-            lanes->u64[at + i * stride] = value;
+        for (int i = 0; i < count; i++, wide += stride)
+            *wide = value + (uint64_t)i * step;
 }
 
-PORTABLE void fill_lane_within(const struct domain *d, uint64_t first, size_t lane, size_t lanes,
+PORTABLE void fill_lane_within(const struct domain *d, uint64_t first, int lane, int lanes,
                                struct block *restrict block) {
     union lanes *const operands[] = {&block->a, &block->b, &block->c};
-    for (size_t done = 0, count = 0; done < BLOCK / lanes; done += count) {
-        struct input_run run = run_within(*d, first + done);
+    for (int done = 0, count = 0; done < BLOCK / lanes; done += count) {
+        struct input_run run = run_within(*d, first + (uint64_t)done);
         const uint64_t values[] = {run.first.a, run.first.b, run.first.c};
-        count = run.count < BLOCK / lanes - done ? run.count : BLOCK / lanes - done;
-        for (uint32_t k = 0; k < 3 && k < d->arity; k++)
-            count_into(operands[k], storage_bytes(d->operands[k]), lane + done * lanes, lanes, count,
-                       values[k], (uint64_t)(k + 1 == d->arity) << d->operands[k].padding);
+        count = smaller((int32_t)(run.count < BLOCK ? run.count : BLOCK), BLOCK / lanes - done);
+        for (uint32_t k = 0; k < 3 && k < d->arity; k++) {
+            struct encoding e = d->operands[k];
+            // A constant step lets the compiler use vectors.
+            if (k + 1 < d->arity)
+                count_into(operands[k], storage_bytes(e), lane + done * lanes, lanes, count, values[k], 0);
+            else if (!e.padding)
+                count_into(operands[k], storage_bytes(e), lane + done * lanes, lanes, count, values[k], 1);
+            else
+                count_into(operands[k], storage_bytes(e), lane + done * lanes, lanes, count, values[k],
+                           (uint64_t)1 << e.padding);
+        }
     }
 }
 
