@@ -76,6 +76,13 @@ static bool mistake_applies(const struct check *check, uint32_t model, enum trai
            operation_mistaken(check->op, check->format, mistake_of(check, all)) && arb_open(NULL);
 }
 
+static bool has_float_operand(const struct check *check) {
+    for (uint32_t i = 0; i < operation_arity(check->op); i++)
+        if (operand_encoding(check, i).kind == KIND_FLOAT)
+            return true;
+    return false;
+}
+
 bool trait_applies(const struct check *check, uint32_t model, enum trait trait) {
     struct contract c = check->contract;
     struct encoding operand = operand_encoding(check, 0);
@@ -92,7 +99,7 @@ bool trait_applies(const struct check *check, uint32_t model, enum trait trait) 
         return mistake_applies(check, model, trait);
     switch (trait) {
     case TRAIT_FLUSHES_INPUTS:
-        return operand.kind == KIND_FLOAT && !c.must_flush_inputs && check->op->kind != OPERATION_BITCAST;
+        return has_float_operand(check) && !c.must_flush_inputs && check->op->kind != OPERATION_BITCAST;
     case TRAIT_FLUSHES_RESULTS: return check_rounds(check) && !c.must_flush_results;
     case TRAIT_SATURATES: return rounds && !c.saturate && check->format->encoding.specials != SPECIALS_NONE;
     case TRAIT_THROUGH_F32: return rounds && !fits_f32 && !(model & ROUTES);

@@ -54,7 +54,11 @@ static bool read_batch(struct text_walk *w, GError **error) {
     given_settle(w->stream.given);
     w->walk.open_ended = false;
     w->walk.steps = w->batches;
-    w->walk.exhaustive = w->in_order && w->lines >= domain_size(&d);
+    // A file of all inputs has those of a domain in another order than gen gives them.
+    const GArray *distinct = w->stream.given->inputs;
+    w->walk.exhaustive = (w->in_order             ? w->lines
+                          : d.limited && distinct ? distinct->len
+                                                  : 0) >= domain_size(&d);
     return true;
 }
 
