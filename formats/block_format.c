@@ -47,12 +47,12 @@ const struct format *block_format_find(const char *name) {
 }
 
 double block_element_value(const struct block_format *block, uint32_t code) {
-    double value = real_value(real_decode(block->element, code));
+    double value = narrow_value(block->element, code);
     return block->element.kind == KIND_FLOAT ? value : (value - block->zero_code) * block->step;
 }
 
 double block_scale_value(const struct block_format *block, uint32_t code) {
-    return real_value(real_decode(block->scale, code));
+    return narrow_value(block->scale, code);
 }
 
 struct code_place code_place_of(const struct block_format *block, enum packing packing, uint32_t i) {
@@ -78,15 +78,24 @@ void block_pack(const struct block_format *block, enum packing packing, const ui
         bytes[j] = (uint8_t)(codes[j] | codes[half + j] << 4);
 }
 
-void block_unpack(const struct block_format *block, enum packing packing, const uint8_t *restrict bytes,
-                  uint8_t *restrict codes) {
+void blocks_unpack(const struct block_format *block, enum packing packing, const uint8_t *restrict bytes,
+                   size_t count, uint8_t *restrict codes) {
     size_t half = block->length / 2;
     if (!packing)
-        memcpy(codes, bytes, block->length);
-    for (size_t j = 0; j < half && packing == PACKING_LOW_FIRST; j++)
+        memcpy(codes, bytes, count);
+    for (size_t j = 0; j < count / 2 && packing == PACKING_LOW_FIRST; j++)
         codes[2 * j] = bytes[j] & 15, codes[2 * j + 1] = bytes[j] >> 4;
-    for (size_t j = 0; j < half && packing == PACKING_HIGH_FIRST; j++)
+    for (size_t j = 0; j < count / 2 && packing == PACKING_HIGH_FIRST; j++)
         codes[2 * j] = bytes[j] >> 4, codes[2 * j + 1] = bytes[j] & 15;
-    for (size_t j = 0; j < half && packing == PACKING_HALVES; j++)
-        codes[j] = bytes[j] & 15, codes[half + j] = bytes[j] >> 4;
+    for (size_t start = 0; start < count && packing == PACKING_HALVES; start += 2 * half)
+        for (size_t j = 0; j < half; j++)
+            codes[start + j] = bytes[start / 2 + j] & 15, codes[start + half + j] = bytes[start / 2 + j] >> 4;
+}
+
+// Every call of a subject asks, so this spares format_find's search through aliases and letter case.
+const struct format *block_scale_format(const struct block_format *block) {
+    const struct format *format = formats;
+    while (strcmp(format->name, block->scale_name) != 0)
+        format++;
+    return format;
 }

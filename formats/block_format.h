@@ -1,6 +1,7 @@
 // Block formats as data: a run of small elements that share one scale.
 #pragma once
 #include "formats/format.h"
+#include "formats/real.h"
 
 enum { LONGEST_BLOCK = 128, MOST_CODES = 256 };
 
@@ -47,6 +48,22 @@ extern const struct format block_formats[]; // ends with a null name; each has i
 // In any letter case; NULL when there is none.
 const struct format *block_format_find(const char *name);
 
+const struct format *block_scale_format(const struct block_format *block);
+
+// 2^power, for a normal binary64 number.
+static inline double two_to(int32_t power) {
+    return f64_of((uint64_t)(1023 + power) << 52);
+}
+
+// The same as real_value of real_decode, for up to 32 bits, without a call of the C library.
+static inline double narrow_value(struct encoding e, uint64_t bits) {
+    struct real x = real_decode(e, bits);
+    if (x.class > REAL_FINITE)
+        return real_value(x);
+    double size = (double)(int64_t)(x.significand >> 32) * two_to(x.exponent - 31);
+    return x.negative ? -size : size;
+}
+
 // Exact, as is the product of an element, a scale and a binary32 tensor scale.
 double block_element_value(const struct block_format *block, uint32_t code);
 double block_scale_value(const struct block_format *block, uint32_t code);
@@ -61,8 +78,15 @@ struct code_place {
 };
 struct code_place code_place_of(const struct block_format *block, enum packing packing, uint32_t i);
 
-// Between one block's bytes and a byte for each of its codes.
+// From a byte for each of a block's codes to its bytes.
 void block_pack(const struct block_format *block, enum packing packing, const uint8_t *restrict codes,
                 uint8_t *restrict bytes);
-void block_unpack(const struct block_format *block, enum packing packing, const uint8_t *restrict bytes,
-                  uint8_t *restrict codes);
+
+// The same the other way, for `count` codes that are whole blocks.
+void blocks_unpack(const struct block_format *block, enum packing packing, const uint8_t *restrict bytes,
+                   size_t count, uint8_t *restrict codes);
+
+static inline void block_unpack(const struct block_format *block, enum packing packing,
+                                const uint8_t *restrict bytes, uint8_t *restrict codes) {
+    blocks_unpack(block, packing, bytes, block->length, codes);
+}

@@ -3,35 +3,34 @@
 
 enum { WIDEST_POWER = 127 };
 
+static int32_t binade_of_double(double size) {
+    return (int32_t)(f64_bits(size) >> 52) - 1023;
+}
+
 // The largest element is `target`, and the one that would follow it is so much more.
 static double last_step(const struct block_format *b) {
-    return b->element.kind == KIND_FLOAT ? ldexp(1, ilogb(b->target) - (int)b->element.fraction_bits)
-                                         : b->step;
+    return b->element.kind == KIND_FLOAT
+               ? two_to(binade_of_double(b->target) - (int32_t)b->element.fraction_bits)
+               : b->step;
 }
 
-// With the maximum brought into the binade of the largest element, each rule either keeps that power of two
+// The maximum is brought into the binade of the largest element, and each rule either keeps that power of two
 // or takes the next. TOSA differs from `even` only where NaN has taken the last code of that binade.
-static bool takes_next_power(const struct block_format *b, enum scale_rule rule, double size, double binade) {
-    if (rule == SCALE_TOSA && b->element.specials == SPECIALS_TOP_NAN)
-        return size > b->target + last_step(b) / 2;
-    switch (rule) {
-    case SCALE_CEIL: return size > binade;
-    case SCALE_EVEN:
-    case SCALE_TOSA: return size >= 2 * binade - last_step(b) / 2;
-    case SCALE_RCEIL:
-    case SCALE_CLAMPED_RCEIL: return size > b->target;
-    default: return false;
+static void power_scales(const struct block_format *b, double size, uint32_t codes[SCALE_RULES]) {
+    int32_t top = binade_of_double(b->target), power = binade_of_double(size) - top;
+    double moved = size > 0 ? size * two_to(-power) : 0, half_step = last_step(b) / 2;
+    uint32_t both[2];
+    for (int32_t next = 0; next < 2; next++) {
+        int32_t clamped = smaller(larger(power + next, -WIDEST_POWER), WIDEST_POWER);
+        both[next] =
+            b->scale.width == 32 ? f32_bits((float)two_to(clamped)) : (uint32_t)(clamped + WIDEST_POWER);
     }
-}
-
-static uint32_t power_scale(const struct block_format *b, enum scale_rule rule, double size) {
-    int power = -WIDEST_POWER;
-    if (size > 0) {
-        power = ilogb(size) - ilogb(b->target);
-        power += takes_next_power(b, rule, ldexp(size, -power), ldexp(1, ilogb(b->target)));
-    }
-    struct real scale = {HALF_ULP, smaller(larger(power, -WIDEST_POWER), WIDEST_POWER), REAL_FINITE};
-    return (uint32_t)real_round(b->scale, scale, ROUND_EVEN);
+    codes[SCALE_FLOOR] = both[0];
+    codes[SCALE_CEIL] = both[moved > two_to(top)];
+    codes[SCALE_EVEN] = both[moved >= two_to(top + 1) - half_step];
+    codes[SCALE_RCEIL] = codes[SCALE_CLAMPED_RCEIL] = both[moved > b->target];
+    codes[SCALE_TOSA] =
+        b->element.specials == SPECIALS_TOP_NAN ? both[moved > b->target + half_step] : codes[SCALE_EVEN];
 }
 
 static uint32_t narrowed(struct encoding e, double quotient) {
@@ -42,20 +41,42 @@ static uint32_t narrowed(struct encoding e, double quotient) {
 // A scale that overflows to infinity may stop at the largest number instead, since neither is of any use.
 static struct scale_range nearest_scale(struct encoding e, double largest, double divisor) {
     double slack = is_power_of_two(divisor) ? 0 : QUOTIENT_SLACK;
-    uint32_t low = narrowed(e, fabs(largest * (1 - slack) / divisor));
-    return (struct scale_range){narrowed(e, largest / divisor), low - (low > largest_code(e)),
-                                narrowed(e, fabs(largest * (1 + slack) / divisor))};
+    uint32_t low = narrowed(e, fabs(largest * (1 - slack) / divisor)),
+             high = narrowed(e, fabs(largest * (1 + slack) / divisor));
+    uint32_t want = low == high && divisor > 0 ? low : narrowed(e, largest / divisor);
+    return (struct scale_range){want, low - (low > largest_code(e)), high};
+}
+
+static void apply_rules(struct scaling s, uint32_t rules, double largest,
+                        struct scale_range ranges[SCALE_RULES]) {
+    const uint32_t nearest = 1u << SCALE_NEAREST | 1u << SCALE_CLAMPED;
+    uint32_t codes[SCALE_RULES];
+    if (rules & ~nearest)
+        power_scales(s.block, largest, codes);
+    for (; rules; rules &= rules - 1) {
+        int rule = __builtin_ctz(rules);
+        ranges[rule] = nearest >> rule & 1
+                           ? nearest_scale(s.block->scale, largest, s.block->target * s.tensor_scale)
+                           : (struct scale_range){codes[rule], codes[rule], codes[rule]};
+    }
+}
+
+void scales_by_rules(struct scaling s, uint32_t rules, double largest,
+                     struct scale_range ranges[SCALE_RULES]) {
+    const uint32_t clamping = 1u << SCALE_CLAMPED | 1u << SCALE_CLAMPED_RCEIL;
+    largest = s.block->target < 0 ? largest : fabs(largest);
+    apply_rules(s, rules & ~clamping, largest, ranges);
+    if (rules & clamping)
+        apply_rules(
+            s, rules & clamping,
+            fmax(largest, s.least_amax > 0 ? (float)s.least_amax : s.block->least_amax * s.tensor_scale),
+            ranges);
 }
 
 struct scale_range scale_by_rule(struct scaling s, enum scale_rule rule, double largest) {
-    const struct block_format *b = s.block;
-    largest = b->target < 0 ? largest : fabs(largest);
-    if (rule == SCALE_CLAMPED || rule == SCALE_CLAMPED_RCEIL)
-        largest = fmax(largest, s.least_amax > 0 ? (float)s.least_amax : b->least_amax * s.tensor_scale);
-    if (rule == SCALE_NEAREST || rule == SCALE_CLAMPED)
-        return nearest_scale(b->scale, largest, b->target * s.tensor_scale);
-    uint32_t code = power_scale(b, rule, largest);
-    return (struct scale_range){code, code, code};
+    struct scale_range ranges[SCALE_RULES] = {0};
+    scales_by_rules(s, 1u << rule, largest, ranges);
+    return ranges[rule];
 }
 
 double divisor_of(struct scaling s, uint32_t scale, double largest) {

@@ -26,6 +26,10 @@ struct scale_range {
 // `largest` is the block's first element of the largest magnitude, which is finite.
 struct scale_range scale_by_rule(struct scaling scaling, enum scale_rule rule, double largest);
 
+// The same for each rule that has a bit.
+void scales_by_rules(struct scaling scaling, uint32_t rules, double largest,
+                     struct scale_range ranges[SCALE_RULES]);
+
 // What a block's elements are divided by, given its scale's code.
 double divisor_of(struct scaling scaling, uint32_t scale, double largest);
 

@@ -98,7 +98,7 @@ void block_sign(const struct check *check, struct signature *s) {
     if (!b)
         return;
     coded[0].encoding = (struct encoding){KIND_UNSIGNED, 8};
-    coded[1].format = format_find(b->scale_name);
+    coded[1].format = block_scale_format(b);
     coded[1].encoding = b->scale;
     if (!b->has_tensor_scale)
         signature_drop_scalar(s, "tensor_scale");

@@ -37,8 +37,7 @@ static struct ruling judge_number(const struct check *check, struct coded_elemen
     struct encoding e = check->format->encoding;
     struct contract c = check->contract;
     const struct block_format *b = check_block(check);
-    double value = coded_value(b, x), got = real_value(real_decode(e, bits)),
-           right = real_value(real_decode(e, want));
+    double value = coded_value(b, x), got = narrow_value(e, bits), right = narrow_value(e, want);
     bool sign_fits = c.any_zero || !signbit(got) == !signbit(value),
          is_route = is_product_in_f32(check, x, bits);
     if (got == right)
@@ -50,11 +49,10 @@ static struct ruling judge_number(const struct check *check, struct coded_elemen
                                             fabs(value) >= 0x1p128 &&
                                             bits == ((want & sign_bit(e)) | largest_code(e))),
                                want};
-    double ulp = ldexp(1, ilogb(fmax(fabs(value), ldexp(1, least_exponent(e)))) - (int)e.fraction_bits);
+    double ulp = two_to(ilogb(fmax(fabs(value), two_to(least_exponent(e)))) - (int)e.fraction_bits);
     double error = isfinite(value) ? fabs(got - value) / ulp : 0;
     bool within = is_route || (error > 0 && error <= c.ulp && (got != 0 || sign_fits));
-    bool flushes_input = has_subnormal_factor(b, x),
-         flushes_result = fabs(value) < ldexp(1, least_exponent(e));
+    bool flushes_input = has_subnormal_factor(b, x), flushes_result = fabs(value) < two_to(least_exponent(e));
     if (got == 0 && flushes_result && !(flushes_input && c.flush_inputs))
         return (struct ruling){DEQUANTIZE_RESULT_FLUSHED, within || (c.flush_results && sign_fits), want,
                                error};

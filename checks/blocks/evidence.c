@@ -47,7 +47,7 @@ enum scale_rule best_rule(const struct scale_evidence *e) {
 
 uint32_t scale_cell(const struct block_format *b, uint32_t scale) {
     uint64_t sizes = all_bits(b->scale) & ~sign_bit(b->scale);
-    return (uint32_t)((scale & sizes) * SCALE_CELLS / (sizes + 1));
+    return (uint32_t)((scale & sizes) * SCALE_CELLS >> __builtin_ctzll(sizes + 1));
 }
 
 uint32_t code_cells(const struct block_format *b) {
@@ -59,5 +59,5 @@ uint32_t code_cell(const struct block_format *b, uint32_t code) {
     uint32_t rank = b->element.kind == KIND_UNSIGNED               ? code
                     : b->element.kind == KIND_FLOAT && code & half ? ~code
                                                                    : code ^ half;
-    return (rank & all) * code_cells(b) / (all + 1);
+    return (rank & all) * code_cells(b) >> b->element.width;
 }

@@ -40,7 +40,7 @@ static void print_codes(FILE *out, const struct quantizer *q, const void *x, uin
         g_autofree char *input = number_text(q->source, bits);
         g_autofree char *code = code_text(b, right_code(q, divisor, bits));
         fprintf(out, "  x[%ju] = %s has the quotient %.9g, and becomes %s%s\n", (uintmax_t)i, input,
-                real_value(real_decode(q->source, bits)) / divisor, code,
+                narrow_value(q->source, bits) / divisor, code,
                 i + 1 == start + count && count < b->length ? ", as do the rest" : "");
     }
 }
@@ -74,7 +74,7 @@ void explain_quantized(FILE *out, const struct answered_case *a, uint64_t place)
     uint64_t block = block_of_place(a->domain, place, false), start = block * q.scaling.block->length;
     uint32_t largest = largest_of(q.source, a->arrays.operands[0], start, q.scaling.block->length);
     g_autofree char *text = number_text(q.source, largest);
-    double value = real_value(real_decode(q.source, largest));
+    double value = narrow_value(q.source, largest);
     fprintf(out, "the largest element of block %ju is %s\n", (uintmax_t)block, text);
     if (isfinite(value))
         print_rules(out, &q, a->arrays.operands[0], start, largest);

@@ -2,27 +2,37 @@
 #include "checks/blocks/explain.h"
 #include "checks/blocks/quantizer.h"
 #include "checks/blocks/screen.h"
+#include "checks/screen/block.h"
 #include <math.h>
-
-// In one of so many blocks, the definition also judges a code that the screen has passed.
-enum { AUDIT_STRIDE = 31, WHOLE_GROUP = (1 << SCREEN_GROUP) - 1 };
 
 struct pass {
     struct quantizer q;
     const struct block_format *b;
-    const struct code_screen *screen;
     enum packing packing;
     const char *x;
     const uint8_t *out;
     const void *scales;
     uint64_t blocks;
-    bool no_scale_is_written;
     struct array_tally *tally;
+    const struct quantize_loops *loops;
+    struct code_rounding rounding;
+    bool no_scale_is_written;
 
-    // Runs of blocks have the same maximum and scale, and so the same verdict on it.
+    uint64_t first_in_lanes; // of the blocks
+    struct block_lanes *lanes;
+
+    // Of the latest run.
     uint32_t largest, scale;
     struct scale_verdict verdict;
-    struct screen_divisor divisor; // its ranges are NULL where the screen is of no use
+    struct plain_elements plain;
+    bool has_plain;
+};
+
+// Blocks with the same maximum and the same scale, which are judged together.
+struct run {
+    uint64_t first;
+    uint32_t blocks;
+    uint32_t lane, lanes;
 };
 
 static bool is_unwritten(const void *bytes, size_t size) {
@@ -47,129 +57,163 @@ static uint32_t modelled_largest(const struct pass *p, uint64_t block) {
     return largest;
 }
 
-static void take_scale(struct pass *p, uint64_t block, uint32_t largest, uint32_t scale) {
-    if (block && largest == p->largest && scale == p->scale)
-        return;
-    p->largest = largest;
-    p->scale = scale;
-    p->verdict = judge_scale(&p->q, largest, scale);
-    bool is_screened = isfinite(p->verdict.largest) && !p->verdict.codes_are_free && p->verdict.divisor != 0;
-    p->divisor = is_screened ? screen_divisor_of(p->screen, p->q.source, p->verdict.divisor)
-                             : (struct screen_divisor){0};
+static uint32_t scale_of_block(const struct pass *p, uint64_t block) {
+    return (uint32_t)load_bits(p->scales, element_bytes(p->b->scale), block);
 }
 
-// Where any one rule will do, the scale counts as exact until the rule is known.
-static void count_scale(struct pass *p, uint64_t block) {
+// The maximum that the scale follows from.
+static uint32_t largest_of_block(const struct pass *p, uint64_t block) {
+    uint32_t size = p->lanes->largest[block - p->first_in_lanes];
+    if (p->q.check->array.block.faults & WRONG_MAXIMA)
+        return modelled_largest(p, block);
+    if (p->b->target > 0)
+        return size;
+    for (uint64_t i = block * p->b->length;; i++)
+        if ((load_bits(p->x, p->q.source.width / 8, i) & ~sign_bit(p->q.source)) == size)
+            return (uint32_t)load_bits(p->x, p->q.source.width / 8, i);
+}
+
+// Where any one rule will do, the scales count as exact until the rule is known.
+static void count_scales(struct pass *p, struct run run) {
     const struct scale_verdict *v = &p->verdict;
     struct scale_evidence *evidence = &p->tally->blocks.scales;
     enum scale_rule required = evidence->required;
     uint32_t inexact = v->missed | v->near;
-    evidence->blocks++;
+    evidence->blocks += run.blocks;
     for (uint32_t rules = inexact; rules; rules &= rules - 1) {
         int rule = __builtin_ctz(rules);
         struct rule_evidence *e = &evidence->of[rule];
         if (v->near >> rule & 1) {
-            e->near++;
+            e->near += run.blocks;
             continue;
         }
-        if (!e->missed++)
-            e->first = (struct scale_miss){.place = block, .got = p->scale, .want = v->want[rule]};
-        e->missed_by_cell[scale_cell(p->b, v->want[rule])]++;
+        if (!e->missed)
+            e->first = (struct scale_miss){.place = run.first, .got = p->scale, .want = v->want[rule]};
+        e->missed += run.blocks;
+        e->missed_by_cell[scale_cell(p->b, v->want[rule])] += run.blocks;
     }
-    if (inexact >> required & 1) {
-        array_count(p->tally, QUANTIZE_WRONG_SCALE, v->near >> required & 1,
-                    (struct finding){block, p->scale, v->want[required], .of_indices = true});
+    if (!(inexact >> required & 1)) {
+        p->tally->exact += run.blocks;
+        if (inexact && !required)
+            p->tally->digest += run_weight(run.first * DIGEST_RUN) * run.blocks * (p->scale + UINT64_C(1));
         return;
     }
-    p->tally->exact++;
-    if (inexact && !required)
-        p->tally->digest += run_weight(block * DIGEST_RUN) * (p->scale + UINT64_C(1));
+    for (uint64_t block = run.first; block < run.first + run.blocks; block++)
+        array_count(p->tally, QUANTIZE_WRONG_SCALE, v->near >> required & 1,
+                    (struct finding){block, p->scale, v->want[required], .of_indices = true});
 }
 
-// The scale and all of the codes fail together.
-static void count_whole_block(struct pass *p, uint64_t block, struct ruling r, const uint8_t *codes) {
-    struct finding f = {block, p->scale, r.want, .of_indices = true};
-    for (uint32_t i = 0; i <= p->b->length; i++)
-        count_in_block(p->tally, p->b, r, f, p->scale, codes[i % p->b->length]);
+// The scale and all of the codes fail together. Where the contract allows it, only the scale is inexact.
+static void count_whole_blocks(struct pass *p, struct run run, struct ruling r) {
+    uint32_t length = p->b->length;
+    for (uint32_t k = 0; k < run.blocks; k++)
+        for (uint32_t i = 0; i <= (r.within ? 0 : length); i++)
+            count_in_block(p->tally, p->b, r,
+                           (struct finding){run.first + k, p->scale, r.want, .of_indices = true}, p->scale,
+                           p->lanes->codes[run.lane + k * length + i % length]);
 }
 
-static uint32_t input_at(const struct pass *p, uint64_t block, uint32_t i) {
-    return (uint32_t)load_bits(p->x, p->q.source.width / 8, block * p->b->length + i);
+static uint32_t input_in_lane(const struct pass *p, uint32_t lane) {
+    return (uint32_t)load_bits(p->x, p->q.source.width / 8, p->first_in_lanes * p->b->length + lane);
 }
 
 // A finding is a whole byte, in which only this code is put right.
-static void count_code(struct pass *p, uint64_t block, uint32_t i, uint32_t code) {
-    struct ruling r = judge_code(&p->q, &p->verdict, input_at(p, block, i), code);
-    if (!r.cause) {
-        p->tally->exact++;
+static void count_code(struct pass *p, uint32_t lane) {
+    struct ruling r = judge_code(&p->q, &p->verdict, input_in_lane(p, lane), p->lanes->codes[lane]);
+    if (!r.cause)
         return;
-    }
-    struct code_place place = code_place_of(p->b, p->packing, i);
-    uint64_t at = block * block_bytes(p->b, p->packing) + place.byte, byte = p->out[at];
+    struct code_place place = code_place_of(p->b, p->packing, lane % p->b->length);
+    uint64_t at = (p->first_in_lanes + lane / p->b->length) * block_bytes(p->b, p->packing) + place.byte,
+             byte = p->out[at];
     r.cause = r.cause == QUANTIZE_GROSS && byte == POISON_BYTE && !p->packing ? ARRAY_NOT_WRITTEN : r.cause;
+    p->tally->exact--;
     count_in_block(p->tally, p->b, r,
                    (struct finding){at, byte, (byte & ~(place.mask << place.shift)) | r.want << place.shift},
                    p->scale, (uint32_t)r.want);
 }
 
-static bool count_codes(struct pass *p, uint64_t block, const float *wide, const uint8_t *codes,
-                        bool is_finite) {
-    uint32_t audited =
-        block % AUDIT_STRIDE ? LONGEST_BLOCK : (uint32_t)(block / AUDIT_STRIDE * 7 % p->b->length);
-    for (uint32_t start = 0; start < p->b->length; start += SCREEN_GROUP) {
-        uint32_t exact =
-            p->divisor.ranges && is_finite ? screen_group(p->divisor, wide + start, codes + start) : 0;
-        if (audited - start < SCREEN_GROUP && exact >> (SCREEN_GROUP - 1 - (audited - start)) & 1 &&
-            codes[audited] != right_code(&p->q, p->verdict.divisor, input_at(p, block, audited)))
-            return false;
-        if (exact == WHOLE_GROUP) {
-            p->tally->exact += SCREEN_GROUP;
-            continue;
-        }
-        for (uint32_t i = 0; i < SCREEN_GROUP; i++)
-            if (exact >> (SCREEN_GROUP - 1 - i) & 1)
-                p->tally->exact++;
-            else
-                count_code(p, block, start + i, codes[start + i]);
-    }
-    return true;
+// A short run would not repay the making of `plain`.
+static bool is_plain(struct pass *p, struct run run) {
+    enum { SHORTEST = SCREENED_AT_ONCE / 4 };
+    if (p->q.source.width != 16 || run.lanes < SHORTEST)
+        return false;
+    if (!p->has_plain)
+        p->plain = plain_elements_of(&p->q, p->verdict.divisor, p->largest);
+    p->has_plain = true;
+    return p->loops->all_plain(&p->plain, run.lane, run.lanes, p->lanes);
 }
 
-// False if the screen and the definition disagree.
-static bool judge_block(struct pass *p, uint64_t block) {
+// The definition also judges about one in 4096 of the codes that the screen has passed. False if they
+// disagree.
+static bool count_codes(struct pass *p, struct run run, bool is_finite) {
+    const struct block_lanes *lanes = p->lanes;
+    p->tally->exact += run.lanes;
+    if (p->verdict.codes_are_free)
+        return true;
+    float factor = is_finite ? screen_factor(p->verdict.divisor) : 0;
+    bool has_doubts = factor == 0 || (!is_plain(p, run) &&
+                                      p->loops->screen(&p->rounding, factor, run.lane, run.lanes, p->lanes));
+    for (uint32_t lane = run.lane; has_doubts && lane < run.lane + run.lanes; lane++)
+        if (factor == 0 || lanes->doubts[lane])
+            count_code(p, lane);
+    uint32_t audited = (uint32_t)(run_weight((p->first_in_lanes + p->blocks) * DIGEST_RUN) >> 52);
+    return factor == 0 || audited - run.lane >= run.lanes || (has_doubts && lanes->doubts[audited]) ||
+           lanes->codes[audited] == right_code(&p->q, p->verdict.divisor, input_in_lane(p, audited));
+}
+
+static bool judge_run(struct pass *p, struct run run) {
     const struct block_format *b = p->b;
-    struct encoding e = p->q.source;
-    uint32_t length = b->length, size = block_bytes(b, p->packing);
-    float wide[LONGEST_BLOCK];
-    uint8_t unpacked[LONGEST_BLOCK];
-    const uint8_t *bytes = p->out + block * size, *codes = p->packing ? unpacked : bytes;
-    uint32_t largest = screen_widen(e, p->x + block * length * (e.width / 8), length, wide);
-    bool is_finite = largest < infinity_code(e), is_modelled = p->q.check->array.block.faults & WRONG_MAXIMA;
-    if (p->packing)
-        block_unpack(b, p->packing, bytes, unpacked);
-    if (is_modelled || b->target < 0)
-        largest = is_modelled ? modelled_largest(p, block) : largest_of(e, p->x, block * length, length);
-    take_scale(p, block, largest, (uint32_t)load_bits(p->scales, element_bytes(b->scale), block));
+    bool is_finite = p->lanes->largest[run.first - p->first_in_lanes] <= largest_code(p->q.source);
+    if (p->q.check->array.block.faults & WRONG_MAXIMA && !(is_finite && isfinite(p->verdict.largest))) {
+        p->tally->exact += run.lanes + run.blocks;
+        return true;
+    }
     struct ruling whole = p->verdict.whole;
-    if (is_modelled && (!is_finite || !isfinite(p->verdict.largest))) {
-        p->tally->exact += length + 1;
-        return true;
-    }
+    uint32_t size = block_bytes(b, p->packing);
     if (p->verdict.missed == b->rules && p->scale == poison_of(b->scale) &&
-        (p->no_scale_is_written || is_unwritten(bytes, size)))
+        (p->no_scale_is_written || is_unwritten(p->out + run.first * size, (size_t)run.blocks * size)))
         whole = (struct ruling){ARRAY_NOT_WRITTEN, false, p->verdict.want[__builtin_ctz(b->rules)]};
-    if (whole.cause && !whole.within) {
-        count_whole_block(p, block, whole, codes);
-        return true;
-    }
     if (whole.cause)
-        array_count(p->tally, whole.cause, true,
-                    (struct finding){block, p->scale, whole.want, .of_indices = true});
+        count_whole_blocks(p, run, whole);
     else
-        count_scale(p, block);
-    if (!p->verdict.codes_are_free)
-        return count_codes(p, block, wide, codes, is_finite);
-    p->tally->exact += length;
+        count_scales(p, run);
+    return (whole.cause && !whole.within) || count_codes(p, run, is_finite);
+}
+
+// Where the run ends that starts with block k of the lanes.
+static uint32_t end_of_run(const struct pass *p, uint32_t k, uint32_t blocks, bool sizes_agree) {
+    bool size_is_all = p->b->target > 0 && !(p->q.check->array.block.faults & WRONG_MAXIMA);
+    size_t bytes = element_bytes(p->b->scale);
+    const char *scales = (const char *)p->scales + p->first_in_lanes * bytes;
+    if (!k && sizes_agree && size_is_all && !memcmp(scales, scales + bytes, (blocks - 1) * bytes))
+        return blocks;
+    uint32_t end = k + 1;
+    while (end < blocks && p->lanes->largest[end] == p->lanes->largest[k] &&
+           scale_of_block(p, p->first_in_lanes + end) == p->scale &&
+           (size_is_all || largest_of_block(p, p->first_in_lanes + end) == p->largest))
+        end++;
+    return end;
+}
+
+static bool judge_lanes(struct pass *p, uint32_t blocks) {
+    uint32_t length = p->b->length;
+    p->lanes->x = p->x + p->first_in_lanes * length * (p->q.source.width / 8);
+    p->lanes->count = blocks * length;
+    bool sizes_agree = p->loops->load(p->b, p->packing,
+                                      p->out + p->first_in_lanes * block_bytes(p->b, p->packing), p->lanes);
+    for (uint32_t k = 0, end = 0; k < blocks; k = end) {
+        uint64_t first = p->first_in_lanes + k;
+        uint32_t largest = largest_of_block(p, first), scale = scale_of_block(p, first);
+        if (!first || largest != p->largest || scale != p->scale) {
+            p->verdict = judge_scale(&p->q, largest, scale);
+            p->has_plain = false;
+        }
+        p->largest = largest;
+        p->scale = scale;
+        end = end_of_run(p, k, blocks, sizes_agree);
+        if (!judge_run(p, (struct run){first, end - k, k * length, (end - k) * length}))
+            return false;
+    }
     return true;
 }
 
@@ -177,25 +221,30 @@ static bool judge_quantize(const struct answered_case *a, struct array_tally *ta
     const struct check *check = a->check;
     const struct block_terms *terms = &check->array.block;
     const struct block_format *b = check_block(check);
+    struct block_lanes lanes;
     struct pass p = {quantizer_of(check, a->array_case->tensor_scale),
                      b,
-                     code_screen_for(check->format, check->contract.round, terms->tie_rule),
                      terms->packing,
                      a->arrays.operands[0],
                      a->arrays.results[0],
                      a->arrays.results[1],
                      a->array_case->n / b->length,
-                     .tally = tally};
+                     tally,
+                     a->screens->quantize,
+                     code_rounding_of(check),
+                     .lanes = &lanes};
+    lanes.source = p.q.source;
     p.no_scale_is_written = is_unwritten(p.scales, p.blocks * element_bytes(b->scale));
     tally->blocks.scales.rules = b->rules;
     tally->blocks.scales.required = terms->scale_rule;
-    for (uint64_t block = 0; block < p.blocks; block++)
-        if (!judge_block(&p, block)) {
+    for (uint32_t most = SCREENED_AT_ONCE / b->length; p.first_in_lanes < p.blocks;
+         p.first_in_lanes += most) {
+        if (!judge_lanes(&p, (uint32_t)MIN(most, p.blocks - p.first_in_lanes))) {
             g_autofree char *text = fields_print(case_fields, a->array_case);
             return fail(error, FAULT_SYSTEM,
-                        "internal error: the screen and the definition disagree in block %ju of --case '%s'",
-                        (uintmax_t)block, text);
+                        "internal error: the screen and the definition disagree on --case '%s'", text);
         }
+    }
     return true;
 }
 

@@ -27,10 +27,11 @@ static void hold_against_rules(const struct quantizer *q, uint32_t largest, uint
     const struct block_format *b = q->scaling.block;
     bool is_zero = v->largest == 0 || (q->check->contract.flush_inputs && is_subnormal(q->source, largest));
     bool is_free = is_zero && isfinite(block_scale_value(b, scale));
-    for (enum scale_rule rule = 0; rule < SCALE_RULES; rule++) {
-        if (!(b->rules >> rule & 1))
-            continue;
-        struct scale_range range = scale_by_rule(q->scaling, rule, v->largest);
+    struct scale_range ranges[SCALE_RULES];
+    scales_by_rules(q->scaling, b->rules, v->largest, ranges);
+    for (uint32_t rules = b->rules; rules; rules &= rules - 1) {
+        int rule = __builtin_ctz(rules);
+        struct scale_range range = ranges[rule];
         v->want[rule] = range.want;
         if (scale != range.want)
             *(is_free || is_in_range(b->scale, range, scale) ? &v->near : &v->missed) |= 1u << rule;
@@ -42,9 +43,10 @@ static void hold_against_rules(const struct quantizer *q, uint32_t largest, uint
 struct scale_verdict judge_scale(const struct quantizer *q, uint32_t largest, uint32_t scale) {
     const struct block_format *b = q->scaling.block;
     enum nan_blocks nan_blocks = q->check->array.block.nan_blocks;
-    struct scale_verdict v = {.largest = real_value(real_decode(q->source, largest))};
+    struct scale_verdict v = {.largest = narrow_value(q->source, largest)};
     double stored = block_scale_value(b, scale);
-    v.divisor = stored == 0 ? 0 : divisor_of(q->scaling, scale, v.largest);
+    v.divisor = stored != 0 && b->narrows_last ? divisor_of(q->scaling, scale, v.largest)
+                                               : stored * q->scaling.tensor_scale;
     v.codes_are_free =
         !isfinite(stored) || !isfinite(v.divisor) || (!isfinite(v.largest) && nan_blocks == NAN_BLOCKS_ANY);
     if (isnan(v.largest) && !isnan(stored))
@@ -67,7 +69,7 @@ static uint32_t code_for(const struct quantizer *q, double quotient) {
 
 uint32_t right_code(const struct quantizer *q, double divisor, uint32_t x) {
     struct encoding e = q->scaling.block->element;
-    double value = real_value(real_decode(q->source, x));
+    double value = narrow_value(q->source, x);
     if (isnan(value))
         return e.kind == KIND_FLOAT ? (uint32_t)code_for_nan(e) : code_for(q, 0);
     return code_for(q, divisor == 0 ? copysign(0, value) : value / divisor);
@@ -77,7 +79,7 @@ uint32_t right_code(const struct quantizer *q, double divisor, uint32_t x) {
 static double spacing(const struct block_format *b, double quotient) {
     struct encoding e = b->element;
     return e.kind == KIND_FLOAT
-               ? ldexp(1, ilogb(fmax(fabs(quotient), ldexp(1, least_exponent(e)))) - (int)e.fraction_bits)
+               ? two_to(ilogb(fmax(fabs(quotient), two_to(least_exponent(e)))) - (int)e.fraction_bits)
                : b->step;
 }
 
@@ -94,7 +96,7 @@ static struct ruling judge_number(const struct quantizer *q, double divisor, uin
                                   uint32_t want) {
     const struct block_format *b = q->scaling.block;
     struct contract c = q->check->contract;
-    double value = real_value(real_decode(q->source, x)), quotient = value / divisor;
+    double value = narrow_value(q->source, x), quotient = value / divisor;
     double got = block_element_value(b, code), right = block_element_value(b, want);
     if (got == right)
         return (struct ruling){QUANTIZE_ZERO_SIGN, c.any_zero, want};
@@ -131,7 +133,7 @@ struct ruling judge_code(const struct quantizer *q, const struct scale_verdict *
     uint32_t want = right_code(q, scale->divisor, x);
     if (code == want || scale->codes_are_free)
         return (struct ruling){0};
-    double value = real_value(real_decode(q->source, x));
+    double value = narrow_value(q->source, x);
     if (is_unmodelled(q, scale, value))
         return (struct ruling){0};
     if (code > all_bits(b->element))

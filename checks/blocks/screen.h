@@ -1,37 +1,13 @@
-// The screen of a quantiser's codes. Each code has a range of quotients for which it is the exact answer, so
-// a product and a compare show that it is right. The definition judges whatever the screen does not pass.
+// What the screen of a quantiser's codes is given: see checks/screen/quantize_block.h.
 #pragma once
-#include "formats/block_scale.h"
+#include "checks/blocks/quantizer.h"
+#include "checks/screen/quantize_block.h"
 
-enum { SCREEN_GROUP = 16 }; // every block is a whole number of these
+struct code_rounding code_rounding_of(const struct check *check);
 
-// Quotients as the bits of binary64, for each code and then each sign.
-struct code_ranges {
-    uint64_t low[2 * MOST_CODES], count[2 * MOST_CODES];
-};
+// About the divisor's reciprocal, and a power of two only if the divisor is one. 0 if binary32 has no such
+// normal number, and then the screen is of no use.
+float screen_factor(double divisor);
 
-// The first is for quotients that are exact, and the second keeps clear of their rounding errors.
-struct code_screen {
-    struct code_ranges exact, rounded;
-};
-
-// It is made once, and never freed.
-const struct code_screen *code_screen_for(const struct format *format, enum rounding round,
-                                          enum tie_rule ties);
-
-// Puts a block's bits in the places of binary32's, without changing their exponents. Returns the largest
-// magnitude, in the source's own bits.
-uint32_t screen_widen(struct encoding source, const void *x, uint32_t length, float *restrict wide);
-
-struct screen_divisor {
-    const struct code_ranges *ranges;
-    double factor; // what turns a widened element into a quotient
-};
-
-// The divisor is finite and not zero.
-struct screen_divisor screen_divisor_of(const struct code_screen *screen, struct encoding source,
-                                        double divisor);
-
-// A bit for each of a group's codes that is surely exact, with the first one highest. Its elements are
-// finite.
-uint32_t screen_group(struct screen_divisor divisor, const float *wide, const uint8_t *codes);
+// For a 16-bit source, and the bits of a finite maximum.
+struct plain_elements plain_elements_of(const struct quantizer *q, double divisor, uint32_t largest);

@@ -78,7 +78,7 @@ static void make_arrays(const struct array_domain *d, const struct array_case *t
 static void list(struct array_cases *cases) {
     struct block_planner p = block_planner_for(cases);
     uint64_t blocks = (uint64_t)scale_count(p.block) << p.block->element.width;
-    add_block_counts(&p);
+    add_block_counts(&p, (struct array_case){PATTERN_codes});
     guint before = cases->listed->len;
     for (uint32_t i = 0; i < p.tensor_scale_count; i++)
         add_blocks(

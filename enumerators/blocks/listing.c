@@ -47,24 +47,26 @@ void add_blocks(struct block_planner *p, enum depth whole, struct array_case t, 
         add_call(p, t, MIN(piece, blocks - t.offset));
 }
 
-static void add_mixed(struct block_planner *p, enum depth least, uint64_t blocks) {
+static void add_count(struct block_planner *p, enum depth least, struct array_case t, uint64_t blocks) {
     uint64_t serial = p->planner.serial++, n = blocks * p->block->length;
-    struct array_case t = {PATTERN_mixed, .key = p->planner.domain->seed, .offset = serial << 20,
-                           .tensor_scale = p->tensor_scales[serial % p->tensor_scale_count]};
+    t.key = p->planner.domain->seed;
+    t.offset = serial << 20;
+    t.tensor_scale = p->tensor_scales[serial % p->tensor_scale_count];
     if (p->depth >= least && within_reach(p->planner.domain, n) == n)
         add_call(p, t, blocks);
 }
 
-void add_block_counts(struct block_planner *p) {
+void add_block_counts(struct block_planner *p, struct array_case of_longest) {
+    const struct array_case mixed = {PATTERN_mixed};
     enum { EVERY_COUNT = 40, LONE_BLOCKS = 18 };
     for (uint64_t i = 0; i < LONE_BLOCKS + EVERY_COUNT; i++)
-        add_mixed(p, DEPTH_BRIEF, i < LONE_BLOCKS ? 1 : i - LONE_BLOCKS + 1);
+        add_count(p, DEPTH_BRIEF, mixed, i < LONE_BLOCKS ? 1 : i - LONE_BLOCKS + 1);
     for (uint64_t power = 64; power <= 1024; power *= 2)
         for (uint64_t blocks = power - 1; blocks <= power + 1; blocks++)
-            add_mixed(p, power <= 256 ? DEPTH_BRIEF : DEPTH_QUICK, blocks);
-    add_mixed(p, DEPTH_QUICK, 4099);
-    add_mixed(p, DEPTH_STANDARD, (1 << 21) / p->block->length + 3);
-    add_mixed(p, DEPTH_FULL, (1 << 23) / p->block->length + 3);
+            add_count(p, power <= 256 ? DEPTH_BRIEF : DEPTH_QUICK, mixed, blocks);
+    add_count(p, DEPTH_QUICK, mixed, 4099);
+    add_count(p, DEPTH_STANDARD, of_longest, (1 << 21) / p->block->length + 3);
+    add_count(p, DEPTH_FULL, of_longest, (1 << 23) / p->block->length + 3);
 }
 
 void block_form(const struct array_domain *d, const struct array_case *t, struct call_form *form) {

@@ -17,8 +17,8 @@ struct block_planner block_planner_for(struct array_cases *cases);
 // only a sample of those calls, with some millions of elements.
 void add_blocks(struct block_planner *p, enum depth whole, struct array_case array_case, uint64_t blocks);
 
-// The pattern `mixed`, from one block to very many.
-void add_block_counts(struct block_planner *p);
+// The pattern `mixed`, from one block to thousands, and then millions of elements of another pattern.
+void add_block_counts(struct block_planner *p, struct array_case of_longest);
 
 // The members of a case maker that are the same for both.
 void block_form(const struct array_domain *domain, const struct array_case *array_case,

@@ -10,7 +10,7 @@
 static uint64_t scale_class(const struct array_domain *d, struct scaling s, enum scale_rule rule,
                             uint32_t largest) {
     struct encoding scale = s.block->scale;
-    uint32_t code = scale_by_rule(s, rule, real_value(real_decode(d->element, largest))).high;
+    uint32_t code = scale_by_rule(s, rule, narrow_value(d->element, largest)).high;
     if (d->element.width == 32)
         return scale.width == 32 ? code >> 16 : code;
     return s.block->narrows_last && code && code <= largest_code(scale) ? (uint64_t)code << 16 | largest
@@ -110,7 +110,10 @@ static void add_under_tensor_scale(struct block_planner *p, double tensor_scale,
 
 static void list(struct array_cases *cases) {
     struct block_planner p = block_planner_for(cases);
-    add_block_counts(&p);
+    add_block_counts(&p,
+                     cases->domain.element.width == 16
+                         ? (struct array_case){PATTERN_elements, .largest = one_code(cases->domain.element)}
+                         : (struct array_case){PATTERN_mixed});
     for (uint32_t i = 0; i < p.tensor_scale_count; i++)
         add_under_tensor_scale(&p, p.tensor_scales[i], !i);
     if (p.depth >= DEPTH_STANDARD)

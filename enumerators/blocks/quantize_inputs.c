@@ -8,6 +8,8 @@ struct maker {
     struct scaling scaling;
     struct encoding e;
     uint32_t length, sign, most; // the last is the largest finite code
+    uint32_t largest;            // the case's
+    bool keeps_sign;             // the scale has the sign of the largest element
     uint64_t stream;
     uint32_t x[LONGEST_BLOCK + 1];
 };
@@ -43,10 +45,13 @@ static uint32_t code_near(const struct maker *m, double size, int32_t steps, uin
 
 // Elements of either sign, from `top` down through a few binades or through many.
 static void fill_below(struct maker *m, uint32_t top) {
-    uint32_t reach = binades(m, (const uint32_t[]){2, 5, 18, 34}[draw(m, 4)]);
-    for (uint32_t i = 0; i < m->length; i++) {
-        uint32_t word = next_word(&m->stream);
-        m->x[i] = lowered(top, (uint32_t)((uint64_t)(word >> 1) * reach >> 31)) | (word & 1 ? m->sign : 0);
+    uint32_t reach = binades(m, (const uint32_t[]){2, 5, 18, 34}[draw(m, 4)]), sign = m->sign;
+    uint32_t word = next_word(&m->stream), stride = next_word(&m->stream) | 1;
+    float part = (float)reach * 0x1p-24f;
+    for (uint32_t i = 0, length = m->length / 16 * 16; i < length; i++, word += stride) {
+        uint32_t mixed = word ^ word << 13;
+        int32_t size = (int32_t)top - (int32_t)((float)(int32_t)(mixed >> 8) * part);
+        m->x[i] = (uint32_t)larger(size, 0) | (word ^ word >> 11) >> 12 << 31 >> (sign >> 16 ? 0 : 16);
     }
 }
 
@@ -131,7 +136,7 @@ static double threshold(struct scaling s, uint32_t i) {
         return s.least_amax > 0 ? s.least_amax : b->least_amax * s.tensor_scale;
     if (b->rules >> SCALE_RCEIL & 1) {
         uint32_t last = landmark_count(b) - 1;
-        double half_step = landmark(b, last) - landmark(b, last - 1), binade = ldexp(1, ilogb(b->target));
+        double half_step = landmark(b, last) - landmark(b, last - 1), binade = two_to(ilogb(b->target));
         const double sizes[IN_A_BINADE] = {binade, b->target, b->target + half_step, 2 * binade - half_step};
         return ldexp(sizes[i % IN_A_BINADE] / binade, (int)(i / IN_A_BINADE) - 149);
     }
@@ -150,35 +155,47 @@ static void thresholds(struct maker *m, uint64_t number) {
     block_under(m, largest | any_sign(m));
 }
 
-// The block has all but one of its elements. The largest must come first among its equals where its sign
-// counts.
-static void add_largest(struct maker *m, bool has_equal) {
-    uint32_t word = next_word(&m->stream), largest = (uint32_t)m->t->largest;
-    bool keeps_sign = m->scaling.block->target < 0;
-    uint32_t place = has_equal && keeps_sign ? 0 : (word >> 8) & (m->length - 1);
-    m->x[m->length - 1] = m->x[place];
-    m->x[place] = largest ^ (!keeps_sign && word >> 31 ? m->sign : 0);
+struct placed {
+    uint32_t place, bits;
+};
+
+// Where the case's largest goes. It must come first among its equals where its sign counts.
+static struct placed place_largest(const struct maker *m, uint32_t word, bool has_equal) {
+    return (struct placed){has_equal && m->keeps_sign ? 0 : (word >> 24) & (m->length - 1),
+                           m->largest ^ (word & (m->keeps_sign ? 0 : m->sign))};
 }
 
 static uint32_t largest_size(const struct maker *m) {
-    return (uint32_t)m->t->largest & ~m->sign;
+    return m->largest & ~m->sign;
 }
 
-// Every number up to the case's largest, in both signs.
-static void elements(struct maker *m, uint64_t number) {
-    uint32_t count = 2 * largest_size(m) + 2, length = m->length, sign = m->sign;
-    uint32_t first = (uint32_t)((number * (length - 1) + m->t->largest * 7) % count);
-    bool wraps = first + length + 2 > count;
-    for (uint32_t i = 0; i < length && wraps; i++)
-        m->x[i] = (first + i) % count / 2 | ((first + i) % 2 ? sign : 0);
-    for (uint32_t i = 0; i < length && !wraps; i++)
-        m->x[i] = (first + i) / 2 | ((first + i) % 2 ? sign : 0);
-    add_largest(m, wraps);
+// Every number up to the case's largest, in both signs: number k has the size k / 2, and the sign k % 2. Most
+// of a walk is of this pattern, so it is written in place, eight at a time.
+static void make_elements(struct maker m, uint16_t *restrict x) {
+    typedef uint16_t Lanes __attribute__((vector_size(16)));
+    const struct array_case *t = m.t;
+    uint32_t count = 2 * largest_size(&m) + 2, length = m.length;
+    uint32_t first = (uint32_t)((t->offset * (length - 1) + t->largest * 7) % count);
+    uint64_t start = stream_of_block(t, t->largest);
+    for (uint64_t number = t->offset, end = number + t->n / length; number < end; number++, x += length) {
+        bool wraps = first + length + 2 > count;
+        Lanes k = (Lanes){0, 1, 2, 3, 4, 5, 6, 7} + (uint16_t)first;
+        k = k >> 1 | k << 15;
+        for (size_t i = 0; i < length; i += 16, k += 8)
+            memcpy(x + i, (Lanes[]){k, k + 4}, 2 * sizeof k);
+        for (uint32_t i = 0; i < length && wraps; i++)
+            x[i] = (uint16_t)((first + i) % count >> 1 | (first + i) << 15);
+        struct placed largest =
+            place_largest(&m, (uint32_t)((start + number) * 0x9e3779b97f4a7c15u >> 32), wraps);
+        x[length - 1] = x[largest.place];
+        x[largest.place] = (uint16_t)largest.bits;
+        first = wraps ? (first + length - 1) % count : first + length - 1;
+    }
 }
 
 double ties_divisor(const struct array_domain *d, const struct array_case *t) {
     struct scaling s = case_scaling(d, t);
-    double largest = real_value(real_decode(d->element, t->largest));
+    double largest = narrow_value(d->element, t->largest);
     return divisor_of(s, scale_by_rule(s, (enum scale_rule)t->variant, largest).want, largest);
 }
 
@@ -192,7 +209,9 @@ static void ties(struct maker *m, uint64_t number, double divisor) {
         int64_t code = (int64_t)middle + neighbours[k % each / 2];
         m->x[i] = (uint32_t)CLAMP(code, 0, (int64_t)largest_size(m)) | (k % 2 ? m->sign : 0);
     }
-    add_largest(m, true);
+    struct placed largest = place_largest(m, next_word(&m->stream), true);
+    m->x[m->length - 1] = m->x[largest.place];
+    m->x[largest.place] = largest.bits;
 }
 
 static struct maker maker_for(const struct array_domain *d, const struct array_case *t) {
@@ -201,7 +220,9 @@ static struct maker maker_for(const struct array_domain *d, const struct array_c
                           d->element,
                           domain_block(d)->length,
                           (uint32_t)sign_bit(d->element),
-                          (uint32_t)largest_code(d->element)};
+                          (uint32_t)largest_code(d->element),
+                          (uint32_t)t->largest,
+                          domain_block(d)->target < 0};
 }
 
 uint64_t quantize_pattern_blocks(const struct array_domain *d, const struct array_case *t) {
@@ -231,18 +252,20 @@ void quantize_make_inputs(const struct array_domain *d, const struct array_case 
                           void *const results[]) {
     (void)results;
     struct maker m = maker_for(d, t);
+    if (t->pattern == PATTERN_elements) {
+        make_elements(m, operands[0]);
+        return;
+    }
     double divisor = t->pattern == PATTERN_ties ? ties_divisor(d, t) : 0;
     uint64_t start = stream_of_block(t, t->largest);
     for (uint64_t i = 0, blocks = t->n / m.length; i < blocks; i++) {
         uint64_t number = t->offset + i;
-        m.stream = t->pattern == PATTERN_elements ? start + number * 0x9e3779b97f4a7c15u
-                                                  : stream_of_block(t, number + start);
+        m.stream = stream_of_block(t, number + start);
         switch (t->pattern) {
         case PATTERN_maxima: maxima(&m, number); break;
         case PATTERN_places: places(&m, number); break;
         case PATTERN_hazards: hazards(&m, number); break;
         case PATTERN_thresholds: thresholds(&m, number); break;
-        case PATTERN_elements: elements(&m, number); break;
         case PATTERN_ties: ties(&m, number, divisor); break;
         case PATTERN_given: given_values(t, m.x); break;
         default: mixed(&m, number);

@@ -41,7 +41,8 @@ struct misfits {
 static void add_misfits(const struct array_sweep *s, const struct array_case *array_case,
                         const struct arena *arena, uint32_t model, struct misfits *misfits) {
     struct check check = block_model_check(s->sweep.check, model);
-    struct answered_case answered = {&check, &s->cases->domain, array_case, arena_arrays(arena)};
+    struct answered_case answered = {&check, &s->cases->domain, array_case, arena_arrays(arena),
+                                     s->isa.screens};
     struct array_tally tally = {0};
     int cause = 0;
     struct finding damage;
@@ -118,6 +119,8 @@ bool choose_block_model(const struct array_cases *cases, struct sweep sweep, con
     g_autoptr(GArray) steps = sample_of(cases, outcome);
     uint32_t model = 0;
     enum scale_rule rule = SCALE_ANY;
+    if (!choose_instruction_set(&s.isa, error))
+        return false;
     g_mutex_init(&s.lock);
     for (bool improving = true; improving;) {
         struct misfits misfits[BLOCK_TRAITS] = {0};
@@ -161,6 +164,8 @@ bool count_block_matches(const struct array_cases *cases, struct sweep sweep, st
     struct misfits misfits[MOST_COUNTING] = {0};
     enum scale_rule rule = block_model_check(sweep.check, diagnosis->model).array.block.scale_rule;
     uint64_t results = cases_size(cases, span.start, span.end).results;
+    if (!choose_instruction_set(&s.isa, error))
+        return false;
     g_mutex_init(&s.lock);
     parallel_for(MIN(sweep.crew.jobs, MOST_COUNTING), span.end - span.start, count_case,
                  &(struct counting){&s, span.start, diagnosis->model, arenas, misfits});
