@@ -1,6 +1,6 @@
 // Holds the screen of quantisers, and the definition's quotients, against MPFR.
 #pragma once
-#include "sweep/selftest.h"
+#include "sweep/selftest_tools.h"
 
 // A check for each block format from each source format, and for each rounding mode.
 void selftest_add_block_checks(GArray *checks);
