@@ -1,6 +1,5 @@
 #include "formats/block_format.h"
 #include "formats/real.h"
-#include <strings.h>
 
 const char *const scale_rule_names[] = {"any",  "floor",   "ceil",    "even",          "rceil",
                                         "tosa", "nearest", "clamped", "clamped_rceil", NULL};
@@ -38,13 +37,6 @@ const struct format block_formats[] = {
     {0},
 };
 // clang-format on
-
-const struct format *block_format_find(const char *name) {
-    for (const struct format *format = block_formats; format->name; format++)
-        if (!strcasecmp(name, format->name))
-            return format;
-    return NULL;
-}
 
 double block_element_value(const struct block_format *block, uint32_t code) {
     double value = narrow_value(block->element, code);

@@ -43,11 +43,6 @@ struct block_format {
     bool narrows_last; // elements are divided by the scale in binary32, before that is narrowed
 };
 
-extern const struct format block_formats[]; // ends with a null name; each has its element's encoding
-
-// In any letter case; NULL when there is none.
-const struct format *block_format_find(const char *name);
-
 const struct format *block_scale_format(const struct block_format *block);
 
 // 2^power, for a normal binary64 number.

@@ -3,10 +3,6 @@
 
 enum { WIDEST_POWER = 127 };
 
-static int32_t binade_of_double(double size) {
-    return (int32_t)(f64_bits(size) >> 52) - 1023;
-}
-
 // The largest element is `target`, and the one that would follow it is so much more.
 static double last_step(const struct block_format *b) {
     return b->element.kind == KIND_FLOAT

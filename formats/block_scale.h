@@ -42,6 +42,11 @@ uint32_t element_code(const struct block_format *block, enum rounding round, enu
 uint32_t landmark_count(const struct block_format *block);
 double landmark(const struct block_format *block, uint32_t i);
 
+// The exponent of a size, which is -1023 for zero.
+static inline int32_t binade_of_double(double size) {
+    return (int32_t)(f64_bits(size) >> 52) - 1023;
+}
+
 static inline bool is_power_of_two(double value) {
     return f64_bits(value) << 12 == 0;
 }

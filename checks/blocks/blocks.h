@@ -2,8 +2,6 @@
 #pragma once
 #include "checks/family.h"
 
-extern const struct family quantize_family, dequantize_family;
-
 // NULL unless the operation is one of those two.
 static inline const struct block_format *check_block(const struct check *check) {
     return check->op->kind == OPERATION_QUANTIZE     ? check->format->block

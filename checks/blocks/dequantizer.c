@@ -35,13 +35,13 @@ static bool has_subnormal_factor(const struct block_format *b, struct coded_elem
 static struct ruling judge_number(const struct check *check, struct coded_element x, uint64_t bits,
                                   uint64_t want) {
     struct encoding e = check->format->encoding;
-    struct contract c = check->contract;
+    const struct contract *c = &check->contract;
     const struct block_format *b = check_block(check);
     double value = coded_value(b, x), got = narrow_value(e, bits), right = narrow_value(e, want);
-    bool sign_fits = c.any_zero || !signbit(got) == !signbit(value),
+    bool sign_fits = c->any_zero || !signbit(got) == !signbit(value),
          is_route = is_product_in_f32(check, x, bits);
     if (got == right)
-        return (struct ruling){DEQUANTIZE_ZERO_SIGN, c.any_zero, want};
+        return (struct ruling){DEQUANTIZE_ZERO_SIGN, c->any_zero, want};
     // OCP leaves open what becomes of a value beyond binary32's range.
     if (isinf(got) || isinf(right))
         return (struct ruling){DEQUANTIZE_OVERFLOW,
@@ -49,15 +49,15 @@ static struct ruling judge_number(const struct check *check, struct coded_elemen
                                             fabs(value) >= 0x1p128 &&
                                             bits == ((want & sign_bit(e)) | largest_code(e))),
                                want};
-    double ulp = two_to(ilogb(fmax(fabs(value), two_to(least_exponent(e)))) - (int)e.fraction_bits);
+    double ulp = two_to(larger(binade_of_double(fabs(value)), least_exponent(e)) - (int)e.fraction_bits);
     double error = isfinite(value) ? fabs(got - value) / ulp : 0;
-    bool within = is_route || (error > 0 && error <= c.ulp && (got != 0 || sign_fits));
+    bool within = is_route || (error > 0 && error <= c->ulp && (got != 0 || sign_fits));
     bool flushes_input = has_subnormal_factor(b, x), flushes_result = fabs(value) < two_to(least_exponent(e));
-    if (got == 0 && flushes_result && !(flushes_input && c.flush_inputs))
-        return (struct ruling){DEQUANTIZE_RESULT_FLUSHED, within || (c.flush_results && sign_fits), want,
+    if (got == 0 && flushes_result && !(flushes_input && c->flush_inputs))
+        return (struct ruling){DEQUANTIZE_RESULT_FLUSHED, within || (c->flush_results && sign_fits), want,
                                error};
     if (got == 0 && flushes_input)
-        return (struct ruling){DEQUANTIZE_INPUT_FLUSHED, within || (c.flush_inputs && sign_fits), want,
+        return (struct ruling){DEQUANTIZE_INPUT_FLUSHED, within || (c->flush_inputs && sign_fits), want,
                                error};
     return (struct ruling){error > 0 && error < 1 ? DEQUANTIZE_NEIGHBOUR : DEQUANTIZE_GROSS, within, want,
                            error};

@@ -79,7 +79,7 @@ uint32_t right_code(const struct quantizer *q, double divisor, uint32_t x) {
 static double spacing(const struct block_format *b, double quotient) {
     struct encoding e = b->element;
     return e.kind == KIND_FLOAT
-               ? two_to(ilogb(fmax(fabs(quotient), two_to(least_exponent(e)))) - (int)e.fraction_bits)
+               ? two_to(larger(binade_of_double(fabs(quotient)), least_exponent(e)) - (int)e.fraction_bits)
                : b->step;
 }
 
@@ -95,24 +95,28 @@ static double slack_of(const struct block_format *b, double divisor, bool is_tie
 static struct ruling judge_number(const struct quantizer *q, double divisor, uint32_t x, uint32_t code,
                                   uint32_t want) {
     const struct block_format *b = q->scaling.block;
-    struct contract c = q->check->contract;
+    const struct contract *c = &q->check->contract;
     double value = narrow_value(q->source, x), quotient = value / divisor;
     double got = block_element_value(b, code), right = block_element_value(b, want);
     if (got == right)
-        return (struct ruling){QUANTIZE_ZERO_SIGN, c.any_zero, want};
-    double clamped = fmax(fmin(quotient, fabs(b->target)), -fabs(b->target)), step = spacing(b, clamped);
+        return (struct ruling){QUANTIZE_ZERO_SIGN, c->any_zero, want};
+    double most = fabs(b->target), clamped = CLAMP(quotient, -most, most), step = spacing(b, clamped);
     struct ruling r = {QUANTIZE_GROSS, false, want, fabs(got - clamped) / step};
-    bool sign_fits = got != 0 || c.any_zero || code == code_for(q, copysign(0, quotient));
+    bool is_flushed = got == 0 && is_subnormal(q->source, x);
+    // No neighbour, even of a quotient that has erred, is so far away.
+    if (r.error > 1.5 && !is_flushed)
+        return r;
+    bool sign_fits = got != 0 || c->any_zero || code == code_for(q, copysign(0, quotient));
     bool is_tie = fabs(got - quotient) == fabs(right - quotient) && fabs(right - quotient) == step / 2;
     double slack = slack_of(b, divisor, is_tie);
-    bool is_near = got == block_element_value(b, code_for(q, value * (1 - slack) / divisor)) ||
-                   got == block_element_value(b, code_for(q, value * (1 + slack) / divisor));
+    bool is_near = slack > 0 && (got == block_element_value(b, code_for(q, value * (1 - slack) / divisor)) ||
+                                 got == block_element_value(b, code_for(q, value * (1 + slack) / divisor)));
     // Two steps up, a quotient rounds as it would have, had the range not ended.
     bool is_most_negative = b->element.kind == KIND_SIGNED && code == sign_bit(b->element) &&
                             block_element_value(b, code_for(q, quotient + 2 * step)) <= got + 2 * step;
     r.within = (is_near && sign_fits) || is_most_negative;
-    if (!r.within && got == 0 && is_subnormal(q->source, x))
-        return (struct ruling){QUANTIZE_INPUT_FLUSHED, c.flush_inputs && sign_fits, want, r.error};
+    if (!r.within && is_flushed)
+        return (struct ruling){QUANTIZE_INPUT_FLUSHED, c->flush_inputs && sign_fits, want, r.error};
     if (r.within || got == block_element_value(b, element_code(b, ROUND_DOWN, TIE_USUAL, quotient)) ||
         got == block_element_value(b, element_code(b, ROUND_UP, TIE_USUAL, quotient)))
         r.cause = is_tie ? QUANTIZE_TIE : QUANTIZE_NEIGHBOUR;

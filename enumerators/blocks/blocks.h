@@ -53,4 +53,3 @@ static inline bool is_tensor_scale(double scale) {
 // codes. Those that are left out are zero. Returns how many there are.
 uint32_t given_values(const struct array_case *array_case, uint32_t values[LONGEST_BLOCK + 1]);
 uint32_t given_values_of(const uint32_t *values, uint32_t count); // as a case holds them
-extern const struct field_type given_values_field, bits_field;

@@ -1,7 +1,7 @@
 #include "record/json/blocks.h"
 #include "checks/blocks/quantizer.h"
+#include "record/blocks/words.h"
 #include "record/json/runs.h"
-#include "record/scale_rule.h"
 
 static const char *const factoring_names[FACTORINGS + 1] = {"none", "by_scale", "by_maximum", "thresholds",
                                                             "codes"};

@@ -72,14 +72,14 @@ static uint64_t total_of(const struct check *check, const struct misfits *misfit
 
 // The cases where each cause was first met, and short ones from all over the list.
 static GArray *sample_of(const struct array_cases *cases, const struct outcome *o) {
-    enum { SPREAD = 48, SHORTEST = 24, BUDGET = 1 << 19 };
+    enum { SPREAD = 48, SHORTEST = 24, LONGEST = 1 << 13, BUDGET = 1 << 16 };
     GArray *steps = g_array_new(false, false, sizeof(uint64_t));
     for (const struct witness *w = o->witnesses; w < o->witnesses + o->witness_count; w++)
         if (!w->within && w->step < cases->count)
             g_array_append_val(steps, w->step);
     for (uint64_t i = 0, spent = 0; i < SHORTEST + SPREAD && spent < BUDGET; i++) {
         uint64_t step = i < SHORTEST ? i : (i - SHORTEST) * cases->count / SPREAD;
-        if (step >= cases->count)
+        if (step >= cases->count || cases_at(cases, step).n > LONGEST)
             continue;
         spent += cases_at(cases, step).n;
         g_array_append_val(steps, step);

@@ -182,9 +182,10 @@ Test(blocks, one_rule_must_hold_across_shards) {
     g_autofree char *whole = verdict_text(only_subject());
     for (int i = 0; i < 3; i++)
         conform(TWO_RULES "--jobs 1 --shard %d/3 --out part%d", i, i);
-    sweep("merge part2 part0 part1");
+    conform("merge part2 part0 part1 --out merged");
     expect_status(1);
-    g_autofree char *merged = verdict_text(only_subject());
+    json_auto_t *record = json_load_file("merged/run.json", 0, NULL);
+    g_autofree char *merged = verdict_text(json_array_get(json_object_get(record, "subjects"), 0));
     cr_expect_str_eq(merged, whole);
 }
 
@@ -205,7 +206,7 @@ Test(blocks, a_failure_gets_a_map_a_reproducer_a_waiver_and_a_diff) {
     expect_in(text(json_array_get(json_object_get(only_subject(), "witnesses"), 0), "case"), " n=32");
     g_autofree char *page = file_text("out/report.html");
     expect_in(page, "\"codes\":[\"-6\",\"-4\"");
-    conform("repro out --out repro");
+    conform("repro out '*' --out repro");
     expect_status(0);
     spawn("sh -c 'cc -w repro/*.c -lm -o alone && ./alone'");
     expect_status(1);

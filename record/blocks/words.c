@@ -1,4 +1,4 @@
-#include "record/scale_rule.h"
+#include "record/blocks/words.h"
 #include "checks/blocks/blocks.h"
 #include "support/text.h"
 
