@@ -1,5 +1,4 @@
 #include "checks/family.h"
-#include "checks/blocks/blocks.h"
 #include "checks/stochastic/plan.h"
 
 const struct family *const families[] = {&elementwise_family,

@@ -45,8 +45,9 @@ struct family {
     const struct array_fault *faults;
 };
 
-extern const struct family comparison_family, elementwise_family, fill_family, sum_family, order_family,
-    row_family, matmul_family, attention_family, conv2d_family, stochastic_family;
+extern const struct family quantize_family, dequantize_family, comparison_family, elementwise_family,
+    fill_family, sum_family, order_family, row_family, matmul_family, attention_family, conv2d_family,
+    stochastic_family;
 extern const struct family *const families[]; // ends with NULL
 
 const struct family *operation_family(const struct operation *op);

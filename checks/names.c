@@ -1,6 +1,5 @@
 #include "checks/names.h"
 #include "checks/format_definition.h"
-#include "formats/block_format.h"
 #include "operations/formula/builtin.h"
 #include "operations/formula/defined.h"
 #include <math.h>

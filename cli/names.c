@@ -1,7 +1,6 @@
 // conform list KIND: the names that an option takes, for people and for shell completion.
 #include "checks/names.h"
 #include "cli/commands.h"
-#include "formats/block_format.h"
 #include "kernels/embedded.h"
 #include <stdio.h>
 

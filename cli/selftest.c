@@ -1,4 +1,5 @@
 #include "sweep/selftest.h"
+#include "checks/family.h"
 #include "checks/names.h"
 #include "cli/commands.h"
 #include "devices/find.h"
@@ -62,7 +63,7 @@ static void on_progress(void *context, uint64_t inputs) {
 static void prepare(void *context, int thread, uint64_t i) {
     (void)thread;
     struct session *s = context;
-    if (!check_at(s->checks, i)->op->row)
+    if (!check_has_cases(check_at(s->checks, i))) // those are judged on the host
         s->test.factory->prepare(s->test.factory, check_at(s->checks, i), true);
 }
 

@@ -1,5 +1,4 @@
 #include "enumerators/array_case.h"
-#include "enumerators/blocks/blocks.h"
 #include <math.h>
 
 #define PATTERN_TEXT(name) #name,

@@ -1,5 +1,4 @@
 #include "formats/format.h"
-#include "formats/block_format.h"
 #include <glib.h>
 #include <strings.h>
 
@@ -65,7 +64,10 @@ const struct format *format_find(const char *name) {
     for (size_t i = scope.count; i--;)
         if (format_is_named(scope.defined[i], name))
             return scope.defined[i];
-    return block_format_find(name);
+    for (const struct format *format = block_formats; format->name; format++)
+        if (format_is_named(format, name))
+            return format;
+    return NULL;
 }
 
 bool format_is_narrow(const struct format *format) {

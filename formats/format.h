@@ -9,7 +9,8 @@ struct format {
     const struct block_format *block; // NULL for a scalar format
 };
 
-extern const struct format formats[]; // ends with a null name
+extern const struct format formats[];       // ends with a null name
+extern const struct format block_formats[]; // likewise; each has its element's encoding
 extern const char *const rounding_names[];
 
 // By name or alias, in any letter case; NULL when there is none. It knows those that this thread has defined.

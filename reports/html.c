@@ -4,7 +4,7 @@
 #include "checks/family.h"
 #include "checks/fault_model.h"
 #include "formats/real.h"
-#include "record/scale_rule.h"
+#include "record/blocks/words.h"
 #include "record/severity.h"
 #include "reports/blocks.h"
 #include "reports/files.h"

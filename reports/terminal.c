@@ -1,6 +1,6 @@
 #include "reports/terminal.h"
 #include "operations/formula/defined.h"
-#include "record/scale_rule.h"
+#include "record/blocks/words.h"
 #include "record/severity.h"
 #include "reports/changes.h"
 #include "reports/ranges.h"

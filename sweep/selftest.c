@@ -9,6 +9,7 @@
 #include "checks/oracle.h"
 #include "support/parallel.h"
 #include "sweep/array/selftest_rows.h"
+#include "sweep/selftest_blocks.h"
 #include "sweep/selftest_enclosures.h"
 #include "sweep/sources/replay.h"
 #include "sweep/stochastic/selftest.h"
@@ -95,6 +96,7 @@ GArray *selftest_all_checks(void) {
     selftest_add_enclosed_checks(checks);
     selftest_add_row_checks(checks);
     selftest_add_stochastic_checks(checks);
+    selftest_add_block_checks(checks);
     return checks;
 }
 
@@ -282,6 +284,8 @@ uint64_t selftest_inputs(const struct selftest *test, const struct check *check)
         return selftest_stochastic_inputs(test);
     if (check_is_enclosed(check))
         return selftest_enclosed_inputs(test, check);
+    if (check->format->block)
+        return selftest_block_inputs(test, check);
     return check_space(check, DEPTH_BRIEF, test->seed).count + drawn_count(test, check) +
            (uint64_t)WINDOWS * TILE + (test->full ? check_space(check, DEPTH_STANDARD, test->seed).count : 0);
 }
@@ -304,6 +308,8 @@ bool selftest_screen(struct selftest *test, const struct check *check, GError **
         return selftest_stochastic(test, check, error);
     if (check_is_enclosed(check))
         return selftest_enclosures(test, check, error);
+    if (check->format->block)
+        return selftest_blocks(test, check, error);
     g_autofree void *answers = g_malloc(sizeof(uint32_t) * STRETCH);
     g_autoptr(Screen) screen = screen_for(test, check, error);
     struct space brief = check_space(check, DEPTH_BRIEF, test->seed),

@@ -9,7 +9,7 @@ GArray *selftest_checks(void);
 // The same for the table of each small format.
 GArray *selftest_table_checks(void);
 
-// All of those, and the functions on which the screen that judges by enclosures is tried.
+// All of those, the quantisers, and the functions on which the screen that judges by enclosures is tried.
 GArray *selftest_all_checks(void);
 
 // The inputs that selftest_screen will report as progress.

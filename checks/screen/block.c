@@ -6,6 +6,7 @@
 #include "checks/screen/fault_model.h"
 #include "checks/screen/isa_names.h"
 #include "checks/screen/ordinary.h"
+#include "checks/screen/quantize_block.h"
 
 #ifdef __FAST_MATH__
 #error "The screens need IEEE arithmetic: build conform without -ffast-math"
@@ -348,6 +349,6 @@ static bool fill_reaches(struct encoding e, const union lanes *want, int64_t upp
     return highest >= upper;
 }
 
-const struct block_screens BLOCK_SCREENS = {BLOCK_COUNTED, flush_in_place,       all_exact,
-                                            classify,      count_matches,        fill_answers,
-                                            fill_reaches,  &FOR_ISA(array_loops)};
+const struct block_screens BLOCK_SCREENS = {BLOCK_COUNTED, flush_in_place,        all_exact,
+                                            classify,      count_matches,         fill_answers,
+                                            fill_reaches,  &FOR_ISA(array_loops), &FOR_ISA(quantize_loops)};

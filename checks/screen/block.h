@@ -29,6 +29,7 @@ struct block_screens {
     void (*fill_answers)(const struct fill_rule *rule, uint64_t counter, union lanes *want);
     bool (*fill_reaches)(struct encoding e, const union lanes *want, int64_t steps);
     const struct array_loops *arrays; // checks/screen/array_block.h
+    const struct quantize_loops *quantize;
 };
 
 extern const struct block_screens block_screens_plain, block_screens_avx2, block_screens_avx512;

@@ -97,6 +97,22 @@ void arena_lay_out(struct arena *a, struct layout layout) {
     }
 }
 
+// A copy that stays in the cache is several times faster than a hash. Longer inputs are not worth the memory.
+enum { LONGEST_COPIED = 1 << 18 };
+
+static void remember_inputs(struct arena *a) {
+    size_t copied = MIN(a->layout.inputs_end, LONGEST_COPIED);
+    a->first_inputs = a->first_inputs ? a->first_inputs : g_malloc(LONGEST_COPIED);
+    memcpy(a->first_inputs, a->bytes, copied);
+    a->inputs_hash = XXH3_64bits(a->bytes + copied, a->layout.inputs_end - copied);
+}
+
+static bool inputs_have_changed(const struct arena *a) {
+    size_t copied = MIN(a->layout.inputs_end, LONGEST_COPIED);
+    return memcmp(a->first_inputs, a->bytes, copied) != 0 ||
+           XXH3_64bits(a->bytes + copied, a->layout.inputs_end - copied) != a->inputs_hash;
+}
+
 void arena_fill(struct arena *a, const struct check *check, const struct array_case *array_case,
                 uint64_t seed) {
     struct array_domain d = array_domain_of(check, seed);
@@ -109,11 +125,12 @@ void arena_fill(struct arena *a, const struct check *check, const struct array_c
     fill_guards(a, &d);
     if (l->inputs_end)
         make_inputs(a, &d, array_case);
-    a->inputs_hash = XXH3_64bits(a->bytes, l->inputs_end);
+    remember_inputs(a);
 }
 
 void arena_clear(struct arena *arena) {
     g_aligned_free(arena->bytes);
+    g_free(arena->first_inputs);
     *arena = (struct arena){0};
 }
 
@@ -135,6 +152,8 @@ static bool find_in_guard(const struct arena *a, struct region r, const struct a
                           size_t to, struct finding *f) {
     uint32_t unit = element_bytes(part_of(result->encoding));
     uint64_t poison = poison_of((struct encoding){KIND_UNSIGNED, 8 * unit});
+    if (a->bytes[from] == POISON_BYTE && !memcmp(a->bytes + from, a->bytes + from + 1, to - from - 1))
+        return false;
     for (size_t at = from; at < to; at += unit) {
         uint64_t got = load_bits(a->bytes + at, unit, 0);
         if (got != poison) {
@@ -160,7 +179,7 @@ bool arena_find_damage(const struct arena *a, const struct check *check, int *ca
     }
     *cause = ARRAY_CHANGED_INPUT;
     *finding = (struct finding){0};
-    return XXH3_64bits(a->bytes, l->inputs_end) != a->inputs_hash;
+    return inputs_have_changed(a);
 }
 
 static uint64_t address_of(struct region r, uint64_t base, uint64_t row) {

@@ -24,7 +24,8 @@ struct arena {
     struct layout layout;
     char *bytes;
     size_t capacity;
-    uint64_t inputs_hash;
+    char *first_inputs;           // a copy
+    uint64_t inputs_hash;         // of the rest
     const struct arena *original; // if set, it has the same rows, which are copied and not made again
 };
 
