@@ -2,6 +2,7 @@
 #include "operations/formula/elementary.h"
 #include "operations/formula/piecewise.h"
 #include "operations/formula/rational.h"
+#include "operations/relation.h"
 
 enum { FIRST_PRECISION = 96 };
 
@@ -40,40 +41,75 @@ static Value select_branch(const struct evaluation *e, const struct formula_step
     return operand(e, step, classes == zero ? 2 : 1);
 }
 
-// The next three rewrite what people often type, where the literal order would lose the anchor.
+// A term that dwarfs the rest of its sum leaves that sum no anchor, and then exp(a) / (1 + exp(a)) could not
+// be told from 1. So a quotient or a logarithm of such a sum first divides the term out, this many steps
+// deep.
+enum { DEEPEST_TERM = 4 };
 
-// x / (x + y) is 1 / (1 + y / x), as in exp(a) / (1 + exp(a)).
+static bool is_sum(const struct formula_step *step) {
+    return step->kind == STEP_ADD || step->kind == STEP_SUB;
+}
+
+// The step itself, unless it is a sum with such a term.
+static uint32_t leading_term(const struct evaluation *e, uint32_t i, int depth) {
+    const struct formula_step *step = &e->steps[i];
+    for (uint32_t k = 0; depth && is_sum(step) && k < 2; k++)
+        if (value_is_below(value_div(operand(e, step, !k), operand(e, step, k)), -2))
+            return leading_term(e, step->operands[k], depth - 1);
+    return i;
+}
+
+static bool has_term(const struct evaluation *e, uint32_t i, uint32_t term, int depth) {
+    const struct formula_step *step = &e->steps[i];
+    return i == term || (depth && (is_sum(step) || step->kind == STEP_MUL) &&
+                         (has_term(e, step->operands[0], term, depth - 1) ||
+                          has_term(e, step->operands[1], term, depth - 1)));
+}
+
+static Value over_term(const struct evaluation *e, uint32_t i, uint32_t term, int depth) {
+    const struct formula_step *step = &e->steps[i];
+    if (i == term)
+        return value_of_fraction(1, 1);
+    if (!has_term(e, i, term, depth))
+        return value_div(value_of_step(e, i), value_of_step(e, term));
+    if (is_sum(step))
+        return (step->kind == STEP_ADD ? value_add
+                                       : value_sub)(over_term(e, step->operands[0], term, depth - 1),
+                                                    over_term(e, step->operands[1], term, depth - 1));
+    bool second = !has_term(e, step->operands[0], term, depth - 1);
+    return value_mul(over_term(e, step->operands[second], term, depth - 1), operand(e, step, !second));
+}
+
+static bool lacks_anchor(Value x) {
+    return x->sign && (x->class == VALUE_UNBOUNDED || (x->class == VALUE_NUMBER && !mpq_sgn(x->anchor)));
+}
+
 static Value quotient(const struct evaluation *e, const struct formula_step *step) {
-    const struct formula_step *divisor = &e->steps[step->operands[1]];
-    Value x = operand(e, step, 0), one = value_of_fraction(1, 1);
-    if (!value_is_finite(x) || x->class == VALUE_ZERO || !x->sign)
-        return value_div(x, operand(e, step, 1));
-    for (uint32_t i = 0; divisor->kind == STEP_ADD && i < 2; i++)
-        if (divisor->operands[i] == step->operands[0]) {
-            Value ratio = value_div(operand(e, divisor, !i), x);
-            if (value_is_below(ratio, -2))
-                return value_div(one, value_add(one, ratio));
-        }
-    return step->operands[0] == step->operands[1] ? one : value_div(x, operand(e, step, 1));
+    Value x = operand(e, step, 0), y = operand(e, step, 1);
+    if (!lacks_anchor(x) || !lacks_anchor(y))
+        return value_div(x, y);
+    uint32_t term = leading_term(e, step->operands[1], DEEPEST_TERM);
+    if (!has_term(e, step->operands[0], term, DEEPEST_TERM))
+        return value_div(x, y);
+    return value_div(over_term(e, step->operands[0], term, DEEPEST_TERM),
+                     over_term(e, step->operands[1], term, DEEPEST_TERM));
 }
 
-// log(e^x + y) is x + log1p(y / e^x). NULL unless the step is such a power, and large.
-static Value log_of_sum(const struct evaluation *e, uint32_t power, Value y) {
-    if (e->steps[power].kind != STEP_EXP)
-        return NULL;
-    Value x = operand(e, &e->steps[power], 0);
-    if (!value_is_finite(x) || !value_is_above(x, 2))
-        return NULL;
-    Value ratio = value_div(y, value_of_step(e, power));
-    return value_is_below(ratio, -2) ? value_add(x, value_log1p(ratio)) : NULL;
-}
-
-static Value logarithm(const struct evaluation *e, const struct formula_step *step) {
-    const struct formula_step *inner = &e->steps[step->operands[0]];
-    Value result = log_of_sum(e, step->operands[0], value_of_fraction(step->kind == STEP_LOG1P, 1));
-    for (uint32_t i = 0; step->kind == STEP_LOG && inner->kind == STEP_ADD && i < 2 && !result; i++)
-        result = log_of_sum(e, inner->operands[i], operand(e, inner, !i));
-    return result ? result : (step->kind == STEP_LOG ? value_log : value_log1p)(operand(e, step, 0));
+// The logarithm of a step, or of 1 more: log(e^x + y) = x + log(1 + y / e^x).
+static Value logarithm(const struct evaluation *e, uint32_t i, bool plus_one) {
+    const struct formula_step *step = &e->steps[i];
+    Value x = value_of_step(e, i), one = value_of_fraction(1, 1);
+    bool far =
+        lacks_anchor(x) && x->sign > 0 && (value_is_above(x, 4) || (!plus_one && value_is_below(x, -4)));
+    if (far && !plus_one && step->kind == STEP_DIV &&
+        value_relations(operand(e, step, 0), one) == RELATION_EQUAL)
+        return value_neg(logarithm(e, step->operands[1], false));
+    uint32_t term = far ? leading_term(e, i, DEEPEST_TERM) : i;
+    if (!far || e->steps[term].kind != STEP_EXP)
+        return (plus_one ? value_log1p : value_log)(x);
+    Value rest = over_term(e, i, term, DEEPEST_TERM);
+    return value_add(operand(e, &e->steps[term], 0),
+                     value_log(plus_one ? value_add(rest, value_div(one, value_of_step(e, term))) : rest));
 }
 
 // The exact number that a step is pi times, or else NULL.
@@ -92,24 +128,25 @@ static Value multiple_of_pi(const struct evaluation *e, uint32_t i) {
     return product && value_is_exact(product) ? product : NULL;
 }
 
-// At multiples of pi / 2 the zeros have the signs of IEEE 754's sinPi and cosPi.
-static Value sine_or_cosine(const struct evaluation *e, const struct formula_step *step) {
-    unary_function *f = step->kind == STEP_SIN ? value_sin : value_cos;
+// At multiples of pi / 2 the zeros and infinities have the signs of IEEE 754's sinPi, cosPi and tanPi.
+static Value circular(const struct evaluation *e, const struct formula_step *step) {
     Value multiple = multiple_of_pi(e, step->operands[0]);
     Value quarters = multiple ? value_mul(multiple, value_of_fraction(2, 1)) : NULL;
     if (!quarters || !value_is_exact(quarters) || !rational_is_integer(quarters->anchor))
-        return f(operand(e, step, 0));
-    unsigned long quarter = (mpz_fdiv_ui(mpq_numref(quarters->anchor), 4) + (step->kind == STEP_COS)) % 4;
-    if (quarter % 2)
-        return value_of_fraction(quarter == 1 ? 1 : -1, 1);
-    return value_special(VALUE_ZERO, step->kind == STEP_SIN ? multiple->sign : 1);
+        return (step->kind == STEP_SIN   ? value_sin
+                : step->kind == STEP_COS ? value_cos
+                                         : value_tan)(operand(e, step, 0));
+    long quarter = (long)mpz_fdiv_ui(mpq_numref(quarters->anchor), 4);
+    Value sine = quarter % 2 ? value_of_fraction(2 - quarter, 1) : value_special(VALUE_ZERO, multiple->sign),
+          cosine = value_of_fraction(quarter % 2 ? 0 : 1 - quarter, 1);
+    return step->kind == STEP_SIN ? sine : step->kind == STEP_COS ? cosine : value_div(sine, cosine);
 }
 
 // clang-format off
 static unary_function *const unary_functions[STEP_KIND_COUNT] = {
     [STEP_NEG] = value_neg, [STEP_ABS] = value_abs, [STEP_SQRT] = value_sqrt, [STEP_CBRT] = value_cbrt,
     [STEP_EXP] = value_exp, [STEP_EXP2] = value_exp2, [STEP_EXP10] = value_exp10, [STEP_EXPM1] = value_expm1,
-    [STEP_LOG2] = value_log2, [STEP_LOG10] = value_log10, [STEP_TAN] = value_tan, [STEP_ASIN] = value_asin,
+    [STEP_LOG2] = value_log2, [STEP_LOG10] = value_log10, [STEP_ASIN] = value_asin,
     [STEP_ACOS] = value_acos, [STEP_ATAN] = value_atan, [STEP_SINH] = value_sinh, [STEP_COSH] = value_cosh,
     [STEP_TANH] = value_tanh, [STEP_ASINH] = value_asinh, [STEP_ACOSH] = value_acosh,
     [STEP_ATANH] = value_atanh, [STEP_ERF] = value_erf, [STEP_ERFC] = value_erfc, [STEP_ERFINV] = value_erfinv,
@@ -144,9 +181,10 @@ static Value evaluate(const struct evaluation *e, const struct formula_step *ste
     case STEP_RINT: return value_to_integer(operand(e, step, 0), mpfr_rint_roundeven);
     case STEP_ROUND: return value_to_integer(operand(e, step, 0), mpfr_rint_round);
     case STEP_LOG:
-    case STEP_LOG1P: return logarithm(e, step);
+    case STEP_LOG1P: return logarithm(e, step->operands[0], step->kind == STEP_LOG1P);
     case STEP_SIN:
-    case STEP_COS: return sine_or_cosine(e, step);
+    case STEP_COS:
+    case STEP_TAN: return circular(e, step);
     default:
         return step->operand_count == 1
                    ? unary_functions[step->kind](operand(e, step, 0))

@@ -110,6 +110,17 @@ Test(formula_reference, sees_which_side_of_an_anchor_a_result_lies_on) {
          0x3f00,
          0x3f00,
          0x3f01},
+        {{"(exp(a) - exp(-a)) / (exp(a) + exp(-a))", "(exp(2*a) - 1) / (exp(2*a) + 1)", "log(exp(a) - 1) / a",
+          "exp(a) / (2 + (exp(a) + 1))"},
+         0x7180,
+         0x3f7f,
+         0x3f80,
+         0x3f80},
+        {{"logsigmoid", "log(1 / (1 + exp(-a)))", "-log(1 + exp(-a))", "a * (exp(-a) + 1) / exp(-a)"},
+         0xf180,
+         0xf181,
+         0xf180,
+         0xf180},
         {{"tanh(a)", "sin(a)", "softsign", "log1p(a)"}, 0x0d80, 0x0d7f, 0x0d80, 0x0d80},
         {{"log(1 + exp(a))", "log1p(exp(a))", "hypot(a, 1)", "a + exp(-exp(a))"},
          0x7180,
@@ -193,6 +204,7 @@ Test(formula_reference, follows_ieee_754_step_by_step) {
         {"isinf(exp(exp(a)))", 0x7180, 0},
         {"nan_to_num", 0xff80, 0xff7f},
         {"cos(a * pi / 2)", 0xc040, 0},
+        {"tan(pi * a)", 0x3fc0, 0xff80},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         struct check check = formula_check(cases[i].text, "bf16", ROUND_EVEN);
