@@ -46,13 +46,16 @@ static bool work_out(const struct formula *formula, const double *variables, mpf
         const struct formula_step *s = &formula->steps[i];
         const struct operation *op = s->operand_count ? operation_find(step_name(s->kind)) : NULL;
         const uint32_t *x = s->operands;
+        // MPFR 4.2.0's erf aborts at the square root of 3.
+        if (s->kind == STEP_ERF && fabs(fabs(mpfr_get_d(values[x[0]], MPFR_RNDN)) - sqrt(3)) < 1e-9)
+            return false;
         rounded[i] = !op         ? s->kind == STEP_NUMBER ? mpfr_set_q(values[i], s->number, MPFR_RNDN)
                                                           : mpfr_set_d(values[i], variables[s->variable], MPFR_RNDN)
                              : op->unary ? op->unary(values[i], values[x[0]], MPFR_RNDN)
                                  : op->binary(values[i], values[x[0]], values[x[1]], MPFR_RNDN);
         for (uint32_t k = 0; k < s->operand_count && s->kind != STEP_FLOOR && s->kind != STEP_RINT; k++)
             rounded[i] |= rounded[x[k]];
-        if (!is_trusted(values[i], rounded[i]))
+        if (!is_trusted(values[i], rounded[i]) || (s->kind == STEP_FMOD && rounded[x[1]]))
             return false;
     }
     return true;

@@ -28,7 +28,10 @@ STRIDE = 1 if LONG_RUN else 251
 with mp.workprec(600):
     ROOT_2, ROOT_2_PI, TANH_SCALE = mpmath.sqrt(2), mpmath.sqrt(2 * mp.pi), mpmath.sqrt(2 / mp.pi)
     CUBIC, QUICK = mpf("0.044715"), mpf("1.702")
-    SELU_ALPHA, SELU_SCALE = mpf("1.6732632423543772848170429916717"), mpf("1.0507009873554804934193349852946")
+    SELU_ALPHA, SELU_SCALE = (
+        mpf("1.6732632423543772848170429916717"),
+        mpf("1.0507009873554804934193349852946"),
+    )
 
 
 def shared(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -68,7 +71,10 @@ def exact_floor(x: Any, y: Any) -> Any:
 UNARY: dict[str, tuple[Callable[[Any], Any], tuple[Any, ...]]] = {
     "sigmoid": (sigmoid, (0.0, 0.5, 0.5, 1)),
     "logsigmoid": (lambda x: -log1p(exp(-x)), (-INF, -math.log(2), -math.log(2), -0.0)),
-    "logit": (lambda x: mpmath.log(x / (1 - x)) if 0 < x < 1 else INF if x == 1 else NAN, (NAN, -INF, -INF, NAN)),
+    "logit": (
+        lambda x: mpmath.log(x / (1 - x)) if 0 < x < 1 else INF if x == 1 else NAN,
+        (NAN, -INF, -INF, NAN),
+    ),
     "silu": (lambda x: x * sigmoid(x), (-0.0, -0.0, 0.0, INF)),
     "gelu": (lambda x: x * normal_cdf(x), (-0.0, -0.0, 0.0, INF)),
     "gelu_tanh": (lambda x: x * sigmoid(gelu_argument(x)), (-0.0, -0.0, 0.0, INF)),
@@ -106,7 +112,11 @@ PRODUCTS: dict[str, tuple[int, Callable[[Any], Any], tuple[Any, ...]]] = {
     "sigmoid_backward": (1, lambda y: y * (1 - y), (-INF, -0.0, 0.0, -INF)),
     "tanh_backward": (1, lambda y: 1 - y * y, (-INF, 1, 1, -INF)),
     "log_sigmoid_backward": (1, lambda x: sigmoid(-x), (1, 0.5, 0.5, 0.0)),
-    "logit_backward": (1, lambda x: 1 / (x - x * x) if 0 < x < 1 else INF if x == 1 else NAN, (NAN, -INF, INF, NAN)),
+    "logit_backward": (
+        1,
+        lambda x: 1 / (x - x * x) if 0 < x < 1 else INF if x == 1 else NAN,
+        (NAN, -INF, INF, NAN),
+    ),
     "silu_backward": (1, lambda x: sigmoid(x) + x * sigmoid(x) * sigmoid(-x), (-0.0, 0.5, 0.5, 1)),
     "gelu_backward": (1, lambda x: normal_cdf(x) + x * exp(-x * x / 2) / ROOT_2_PI, (-0.0, 0.5, 0.5, 1)),
     "gelu_tanh_backward": (1, gelu_tanh_slope, (-0.0, 0.5, 0.5, 1)),
@@ -176,7 +186,9 @@ def value_at(function: Callable[[Any], Any], limits: tuple[Any, ...], x: float) 
     return function(mpf(x))
 
 
-def verify(folder: Path, op: str, format: str, cases: list[tuple[int, ...]], *options: str) -> tuple[int, str]:
+def verify(
+    folder: Path, op: str, format: str, cases: list[tuple[int, ...]], *options: str
+) -> tuple[int, str]:
     table = folder / "table.txt"
     table.write_text("".join(" ".join(f"{code:04X}" for code in case) + "\n" for case in cases))
     command = ["conform", "verify", "--op", op, "--format", format, *options, str(table)]
@@ -259,6 +271,8 @@ def test_from_python() -> None:
 
     assert conform.check(scaled, formula="k * a", params={"k": 0.5}, format="e5m2").exact == 256
     assert not conform.check(scaled, op="leaky_relu", params={"negative_slope": 0.5}, format="e5m2")
-    assert conform.check(np.copy, formula="a > 0 ? exp(log(a)) : a", round="ru", format="e5m2").undecided == 122
+    assert (
+        conform.check(np.copy, formula="a > 0 ? exp(log(a)) : a", round="ru", format="e5m2").undecided == 122
+    )
     with pytest.raises(ValueError, match="did you mean 'exp'"):
         conform.check(scaled, formula="expf(a)", format="e5m2")
