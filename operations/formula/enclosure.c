@@ -248,7 +248,8 @@ void formula_enclose(const struct formula *formula, const struct formula_input *
                      struct enclosure *enclosure) {
     bits = bits ? bits : FIRST_PRECISION;
     values_begin(bits);
-    struct evaluation e = {formula->steps, input, g_newa0(Value, formula->step_count)};
+    struct evaluation e = {formula->steps, input, g_newa(Value, formula->step_count)};
+    memset((void *)e.values, 0, formula->step_count * sizeof(Value));
     Value result = value_of_step(&e, formula->step_count - 1);
     mpfr_custom_init_set(enclosure->low, MPFR_ZERO_KIND, 0, ENCLOSURE_BITS, enclosure->limbs[0]);
     mpfr_custom_init_set(enclosure->high, MPFR_ZERO_KIND, 0, ENCLOSURE_BITS, enclosure->limbs[1]);
