@@ -86,7 +86,8 @@ void error_map_merge(struct error_map *into, const struct error_map *from, uint6
 
 // Through its rank, which a screen can be sure of.
 uint16_t size_of_error(double ulps) {
-    int64_t size = (int64_t)(f64_bits(error_of_rank(rank_of_error(ulps))) >> 45) - ((1023 - 127) << 7);
+    int64_t size =
+        (int64_t)(f64_bits(error_of_rank(rank_of_error(ulps) + SIZE_LEAD)) >> 45) - ((1023 - 127) << 7);
     return ulps > 0 ? (uint16_t)CLAMP(size, 1, UINT16_MAX) : 0;
 }
 

@@ -111,18 +111,20 @@ static void judge_block(void *context, int thread, uint64_t block) {
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
 }
 
-// Within a tile, the first result of the greatest rank stands for all of that rank.
-static bool are_of_one_rank(double screened, double judged) {
-    return screened <= judged && rank_of_error(screened) == rank_of_error(judged);
+// Within a tile, one result stands for all that are within a rank of it.
+static bool are_within_a_rank(double screened, double judged) {
+    return screened <= judged && rank_of_error(screened) + 1 >= rank_of_error(judged);
 }
 
 static const char *difference(struct evidence *screened, struct evidence *judged) {
-    const char *about = selftest_difference(&screened->tally, &judged->tally);
+    struct tally with_same_worst = screened->tally;
+    with_same_worst.worst_error = judged->tally.worst_error;
+    const char *about = selftest_difference(&with_same_worst, &judged->tally);
     if (about)
         return about;
-    if (!are_of_one_rank(screened->tally.worst_error, judged->tally.worst_error))
+    if (!are_within_a_rank(screened->tally.worst_error, judged->tally.worst_error))
         return "the worst error";
-    if (!are_of_one_rank(screened->tally.bound_used, judged->tally.bound_used))
+    if (!are_within_a_rank(screened->tally.bound_used, judged->tally.bound_used))
         return "the share of the bound";
     // Only a sample needs its sketch.
     memcpy(screened->error_map->sketch, judged->error_map->sketch, sizeof judged->error_map->sketch);

@@ -117,12 +117,16 @@ static void answer_floats(struct enclosure_rules r, const struct enclosures *tru
         c->want[i] = want;
         c->unsure[i] = (size != rounded_size(r, c->far[i], flags)) |
                        ((flags & (PLACE_UNKNOWN | PLACE_NAN * r.keeps_nan_bits)) != 0);
-        c->flags[i] = flags | found_if(c->near[i] != c->far[i], PLACE_STRADDLES) |
-                      found_if(c->near[i] + (flags & PLACE_STICKY) > 2 * r.largest, PLACE_PAST) |
-                      found_if(want != unclamped_code(r, size, flags), PLACE_CLAMPED) |
-                      found_if((r.zeroes_negatives & !r.one_zero) & ((size == 0) | (size < r.least_kept)) &
-                                   ((flags & PLACE_NEGATIVE) != 0),
-                               PLACE_NEGATIVE_ZERO);
+        c->flags[i] =
+            flags | found_if(c->near[i] != c->far[i], PLACE_STRADDLES) |
+            (found_if((c->far[i] == c->near[i] + 1) & (c->far[i] < 2 * r.largest), PLACE_AROUND_CODE) &
+             mask_if(c->near[i] & 1) & mask_if((c->near[i] ^ c->far[i]) >> r.fraction_bits < 2) &
+             (r.clamps - 1)) |
+            found_if(c->near[i] + (flags & PLACE_STICKY) > 2 * r.largest, PLACE_PAST) |
+            found_if(want != unclamped_code(r, size, flags), PLACE_CLAMPED) |
+            found_if((r.zeroes_negatives & !r.one_zero) & ((size == 0) | (size < r.least_kept)) &
+                         ((flags & PLACE_NEGATIVE) != 0),
+                     PLACE_NEGATIVE_ZERO);
     }
 }
 
@@ -207,12 +211,9 @@ enum { BARS_OTHERS = 1, BARS_ULP = 2, HALVES_ULP = 4 };
 
 // A special case has an exact true result and a special operand. As a rule, it has no bound but the one in
 // ulps.
-static void find_allowed(struct enclosure_rules r, const double *low, const double *high,
-                         struct chunk *restrict c, const struct batch *b) {
-    const struct enclosures *ulp = b->bounds[BOUND_ULP], *absolute = b->bounds[BOUND_ABSOLUTE],
-                            *relative = b->bounds[BOUND_RELATIVE];
-    double least_normal = f64_of((uint64_t)(r.least_exponent + 1023) << 52),
-           per_step = r.steps > 0 ? 1 / r.steps : __builtin_inf();
+// Returns whether any lane has an exception.
+static bool find_exceptions(struct enclosure_rules r, struct chunk *restrict c, const struct batch *b) {
+    uint32_t any = 0;
     for (size_t i = 0, k = c->start; i < c->count; i++, k++) {
         uint32_t got = c->got[i], g = got & ~r.sign, w = c->want[i] & ~r.sign;
         uint32_t steps = (got ^ c->want[i]) & r.sign ? g + w : g > w ? g - w : w - g;
@@ -225,7 +226,17 @@ static void find_allowed(struct enclosure_rules r, const double *low, const doub
                       ((special | (exact & mask_if(!code))) & r.exact_specials * BARS_ULP) |
                       (power_of_two & r.lower_ulp * HALVES_ULP) |
                       found_if(b->given[k] & GIVEN_NO_BOUND, BARS_OTHERS | BARS_ULP);
+        any |= c->bound[i];
     }
+    return any;
+}
+
+static void find_allowed(struct enclosure_rules r, const double *low, const double *high,
+                         struct chunk *restrict c, const struct batch *b) {
+    const struct enclosures *ulp = b->bounds[BOUND_ULP], *absolute = b->bounds[BOUND_ABSOLUTE],
+                            *relative = b->bounds[BOUND_RELATIVE];
+    double least_normal = f64_of((uint64_t)(r.least_exponent + 1023) << 52),
+           per_step = r.steps > 0 ? 1 / r.steps : __builtin_inf();
     for (size_t i = 0, k = c->start; i < c->count; i++, k++) {
         double near = lesser(__builtin_fabs(low[i]), __builtin_fabs(high[i])),
                far = greater(__builtin_fabs(low[i]), __builtin_fabs(high[i]));
@@ -277,13 +288,19 @@ static void find_floats(struct enclosure_rules r, struct chunk *restrict c, stru
         low = c->low;
         high = c->high;
     }
-    (b->bounds[0] ? measure : measure_plainly)(r, low, high, c, b);
+    bool plain = !b->bounds[0] || (!find_exceptions(r, c, b) && r.has_ulp_alone);
+    (plain ? measure_plainly : measure)(r, low, high, c, b);
     for (size_t i = 0, k = c->start; i < c->count; i++, k++) {
         uint32_t got = c->got[i], flags = c->flags[i];
         uint32_t seen = float_evidence_of(r, (struct place){c->near[i], 0, flags}, got, c->want[i]);
         seen &= c->bound[i] | ~(uint32_t)FOUND_DISTANCE;
-        seen |=
-            found_if(seen & FOUND_DISTANCE, c->bound[i]) | found_if(flags & PLACE_STRADDLES, GIVEN_UNSURE);
+        // Which side of a number the truth lies on matters only to that number's neighbours, and to a special
+        // case.
+        uint32_t aloof = mask_if(flags & PLACE_AROUND_CODE) &
+                         mask_if((got & ~r.sign) - (c->near[i] >> 1) > 2) &
+                         mask_if(!(b->given[k] & GIVEN_SPECIAL_OPERAND));
+        seen |= found_if(seen & FOUND_DISTANCE, c->bound[i]) |
+                (found_if(flags & PLACE_STRADDLES, GIVEN_UNSURE) & ~aloof);
         // Bits that are no code of the format are wrong whatever the truth is.
         c->evidence[i] = got > r.all_bits ? CAUSE_BIT(GROSS) : seen | b->given[k];
     }
@@ -301,7 +318,8 @@ static uint32_t conclude(struct enclosure_rules r, const struct chunk *c, struct
                  measured = inexact & mask_if(seen & FOUND_DISTANCE);
         uint32_t low = b->error.low[k] & measured, high = b->error.high[k] & measured;
         // The buckets of the histogram start at multiples of half an ulp's rank.
-        uint32_t doubt = (seen & (GIVEN_UNSURE | SEEN_NEAR_BOUND)) | (low ^ high) >> (RANK_BITS - 1),
+        uint32_t doubt = (seen & (GIVEN_UNSURE | SEEN_NEAR_BOUND)) |
+                         ((low + SIZE_LEAD) ^ (high + SIZE_LEAD)) >> (RANK_BITS - 1),
                  counted = measured & mask_if(within == ((seen & SEEN_IN_BOUND) != 0));
         uint32_t verdict = ((seen & -seen) | found_if(within, VERDICT_WITHIN)) & inexact;
         verdict = (doubt & inexact) | c->unsure[i] ? VERDICT_UNSETTLED : verdict;

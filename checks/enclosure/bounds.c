@@ -127,6 +127,18 @@ static uint32_t evidence_of_overflow(const struct enclosure_rules *r, const stru
                                                                                             : GIVEN_UNSURE;
 }
 
+// A quick look at a batch, by the top halves of its ends. A difference that is negative sets the top bit.
+static bool may_be_at_an_edge(const struct enclosure_rules *r, const struct batch *b) {
+    uint32_t any = 0, size_bits = (r->all_bits & ~r->sign) << r->padding, largest = r->largest << r->padding;
+    uint32_t top = (uint32_t)(f64_bits(value_of_code(*r, r->largest)) >> 32);
+    for (uint32_t i = 0; i < b->count; i++) {
+        uint32_t size = b->got[i] & size_bits, low = (uint32_t)(f64_bits(b->truth->low[i]) >> 32) & INT32_MAX,
+                 high = (uint32_t)(f64_bits(b->truth->high[i]) >> 32) & INT32_MAX;
+        any |= mask_if(!size) | ((largest - size) | (top - 1 - low) | (top - 1 - high));
+    }
+    return any >> 31;
+}
+
 // The rules reach only a zero, an infinity, or a true value past the largest number. What they cannot plainly
 // excuse or plainly leave goes to the reference.
 static void apply_edge_rules(const struct contract *c, const struct enclosure_rules *r, struct batch *b) {
@@ -134,7 +146,7 @@ static void apply_edge_rules(const struct contract *c, const struct enclosure_ru
     for (uint32_t i = 0; i < b->count; i++) {
         uint32_t got = b->got[i] >> r->padding, size = got & ~r->sign;
         double low = b->truth->low[i], high = b->truth->high[i], far = greater(-low, high);
-        bool flushed = c->flush_in_bound && !size,
+        bool flushed = c->flush_in_bound && !size && !(r->one_zero && got),
              overflowed = c->overflow && (size == r->infinity || (far > largest && size < r->infinity));
         if (!flushed && !overflowed)
             continue;
@@ -159,6 +171,6 @@ void enclose_bounds(struct bound_enclosures *bounds, const struct enclosure_rule
         if (bounds->programs[kind])
             evaluate(bounds, kind, inputs, (size_t)(batch->count + GROUP - 1) / GROUP * GROUP);
     }
-    if (c->flush_in_bound || c->overflow)
+    if ((c->flush_in_bound || c->overflow) && may_be_at_an_edge(rules, batch))
         apply_edge_rules(c, rules, batch);
 }

@@ -18,36 +18,26 @@ static void keep_witnesses(struct enclosure_judge *j, int bin) {
             failure_sink_add(tally->failures, j->start + b->lane[i], b->got[i], bin);
 }
 
-static void settle_ranks(struct enclosure_judge *j, uint32_t i) {
-    struct batch *b = &j->batch;
+// The true rank is this one or the next below it. It depends on nothing but the lane.
+static uint32_t rough_rank(const struct enclosure_judge *j, const struct ranks *ranks, uint32_t i) {
+    if (ranks->high[i] - ranks->low[i] <= 1)
+        return ranks->high[i];
     struct judgement found = ask_reference(j, i);
-    b->error.low[i] = b->error.high[i] = rank_of_error(found.error);
-    b->share.low[i] = b->share.high[i] = rank_of_error(found.bound_used);
+    return rank_of_error(ranks == &j->batch.error ? found.error : found.bound_used);
 }
 
-// The first lane with the batch's greatest rank, unless that is below `least`. `top` has the greatest of the
-// low ranks and of the high ones.
-static struct champion champion_of(struct enclosure_judge *j, const struct ranks *ranks,
-                                   const uint32_t top[2], uint32_t least) {
-    struct champion best = {0};
-    least = MAX(MAX(least, top[0]), 1);
+// `top` has the greatest of the batch's low ranks and of its high ones. A rough rank that is two below
+// another cannot be the worst.
+static void challenge(const struct enclosure_judge *j, struct contest *contest, const struct ranks *ranks,
+                      const uint32_t top[2]) {
+    uint32_t least = MAX(MAX(contest->of_tile.rank + 1, MAX(contest->best_rank, 1) - 1), top[0]);
     for (uint32_t i = 0; least <= top[1] && i < j->batch.count; i++) {
-        if (ranks->high[i] < least)
-            continue;
-        if (ranks->low[i] != ranks->high[i])
-            settle_ranks(j, i);
-        if (ranks->low[i] >= least) {
-            best = (struct champion){ranks->low[i], result_of_lane(j, i)};
-            least = best.rank + 1;
+        uint32_t rank = ranks->high[i] < least ? 0 : rough_rank(j, ranks, i);
+        if (rank >= least) {
+            contest->of_tile = (struct champion){rank, result_of_lane(j, i)};
+            least = rank + 1;
         }
     }
-    return best;
-}
-
-static void challenge(struct enclosure_judge *j, struct contest *contest, const struct ranks *ranks,
-                      const uint32_t top[2]) {
-    struct champion best = champion_of(j, ranks, top, MAX(contest->of_tile.rank + 1, contest->waiting.rank));
-    contest->of_tile = best.rank ? best : contest->of_tile;
 }
 
 static void measure(struct enclosure_judge *j, bool error, bool share) {
@@ -63,16 +53,18 @@ static void measure(struct enclosure_judge *j, bool error, bool share) {
     tally->bound_used = MAX(tally->bound_used, share ? found.bound_used : 0);
 }
 
-static bool is_tied(const struct contest *contest) {
-    return contest->of_tile.rank && contest->of_tile.rank == contest->waiting.rank;
+static bool must_make_room(const struct contest *contest) {
+    return contest->of_tile.rank && contest->waiting.rank &&
+           contest->waiting.rank + 1 >= contest->of_tile.rank;
 }
 
 static void advance(struct contest *contest) {
-    *contest = (struct contest){.waiting = contest->of_tile.rank ? contest->of_tile : contest->waiting};
+    *contest = (struct contest){.waiting = contest->of_tile.rank ? contest->of_tile : contest->waiting,
+                                .best_rank = MAX(contest->best_rank, contest->of_tile.rank)};
 }
 
 void end_tile(struct enclosure_judge *j) {
-    measure(j, is_tied(&j->worst_error), is_tied(&j->worst_share));
+    measure(j, must_make_room(&j->worst_error), must_make_room(&j->worst_share));
     advance(&j->worst_error);
     advance(&j->worst_share);
 }
@@ -89,21 +81,26 @@ static uint16_t size_of_rank(uint32_t rank) {
     return size_of_error(error_of_rank(rank));
 }
 
+// It may be too low, but only where it is at most `enough`, and then it is in the right bucket.
+static uint16_t size_of_lane(const struct enclosure_judge *j, uint32_t i, uint32_t enough) {
+    const struct ranks *ranks = &j->batch.error;
+    uint16_t size = size_of_rank(ranks->low[i]);
+    bool in_doubt = ranks->low[i] != ranks->high[i] && size_of_rank(ranks->high[i]) > MAX(size, enough);
+    return in_doubt ? size_of_error(ask_reference(j, i).error) : size;
+}
+
 // Only with one operand does a cell keep its largest size.
-static void map_each(struct enclosure_judge *j, struct error_map *error_map) {
+static void map_each(const struct enclosure_judge *j, struct error_map *error_map) {
     const struct batch *b = &j->batch;
     const struct domain *d = &j->task.space->domain;
     for (uint32_t i = 0; i < b->count; i++) {
         if (!b->verdict[i])
             continue;
         struct operands x = operands_at(j, b->lane[i]);
-        if (d->arity == 1 && b->error.low[i] != b->error.high[i] &&
-            size_of_rank(b->error.high[i]) >
-                MAX(size_of_rank(b->error.low[i]), error_map->worst[cell_of(d->operand, 1, x)]))
-            settle_ranks(j, i);
+        uint32_t enough = d->arity == 1 ? error_map->worst[cell_of(d->operand, 1, x)] : UINT32_MAX;
         error_map_add_input(error_map, d,
                             (struct inexact){j->start + b->lane[i], b->got[i], x, (uint16_t)b->verdict[i],
-                                             size_of_rank(b->error.low[i])});
+                                             size_of_lane(j, i, enough)});
     }
 }
 
@@ -162,7 +159,7 @@ static void add_histogram(const struct enclosure_judge *j, const struct batch_su
                           struct error_map *error_map) {
     uint32_t above = 0;
     for (int bucket = bucket_of(size_of_rank(s->worst_error[0])); above < s->inexact; bucket--) {
-        uint32_t least = bucket < 2 ? 1 : rank_of_error(error_of_size(bucket_start(bucket))),
+        uint32_t least = bucket < 2 ? 1 : rank_of_error(error_of_size(bucket_start(bucket))) - SIZE_LEAD,
                  from_here = bucket ? j->task.steps->count_from(&j->batch, least) : s->inexact;
         error_map->histogram[bucket] += from_here - above;
         above = from_here;
@@ -171,8 +168,10 @@ static void add_histogram(const struct enclosure_judge *j, const struct batch_su
 
 static void add_worst_size(struct enclosure_judge *j, const struct batch_summary *s, uint32_t *worst) {
     *worst = MAX(*worst, size_of_rank(s->worst_error[0]));
-    if (size_of_rank(s->worst_error[1]) > *worst)
-        *worst = MAX(*worst, size_of_rank(champion_of(j, &j->batch.error, s->worst_error, 0).rank));
+    for (uint32_t i = 0, most = size_of_rank(s->worst_error[1]); *worst < most && i < j->batch.count; i++) {
+        uint16_t size = size_of_lane(j, i, *worst);
+        *worst = MAX(*worst, size);
+    }
 }
 
 static bool lies_in_whole_cells(const struct enclosure_judge *j) {

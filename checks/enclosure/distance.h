@@ -18,36 +18,38 @@ PORTABLE double lesser(double a, double b) {
     return a < b ? a : b;
 }
 
-// In ulps. Each is rounded to nearest, and says whether it was exact.
+// In ulps, and rounded to nearest. The flags say that the true distance is above the least, and not above the
+// most.
 struct distance {
     double least, most, per_ulp;
-    int64_t least_is_excluded, most_is_exact;
+    int64_t exceeds_least, keeps_to_most;
 };
 
-// One of the two tests is the exact step of Dekker's two-sum, whichever term is larger.
-PORTABLE int64_t is_exact_difference(double a, double b) {
-    double difference = a - b;
-    return (a - difference == b ? 1 : 0) & (difference + b == a ? 1 : 0);
+// What rounding took from |a - b|, exactly, by Knuth's two-sum.
+PORTABLE double lost_distance(double a, double b) {
+    double difference = a - b, from_b = a - difference, lost = (a - (difference + from_b)) + (from_b - b);
+    return difference < 0 ? -lost : lost;
 }
 
-// The enclosure holds no number of the format, unless it is one, so `got` is on one side of it.
+// It means nothing for a result inside the enclosure, which is either exact or unsettled.
 PORTABLE struct distance distance_of(struct enclosure_rules r, struct interval_ends truth, double got) {
     double closest = got >= truth.high ? truth.high : truth.low,
            furthest = got >= truth.high ? truth.low : truth.high;
     double size = lesser(__builtin_fabs(truth.low), __builtin_fabs(truth.high));
     int64_t field = smaller64(larger64((int64_t)(f64_bits(size) >> 52), r.least_exponent + 1023), 2000);
-    double per_ulp = f64_of((uint64_t)(2046 + (int64_t)r.fraction_bits - field) << 52);
+    double per_ulp = f64_of((uint64_t)(2046 + (int64_t)r.fraction_bits - field) << 52),
+           lost = lost_distance(got, closest);
     return (struct distance){__builtin_fabs(got - closest) * per_ulp,
                              __builtin_fabs(got - furthest) * per_ulp, per_ulp,
-                             (truth.low < truth.high ? 1 : 0) & is_exact_difference(got, closest),
-                             is_exact_difference(got, furthest)};
+                             (lost > 0 ? 1 : 0) | ((lost == 0 ? 1 : 0) & (truth.low < truth.high ? 1 : 0)),
+                             lost_distance(got, furthest) <= 0 ? 1 : 0};
 }
 
 // Rounding is monotonic, so a rounded distance that is not the bound itself lies on the true one's side of
 // it.
 PORTABLE int64_t bound_evidence_of(struct distance d, struct interval_ends allowed) {
-    int64_t within = (d.most < allowed.low ? 1 : 0) | (d.most == allowed.low ? d.most_is_exact : 0),
-            beyond = (d.least > allowed.high ? 1 : 0) | (d.least == allowed.high ? d.least_is_excluded : 0);
+    int64_t within = (d.most < allowed.low ? 1 : 0) | (d.most == allowed.low ? d.keeps_to_most : 0),
+            beyond = (d.least > allowed.high ? 1 : 0) | (d.least == allowed.high ? d.exceeds_least : 0);
     return within ? SEEN_IN_BOUND : beyond ? 0 : SEEN_NEAR_BOUND;
 }
 

@@ -12,9 +12,6 @@ struct enclosures {
 struct true_values {
     struct enclosures ends;
     bool uniform; // the first lane stands for all, and the others are not filled in
-    // Of a uniform block: min or max chose between the two zeros, and the other choice gives a uniform block
-    // too.
-    bool has_rival;
 };
 
 static inline void spread_uniform(struct true_values *values) {
@@ -35,8 +32,7 @@ struct encloser {
     void (*scratch_free)(void *scratch);
 
     // In a `counted` block the last operand counts up from a multiple of BLOCK, and the others stay.
-    // The
-    // flags are false on entry.
+    // `uniform` is false on entry.
     void (*enclose)(const struct encloser *, void *scratch, const struct block *, bool counted,
                     struct true_values *values);
 

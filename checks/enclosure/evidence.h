@@ -29,12 +29,13 @@ PORTABLE uint32_t number_evidence_of(struct enclosure_rules r, struct place p, u
              sign = w < r.one_zero ? found_if(p.flags & PLACE_NEGATIVE, r.sign) : want & r.sign,
              same_sign = mask_if(g < r.one_zero) | mask_if(sign == (got & r.sign)),
              at_the_top = mask_if(g > r.largest) | (mask_if(w > r.largest) & mask_if(g == r.largest)),
-             rest = (p.near & 1) << 1 | (p.flags & PLACE_STICKY);
+             rest = (p.near & 1) << 1 | (p.flags & PLACE_STICKY) | (beyond & 3),
+             below = least_of(code, r.largest);
     return CAUSE_BIT(GROSS) | ((beyond | (same_sign & at_the_top)) & CAUSE_BIT(OVERFLOW)) |
            (zero & ~same_sign & (SEEN_WRONG_ZERO | found_if(w == 0, CAUSE_BIT(ZERO_SIGN)))) |
            (zero & found_if((w != 0) & (code >> r.fraction_bits == 0), CAUSE_BIT(RESULT_FLUSHED))) |
            (same_sign &
-            found_if((rest != 0) & (g - code < 2), rest == 2 ? CAUSE_BIT(TIE) : CAUSE_BIT(NEIGHBOUR))) |
+            found_if((rest != 0) & (g - below < 2), rest == 2 ? CAUSE_BIT(TIE) : CAUSE_BIT(NEIGHBOUR))) |
            (~zero & found_if(g < r.least_kept, SEEN_UNFLUSHED)) |
            found_if((g <= r.largest) & (code <= r.largest), FOUND_DISTANCE);
 }

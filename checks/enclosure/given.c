@@ -84,7 +84,7 @@ static bool is_the_other_zero(const struct enclosure_judge *j, uint32_t i) {
 
 // min and max of two zeros may give either, and so a formula that has them may give the other zero.
 static bool may_reverse_zeros(const struct enclosure_judge *j) {
-    return j->task.encloser->enclose_reversed && !j->check.contract.strict_order && !j->values.has_rival;
+    return j->task.encloser->enclose_reversed && !j->check.contract.strict_order;
 }
 
 static void add_reversed_zeros(struct enclosure_judge *j) {
@@ -218,8 +218,6 @@ void gather_given_evidence(struct enclosure_judge *j) {
     memset(b->given, 0, MIN(b->count + GROUP, BLOCK) * sizeof *b->given);
     if (j->task.fault_model)
         return;
-    for (uint32_t i = 0; j->values.has_rival && i < b->count; i++)
-        b->given[i] = GIVEN_UNSURE;
     uint32_t kinds = mark_operands(j);
     if (kinds & GIVEN_SUBNORMAL_OPERAND)
         add_flushed_inputs(j);

@@ -53,23 +53,6 @@ static bool classify_block(struct enclosure_judge *j) {
     return classify_batch(j);
 }
 
-// The verdict will stand for so many lanes.
-static void settle_lane(struct enclosure_judge *j, uint32_t i, uint32_t lanes) {
-    struct batch *b = &j->batch;
-    if (j->task.fault_model) {
-        uint64_t index = (j->start + b->lane[i]) ^ has_trait(j, TRAIT_SWAPS_LANES);
-        bool matches =
-            fault_model_matches(j->task.check, j->task.fault_model, j->task.space, index, b->got[i]);
-        b->verdict[i] = matches ? 0 : CAUSE_BIT(GROSS);
-        return;
-    }
-    struct judgement found = ask_reference(j, i);
-    b->verdict[i] = found.verdict & ~(uint32_t)VERDICT_UNDECIDED;
-    j->task.tally->undecided += found.verdict & VERDICT_UNDECIDED ? lanes : 0;
-    b->error.low[i] = b->error.high[i] = rank_of_error(found.error);
-    b->share.low[i] = b->share.high[i] = rank_of_error(found.bound_used);
-}
-
 static void fill_lanes(uint32_t *lanes) {
     uint32_t value = lanes[0];
     for (int i = 0; i < BLOCK; i++)
@@ -94,11 +77,8 @@ static bool classify_one_for_all(struct enclosure_judge *j) {
     b->gathered.low[0] = j->values.ends.low[0];
     b->gathered.high[0] = j->values.ends.high[0];
     b->truth = &b->gathered;
-    bool unsettled = classify_batch(j);
-    if ((unsettled && !j->values.has_rival) || (b->verdict[0] && given_evidence_varies(j)))
+    if (classify_batch(j) || (b->verdict[0] && given_evidence_varies(j)))
         return false;
-    if (unsettled)
-        settle_lane(j, 0, BLOCK);
     b->count = b->verdict[0] ? BLOCK : 0;
     if (!b->count) {
         j->last_exact = now;
@@ -124,9 +104,25 @@ static bool refine(struct enclosure_judge *j) {
     return count >= WORTH_REFINING;
 }
 
+static void settle_lane(struct enclosure_judge *j, uint32_t i) {
+    struct batch *b = &j->batch;
+    if (j->task.fault_model) {
+        uint64_t index = (j->start + b->lane[i]) ^ has_trait(j, TRAIT_SWAPS_LANES);
+        bool matches =
+            fault_model_matches(j->task.check, j->task.fault_model, j->task.space, index, b->got[i]);
+        b->verdict[i] = matches ? 0 : CAUSE_BIT(GROSS);
+        return;
+    }
+    struct judgement found = ask_reference(j, i);
+    b->verdict[i] = found.verdict & ~(uint32_t)VERDICT_UNDECIDED;
+    j->task.tally->undecided += !!(found.verdict & VERDICT_UNDECIDED);
+    b->error.low[i] = b->error.high[i] = rank_of_error(found.error);
+    b->share.low[i] = b->share.high[i] = rank_of_error(found.bound_used);
+}
+
 static void find_verdicts(struct enclosure_judge *j) {
     read_operands(j);
-    j->values.uniform = j->values.has_rival = false;
+    j->values.uniform = false;
     j->task.encloser->enclose(j->task.encloser, j->scratch, j->operands, j->operands_counted, &j->values);
     if (classify_one_for_all(j))
         return;
@@ -135,7 +131,7 @@ static void find_verdicts(struct enclosure_judge *j) {
         return;
     for (uint32_t i = 0; i < j->batch.count; i++)
         if (j->batch.verdict[i] == VERDICT_UNSETTLED)
-            settle_lane(j, i, 1);
+            settle_lane(j, i);
 }
 
 // A conversion that the contract leaves unspecified matches every model.

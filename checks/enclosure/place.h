@@ -8,6 +8,7 @@ enum {
     PLACE_NAN = 16,
     PLACE_INFINITE = 32,
     PLACE_UNKNOWN = 64,         // not even its sign is known
+    PLACE_AROUND_CODE = 2048,   // it straddles just one number, which is no edge of a binade
     PLACE_STRADDLES = 128,      // a number of the format or a midpoint lies inside
     PLACE_CLAMPED = 256,        // the clamped value is the truth
     PLACE_PAST = 512,           // above the largest number, before any clamp

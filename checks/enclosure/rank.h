@@ -9,6 +9,10 @@ enum { RANK_BITS = 22, RANK_OF_ONE = 1 << RANK_BITS };
 // can have an error just beside 1, or exactly 2/3.
 enum { RANK_OFFSET = 0x1a827999 };
 
+// A size in the error map is that of a rank so much higher. An error that creeps past 1, as those of tiny
+// inputs do, then passes from one size to the next while it still moves quickly beside an enclosure's width.
+enum { SIZE_LEAD = 16 };
+
 // `slack` is in units of the last place of a binary64 number.
 PORTABLE uint32_t rank_with_slack(double error, int64_t slack) {
     double lifted = error < 1 ? error + 1 : error < 0x1p500 ? 2 * error : 0x1p501;

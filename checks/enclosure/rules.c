@@ -45,6 +45,7 @@ static void add_float_rules(struct enclosure_rules *r, const struct check *check
     r->keeps_nan_bits = check_keeps_nan_bits(check);
     r->ulp = c.ulp;
     r->steps = c.steps;
+    r->has_ulp_alone = !(c.steps > 0 || c.abs_error > 0 || c.rel_error > 0 || contract_has_formulas(&c));
     r->lower_ulp = c.lower_ulp;
     r->exact_specials = c.special_cases == SPECIAL_CASES_EXACT;
     r->bounds_specials = c.special_cases == SPECIAL_CASES_BOUNDED;

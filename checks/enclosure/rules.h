@@ -27,6 +27,7 @@ struct enclosure_rules {
     uint32_t keeps_nan_bits;
 
     double ulp, steps;
+    uint32_t has_ulp_alone; // and that is a constant
     uint32_t lower_ulp, exact_specials, bounds_specials;
 };
 

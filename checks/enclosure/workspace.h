@@ -2,7 +2,7 @@
 #pragma once
 #include "checks/enclosure/task.h"
 
-// The earliest result of a tile with the greatest rank, if that may matter to the whole sweep.
+// The earliest result of a tile with the greatest rough rank, if that may matter to the whole sweep.
 struct champion {
     uint32_t rank; // 0 for none
     struct indexed_result result;
@@ -10,6 +10,7 @@ struct champion {
 
 struct contest {
     struct champion of_tile, waiting; // the second is an earlier tile's, and has not been measured
+    uint32_t best_rank;               // of all earlier tiles
 };
 
 // A block whose true values are all alike, and whose results are.

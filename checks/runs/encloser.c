@@ -106,7 +106,6 @@ static void enclose(const struct encloser *encloser, void *scratch, const struct
         values->ends.low[0] = s->fit->low;
         values->ends.high[0] = s->fit->high;
         values->uniform = true;
-        values->has_rival = s->fit->has_rival;
     }
 }
 

@@ -46,9 +46,8 @@ static model_ref extreme_of(struct expansion *e, model_ref x, model_ref y, bool 
     uint32_t relation = relation_of(e, x, y);
     if (relation == RELATION_UNORDERED)
         return x->kind == MODEL_NAN ? y : x;
-    e->zeros_met |= x->kind == MODEL_ZERO && y->kind == MODEL_ZERO && x->negative != y->negative;
     if (relation == RELATION_EQUAL)
-        return has_sign_bit_set(x) == (least != e->zeros_reversed) ? x : y;
+        return has_sign_bit_set(x) == least ? x : y;
     return !relation ? model_unknown() : (relation == RELATION_LESS) == least ? x : y;
 }
 

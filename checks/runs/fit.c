@@ -123,15 +123,9 @@ static model_ref variable_of(struct expansion *e, struct run_of_inputs run) {
 static enum attempt attempt_fit(struct expansion *e, const struct formula *formula, struct run_of_inputs run,
                                 struct run_fit *fit) {
     model_ref m = expand_formula(e, formula, variable_of(e, run));
-    if (e->zeros_met) {
-        struct run_fit rival = {FIT_NONE};
-        e->zeros_reversed = true;
-        fit->has_rival =
-            fit_constant(expand_formula(e, formula, variable_of(e, run)), &rival) && fit_constant(m, fit);
-        return fit->has_rival ? FITTED : NEEDS_SPLITTING;
-    }
     if (fit_constant(m, fit))
         return FITTED;
+    m = model_as_number(e, m);
     enum attempt attempt =
         m->kind == MODEL_NUMBER ? fit_polynomial(e, m, run, &fit->polynomial) : NEEDS_SPLITTING;
     fit->kind = attempt == FITTED ? FIT_POLYNOMIAL : FIT_NONE;
@@ -140,8 +134,7 @@ static enum attempt attempt_fit(struct expansion *e, const struct formula *formu
 
 struct run_fit fit_run(const struct formula *formula, bool rounds_down, struct run_of_inputs run) {
     struct run_fit fit = {FIT_NONE};
-    // Near zero, the terms that decide a side are a few powers of the input below the first.
-    slong terms = SHORT_SERIES, bits = FIRST_BITS + (fabs(run.middle) < 1 ? -3 * ilogb(run.middle) : 0);
+    slong terms = SHORT_SERIES, bits = FIRST_BITS;
     for (;;) {
         struct expansion e = expansion_new(terms, bits, rounds_down);
         enum attempt attempt = attempt_fit(&e, formula, run, &fit);

@@ -12,7 +12,6 @@ struct run_of_inputs {
 struct run_fit {
     enum { FIT_NONE, FIT_CONSTANT, FIT_POLYNOMIAL } kind;
     double low, high; // of a constant one, as in struct enclosures
-    bool has_rival;   // as in struct true_values
     struct run_polynomial polynomial;
 };
 

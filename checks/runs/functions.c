@@ -47,7 +47,7 @@ static double least_size(model_ref x) {
     return fmax(fmax(s.low, -s.high), 0);
 }
 
-static bool is_huge(model_ref x) {
+static bool is_large(model_ref x) {
     return x->kind == MODEL_EXPONENTIAL && least_size(x) > 1;
 }
 
@@ -64,7 +64,7 @@ static model_ref expm1_of(struct expansion *e, model_ref x) {
 }
 
 static model_ref log1p_of(struct expansion *e, model_ref x) {
-    return is_huge(x) ? model_log(e, plus(e, x, 1)) : model_apply(e, arb._arb_poly_log1p_series, x);
+    return is_large(x) ? model_log(e, plus(e, x, 1)) : model_apply(e, arb._arb_poly_log1p_series, x);
 }
 
 // 1 - tanh(x) is below 2 * exp(-2 * x).

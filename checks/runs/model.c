@@ -156,14 +156,19 @@ static struct span_of_values span_of_number(model_ref m) {
     return (struct span_of_values){low, high};
 }
 
+// The ends are powers of two, each with one to spare for the rounding of its exponent.
+static struct span_of_values span_of_exponential(struct span_of_values logarithm) {
+    return (struct span_of_values){ldexp(1, (int)CLAMP(floor(logarithm.low / G_LN2) - 1, -2000, 1000)),
+                                   ldexp(1, (int)CLAMP(ceil(logarithm.high / G_LN2) + 1, -1000, 2000))};
+}
+
 struct span_of_values model_span(model_ref m) {
     static const double specials[] = {[MODEL_NAN] = NAN, [MODEL_INFINITE] = INFINITY, [MODEL_ZERO] = 0};
     if (m->kind == MODEL_UNKNOWN)
         return (struct span_of_values){-INFINITY, INFINITY};
     struct span_of_values s = {specials[m->kind % MODEL_NUMBER], specials[m->kind % MODEL_NUMBER]};
     if (m->kind == MODEL_EXPONENTIAL)
-        s = sign_of_number(m) > 0 ? (struct span_of_values){0x1p280, INFINITY}
-                                  : (struct span_of_values){0, 0x1p-280};
+        s = span_of_exponential(span_of_number(m));
     if (m->kind != MODEL_NUMBER)
         return m->negative ? (struct span_of_values){-s.high, -s.low} : s;
     s = span_of_number(m);
@@ -237,8 +242,15 @@ static model_ref tiny_as_dust(struct expansion *e, model_ref m) {
     return is_tiny(m) ? model_of_dust(e, model_sign(m), span_of_number(m).high) : m;
 }
 
+model_ref model_as_number(struct expansion *e, model_ref x) {
+    if (x->kind != MODEL_EXPONENTIAL || is_tiny(x) || span_of_number(x).high > FAR_LOGARITHM)
+        return tiny_as_dust(e, x);
+    model_ref size = model_apply(e, arb._arb_poly_exp_series, copy_of(e, x, MODEL_NUMBER, false));
+    return x->negative ? model_negated(e, size) : size;
+}
+
 model_ref model_apply(struct expansion *e, series_function *f, model_ref x) {
-    x = tiny_as_dust(e, x);
+    x = model_as_number(e, x);
     if (x->kind != MODEL_NUMBER)
         return model_unknown();
     struct model *m = blank(e, x->length > 1 ? e->terms : 1);
@@ -260,13 +272,13 @@ model_ref model_apply(struct expansion *e, series_function *f, model_ref x) {
 }
 
 model_ref model_exp(struct expansion *e, model_ref x) {
-    x = tiny_as_dust(e, x);
+    x = model_as_number(e, x);
     if (x->kind == MODEL_ZERO)
         return model_of_double(e, 1);
     if (x->kind != MODEL_NUMBER)
         return model_unknown();
     struct span_of_values s = span_of_number(x);
-    if (s.low > FAR_LOGARITHM || s.high < -FAR_LOGARITHM)
+    if (s.low > LARGE_LOGARITHM || s.high < -FAR_LOGARITHM)
         return copy_of(e, x, MODEL_EXPONENTIAL, false);
     return s.high - s.low < FAR_LOGARITHM ? model_apply(e, arb._arb_poly_exp_series, x) : model_unknown();
 }
@@ -295,8 +307,19 @@ static model_ref sum_of_specials(struct expansion *e, model_ref x, model_ref y) 
     return model_of_double(e, e->rounds_down ? -(-a - b) : a + b);
 }
 
-// x + y is x * (1 + y / x), for whichever is the larger.
+typedef model_ref model_operation(struct expansion *, model_ref, model_ref);
+
+// For where logarithms fail, since one of the two may be zero.
+static model_ref as_numbers(struct expansion *e, model_operation *operation, model_ref x, model_ref y) {
+    x = model_as_number(e, x);
+    y = model_as_number(e, y);
+    return x->kind == MODEL_NUMBER && y->kind == MODEL_NUMBER ? operation(e, x, y) : model_unknown();
+}
+
+// x + y is x * (1 + y / x), for whichever is the larger. That spares log(1 + exp(a)) a cancellation.
 static model_ref sum_of_exponentials(struct expansion *e, model_ref x, model_ref y) {
+    if (y->kind == MODEL_EXPONENTIAL && x->kind == MODEL_NUMBER)
+        return sum_of_exponentials(e, y, x);
     model_ref ratio = model_quotient(e, y, x);
     if (ratio->kind == MODEL_EXPONENTIAL && !is_tiny(ratio)) {
         ratio = model_quotient(e, x, y);
@@ -337,8 +360,10 @@ model_ref model_sum(struct expansion *e, model_ref x, model_ref y) {
         x = tiny_as_dust(e, x);
         y = tiny_as_dust(e, y);
     }
-    if (x->kind == MODEL_EXPONENTIAL || y->kind == MODEL_EXPONENTIAL)
-        return sum_of_exponentials(e, x, y);
+    if (x->kind == MODEL_EXPONENTIAL || y->kind == MODEL_EXPONENTIAL) {
+        model_ref sum = sum_of_exponentials(e, x, y);
+        return sum->kind != MODEL_UNKNOWN ? sum : as_numbers(e, model_sum, x, y);
+    }
     if (are_short_lines(x, y))
         return line_from(e, mpq_add, x, y, 1);
     struct model *m = blank(e, MAX(x->length, y->length));
@@ -361,6 +386,8 @@ static model_ref log_of_size(struct expansion *e, model_ref x) {
 }
 
 static model_ref product_by_logarithms(struct expansion *e, model_ref x, model_ref y, bool divides) {
+    if (!model_sign(x) || !model_sign(y))
+        return as_numbers(e, divides ? model_quotient : model_product, x, y);
     model_ref size =
         model_exp(e, (divides ? model_difference : model_sum)(e, log_of_size(e, x), log_of_size(e, y)));
     return model_sign(x) == model_sign(y) ? size : model_negated(e, size);

@@ -12,8 +12,9 @@ enum model_kind {
     MODEL_EXPONENTIAL, // plus or minus e to the power of such a number, which is nowhere near 0
 };
 
-// A natural logarithm beyond which a size is kept as an exponential.
-enum { FAR_LOGARITHM = 200 };
+// A size is kept as an exponential where its natural logarithm is above the first, or below minus the second.
+// Up to the second, it can become a number again.
+enum { LARGE_LOGARITHM = 16, FAR_LOGARITHM = 200 };
 
 struct model {
     enum model_kind kind;
@@ -35,10 +36,8 @@ struct model {
 // Models belong to the expansion that made them, and never change.
 struct expansion {
     slong terms, bits;
-    bool rounds_down;    // so that an exact sum of zero is -0
-    bool starved;        // a sum cancelled most of the bits
-    bool zeros_met;      // min or max had to choose between the two zeros
-    bool zeros_reversed; // and takes +0 to be the smaller
+    bool rounds_down; // so that an exact sum of zero is -0
+    bool starved;     // a sum cancelled most of the bits
     GPtrArray *models;
 };
 
@@ -71,6 +70,9 @@ struct span_of_values model_span(model_ref m);
 
 // Whether it is one binary64 value throughout.
 bool model_is_double(model_ref m, double *value);
+
+// A tiny exponential becomes dust, and one that is not huge becomes its series. All else stays as it is.
+model_ref model_as_number(struct expansion *e, model_ref x);
 
 model_ref model_negated(struct expansion *e, model_ref x);
 model_ref model_sum(struct expansion *e, model_ref x, model_ref y);

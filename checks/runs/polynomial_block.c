@@ -1,15 +1,7 @@
-// Built once for each instruction set. fit.c bounds the rounding errors of exactly these steps.
+// Built once for each instruction set. fit.c bounds the rounding errors of exactly these steps. None is
+// fused, so that every build gives the same enclosures.
 #include "checks/runs/polynomial.h"
 #include "checks/screen/isa_names.h"
-
-// Fusing only leaves a rounding out.
-PORTABLE double multiply_add(double a, double b, double c) {
-#ifdef __FP_FAST_FMA
-    return __builtin_fma(a, b, c);
-#else
-    return a * b + c;
-#endif
-}
 
 // By synthetic division, the first coefficients in powers of the distance from a block's middle, in inputs.
 static void recentre(const struct run_polynomial *p, double middle, double shifted[MOST_DEGREE + 1]) {
@@ -17,7 +9,7 @@ static void recentre(const struct run_polynomial *p, double middle, double shift
     memcpy(shifted, p->coefficients, sizeof p->coefficients);
     for (int j = 0; j <= p->block_degree; j++, scale *= step) {
         for (int k = p->degree; k > j; k--)
-            shifted[k - 1] = multiply_add(shifted[k], t, shifted[k - 1]);
+            shifted[k - 1] = shifted[k] * t + shifted[k - 1];
         shifted[j] *= scale;
     }
     for (int j = p->block_degree + 1; j <= MOST_DEGREE; j++)
@@ -28,7 +20,7 @@ PORTABLE double value_at(const double *c, int degree, double k) {
     double value = c[degree];
 #pragma GCC unroll 12
     for (int j = degree - 1; j >= 0; j--)
-        value = multiply_add(value, k, c[j]);
+        value = value * k + c[j];
     return value;
 }
 
@@ -43,14 +35,14 @@ PORTABLE void enclose_freely(const double *c, int degree, double radius, int cou
 
 PORTABLE void enclose_by_anchor(const double *c, int degree, double radius, int count, struct anchor a,
                                 struct enclosures *restrict ends) {
-    // No value equals NaN, so the end that the anchor says nothing of is left alone.
-    double for_low = a.side >= 0 ? a.divisor : __builtin_nan(""),
-           for_high = a.side <= 0 ? a.divisor : __builtin_nan("");
+    // How far from the line the function may be.
+    double above = a.side > 0 ? __builtin_inf() : 0, below = a.side < 0 ? __builtin_inf() : 0;
     for (int i = 0; i < count; i++) {
-        double k = i - BLOCK / 2, value = value_at(c, degree, k), line = multiply_add(a.slope, k, a.constant),
-               nearest = value + a.grid - a.grid;
-        ends->low[i] = nearest * for_low == line ? nearest : value - radius;
-        ends->high[i] = nearest * for_high == line ? nearest : value + radius;
+        double k = i - BLOCK / 2, value = value_at(c, degree, k), nearest = value + a.grid - a.grid;
+        double low = value - radius, high = value + radius, least = nearest - below, most = nearest + above;
+        bool on_the_line = nearest * a.divisor == a.slope * k + a.constant;
+        ends->low[i] = on_the_line & (low < least) ? least : low;
+        ends->high[i] = on_the_line & (high > most) ? most : high;
     }
 }
 

@@ -49,7 +49,7 @@ static void rig_free(struct rig *r) {
 
 static void enclose_block_of(struct rig *r, uint32_t code) {
     r->block.a.u32[0] = code / BLOCK * BLOCK;
-    r->values.uniform = r->values.has_rival = false;
+    r->values.uniform = false;
     r->encloser->enclose(r->encloser, r->scratch, &r->block, true, &r->values);
     spread_uniform(&r->values);
 }

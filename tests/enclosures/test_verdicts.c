@@ -134,7 +134,7 @@ Test(enclosures, leave_few_inexact_results_to_the_reference) {
             make_rough_results(encloser, scratch, &space, start, results);
             cr_assert(screen_judge(screen, &(struct sweep){&check, &replay.source, {1}, &space, start, TILE},
                                    &evidence, NULL));
-            cr_expect_leq(evidence.tally.referrals, TILE / 8, "%s from 0x%08x: %ju", names[i], start,
+            cr_expect_leq(evidence.tally.referrals, TILE / 64, "%s from 0x%08x: %ju", names[i], start,
                           (uintmax_t)evidence.tally.referrals);
         }
         encloser->scratch_free(scratch);
