@@ -165,10 +165,14 @@ Test(interval_formulas, random_ones_hold_the_value_of_the_reference) {
             continue;
         if (!use_instruction_set(n % INSTRUCTION_SETS))
             use_instruction_set(0);
-        // Narrow operands bring the tables in.
-        struct check check = {op, format_find(n % 20 ? "f32" : "e5m2"),
+        // Narrow operands bring the tables in, and counted blocks their hulls.
+        bool counted = n % 100 == 1;
+        struct check check = {op,
+                              format_find(counted  ? "bf16"
+                                          : n % 20 ? "f32"
+                                                   : "e5m2"),
                               .contract = {.round = g_rand_boolean(random) ? ROUND_EVEN : ROUND_DOWN}};
-        struct counts counts = check_blocks(&check, random, false, 1, 100);
+        struct counts counts = check_blocks(&check, random, counted, counted ? 100 : 1, counted ? 4 : 100);
         total.lanes += counts.lanes;
         total.wide += counts.wide;
     }
@@ -187,6 +191,7 @@ Test(interval_formulas, likely_ones_leave_almost_no_pair_to_the_reference) {
                                         "floor_divide(a, b)",
                                         "logaddexp(a, b)",
                                         "swiglu(a, b)",
+                                        "silu_backward(a, b)",
                                         "hardswish(a) * b",
                                         "exp(a) / (exp(a) + exp(b))",
                                         "log(exp(a) + exp(b))",

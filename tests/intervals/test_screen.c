@@ -98,6 +98,22 @@ Test(interval_screen, lets_a_maximum_give_either_zero) {
     cr_expect_eq(3 * failing_by(only_subject(), "sign_of_zero"), number(only_subject(), "inputs"));
 }
 
+Test(interval_screen, judges_the_results_of_a_gpu_alike) {
+    static const char *const runs[] = {
+        "--op pow --format bf16 " SUBJECTS_H
+        "--domain 'a=[1.25,1.3125]' --expr 'to_bf(powf(bf(a), bf(b))) + 2 * (b == 0x4040)'",
+        "--op addcmul --format bf16 " SUBJECTS_H "--quick --expr 'to_bf(bf(a) + bf(b) * bf(c))'"};
+    use_standin_cuda();
+    for (size_t i = 0; i < (is_long_run() ? G_N_ELEMENTS(runs) : 1); i++) {
+        sweep("--device cpu %s", runs[i]);
+        g_autofree char *on_cpu = verdict_text(only_subject());
+        sweep("--device cuda:0 %s", runs[i]);
+        expect_status(1);
+        g_autofree char *on_gpu = verdict_text(only_subject());
+        cr_expect_str_eq(on_cpu, on_gpu);
+    }
+}
+
 // In release 0.1.0, pow had a sample of fewer than a million pairs.
 Test(interval_screen, opens_the_record_of_a_sampled_pow) {
     conform("report '" OLD_RECORDS "run.json' --out again");
