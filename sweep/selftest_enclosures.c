@@ -170,6 +170,9 @@ static uint64_t draw_tile(const struct space *space, uint64_t seed, uint64_t num
     uint64_t index = seeded_word(seed + 3, number) % space->count;
     if (number % 2 && space->domain.arity == 1 && space->domain.operand.kind == KIND_FLOAT)
         index = (index & 0x87ffffff) + ((127 - 8) << 23);
+    // Likewise, with 16-bit pairs a is near 1, and b's tile starts at 2 or ends there.
+    if (number % 2 && space->domain.arity == 2 && space->count >> 32 == 1)
+        index = (index & 0x87ff9fff) + 0x3c002000 + (index & 0x2000);
     return index / TILE * TILE;
 }
 

@@ -185,6 +185,10 @@ Test(formulas, only_they_need_arb) {
     expect_status(0);
     conform(BF16 "--op expm1 --domain 'a=[1e-9,1e-6]' --expr 'to_bf(expf(bf(a)) - 1)'");
     expect_status(1);
+    conform(
+        BF16
+        "--op pow --domain 'a=[1.25,1.3125]' --expr 'to_bf(powf(bf(a), bf(b))) + 2 * (b == 0x4040)' --ulp 1");
+    expect_in(last.out, "all 589,824 inputs with a=[1.25,1.3125]: 9 failing");
     conform("--device cpu --format e5m2 --formula a --expr a");
     expect_status(3);
     expect_in(last.out, "install libflint");
