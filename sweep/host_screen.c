@@ -146,6 +146,9 @@ static void screen_claim(void *context, int thread, uint64_t claim) {
             memcpy(&w->block.result, results + i * bytes, BLOCK * bytes);
         h->host->judge_block(h, part.start + i, w);
     }
+    // MPFR keeps constants such as pi for each thread.
+    if (w->by_enclosures)
+        mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     sweep_advance(&part, part.count);
 }
 

@@ -2,6 +2,9 @@
 #include "checks/family.h"
 #include "formats/real.h"
 
+// A range is left out if the widest has more than so many times its inputs.
+enum { SLIVER = 1 << 12 };
+
 // Conversions with vector screens do not gather it.
 bool row_locates_failures(const struct row *row) {
     const struct check *check = &row->check;
@@ -77,6 +80,18 @@ static void keep_range(struct holding_ranges *kept, struct encoding e, struct pl
     kept->ranges[kept->count++] = range;
 }
 
+// Among scattered failures, a few inputs in a row often pass by chance.
+static struct holding_ranges without_slivers(struct holding_ranges all) {
+    struct holding_ranges kept = {0};
+    uint64_t widest = 0;
+    for (uint32_t i = 0; i < all.count; i++)
+        widest = MAX(widest, all.ranges[i].count);
+    for (uint32_t i = 0; i < all.count; i++)
+        if (all.ranges[i].count >= widest / SLIVER)
+            kept.ranges[kept.count++] = all.ranges[i];
+    return kept;
+}
+
 struct holding_ranges row_holding_ranges(const struct row *row) {
     const struct failing_codes *failing = &row->outcome.failing_codes;
     struct holding_ranges kept = {0};
@@ -95,5 +110,5 @@ struct holding_ranges row_holding_ranges(const struct row *row) {
         rest.low = MAX(rest.low, spans[i].high + 1);
     }
     keep_range(&kept, e, rest);
-    return kept;
+    return without_slivers(kept);
 }

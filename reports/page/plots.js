@@ -38,38 +38,48 @@ function binadeName(plot, binade, binades) {
   return binade ? power(binade - plot.bias) : "0";
 }
 
+// The binades that the axis shows, on each side of its middle. A wide format's inexact results often lie in a few.
+function shownBinades(counts, errors) {
+  const binades = counts.length / 2;
+  const used = [...Array(binades).keys()].filter((i) => counts[i] || errors[i] || counts[binades + i] || errors[binades + i]);
+  const [first, end] = [Math.max(Math.min(...used) - 2, 0), Math.min(Math.max(...used) + 3, binades)];
+  return binades > 64 && used.length && end - first < binades / 2 ? [first, end] : [0, binades];
+}
+
 // Negative inputs lie to the left, so the axis is the number line with its exponents evenly spaced.
 function errorPlot(plot) {
   const [counts, errors] = [levels(plot.counts), levels(plot.errors)];
-  const binades = counts.length / 2, [left, width, height] = [56, 512, 160], cell = width / counts.length;
-  const measured = errors.filter(Boolean);
-  const [low, high] = [Math.min(26, ...measured) - 1, Math.max(31, ...measured, plot.bound ?? 0) + 1];
+  const binades = counts.length / 2, [first, end] = shownBinades(counts, errors);
+  const [left, width, height] = [56, 512, 160], cell = width / 2 / (end - first), middle = left + width / 2;
+  const measured = errors.filter(Boolean), shift = plot.holds.length ? 14 : 0;
+  const [low, high] = [Math.min(26, ...measured) - 1, Math.max(31, ...measured, plot.bound ?? 0) + 2];
   const y = (level) => 8 + (height * (high - level)) / (high - low);
-  const x = (i) => left + cell * (i < binades ? binades + i : 2 * binades - 1 - i);
+  const x = (position) => middle + Math.sign(position) * cell * (Math.min(Math.max(Math.abs(position), first), end) - first);
   const parts = [svg("rect", { x: left, y: 8, width, height, class: "frame" }), label(left - 6, height + 23, "end", "found")];
   for (const [level, name] of [[10, power(-10)], [20, power(-5)], [28, "½"], [30, "1"], [34, "4"], [38, "16"], [46, "256"], [52, power(38)], [60, power(78) + "+"]])
     if (level > low && level < high)
       parts.push(svg("path", { d: `M${left} ${y(level)}h${width}`, class: "frame" }), label(left - 6, y(level) + 4, "end", name));
   counts.forEach((count, i) => {
-    const mark = { x: x(i), width: Math.max(cell, 2), class: "mark" };
+    const mark = { x: x(i < binades ? i : binades - 1 - i), width: Math.max(cell, 2), class: "mark" };
     if (errors[i]) parts.push(svg("rect", { ...mark, y: y(errors[i]) - 2, height: 4 }));
     if (count) parts.push(svg("rect", { ...mark, y: height + 14, height: 10 }));
   });
-  const along = (position) => left + cell * (binades + position), shift = plot.holds.length ? 14 : 0;
   if (plot.bound > low)
     parts.push(svg("path", { d: `M${left} ${y(plot.bound)}h${width}`, class: "bound" }), label(left + width + 4, y(plot.bound) + 4, "start", "bound"));
   if (plot.worst) {
-    const [across, up] = [along(plot.worst[0]), y(Math.max(plot.worst[1], low))], early = across < left + width / 2;
-    parts.push(svg("circle", { cx: across, cy: up, r: 6, class: "worst" }), label(across + (early ? 10 : -10), up - 4, early ? "start" : "end", "worst"));
+    const [across, up] = [x(plot.worst[0]), y(Math.max(plot.worst[1], low))], side = across < middle ? 1 : -1;
+    parts.push(svg("circle", { cx: across, cy: up, r: 6, class: "worst" }), label(across + 10 * side, up + 15, side > 0 ? "start" : "end", "worst"));
   }
   if (shift) parts.push(label(left - 6, height + 37, "end", "holds"));
   for (const [from, to] of plot.holds)
-    parts.push(svg("rect", { x: along(from), y: height + 28, width: Math.max(along(to) - along(from), 1), height: 10, class: "mark", opacity: 0.45 }));
-  for (const binade of [0, binades >> 2, (binades >> 1) - 1, (3 * binades) >> 2, binades - 1])
-    for (const negative of binade ? [0, 1] : [0]) {
-      const name = (negative ? "−" : "") + binadeName(plot, binade, binades);
-      parts.push(label(x(binade + negative * binades) + negative * cell, height + 40 + shift, "middle", name));
-    }
+    parts.push(svg("rect", { x: x(from), y: height + 28, width: Math.max(x(to) - x(from), 1), height: 10, class: "mark", opacity: 0.45 }));
+  const cropped = end - first < binades, ticks = cropped ? [1, 2, 3, 4].map((k) => first + Math.round((k * (end - 1 - first)) / 4))
+    : [binades >> 2, (binades >> 1) - 1, (3 * binades) >> 2, binades - 1];
+  parts.push(label(middle, height + 40 + shift, "middle", (first ? "±" : "") + binadeName(plot, first, binades)));
+  if (first) parts.push(svg("path", { d: `M${middle} 8v${height}`, class: "frame" }));
+  for (const binade of new Set(ticks))
+    for (const sign of [-1, 1])
+      parts.push(label(x(sign * binade), height + 40 + shift, "middle", (sign < 0 ? "−" : "") + binadeName(plot, binade, binades)));
   return figure(`Worst error in ulps against the input, and where ${plot.of} results were found`, 615, 205 + shift, parts);
 }
 
