@@ -1,5 +1,6 @@
 #include "checks/format_definition.h"
 #include "formats/real.h"
+#include "operations/formula/builtin.h"
 #include "operations/operation.h"
 #include "support/fields.h"
 
@@ -137,9 +138,10 @@ static bool check_name(const char *name, GError **error) {
     if (known && !format_is_defined(known))
         return fail(error, FAULT_INPUT, "that is a name of the built-in format %s; choose another",
                     known->name);
-    if (operation_find(name) ||
-        g_strv_contains((const char *const[]){"a", "b", "c", "result", "pi", "inf", "nan", "usual", NULL},
-                        name))
+    if (operation_find(name) || builtin_find(name) ||
+        g_strv_contains(
+            (const char *const[]){"a", "b", "c", "result", "pi", "inf", "nan", "largest", "usual", NULL},
+            name))
         return fail(error, FAULT_INPUT, "formulas or terms give that name another meaning; choose another");
     return !g_str_has_suffix(name, "x2") ||
            fail(error, FAULT_INPUT, "a name that ends in x2 stands for two lanes; choose another");

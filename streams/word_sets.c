@@ -12,7 +12,7 @@ struct word_set {
     struct operands x;
     struct neighbours neighbours;
     struct leaning leaning;
-    uint64_t first_word;
+    uint64_t first_word, judged;
     uint8_t *seen; // a bit for each word; NULL until there are two
     bool done;
 };
@@ -87,14 +87,18 @@ void word_sets_add(struct word_sets *sets, const struct cases *cases, uint64_t b
         struct word_set *set = set_for(sets, x, word);
         if (set->done || (r.random_bits && !is_new_word(sets, set, word)))
             continue;
-        bool toward = oracle_same(check, got, set->neighbours.toward);
+        bool toward = oracle_same(check, got, set->neighbours.toward),
+             away = !toward && oracle_same(check, got, set->neighbours.away);
         uint64_t count = ++set->leaning.results;
         set->leaning.toward += toward;
-        set->leaning.away += !toward && oracle_same(check, got, set->neighbours.away);
-        if (r.random_bits ? count < words : count < FEWEST_DRAWS || count & (count - 1))
+        set->leaning.away += away;
+        // A verdict on the input takes the place of this line's, so that must be exact.
+        if (!(toward || away) ||
+            (r.random_bits ? count < words : count < FEWEST_DRAWS || count & (count - 1)))
             continue;
         struct counted_input input = {x, set->leaning, before + i, cases->lines[i]};
-        input.judged_before = r.random_bits || count == FEWEST_DRAWS ? 0 : count / 2;
+        input.judged_before = set->judged;
+        set->judged = count;
         set->done = biases_judge(biases, input) || r.random_bits;
     }
 }

@@ -17,19 +17,17 @@ static struct split split_at_the_point(struct real x) {
     return (struct split){0, shifted_to_odd(x.significand, -1 - x.exponent)};
 }
 
-// For a formula, oracle_value is only good enough to be rounded.
 static struct real true_result(const struct check *check, struct operands x) {
+    x = oracle_operands(check, x);
     if (!check->op->formula)
         return oracle_value(check, x);
+    // A formula's oracle_value is only good enough to be rounded.
     MPFR_DECL_INIT(value, 128);
     oracle_evaluate(value, check, x);
     return real_of_mpfr(value);
 }
 
-struct directions directions_of(const struct check *check, struct operands x) {
-    struct check nearest = check_in_mode(check, ROUND_EVEN);
-    struct encoding e = check->format->encoding;
-    struct real truth = true_result(&nearest, oracle_operands(&nearest, x));
+static struct directions directions_from(struct encoding e, struct real truth) {
     if (truth.class != REAL_FINITE)
         return (struct directions){ROUND_EVEN, ROUND_EVEN};
     // A whole ulp past the largest number, both neighbours overflow.
@@ -42,12 +40,25 @@ struct directions directions_of(const struct check *check, struct operands x) {
                                s.rest};
 }
 
+struct directions directions_of(const struct check *check, struct operands x) {
+    return directions_from(check->format->encoding, true_result(check, x));
+}
+
+// Most results need only be rounded, which saves asking MPFR again.
+static uint64_t answer_in_mode(const struct check *check, struct operands x, struct real truth,
+                               enum rounding round) {
+    struct encoding e = check->format->encoding;
+    if (e.kind == KIND_FLOAT && truth.class == REAL_FINITE && !check->op->formula)
+        return oracle_clamp(check, real_round_or_saturate(e, truth, round, check->contract.saturate));
+    struct check directed = check_in_mode(check, round);
+    return oracle_answer(&directed, without_word(check, x));
+}
+
 struct neighbours neighbours_of_input(const struct check *check, struct operands x) {
-    struct directions d = directions_of(check, x);
-    struct check directed = check_in_mode(check, d.toward);
-    uint64_t toward = oracle_answer(&directed, x);
-    directed.contract.round = d.away;
-    return (struct neighbours){toward, d.fraction ? oracle_answer(&directed, x) : toward, d};
+    struct real truth = true_result(check, x);
+    struct directions d = directions_from(check->format->encoding, truth);
+    uint64_t toward = answer_in_mode(check, x, truth, d.toward);
+    return (struct neighbours){toward, d.fraction ? answer_in_mode(check, x, truth, d.away) : toward, d};
 }
 
 uint64_t stochastic_answer(const struct check *check, struct operands x, uint32_t draw) {

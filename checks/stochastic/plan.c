@@ -61,6 +61,14 @@ static uint32_t draw_bits(const struct check *check, enum depth depth) {
                                        : 24u);
 }
 
+// A sample has no runs, so MPFR is asked about each input. That of a wide operand is a step smaller than
+// usual.
+static struct space single_inputs(const struct check *check, struct domain values, enum depth depth) {
+    if (values.arity == 1 && values.operand.width >= 32 && (depth == DEPTH_QUICK || depth == DEPTH_SAMPLE))
+        depth--;
+    return (stochastic_has_runs(check) ? space_plan : space_plan_unscreened)(values, depth);
+}
+
 struct space stochastic_space(const struct check *check, enum depth depth, uint64_t seed) {
     static const int budgets[] = {[DEPTH_BRIEF] = 20,
                                   [DEPTH_QUICK] = 24,
@@ -85,6 +93,6 @@ struct space stochastic_space(const struct check *check, enum depth depth, uint6
         chosen = CLAMP(room, least, MOST_CHOSEN_BITS);
     if (depth <= DEPTH_QUICK)
         chosen = MAX(MIN(chosen, 14), 13 - repeat);
-    return space_of_words((stochastic_has_runs(check) ? space_plan : space_plan_unscreened)(values, depth),
-                          call_domain(check, seed), words, UINT64_C(1) << chosen);
+    return space_of_words(single_inputs(check, values, depth), call_domain(check, seed), words,
+                          UINT64_C(1) << chosen);
 }

@@ -1,5 +1,6 @@
 #include "reports/repro/bias.h"
 #include "checks/stochastic/bias.h"
+#include "formats/real.h"
 #include "reports/stochastic.h"
 
 static void append_operands(GString *text, const struct repro *r, struct call_places places) {
@@ -34,6 +35,10 @@ void append_bias_count(GString *text, const struct repro *r, struct call_places 
     struct encoding e = check_result(check);
     struct neighbours n = neighbours_of_input(check, witness_input(r->row, w));
     struct fair_range fair = fair_range_of(check, n.directions.fraction, w->repeats);
+    if (conventions[r->row->convention].widens) {
+        n.toward = real_round(operand_encoding(check, 0), real_decode(e, n.toward), ROUND_EVEN);
+        e = operand_encoding(check, 0);
+    }
     uint32_t shift = check->packed ? (uint32_t)w->lane * lane_bits(e) : 0;
     g_string_append_printf(
         text,

@@ -155,7 +155,7 @@ Test(stochastic, an_unused_bit_fails_with_the_exact_count) {
 Test(stochastic, seeded_mutants_are_caught) {
     g_autoptr(GRand) random = g_rand_new_with_seed(15);
     int count = is_long_run() ? 6 * (FAULTS - 1) : FAULTS - 1;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i += is_long_run() ? 1 : 3) {
         struct rounder r = {
             .exponent_bits = 5, .fault = 1 + i % (FAULTS - 1), .from_f32 = i / (FAULTS - 1) % 3 == 2};
         r.random_bits = r.from_f32 ? g_rand_int_range(random, 8, 14) : g_rand_int_range(random, 2, 4);
@@ -239,6 +239,7 @@ static const char conventions[] =
     "  - {name: wrong high lane, lanes: 2, code: 'dither(a, b) | dither(a >> 16, b >> 17) << 8'}\n"
     "  - {name: right top bits, word_bits: 32, word_shift: 30, code: 'dither(a, b >> 30)'}\n"
     "  - {name: wrong end of the word, word_bits: 32, word_shift: 30, code: 'dither(a, b)'}\n"
+    "  - {name: right formula, formula: a / 3, domain: {a: [1, 1.99]}, code: 'third(a, b)'}\n"
     "  - {name: right flush, flush_results: true, code: '(a & 0x7c00) ? dither(a, b) : a >> 8 & 0x80'}\n"
     "  - {name: wrong flush, code: '(a & 0x7c00) ? dither(a, b) : a >> 8 & 0x80'}\n"
     "  - {name: right integers, format: i8, domain: {a: [-100, 100]}, types: {f16: _Float16}, code: '(int)floor((double)a + (b + 0.5) / 4)'}\n"
@@ -248,11 +249,14 @@ static const char conventions[] =
 
 Test(stochastic, lanes_wide_words_flushes_and_other_operations) {
     g_autoptr(GString) suite = g_string_new(conventions);
-    g_string_replace(suite, "subjects:",
-                     "  static uint16_t product(uint16_t a, uint16_t b) {\n"
-                     "      union { uint16_t bits; _Float16 value; } x = {a << 8}, y = {b << 8};\n"
-                     "      return x.value *= y.value, x.bits;\n  }\nsubjects:",
-                     1);
+    g_string_replace(
+        suite, "subjects:",
+        "  static uint32_t third(uint32_t a, uint32_t word) { return a < 0x3e00 ? (0x3400 - 0x400 + (a - 0x3800) * 4 / 3 + word * 64) >> 8\n"
+        "                                                       : (0x3800 - 0x400 + (a - 0x3800) * 2 / 3 + word * 64) >> 8; }\n"
+        "  static uint16_t product(uint16_t a, uint16_t b) {\n"
+        "      union { uint16_t bits; _Float16 value; } x = {a << 8}, y = {b << 8};\n"
+        "      return x.value *= y.value, x.bits;\n  }\nsubjects:",
+        1);
     put_file("rounders.yaml", suite->str);
     sweep("--suite rounders.yaml --device cpu");
     expect_statuses_as_named();

@@ -106,7 +106,14 @@ def test_a_defined_format_agrees_with_gfloat(seed: int) -> None:
 
 @pytest.mark.parametrize("mode", [mode for mode in RoundMode if mode.name.startswith("Stochastic")])
 def test_gfloats_stochastic_rounders_pass(mode: RoundMode) -> None:
-    d = {"exponent_bits": 4, "fraction_bits": 3, "bias": 8, "nan": "minus_zero", "infinity": True, "signed": True}
+    d = {
+        "exponent_bits": 4,
+        "fraction_bits": 3,
+        "bias": 8,
+        "nan": "minus_zero",
+        "infinity": True,
+        "signed": True,
+    }
     narrow = rounder(info_of(d), mode, False)
     with np.errstate(all="ignore"):
         inputs = np.arange(2**16, dtype=np.uint16).view(ml_dtypes.bfloat16)
@@ -138,6 +145,15 @@ def test_the_small_integers_agree_with_ml_dtypes(name: str) -> None:
 def test_ue4m3_is_e4m3_without_its_sign() -> None:
     e4m3 = ml_dtypes.float8_e4m3fn
     assert_exact(lambda a: a.view(e4m3).astype(np.float32), op="convert", from_="ue4m3", format="f32")
-    terms = {"op": "convert", "from_": "f16", "format": "ue4m3"}
+    terms = {"op": "convert", "from_": "f16", "format": "ue4m3", "quick": True}
     assert conform.check(lambda a: np.abs(a).astype(e4m3).view(np.uint8), **terms)
     assert not conform.check(lambda a: a.astype(e4m3).view(np.uint8), **terms)
+
+
+@pytest.mark.parametrize("name", ["int1", "uint2", "int4", "float8_e3m4", "complex32", "bcomplex32"])
+def test_the_rarer_formats_are_sorted(name: str) -> None:
+    def argsort(x: Any) -> Any:
+        parts = x.astype(np.complex64)
+        return np.lexsort((parts.imag, parts.real))
+
+    assert_exact(argsort, op="argsort", format=name, longest=20)

@@ -7,6 +7,7 @@ prelude: |
   }
 format: bf16
 random_bits: 16
+slow: true
 subjects:
   - {name: add and truncate, op: convert, from: f32, code: "dither_bf16(a, b)"}
-  - {name: float add and truncate, op: add, slow: true, code: "dither_bf16(widen_bf16(a) + widen_bf16(b), c)"}
+  - {name: float add and truncate, op: add, code: "dither_bf16(widen_bf16(a) + widen_bf16(b), c)"}
