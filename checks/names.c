@@ -82,9 +82,11 @@ bool parse_bound(const char *text, double *bound, GError **error) {
 }
 
 bool has_any_format(char **names, const struct check *check) {
-    for (char **name = names; name && *name; name++)
+    for (char **spelling = names; spelling && *spelling; spelling++) {
+        g_autofree char *name = g_strchomp(g_strndup(*spelling, strcspn(*spelling, "(")));
         for (uint32_t i = 0; i < MOST_OPERANDS; i++)
-            if (format_is_named(check->format, *name) || format_is_named(operand_format(check, i), *name))
+            if (format_is_named(check->format, name) || format_is_named(operand_format(check, i), name))
                 return true;
+    }
     return !names;
 }

@@ -174,10 +174,10 @@ uint64_t oracle_unclamped(const struct check *check, struct operands x) {
                : x.a & sign_bit(operand_encoding(check, 0))                        ? UINT32_MAX
                                                                                    : 1;
     default:
-        return e.kind == KIND_FLOAT
-                   ? real_round_or_saturate(e, oracle_value(check, x), check->contract.round,
-                                            check->contract.saturate && e.specials != SPECIALS_IEEE)
-                   : oracle_integer(check, x, check->contract.round);
+        return e.kind == KIND_FLOAT ? real_round_or_saturate(e, oracle_value(check, x), check->contract.round,
+                                                             check->contract.saturate &&
+                                                                 (e.specials != SPECIALS_IEEE || e.no_sign))
+                                    : oracle_integer(check, x, check->contract.round);
     }
 }
 

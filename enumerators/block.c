@@ -213,7 +213,10 @@ PORTABLE void fill_words(const struct space *space, uint64_t start, bool repeate
     struct random_words w = space->words;
     uint32_t packed = space->domain.packed, salt = word_salt(space->domain.seed, start),
              call = (uint32_t)(start >> packed);
-    if (repeated)
+    if (repeated && !packed && !w.noise)
+        for (uint32_t i = 0; i < BLOCK; i++)
+            store_bits(words, bytes, i, repeated_word(w, 0, call + i, 0, 0));
+    else if (repeated)
         for (uint32_t i = 0; i < BLOCK; i++)
             store_bits(
                 words, bytes, i,

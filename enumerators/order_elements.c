@@ -62,8 +62,9 @@ static struct recipe recipe_for(const struct array_domain *d, const struct array
 
 static uint64_t of_rank(const struct recipe *r, uint64_t rank) {
     uint64_t height = r->descending ? rank : r->top - rank, zero = r->top / 2;
+    // An integer of one or two bits has fewer values than some patterns ask for.
     if (r->e.kind != KIND_FLOAT)
-        return r->e.kind == KIND_SIGNED ? height ^ sign_bit(r->e) : height;
+        return (r->e.kind == KIND_SIGNED ? height ^ sign_bit(r->e) : height) & all_bits(r->e);
     uint64_t negative = -(uint64_t)(height < zero);
     return (((height - zero) ^ negative) - negative) | (negative & sign_bit(r->e));
 }

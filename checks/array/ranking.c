@@ -29,6 +29,10 @@ static uint32_t visited(const struct ranking *r, uint64_t n, uint64_t i) {
     return (uint32_t)(r->last_tie_first ? n - 1 - i : i);
 }
 
+static bool is_one_16_bit_float(const struct ranking *r) {
+    return r->part.kind == KIND_FLOAT && r->part.width == 16 && r->parts == 1;
+}
+
 // The least rank_key of a stretch of 16-bit floats, in arithmetic narrow enough to be vectorised.
 static uint16_t least_key(const struct ranking *r, const uint16_t *x) {
     int16_t least = INT16_MAX, last_number = r->nans_by_bits ? INT16_MAX : (int16_t)infinity_code(r->part),
@@ -49,7 +53,7 @@ PORTABLE uint32_t *by_insertion(struct ranking ranking, const void *x, uint64_t 
     uint64_t last_key = UINT64_MAX;
     for (uint64_t i = 0; i < n; i++) {
         uint32_t index = visited(r, n, i);
-        if (r->part.kind == KIND_FLOAT && r->part.width == 16 && i % STRETCH == 0 && i + STRETCH <= n &&
+        if (is_one_16_bit_float(r) && i % STRETCH == 0 && i + STRETCH <= n &&
             least_key(r, (const uint16_t *)x + MIN(index, visited(r, n, i + STRETCH - 1))) >= last_key) {
             i += STRETCH - 1;
             continue;
@@ -108,6 +112,5 @@ uint32_t *ranked_indices(const struct ranking *r, const void *x, uint64_t n, uin
     struct ranking narrow = *r;
     narrow.part = (struct encoding){KIND_FLOAT, 16, r->part.fraction_bits};
     narrow.parts = 1;
-    return r->part.kind == KIND_FLOAT && r->part.width == 16 ? by_insertion(narrow, x, n, k)
-                                                             : by_insertion(*r, x, n, k);
+    return is_one_16_bit_float(r) ? by_insertion(narrow, x, n, k) : by_insertion(*r, x, n, k);
 }

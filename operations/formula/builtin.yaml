@@ -118,3 +118,15 @@ logaddexp: "a == b ? a + log(2) : max_nan(a, b) + log1p(exp(-abs(a - b)))"
 xlogy: "isnan(b) ? b : a == 0 ? 0 : a * log(b)"
 xlog1py: "isnan(b) ? b : a == 0 ? 0 : a * log1p(b)"
 erfinv: erfinv(a)
+
+# Quantisation with one f32 scale for a tensor. ONNX's QuantizeLinear divides by the scale, and PyTorch's
+# quantize_per_tensor multiplies by its reciprocal. Both add the zero point after they have rounded.
+quantize_scaled:
+  formula: "reciprocal ? f32(a * f32(1 / f32(scale))) : f32(a / f32(scale))"
+  params: {scale: 1, reciprocal: 0}
+quantize_linear:
+  formula: clamp(rint(quantize_scaled(a, scale, reciprocal)) + zero_point, low, high)
+  params: {scale: 1, zero_point: 0, reciprocal: 0, low: -inf, high: inf}
+dequantize_linear:
+  formula: (a - zero_point) * f32(scale)
+  params: {scale: 1, zero_point: 0}

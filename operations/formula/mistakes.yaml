@@ -39,3 +39,7 @@ asinh: {forms: [log(a + sqrt(a * a + 1))]}
 acosh: {forms: [log(a + sqrt(a * a - 1))]}
 atanh: {forms: [log((1 + a) / (1 - a)) / 2]}
 hypot: {forms: [sqrt(a * a + b * b)]}
+quantize_scaled: {others: ["quantize_scaled(a, scale, !reciprocal)"]}
+quantize_linear:
+  others: ["quantize_linear(a, scale, zero_point, !reciprocal, low, high)",
+           "clamp(round(quantize_scaled(a, scale, reciprocal)) + zero_point, low, high)"]
