@@ -43,6 +43,10 @@ struct answered_case {
     // In a diagnosis, only the counts of failing results are wanted. See checks/bounds/faults.h.
     bool modelled;
     uint32_t faults;
+
+    // In a selftest, a matrix family writes `out` here itself and audits every result. It counts results and
+    // not rows.
+    void *trial_results;
 };
 
 // Two smaller cases that may keep a finding: its row or element by itself, and with those before it.

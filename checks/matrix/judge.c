@@ -43,6 +43,23 @@ static bool audit(struct matrix_judge *judge, uint64_t row, const void *results,
                             confirms ? v.finding.place : (word >> 8) % judge->width, error);
 }
 
+static bool try_row(struct matrix_judge *judge, uint64_t row, GError **error) {
+    const struct answered_case *answered = judge->answered;
+    struct enclosures *e = &judge->enclosures;
+    uint32_t bytes = element_bytes(answered->domain->result);
+    char *results = (char *)answered->trial_results + row * judge->width * bytes;
+    for (uint64_t i = 0; i < judge->width; i++)
+        store_bits(results, bytes, i,
+                   enclosures_trial(e, i, seeded_word(answered->array_case->variant + row, i)));
+    enclosures_judge(e, results, judge->width);
+    for (uint64_t i = 0; i < judge->width; i++, judge->tally->audited++) {
+        judge->tally->exact += e->shares[i] == SHARE_OF_EXACT;
+        if (!enclosures_audit(e, results, i, error))
+            return false;
+    }
+    return true;
+}
+
 bool matrix_judge_row(struct matrix_judge *judge, uint64_t row, true_value *truth, void *context,
                       GError **error) {
     const struct answered_case *answered = judge->answered;
@@ -55,6 +72,8 @@ bool matrix_judge_row(struct matrix_judge *judge, uint64_t row, true_value *trut
         enclosures_explain(judge->explanation, e, judge->place % judge->width);
         return true;
     }
+    if (answered->trial_results)
+        return try_row(judge, row, error);
     struct group_verdict v = enclosures_judge(e, results, judge->width);
     if (answered->modelled) {
         judge->tally->counts[v.cause] += v.class == GROUP_FAILING;

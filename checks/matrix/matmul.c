@@ -81,16 +81,13 @@ static void read_blocks(const struct reader *r, uint64_t line, double *values) {
     const struct block_format *block = r->side.block;
     const uint8_t *bytes = r->codes + matmul_line_start(&r->side, r->k, r->product, line);
     uint64_t blocks = r->k / block->length, first = (r->product * r->side.lines + line) * blocks;
-    enum packing packing = r->side.packing;
-    if (packing && imitates(r->judge, SWAPPED_NIBBLES))
-        packing = packing == PACKING_LOW_FIRST ? PACKING_HIGH_FIRST : PACKING_LOW_FIRST;
     for (uint64_t i = 0; i < blocks; i++) {
         uint8_t codes[LONGEST_BLOCK];
         uint64_t code =
             load_bits(r->judge->answered->arrays.operands[r->side.scales], element_bytes(block->scale),
                       first + (imitates(r->judge, FIRST_BLOCK_SCALE) ? 0 : i));
         double scale = block_scale_value(block, (uint32_t)code);
-        block_unpack(block, packing, bytes + i * block_bytes(block, packing), codes);
+        block_unpack(block, r->side.packing, bytes + i * block_bytes(block, r->side.packing), codes);
         for (uint32_t j = 0; j < block->length; j++)
             *values++ = scale * r->elements[codes[j]];
     }
@@ -153,6 +150,10 @@ static bool walk(struct matrix_judge *judge, GError **error) {
     struct reader x, y;
     g_autofree void *old = judge->answered->domain->signature.reads_out ? old_values(judge->answered) : NULL;
     g_auto(Plane) plane = plane_new(judge, open_side(judge, 0, &x), open_side(judge, 1, &y), t->k);
+    // Swapping both sides' nibbles would only reorder the terms.
+    uint32_t *packing = y.side.packing ? &y.side.packing : &x.side.packing;
+    if (imitates(judge, SWAPPED_NIBBLES))
+        *packing = *packing == PACKING_LOW_FIRST ? PACKING_HIGH_FIRST : PACKING_LOW_FIRST;
     plane.scale = imitates(judge, IGNORES_SCALE) ? 1 : matmul_scale(t);
     plane.block_scales = (x.side.block != NULL) + (y.side.block != NULL);
     set_addends(&plane, old);

@@ -23,13 +23,15 @@ static void keep_exact_in(struct plane *p, struct encoding e, bool flushes) {
 
 // Outside its sum, a term is rounded as a product, by the scale, by each block scale, and as each addend
 // joins.
+// A narrow accumulator also rounds the scale and beta themselves.
 static void apply_contract(struct plane *p) {
     const struct arithmetic *a = &p->judge->arithmetic;
     const struct check *check = a->check;
     double later_steps = (p->scale != 1) + (p->addends[0].codes != NULL) + (p->addends[1].codes != NULL);
+    bool rounds_factors = a->accumulator.width < 32 && (p->scale != 1 || p->addends[0].codes);
     p->narrowings =
         check->array.stage.stages_via ? (double)or_one(check->array.matrix.split_k) + later_steps : 0;
-    p->other_steps = compounded(a->step.u, 1 + later_steps + p->block_scales).high *
+    p->other_steps = compounded(a->step.u, 1 + later_steps + rounds_factors + p->block_scales).high *
                      compounded(a->stage.u, p->narrowings).high;
     p->largest = MIN(a->step.largest, a->stage.largest);
     p->exact_span = INFINITY;

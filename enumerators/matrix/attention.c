@@ -140,6 +140,7 @@ static void add_shapes(struct shape_planner *p) {
     add_tiles(p);
     add_pattern(p, DEPTH_QUICK, (struct array_case){PATTERN_peak, 259, 259, 9, .variant = 4});
     add_pattern(p, DEPTH_QUICK, (struct array_case){PATTERN_peak, 259, 259, 9, .variant = 6});
+    add_pattern(p, DEPTH_QUICK, (struct array_case){PATTERN_rising, 259, 259, 2, .variant = 5});
     add_pattern(p, DEPTH_SAMPLE, (struct array_case){PATTERN_peak, 2, 65539, 17, .variant = 4});
     add_pattern(p, DEPTH_STANDARD, (struct array_case){PATTERN_peak, 2051, 2051, 12, .variant = 4});
     add_pattern(p, DEPTH_STANDARD,

@@ -54,7 +54,7 @@ static double scoring_element(const struct recipe *r, int array, uint64_t head, 
     case PATTERN_falling:
         return place          ? bell / 4
                : array == KEY ? 8 * (double)row / (double)r->t->n
-                              : slope * (r->form % 2 ? 16 : 1) / r->a.scale;
+                              : slope * (r->form % 2 ? 32 : 1) / r->a.scale;
     default: return array == QUERY && r->form == 3 ? 4 * bell : bell;
     }
 }
@@ -86,10 +86,13 @@ static void write_array(const struct recipe *r, int array, uint64_t heads, uint6
         store_bits(codes, bytes, count - 1 - r->t->position % count, code_for_nan(range.encoding));
 }
 
-// Each row has a kind: none hidden, a random half, a leading run, a trailing run, all but one, or all.
+// Each row has a kind: none hidden, a random half, a leading run, a trailing run, all but one, or all. Every
+// shape has a case of `normal`, whose last key must count for some query.
 static bool is_hidden(const struct recipe *r, uint64_t line, uint64_t key) {
     uint32_t kind = case_word(r->seed, MASK_KINDS, line, 0);
     uint64_t edge = (kind >> 8) % r->t->n;
+    if (r->t->pattern == PATTERN_normal && line == r->t->m - 1 && key == r->t->n - 1)
+        return false;
     switch (kind % 8) {
     case 0:
     case 1: return false;

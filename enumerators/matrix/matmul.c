@@ -158,7 +158,9 @@ static void add_edges(struct shape_planner *p) {
     for (uint64_t size = 1; size <= (1 << 17) + 1; size = next_edge(size, 272)) {
         uint64_t others[2];
         for (int i = 0; i < 2; i++)
-            others[i] = size <= 1025 ? CHOOSE(p, 1, 2, 3, 4, 5, 8, 16, 17) : CHOOSE(p, 1, 2, 3);
+            others[i] = size <= 128    ? CHOOSE(p, 1, 2, 3, 4, 5, 8, 16, 17)
+                        : size <= 1025 ? CHOOSE(p, 1, 2, 4, 5, 8)
+                                       : CHOOSE(p, 1, 2, 3);
         add_shape(p, SHAPE(others[0], others[1], size));
         if (size > 72 && size <= 272 && (size + 1) % 16 > 2)
             continue;

@@ -21,7 +21,7 @@ __device__ void grid_causal_attention(const T *query, const T *key, const T *val
     size_t pieces = (k + COLUMNS - 1) / COLUMNS;
     EACH_OF_GRID(i, heads * m * pieces) {
         size_t row = i / pieces, column = i % pieces * COLUMNS, first = row / m / group * n;
-        float max = -__int_as_float(0x7f800000), total = 0, sums[COLUMNS] = {};
+        float max = -INFINITY, total = 0, sums[COLUMNS] = {};
         for (size_t j = first; j < first + n && j <= first + row % m; j++) {
             float score = scale * dot_of(query + row * k, key + j * k, 1, k), next = fmaxf(max, score);
             float shrink = expf(max - next), weight = expf(score - next);
