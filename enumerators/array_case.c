@@ -23,8 +23,9 @@ static const struct field_type real_field = {read_real, print_real};
 #define REAL(name)                                                                                           \
     { #name, offsetof(struct array_case, name), &real_field }
 #define PAIR(name)                                                                                           \
-    {#name "_h", offsetof(struct array_case, name[0]), &count_field, .most = MOST_ELEMENTS}, {               \
-#name "_w", offsetof(struct array_case, name[1]), &count_field, .most = MOST_ELEMENTS                \
+    {#name "_h", offsetof(struct array_case, name), &count_field, .most = MOST_ELEMENTS}, {                  \
+#name "_w", offsetof(struct array_case, name) + sizeof(uint64_t), &count_field,                      \
+            .most = MOST_ELEMENTS                                                                            \
     }
 #define COUNT(name, largest)                                                                                 \
     { #name, offsetof(struct array_case, name), &count_field, .most = (largest) }

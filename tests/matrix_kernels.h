@@ -63,16 +63,26 @@ struct matrix_kernel {
     size_t at;
 };
 
-static inline float kept_in(size_t format, float x) {
-    uint32_t bits = 0, dropped = format == IN_BF16 ? 16 : 13;
-    if (format == IN_F16)
-        return (float)(_Float16)x;
-    if (format == IN_F32 || isnan(x))
-        return x;
+static inline uint32_t bits_of_float(float x) {
+    uint32_t bits = 0;
     memcpy(&bits, &x, sizeof bits);
-    bits = (bits + (1u << (dropped - 1)) - 1 + (bits >> dropped & 1)) >> dropped << dropped;
+    return bits;
+}
+
+static inline float float_of_bits(uint32_t bits) {
+    float x = 0;
     memcpy(&x, &bits, sizeof x);
     return x;
+}
+
+/* The last place of 0.5 is that of f16's subnormal numbers. */
+static inline float kept_in(size_t format, float x) {
+    uint32_t bits = bits_of_float(x), dropped = format == IN_BF16 ? 16 : 13;
+    if (format == IN_F32 || isnan(x))
+        return x;
+    if (format == IN_F16 && (fabsf(x) < 0x1p-14f || fabsf(x) >= 65520))
+        return copysignf(fabsf(x) < 1 ? fabsf(x) + 0.5f - 0.5f : INFINITY, x);
+    return float_of_bits((bits + (1u << (dropped - 1)) - 1 + (bits >> dropped & 1)) >> dropped << dropped);
 }
 
 static inline float kept_if(const struct matrix_kernel *h, enum matrix_fault fault, float x) {
@@ -80,12 +90,13 @@ static inline float kept_if(const struct matrix_kernel *h, enum matrix_fault fau
 }
 
 static inline float element_of(enum storage format, const void *array, size_t i) {
-    if (format != IN_BF16)
-        return format == IN_F16 ? (float)((const _Float16 *)array)[i] : ((const float *)array)[i];
-    uint32_t bits = (uint32_t)((const uint16_t *)array)[i] << 16;
-    float x = 0;
-    memcpy(&x, &bits, sizeof x);
-    return x;
+    if (format == IN_F32)
+        return ((const float *)array)[i];
+    uint32_t code = ((const uint16_t *)array)[i], size = (code & 0x7fff) << 13;
+    if (format == IN_BF16)
+        return float_of_bits(code << 16);
+    return copysignf(size >> 23 == 31 ? float_of_bits(size | 0x7f800000) : float_of_bits(size) * 0x1p112f,
+                     float_of_bits(code << 16));
 }
 
 /* The caller frees it. */
@@ -99,18 +110,14 @@ static inline float *operand_of(const struct matrix_kernel *h, const void *array
 }
 
 static inline void put_result(const struct matrix_kernel *h, void *array, size_t i, float x) {
-    uint32_t bits = 0;
-    memcpy(&bits, &x, sizeof bits);
-    bits &= h->fault != CHOPS_RESULT || isnan(x) ? ~0u : h->format == IN_BF16 ? ~0xffffu : ~0x1fffu;
-    memcpy(&x, &bits, sizeof x);
-    x = kept_in(h->format, x);
-    memcpy(&bits, &x, sizeof bits);
-    if (h->format == IN_BF16)
-        ((uint16_t *)array)[i] = isnan(x) ? 0x7fff : (uint16_t)(bits >> 16);
-    else if (h->format == IN_F16)
-        ((_Float16 *)array)[i] = (_Float16)x;
-    else
+    uint32_t kept = h->fault != CHOPS_RESULT || isnan(x) ? ~0u : h->format == IN_BF16 ? ~0xffffu : ~0x1fffu;
+    x = kept_in(h->format, float_of_bits(bits_of_float(x) & kept));
+    uint32_t top = bits_of_float(x) >> 16,
+             half = (top & 0x8000) | (bits_of_float(x * 0x1p-112f) >> 13 & 0x7fff);
+    if (h->format == IN_F32)
         ((float *)array)[i] = x;
+    else
+        ((uint16_t *)array)[i] = (uint16_t)(isnan(x) ? 0x7fff : h->format == IN_BF16 ? top : half);
 }
 
 static inline void put_row(const struct matrix_kernel *h, void *array, size_t row, size_t rows,

@@ -37,7 +37,7 @@ static void apply_contract(struct plane *p) {
     p->exact_span = INFINITY;
     p->exact_least = 0;
     keep_exact_in(p, a->accumulator, a->flushes);
-    if (p->narrowings > 0)
+    if (check->array.stage.stages_via)
         keep_exact_in(p, check->array.stage.stages_via->encoding, check->contract.flush_results);
 }
 

@@ -4,8 +4,8 @@
 #define SIZE(name)                                                                                           \
     { #name, offsetof(struct array_case, name), &count_field, .most = LONGEST_SIDE }
 #define PAIR(name)                                                                                           \
-    {#name "_h", offsetof(struct array_case, name[0]), &count_field, .most = LONGEST_SIDE}, {                \
-#name "_w", offsetof(struct array_case, name[1]), &count_field, .most = LONGEST_SIDE                 \
+    {#name "_h", offsetof(struct array_case, name), &count_field, .most = LONGEST_SIDE}, {                   \
+#name "_w", offsetof(struct array_case, name) + sizeof(uint64_t), &count_field, .most = LONGEST_SIDE \
     }
 enum { MAIN_SIZES = 3 };
 static const struct field size_members[CASE_SIZES + 1] = {
@@ -178,7 +178,7 @@ static uint64_t planned_cost(const struct shape_planner *p, struct array_case sh
 void add_shape(struct shape_planner *p, struct array_case shape) {
     uint64_t cost = planned_cost(p, shape), others = pattern_count(p) - 1, first = seeded_word(2, p->serial);
     for (uint64_t i = 0; i < 3; i++) {
-        shape.pattern = p->patterns[i ? 1 + (first + i) % others : 0];
+        shape.pattern = p->patterns[i ? 1 + (first + i) % or_one(others) : 0];
         add_pattern(p, MAX(depth_of_cost(i ? 4 * cost : cost), i == 2 ? DEPTH_STANDARD : DEPTH_QUICK), shape);
     }
 }

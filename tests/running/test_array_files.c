@@ -15,8 +15,8 @@ static void write_iotas(const char *name, unsigned wrong, bool binary) {
     for (char **line = lines; **line; line++) {
         cr_assert(g_str_has_prefix(*line, "case m=1 n="), "%s", *line);
         g_string_append_printf(results, binary ? "%.0s" : "%s\nout", *line);
-        for (uint16_t i = 0; i < g_ascii_strtoull(*line + strlen("case m=1 n="), NULL, 10); i++) {
-            uint16_t value = i == wrong ? 0 : i;
+        for (uint64_t i = 0; i < g_ascii_strtoull(*line + strlen("case m=1 n="), NULL, 10); i++) {
+            uint16_t value = i == wrong ? 0 : (uint16_t)i;
             if (binary)
                 g_string_append_len(results, (const char *)&value, sizeof value);
             else
