@@ -8,6 +8,7 @@
 #include "checks/judge.h"
 #include "checks/oracle.h"
 #include "support/parallel.h"
+#include "sweep/array/selftest_matrices.h"
 #include "sweep/array/selftest_rows.h"
 #include "sweep/selftest_blocks.h"
 #include "sweep/selftest_enclosures.h"
@@ -97,6 +98,7 @@ GArray *selftest_all_checks(void) {
     selftest_add_row_checks(checks);
     selftest_add_stochastic_checks(checks);
     selftest_add_block_checks(checks);
+    selftest_add_matrix_checks(checks);
     return checks;
 }
 
@@ -282,6 +284,8 @@ uint64_t selftest_inputs(const struct selftest *test, const struct check *check)
         return selftest_row_inputs(test, check);
     if (check_is_stochastic(check))
         return selftest_stochastic_inputs(test);
+    if (is_matrix_check(check))
+        return selftest_matrix_inputs(test);
     if (check_is_enclosed(check))
         return selftest_enclosed_inputs(test, check);
     if (check->format->block)
@@ -306,6 +310,8 @@ bool selftest_screen(struct selftest *test, const struct check *check, GError **
         return selftest_rows(test, check, error);
     if (check_is_stochastic(check))
         return selftest_stochastic(test, check, error);
+    if (is_matrix_check(check))
+        return selftest_matrices(test, check, error);
     if (check_is_enclosed(check))
         return selftest_enclosures(test, check, error);
     if (check->format->block)

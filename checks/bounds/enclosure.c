@@ -259,3 +259,13 @@ void enclosures_explain(FILE *out, const struct enclosures *e, uint64_t i) {
         if (e->also[i] >> bit & 1)
             fprintf(out, "%5s %s\n", "also", others[bit]);
 }
+
+uint64_t enclosures_trial(const struct enclosures *e, uint64_t i, uint32_t random) {
+    MPFR_DECL_INIT(value, TRUE_PRECISION);
+    struct encoding format = e->sieve.format;
+    e->true_value(e->context, i, value);
+    double move = (const double[]){0, 0, -e->of.below[i], e->of.above[i]}[random & 3];
+    mpfr_add_d(value, value, isfinite(move) ? move : 0, MPFR_RNDN);
+    uint64_t code = real_round(format, oracle_real(value), e->sieve.round);
+    return (code + (const uint64_t[]){0, 0, 1, UINT64_MAX}[random >> 2 & 3]) & all_bits(format);
+}

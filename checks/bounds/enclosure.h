@@ -76,5 +76,8 @@ void count_group(struct array_tally *tally, const struct enclosures *e, struct g
 // After enclosures_judge: holds the screen's true value and class for result i against MPFR's.
 bool enclosures_audit(const struct enclosures *e, const void *results, uint64_t i, GError **error);
 
+// For a selftest: a result that is right, or lies just inside or outside its interval.
+uint64_t enclosures_trial(const struct enclosures *e, uint64_t i, uint32_t random);
+
 // Prints result i's true value and what is allowed around it.
 void enclosures_explain(FILE *out, const struct enclosures *e, uint64_t i);

@@ -3,7 +3,8 @@
 #include "checks/terms.h"
 
 static bool has_format(const struct check *check, const char *name) {
-    return check->format == format_find(name) || operand_format(check, 0) == format_find(name);
+    return check->format == format_find(name) || operand_format(check, 0) == format_find(name) ||
+           operand_format(check, check->op->prototype->operand_count - 1) == format_find(name);
 }
 
 static bool has_f16(const struct check *check) {
@@ -26,10 +27,16 @@ static bool has_bytes(const struct check *check) {
     return operand_encoding(check, 0).width <= 8;
 }
 
-#define FUNCTION_ULP(ulps)                                                                                   \
+// In attention, so rough an exp would explain any narrowing too, and that is likelier where 16 bits are in
+// use.
+static bool may_be_rough(const struct check *check) {
+    return check->op->kind != OPERATION_ATTENTION || (lacks_f16(check) && lacks_bf16(check));
+}
+
+#define FUNCTION_ULP(ulps, applies)                                                                          \
     {                                                                                                        \
         "function_ulp_" #ulps, "an inaccurate exp, log, rsqrt or reciprocal", "function_ulp " #ulps,         \
-            .loosens = true                                                                                  \
+            applies, true                                                                                    \
     }
 #define OPERANDS_VIA(format)                                                                                 \
     { "operands_via_" #format, "operands rounded to " #format, "operands_via " #format, .loosens = true }
@@ -37,11 +44,6 @@ static bool has_bytes(const struct check *check) {
     { "stages_via_" #format, "narrowing to " #format " between stages", "stages_via " #format, applies, true }
 #define SCORES_VIA(format)                                                                                   \
     { "scores_via_" #format, "scores rounded to " #format, "scores_via " #format, .loosens = true }
-#define SPLIT_K(format)                                                                                      \
-    {                                                                                                        \
-        "split_k_" #format, "partial sums held in " #format, "stages_via " #format "; split_k 16",           \
-            has_##format, true                                                                               \
-    }
 #define ACCUMULATOR(format)                                                                                  \
     { "accumulator_" #format, "a narrow accumulator, in " #format, "accumulator " #format, .loosens = true }
 
@@ -59,21 +61,19 @@ static const struct array_fault weaker_contracts[] = {
     {"rz", "rounding toward zero", "round rz"},
     {"kept_bits_23", "a matrix unit that truncates its sums", "kept_bits 23", .loosens = true},
     {"kept_bits_13", "a matrix unit that keeps few bits of its sums", "kept_bits 13", has_bytes, true},
-    FUNCTION_ULP(16),
-    FUNCTION_ULP(256),
-    OPERANDS_VIA(f16),
+    FUNCTION_ULP(16, NULL),
+    FUNCTION_ULP(256, NULL),
     OPERANDS_VIA(tf32),
+    OPERANDS_VIA(f16),
     OPERANDS_VIA(bf16),
     STAGES_VIA(f16, has_f16),
     STAGES_VIA(bf16, has_bf16),
-    FUNCTION_ULP(1024),
-    FUNCTION_ULP(8192),
+    FUNCTION_ULP(1024, may_be_rough),
+    FUNCTION_ULP(8192, may_be_rough),
     STAGES_VIA(f16, lacks_f16),
     STAGES_VIA(bf16, lacks_bf16),
     SCORES_VIA(f16),
     SCORES_VIA(bf16),
-    SPLIT_K(f16),
-    SPLIT_K(bf16),
     ACCUMULATOR(f16),
     ACCUMULATOR(bf16),
 };

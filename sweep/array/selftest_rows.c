@@ -1,7 +1,6 @@
 // Rows of the real cases get results that are right, or lie just inside or outside their intervals, and MPFR
 // audits every one.
 #include "sweep/array/selftest_rows.h"
-#include "checks/oracle.h"
 #include "checks/rows/screens.h"
 #include "checks/rows/truth.h"
 #include "checks/screen/isa.h"
@@ -26,16 +25,6 @@ uint64_t selftest_row_inputs(const struct selftest *test, const struct check *ch
     return test->full ? 4096 : check->contract.round ? 8 : 40;
 }
 
-static uint64_t trial_result(const struct enclosures *e, uint64_t i, uint32_t random) {
-    MPFR_DECL_INIT(value, TRUE_PRECISION);
-    struct encoding format = e->sieve.format;
-    e->true_value(e->context, i, value);
-    double move = (const double[]){0, 0, -e->of.below[i], e->of.above[i]}[random & 3];
-    mpfr_add_d(value, value, isfinite(move) ? move : 0, MPFR_RNDN);
-    uint64_t code = real_round(format, oracle_real(value), e->sieve.round);
-    return (code + (const uint64_t[]){0, 0, 1, UINT64_MAX}[random >> 2 & 3]) & all_bits(format);
-}
-
 static bool test_row(struct selftest *test, const struct answered_case *answered, void *results,
                      GError **error) {
     g_auto(RowCall) call = row_call_new(answered);
@@ -46,8 +35,9 @@ static bool test_row(struct selftest *test, const struct answered_case *answered
     row_call_read(&call, answered, 0);
     enclose_row(&call, &e);
     for (uint64_t i = 0; i < count; i++)
-        store_bits(results, element_bytes(e.sieve.format), i,
-                   trial_result(&e, i, seeded_word(test->seed + answered->array_case->position, i + call.n)));
+        store_bits(
+            results, element_bytes(e.sieve.format), i,
+            enclosures_trial(&e, i, seeded_word(test->seed + answered->array_case->position, i + call.n)));
     enclosures_judge(&e, results, count);
     for (uint64_t i = 0; i < count; i++) {
         *(e.shares[i] == SHARE_OF_EXACT ? &test->right : &test->wrong) += 1;

@@ -203,6 +203,8 @@ Test(array_judges, every_planned_case_is_one_that_the_subject_takes) {
             struct check check = {op, format_find("f32"),
                                   .array.limits = {grid == GRID_ONE ? 3000 : 0, grid & 2, grid, grid,
                                                    grid == GRID_ANY ? 100 : 0}};
+            if (!check_validate(&check, NULL))
+                continue;
             struct array_domain domain = array_domain_of(&check, 1);
             domain.takes_rows = true;
             g_auto(ArrayCases) cases =

@@ -59,8 +59,10 @@ static void expect_contained(struct array_domain domain, enum depth depth, bool 
 Test(extremes, a_deeper_run_has_every_case_of_a_shallower_one) {
     for (const struct operation *op = operations; op->name; op++)
         for (enum depth depth = DEPTH_QUICK; operation_family(op)->cases && depth <= DEPTH_FULL; depth++) {
-            struct array_domain domain =
-                array_domain_of(&(struct check){op, .format = format_find("f32")}, 7);
+            struct check check = {op, .format = format_find("f32")};
+            if (!check_validate(&check, NULL))
+                continue;
+            struct array_domain domain = array_domain_of(&check, 7);
             domain.takes_rows = true;
             expect_contained(domain, depth, true);
         }
