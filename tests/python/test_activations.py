@@ -10,6 +10,7 @@ import subprocess
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from statistics import NormalDist
 from typing import Any
 
 import ml_dtypes
@@ -36,8 +37,15 @@ with mp.workprec(600):
 
 def shared(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """Many definitions have the same costly parts."""
-    at_precision = cache(lambda x, precision: function(x))
-    return lambda x: at_precision(x, mp.prec)
+    known: dict[tuple[Any, int], Any] = {}
+
+    def recall(x: Any) -> Any:
+        key = (x._mpf_, mp.prec)
+        if key not in known:
+            known[key] = function(x)
+        return known[key]
+
+    return recall
 
 
 exp, expm1, log1p, tanh = map(shared, (mpmath.exp, mpmath.expm1, mpmath.log1p, mpmath.tanh))
@@ -51,11 +59,21 @@ def clamp(x: Any, low: Any, high: Any) -> Any:
 
 
 def erfinv(x: Any) -> Any:
-    return mpmath.erfinv(x) if abs(x) <= 1 else NAN
+    """mpmath's own takes a millisecond. One step of Newton's method doubles the bits of a binary64 guess."""
+    if abs(x) >= 1:
+        return INF * x if abs(x) == 1 else NAN
+    guess = NormalDist().inv_cdf(0.5 + float(x) / 2) / ROOT_2 if abs(x) > 1e-5 else x / TANH_SCALE / ROOT_2
+    return guess - (mpmath.erf(guess) - x) * mpmath.exp(guess * guess) / TANH_SCALE / ROOT_2
 
 
 def mish_slope(x: Any) -> Any:
     return tanh(log1p(exp(x))) + x * sigmoid(x) * mpmath.sech(log1p(exp(x))) ** 2
+
+
+def gelu_slope(x: Any) -> Any:
+    # Both terms have about x^2 / 2 in their exponents, which must be right to its last unit.
+    with mp.extraprec(2 * mpmath.mag(x) if x < -(2**30) else 0):
+        return normal_cdf(x) + x * exp(-x * x / 2) / ROOT_2_PI
 
 
 def gelu_tanh_slope(x: Any) -> Any:
@@ -118,11 +136,11 @@ PRODUCTS: dict[str, tuple[int, Callable[[Any], Any], tuple[Any, ...]]] = {
         (NAN, -INF, INF, NAN),
     ),
     "silu_backward": (1, lambda x: sigmoid(x) + x * sigmoid(x) * sigmoid(-x), (-0.0, 0.5, 0.5, 1)),
-    "gelu_backward": (1, lambda x: normal_cdf(x) + x * exp(-x * x / 2) / ROOT_2_PI, (-0.0, 0.5, 0.5, 1)),
+    "gelu_backward": (1, gelu_slope, (-0.0, 0.5, 0.5, 1)),
     "gelu_tanh_backward": (1, gelu_tanh_slope, (-0.0, 0.5, 0.5, 1)),
     "softplus_backward": (1, lambda x: 1 if x > 20 else sigmoid(x), (0.0, 0.5, 0.5, 1)),
     "mish_backward": (1, mish_slope, (-0.0, 0.6, 0.6, 1)),
-    "elu_backward": (1, lambda x: exp(min(x, 0)), (0.0, 1, 1, 1)),
+    "elu_backward": (1, lambda x: exp(x) if x < 0 else 1, (0.0, 1, 1, 1)),
 }
 
 # These are tried on finite nonzero operands, the first of which takes every code.
@@ -157,20 +175,24 @@ def code_of(value: Any, format: str) -> int:
     """Rounds to nearest even, in integers."""
     _, fraction, lowest = FORMATS[format]
     infinity = 0x7FFF >> fraction << fraction
-    sign = 0x8000 * (math.copysign(1, value) < 0 if isinstance(value, float) else value < 0)
-    if not mpmath.isfinite(value):
-        return 0x7FFF if mpmath.isnan(value) else sign | infinity
-    significand, exponent = abs(mpf(value)).man_exp
-    top = exponent + significand.bit_length() - 1
-    if not significand or not -200 < top < 200:
-        return sign | (infinity if top > 0 else 0)
+    if isinstance(value, float) and (value == 0 or not math.isfinite(value)):
+        return (
+            0x7FFF if math.isnan(value) else (math.copysign(1, value) < 0) << 15 | (infinity if value else 0)
+        )
+    negative, significand, exponent, bits = (value if isinstance(value, mpf) else mpf(value))._mpf_
+    if not significand:
+        return code_of(float(value), format)
+    top = exponent + bits - 1
+    if not -200 < top < 200:
+        return negative << 15 | (infinity if top > 0 else 0)
     binade = max(top, lowest)
-    whole, rest = divmod(significand << 1000, 1 << 1000 + binade - fraction - exponent)
-    half = 1 << 999 + binade - fraction - exponent
-    whole += rest > half or (rest == half and whole % 2)
-    return sign | min(infinity, ((binade - lowest) << fraction) + int(whole))
+    unit = 1 << 64 + binade - fraction - exponent
+    whole, rest = divmod(significand << 64, unit)
+    whole += 2 * rest > unit or (2 * rest == unit and whole % 2)
+    return int(negative << 15 | min(infinity, ((binade - lowest) << fraction) + whole))
 
 
+@cache
 def codes(format: str) -> list[int]:
     specials = [code_of(x, format) for x in (-INF, -0.0, 0.0, INF, NAN, 1, -1, 0.5, 3, -3, 20)]
     return sorted({*range(0, 1 << 16, STRIDE), 1, 5, 0x8001, *specials})
@@ -182,7 +204,8 @@ def value_at(function: Callable[[Any], Any], limits: tuple[Any, ...], x: float) 
     if x == 0 or math.isinf(x):
         return limits[(0 if x else 1) if math.copysign(1, x) < 0 else (3 if x else 2)]
     # Near zero, x - tanh(x) cancels twice as many bits as x has zeros after the point.
-    mp.prec = 80 + 2 * max(0, -math.frexp(x)[1])
+    if (bits := 80 + 2 * max(0, -math.frexp(x)[1])) != mp.prec:
+        mp.prec = bits
     return function(mpf(x))
 
 
