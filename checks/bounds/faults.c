@@ -33,6 +33,10 @@ static bool may_be_rough(const struct check *check) {
     return check->op->kind != OPERATION_ATTENTION || (lacks_f16(check) && lacks_bf16(check));
 }
 
+static bool may_be_f16(const struct check *check) {
+    return has_f16(check) || !has_bf16(check);
+}
+
 #define FUNCTION_ULP(ulps, applies)                                                                          \
     {                                                                                                        \
         "function_ulp_" #ulps, "an inaccurate exp, log, rsqrt or reciprocal", "function_ulp " #ulps,         \
@@ -44,8 +48,8 @@ static bool may_be_rough(const struct check *check) {
     { "stages_via_" #format, "narrowing to " #format " between stages", "stages_via " #format, applies, true }
 #define SCORES_VIA(format)                                                                                   \
     { "scores_via_" #format, "scores rounded to " #format, "scores_via " #format, .loosens = true }
-#define ACCUMULATOR(format)                                                                                  \
-    { "accumulator_" #format, "a narrow accumulator, in " #format, "accumulator " #format, .loosens = true }
+#define ACCUMULATOR(format, applies)                                                                                  \
+    { "accumulator_" #format, "a narrow accumulator, in " #format, "accumulator " #format, applies, true }
 
 // A kernel is likelier to narrow to a format that it reads or writes than to another.
 static const struct array_fault weaker_contracts[] = {
@@ -57,7 +61,7 @@ static const struct array_fault weaker_contracts[] = {
     {"flushing_accumulator", "an accumulator that flushes subnormals", "must_keep_subnormals false"},
     {"flushes_results", "flushed subnormal results", "flush_results"},
     {"flushes_inputs", "flushed subnormal inputs", "flush_inputs"},
-    ACCUMULATOR(f32),
+    ACCUMULATOR(f32, NULL),
     {"rz", "rounding toward zero", "round rz"},
     {"kept_bits_23", "a matrix unit that truncates its sums", "kept_bits 23", .loosens = true},
     {"kept_bits_13", "a matrix unit that keeps few bits of its sums", "kept_bits 13", has_bytes, true},
@@ -74,8 +78,8 @@ static const struct array_fault weaker_contracts[] = {
     STAGES_VIA(bf16, lacks_bf16),
     SCORES_VIA(f16),
     SCORES_VIA(bf16),
-    ACCUMULATOR(f16),
-    ACCUMULATOR(bf16),
+    ACCUMULATOR(f16, may_be_f16),
+    ACCUMULATOR(bf16, NULL),
 };
 
 static uint32_t own_faults(const struct check *check) {
@@ -164,10 +168,12 @@ char *array_model_text(const struct check *check, uint32_t model) {
 char *array_model_terms(const struct check *check, uint32_t model) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (; model; model >>= FAULT_NUMBER_BITS) {
-        const char *term = array_fault_numbered(check, first_fault(model))->term;
+        const struct array_fault *fault = array_fault_numbered(check, first_fault(model));
+        const char *term = fault->term ? fault->term : fault->excused_by;
         if (!term)
             return NULL;
-        g_string_append_printf(text, "%s%s", text->len ? "; " : "", term);
+        if (strcmp(text->str, term) != 0)
+            g_string_append_printf(text, "%s%s", text->len ? "; " : "", term);
     }
     return g_string_free(g_steal_pointer(&text), false);
 }

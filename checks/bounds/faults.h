@@ -11,6 +11,7 @@ struct array_fault {
     // result as failing only if a kernel with the fault could not have given it.
     bool (*applies)(const struct check *check); // if NULL, it applies wherever its term does
     bool loosens;                               // its term only widens the intervals
+    const char *excused_by; // for one with no term: a term that allows all that it does, and more
 };
 
 // A model holds the number of each fault in a byte of its own. Numbers start at 1, and go through the

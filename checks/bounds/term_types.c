@@ -1,5 +1,6 @@
 #include "checks/bounds/term_types.h"
 #include "checks/names.h"
+#include "enumerators/array_case.h"
 #include "enumerators/rows/terms.h"
 #include <math.h>
 
@@ -31,16 +32,11 @@ static bool read_eps(const struct field *field, const char *text, void *member, 
                 field->name, text);
 }
 
-// In this form 0 does not read as a term that was left out.
+// "0.0" does not read as a term that was left out.
 static char *print_eps(const struct field *field, const void *member) {
-    (void)field;
     const struct fixed_eps *eps = member;
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    if (!eps->fixed || eps->value == 0)
-        return g_strdup(eps->fixed ? "0.0" : "usual");
-    bool short_form =
-        (float)g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%g", eps->value), NULL) == eps->value;
-    return g_strdup(short_form ? text : g_ascii_formatd(text, sizeof text, "%.9g", eps->value));
+    return eps->fixed && eps->value > 0 ? real_field.print(field, &(double){eps->value})
+                                        : g_strdup(eps->fixed ? "0.0" : "usual");
 }
 
 const struct field_type function_ulp_field = {read_function_ulp, print_function_ulp},

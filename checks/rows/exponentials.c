@@ -63,7 +63,7 @@ static struct exponential_sum exponential_sum_of(const struct row_call *call, st
                                 .live = call->n - row.minus_infinities};
     bool invariant = terms_of(call)->shift_invariant;
     double slope = growth(a, 4 - invariant + chain_length(call, s.live));
-    slope += (1 + slope) * a->stage.u * (call->function == ROW_LOG_SOFTMAX);
+    slope += (1 + slope) * a->stage.u;
     s.unbounded = !(slope < 1 && call->x.most_drift < INFINITY);
     for (uint64_t i = 0; i < call->n; i++) {
         double below_max = call->x.values[i] - s.max,
@@ -109,7 +109,7 @@ static void enclose_softmax(const struct row_call *call, const struct exponentia
         of.base[i] = y;
         of.rest[i] = 0;
         of.slack[i] = slack;
-        of.below[i] = y + slack - MAX(low, 0);
+        of.below[i] = y + slack - low;
         of.above[i] = MIN(share, 1) * most + underflow - y;
     }
 }

@@ -4,7 +4,9 @@
 enum row_fault {
     MASKED_ROW_NAN,
     LEADING_MASK_NAN,
+    NAN_SKIPPED,
     NAN_DROPPED,
+    MAXIMUM_FROM_LOWEST,
     MAXIMUM_FROM_ZERO,
     NO_MAXIMUM,
     MAXIMUM_OF_SIZES,
@@ -13,9 +15,9 @@ enum row_fault {
     NO_WEIGHT,
     NO_BIAS,
     SAMPLE_VARIANCE,
+    PARTIAL_MAXIMUM,
     DROPPED_TAIL,
     ONE_PASS,
-    PARTIAL_MAXIMUM,
 };
 
 #define GOES_WITH(name, set)                                                                                 \
@@ -26,7 +28,6 @@ GOES_WITH(is_exponential, ROWS_EXPONENTIAL)
 GOES_WITH(is_logsumexp, 1 << ROW_LOGSUMEXP)
 GOES_WITH(has_maximum, ROWS_MAXIMUM)
 GOES_WITH(is_amax, 1 << ROW_AMAX)
-GOES_WITH(is_summing, ROWS_SUMMING)
 GOES_WITH(is_cumsum, 1 << ROW_CUMSUM)
 GOES_WITH(is_norm, ROWS_NORM)
 GOES_WITH(is_layer_norm, 1 << ROW_LAYER_NORM)
@@ -34,10 +35,13 @@ GOES_WITH(is_centred, ROWS_CENTRED)
 
 const struct array_fault row_faults[] = {
     [MASKED_ROW_NAN] = {"masked_row_nan", "NaN for a row of only -inf, from -inf - -inf",
-                        .applies = is_logsumexp},
+                        .applies = is_logsumexp, .excused_by = "finite_only"},
     [LEADING_MASK_NAN] = {"leading_mask_nan", "NaN while its running maximum is still -inf",
-                          .applies = is_exponential},
-    [NAN_DROPPED] = {"nan_dropped", "a NaN dropped on the way, as by fmax or a clamp", .applies = is_summing},
+                          .applies = is_exponential, .excused_by = "finite_only"},
+    [NAN_SKIPPED] = {"nan_skipped", "a maximum that passes over NaN, as fmax does", "nans below"},
+    [NAN_DROPPED] = {"nan_dropped", "a compare or a clamp that drops NaN", .excused_by = "finite_only"},
+    [MAXIMUM_FROM_LOWEST] = {"maximum_from_lowest", "a maximum that starts from the lowest finite number",
+                             .applies = is_amax, .excused_by = "finite_only"},
     [MAXIMUM_FROM_ZERO] = {"maximum_from_zero", "a maximum that starts from 0", .applies = has_maximum},
     [NO_MAXIMUM] = {"no_maximum", "no maximum subtracted", .applies = is_exponential},
     [MAXIMUM_OF_SIZES] = {"maximum_of_sizes", "the maximum of |x| in place of that of x", .applies = is_amax},
@@ -47,11 +51,10 @@ const struct array_fault row_faults[] = {
     [NO_WEIGHT] = {"no_weight", "no weight applied", .applies = is_norm},
     [NO_BIAS] = {"no_bias", "no bias added", .applies = is_layer_norm},
     [SAMPLE_VARIANCE] = {"sample_variance", "a variance divided by n - 1", .applies = is_layer_norm},
-    [DROPPED_TAIL] = {"dropped_tail", "a dropped tail"},
-    [ONE_PASS] = {"one_pass", "a one-pass variance, E[x^2] - E[x]^2", .applies = is_centred},
     [PARTIAL_MAXIMUM] = {"partial_maximum", "a maximum that misses part of the row",
                          .applies = is_exponential},
-    {"nan_skipped", "a maximum that passes over NaN, as fmax does", "nans below"},
+    [DROPPED_TAIL] = {"dropped_tail", "a dropped tail"},
+    [ONE_PASS] = {"one_pass", "a one-pass variance, E[x^2] - E[x]^2", .applies = is_centred},
     {"correction_1", "a variance divided by n - 1", "correction 1"},
     {"correction_0", "a variance divided by n", "correction 0"},
     {"weight_plus_one", "1 + weight in place of the weight", "weight_plus_one"},
@@ -103,8 +106,7 @@ static bool passes_as(const struct row_call *call, struct enclosures *e, const v
 static bool passes_shortened(struct row_call call, uint64_t tail, struct enclosures *e, const void *results) {
     call.n -= tail;
     if (!call.n)
-        return call.function == ROW_AMAX ? e->got[0] <= -6e4
-                                         : call.function == ROW_CUMSUM || !isnormal(e->got[0]);
+        return call.function == ROW_AMAX ? e->got[0] <= -6e4 : !isnormal(e->got[0]);
     struct row_extremes dropped = row_extremes_of(call.x.values + call.n, tail);
     bool spoils = dropped.nans || dropped.max > row_extremes_of(call.x.values, call.n).max + RISKY_ARGUMENT;
     return (spoils && row_is_one_of(call.function, ROWS_EXPONENTIAL) && !isnormal(e->got[0])) ||
@@ -160,7 +162,9 @@ bool faults_explain(struct row_call *call, uint32_t faults, struct enclosures *e
     // Without the shift, a term that matters may underflow though the greatest does not.
     return passes || (unshifted && row.min < -RISKY_ARGUMENT) ||
            (has(faults, MASKED_ROW_NAN) && gave_nan && row.minus_infinities == call->n) ||
-           (has(faults, LEADING_MASK_NAN) && gave_nan && row.minus_infinities) ||
+           (has(faults, MAXIMUM_FROM_LOWEST) && row.max == -INFINITY && e->got[0] < -6e4) ||
+           (has(faults, LEADING_MASK_NAN) && gave_nan && row.minus_infinities &&
+            (ordinary || call->function == ROW_LOGSUMEXP)) ||
            (has(faults, NAN_DROPPED) && (row.nans || row.plus_infinities ||
                                          (row.minus_infinities && !has_maximum(call->arithmetic.check)))) ||
            (has(faults, PARTIAL_MAXIMUM) && !isnormal(e->got[row_results(call) > 1 ? row.top : 0]) &&

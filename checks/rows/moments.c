@@ -69,7 +69,7 @@ static struct moments moments_of(const struct row_call *call) {
     if (call->flaws.one_pass)
         more += 3 * growth(a, height + 6) * (m.square + m.mean * m.mean);
     m.range = (struct factor){low * low * steps.low - more, high * high * steps.high + more};
-    m.range.low = call->flaws.one_pass ? m.range.low : fmax(m.range.low, 0);
+    m.range.low = call->flaws.one_pass || call->function == ROW_VAR ? m.range.low : fmax(m.range.low, 0);
     // Merging two variances may multiply the square of a difference by both counts before it divides.
     double reach = centred ? n * 2 * (sizes.most + node_error) : high * sqrt(n);
     m.unbounded =

@@ -121,6 +121,7 @@ static void sift(const struct sieve *sieve, const struct enclosed *enclosed, con
         double inward = greater(f64_of(f64_bits(y * (1 - 0x1p-40)) & exponent_field), s.least_normal) * unit;
         double top = y + (y < 0 ? up_if_negative * inward : up_if_positive * outward);
         double bottom = y - (y > 0 ? (1 - up_if_positive) * inward : (1 - up_if_negative) * outward);
+        double true_ulp = greater(f64_of(f64_bits(base + rest) & exponent_field), s.least_normal) * unit;
         double too_high = (bottom - base) - rest, too_low = rest - (top - base);
         double gap = greater(too_high, too_low), allowed = too_high > too_low ? above : below;
         double slack = e.slack[i], doubt = slack + 0x1p-50 * fabs(gap), error = fabs((y - base) - rest);
@@ -130,11 +131,11 @@ static void sift(const struct sieve *sieve, const struct enclosed *enclosed, con
         bool flushed = (y == 0) & (fabs(base + rest) + slack < s.flushed * (1 - 0x1p-40));
         bool within = gap + doubt<allowed, outside = gap - doubt> allowed;
         double share =
-            (within ? gap : error) / (within ? allowed : allowed + greater(error - gap, inward / 2));
+            (within ? gap : error) / (within ? allowed : allowed + greater(error - gap, true_ulp / 2));
         share = within ? share : outside ? greater(share, 1 + 0x1p-52) : NAN;
         share = flushed ? 0 : share;
         shares[i] = exact ? SHARE_OF_EXACT : inexact ? share : NAN;
-        ulps[i] = error / (greater(f64_of(f64_bits(base + rest) & exponent_field), s.least_normal) * unit);
+        ulps[i] = error / true_ulp;
     }
 }
 

@@ -27,7 +27,8 @@ struct search {
     GArray *models, *kept;
     uint32_t model;
     bool hopeless;
-    bool rounds_badly, errs_grossly; // in a short case that was kept; in any
+    bool rounds_badly, errs_grossly; // in a short case; in any
+    bool strict; // the failures do not look like rounding, so no wider interval explains them
 };
 
 static void answer_clear(void *answer) {
@@ -63,16 +64,28 @@ static uint64_t misses(const struct search *s, const struct case_answer *answer,
     return sum_of_causes(tally->counts);
 }
 
+static bool loosens(const struct search *s, uint32_t model) {
+    for (; model; model >>= FAULT_NUMBER_BITS)
+        if (array_fault_numbered(s->sweep.check, first_fault(model))->loosens)
+            return true;
+    return false;
+}
+
 static bool fits(const struct search *s, uint32_t model) {
     struct array_tally tally;
-    for (uint32_t rest = model; rest; rest >>= FAULT_NUMBER_BITS)
-        if (array_fault_numbered(s->sweep.check, first_fault(rest))->loosens && s->errs_grossly &&
-            !s->rounds_badly)
-            return false;
+    if (s->strict && loosens(s, model))
+        return false;
     for (guint i = 0; i < s->kept->len; i++)
         if (misses(s, &g_array_index(s->kept, struct case_answer, i), model, &tally))
             return false;
     return true;
+}
+
+static void choose_again(struct search *s) {
+    s->model = 0;
+    for (guint i = 0; i < s->models->len && !s->model && s->kept->len <= MOST_KEPT; i++)
+        s->model = fits(s, g_array_index(s->models, uint32_t, i)) ? g_array_index(s->models, uint32_t, i) : 0;
+    s->hopeless = !s->model;
 }
 
 static void note_causes(struct search *s, const struct case_answer *answer) {
@@ -89,16 +102,14 @@ static bool try_case(struct search *s, struct array_case array_case, GError **er
     if (s->hopeless || case_cost(&s->cases->domain, &array_case) > COSTLIEST_KEPT)
         return true;
     bool answered = ask(s, array_case, &answer, error);
+    if (answered && !s->rounds_badly)
+        note_causes(s, &answer);
     if (!answered || !misses(s, &answer, s->model, &tally)) {
         answer_clear(&answer);
         return answered;
     }
-    note_causes(s, &answer);
     g_array_append_val(s->kept, answer);
-    s->model = 0;
-    for (guint i = 0; i < s->models->len && !s->model && s->kept->len <= MOST_KEPT; i++)
-        s->model = fits(s, g_array_index(s->models, uint32_t, i)) ? g_array_index(s->models, uint32_t, i) : 0;
-    s->hopeless = !s->model;
+    choose_again(s);
     return true;
 }
 
@@ -131,6 +142,9 @@ bool case_diagnosis_choose(const struct array_cases *cases, struct sweep sweep, 
         tried = s.model;
         if (!try_sample(&s, outcome, error))
             return false;
+        s.strict = s.errs_grossly && !s.rounds_badly;
+        if (s.strict && loosens(&s, s.model))
+            choose_again(&s);
     }
     *diagnosis = (struct diagnosis){.sought = true, .model = s.model};
     return true;
