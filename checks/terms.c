@@ -132,7 +132,7 @@ const struct contract_term contract_terms[] = {
     {MATRIX(ATTENTION, grouped, &flag_field)},
     {MATRIX(ATTENTION, any_value_dim, &flag_field)},
     {MATRIX(ATTENTION, scores_via, &format_field)},
-    {MATRIX(MATRICES, finite_only, &flag_field)},
+    {MATRIX(MATRICES | ROWS, finite_only, &flag_field)},
     {MATRIX(ATTENTION, self_attention, &flag_field), .role = TERM_CALL},
     {MATRIX(MATRICES, multiple_of, COUNT(1024)), .role = TERM_CALL},
     {MATRIX(MATRICES, fixed_sizes, &fixed_sizes_field), .role = TERM_CALL},

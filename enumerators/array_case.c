@@ -15,10 +15,12 @@ static bool read_real(const struct field *field, const char *text, void *member,
 static char *print_real(const struct field *field, const void *member) {
     (void)field;
     char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_strdup(g_ascii_formatd(text, sizeof text, "%.9g", *(const double *)member));
+    double value = *(const double *)member;
+    bool is_short = (float)g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%g", value), NULL) == value;
+    return g_strdup(is_short ? text : g_ascii_formatd(text, sizeof text, "%.9g", value));
 }
 
-static const struct field_type real_field = {read_real, print_real};
+const struct field_type real_field = {read_real, print_real};
 
 #define REAL(name)                                                                                           \
     { #name, offsetof(struct array_case, name), &real_field }

@@ -62,6 +62,7 @@ struct array_case {
 enum { MOST_ELEMENTS = 1 << 26, MOST_THREADS = 1024 };
 extern const struct field case_fields[];
 extern const struct field_type given_values_field, bits_field; // in enumerators/blocks/given.c
+extern const struct field_type real_field;                     // a binary32 number, in a double
 extern const struct field_type shape_field;                    // a case's sizes and numbers, as a term
 
 // The last index runs fastest.

@@ -32,7 +32,7 @@ char *diagnosis_text(const struct row *row) {
     g_autofree char *noun = g_strconcat(partly || whole ? "" : "sampled ", check_family(&row->check)->counts,
                                         partly ? " that it was held against" : "", NULL);
     if (terms)
-        return g_strdup_printf("behaves as %s on all %s %s; it passes with --contract '%s'", model,
+        return g_strdup_printf("behaves as %s on all %s %s; it passes with '%s' in its contract", model,
                                COUNT_TEXT(inputs), noun, terms);
     if (d.matches == inputs)
         return g_strdup_printf("behaves as %s on all %s %s", model, COUNT_TEXT(inputs), noun);
