@@ -1,6 +1,7 @@
 #include "record/severity.h"
 #include "checks/family.h"
-#include <math.h>
+
+static const double UNMEASURED = 1e300;
 
 // About how many ulps a row's worst failure is off. A result of the wrong kind outranks any finite error, and
 // a wrong sign of zero or NaN is below all of them. A flush loses only a subnormal, however many ulps that
@@ -11,11 +12,11 @@ static double severity(const struct row *row) {
                                 CAUSE_BIT(OVERFLOW),
                    flushes = CAUSE_BIT(INPUT_FLUSHED) | CAUSE_BIT(RESULT_FLUSHED);
     if (check_has_cases(&row->check))
-        return row_bound_used(row) > 1 ? row_bound_used(row) : G_MAXDOUBLE;
+        return row_bound_used(row) > 1 ? row_bound_used(row) : UNMEASURED;
     if (failing_among(o, wrong_kind))
-        return INFINITY;
+        return UNMEASURED * (1 + (double)failing_among(o, wrong_kind) / (double)outcome_inputs(o));
     if (o->failing[CAUSE_GROSS])
-        return o->max_ulp > 0 ? MAX(o->max_ulp, 2) : G_MAXDOUBLE;
+        return o->max_ulp > 0 ? MAX(o->max_ulp, 2) : UNMEASURED;
     return failing_among(o, flushes) ? 1.5 : failing_among(o, CAUSE_BIT(TIE) | CAUSE_BIT(NEIGHBOUR)) ? 1 : 0;
 }
 

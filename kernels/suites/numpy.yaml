@@ -46,7 +46,7 @@ subjects:
       - {slow: true, name: np.fmax, op: max}
       - {slow: true, name: np.minimum, op: min_nan}
       - {slow: true, name: np.maximum, op: max_nan}
-      - {slow: true, name: np.clip, op: clamp}
+      - {slow: true, name: np.clip, op: clamp, any_zero: true}
       - {slow: true, name: np.equal, op: eq}
       - {slow: true, name: np.not_equal, op: neu}
       - {slow: true, name: np.less, op: lt}

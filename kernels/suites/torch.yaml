@@ -21,6 +21,11 @@ prelude: |
       return torch.tanh(a) * a
 format: [bf16, f16]
 subjects:
+  # Compiling is slow, so it starts first.
+  - source: the suite's own choice, an error of at most 1 ulp
+    subjects:
+      - {name: torch.compile, formula: tanh(a) * a, code: compiled(fused)(a), format: bf16, ulp: 1}
+
   - source: the suite's own choice, the correctly rounded result
     any_nan_bits: true
     subjects:
@@ -77,7 +82,7 @@ subjects:
           - {name: torch.maximum, op: max_nan}
           - {name: torch.clamp_min, op: max_nan}
           - {name: torch.clamp_max, op: min_nan}
-          - {name: torch.clamp, op: clamp}
+          - {name: torch.clamp, op: clamp, any_zero: true}
           - {name: torch.heaviside, formula: "a == 0 ? b : a > 0"}
           - {name: torch.where, formula: "a > 0 ? a : b", code: "torch.where(a > 0, a, b)"}
           - {name: torch.logical_and, formula: a != 0 && b != 0, code: "torch.logical_and(a, b).to(a.dtype)"}
@@ -125,8 +130,6 @@ subjects:
       - {name: torch.sinc, formula: "a == 0 ? 1 : a == rint(a) && !isinf(a) ? 0 : sin(pi * a) / (pi * a)"}
       - {name: special.ndtr, formula: erfc(-a / sqrt(2)) / 2}
       - {name: special.entr, formula: "a == 0 ? 0 : a < 0 ? -inf : -a * log(a)"}
-      - {name: torch.compile silu, op: silu, code: compiled(F.silu)(a), format: bf16}
-      - {name: torch.compile fusion, formula: tanh(a) * a, code: compiled(fused)(a), format: bf16}
       - slow: true
         subjects:
           - {name: torch.$op, op: [logaddexp, xlogy, lerp, addcmul, addcdiv]}

@@ -19,7 +19,7 @@ def _is_a(value: Any, package: str, name: str) -> bool:
 
 
 @cache
-def _name_of(dtype: "np.dtype[Any]") -> str:
+def name_of(dtype: "np.dtype[Any]") -> str:
     """NumPy works it out afresh, which takes longer than a short call."""
     return dtype.name
 
@@ -29,7 +29,7 @@ class _OnHost:
         if type(value) is not np.ndarray and np.ma.is_masked(value):  # type: ignore[no-untyped-call, unused-ignore]
             raise TypeError("the function returned masked elements, which have no value; fill them")
         self.array = np.asarray(value)
-        self.dtype = _name_of(self.array.dtype)
+        self.dtype = name_of(self.array.dtype)
         self.device = "cpu"
 
     def to(self, dtype: str) -> None:

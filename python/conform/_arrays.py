@@ -1,10 +1,23 @@
 """Moves NumPy's arrays to a framework's device, and results back. On a CPU, PyTorch shares their memory."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+from ._answers import name_of
+
 Elements = np.ndarray[Any, np.dtype[Any]]
+
+_WORDS = {size: np.dtype(f"i{size}") for size in (1, 2, 4, 8)}
+
+
+@cache
+def _twins_of(dtype: Any) -> tuple[Any, "np.dtype[Any]"]:
+    """For one of PyTorch's types: its integer of the same size, and NumPy's type."""
+    import torch
+
+    return getattr(torch, f"int{8 * dtype.itemsize}"), np.dtype(str(dtype).removeprefix("torch."))
 
 
 class NumPyArrays:
@@ -37,17 +50,19 @@ class TorchArrays(NumPyArrays):
         self.version = f"torch {torch.__version__}"
 
     def native(self, array: Elements) -> Any:
-        words = self._torch.from_numpy(array.view(f"i{array.itemsize}"))
-        return words.view(getattr(self._torch, array.dtype.name)).to(self._device)
+        words = self._torch.from_numpy(array.view(_WORDS[array.itemsize]))
+        tensor = words.view(getattr(self._torch, name_of(array.dtype)))
+        return tensor if self._device == "cpu" else tensor.to(self._device)
 
     def on_host(self, value: Any) -> Any:
-        if not isinstance(value, self._torch.Tensor) or value.layout != self._torch.strided:
+        if (
+            not isinstance(value, self._torch.Tensor)
+            or value.layout != self._torch.strided
+            or value.is_complex()
+        ):
             return value
-        tensor = value.detach().resolve_conj().resolve_neg().cpu()
-        if tensor.is_complex():
-            return tensor
-        words = tensor.view(getattr(self._torch, f"int{8 * tensor.element_size()}"))
-        return words.numpy().view(str(tensor.dtype).removeprefix("torch."))
+        words, dtype = _twins_of(value.dtype)
+        return value.resolve_neg().view(words).numpy(force=True).view(dtype)
 
     def scalar(self, value: Any) -> Any:
         return value.item()

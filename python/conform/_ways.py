@@ -76,7 +76,7 @@ class Ways:
         """Where that operand is one of SCALARS. Elsewhere the call is the plain one."""
         results = np.array(self._call(self.function, *operands))
         scalars = np.array(SCALARS).astype(operands[place].dtype)
-        found = np.flatnonzero(np.isin(_bits(operands[place]), _bits(scalars), kind="sort"))
+        found = np.flatnonzero(np.isin(_bits(operands[place]), _bits(scalars)))
         for bits in np.unique(_bits(operands[place])[found]):
             chosen = found[_bits(operands[place])[found] == bits]
             # JAX compiles for each length.
