@@ -78,7 +78,7 @@ bool format_is_narrow(const struct format *format) {
 static const struct format *interned(const char *name, struct encoding encoding) {
     static GMutex lock;
     static GSList *all;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     for (const GSList *link = all; link; link = link->next) {
         const struct format *format = link->data;
         if (!strcmp(format->name, name) && !memcmp(&format->encoding, &encoding, sizeof encoding))

@@ -30,7 +30,7 @@ struct format_scope {
 struct format_scope format_scope_open(void);
 void format_scope_close(const struct format_scope *outer);
 #define FORMAT_SCOPE                                                                                         \
-    __attribute__((cleanup(format_scope_close))) struct format_scope outer_scope = format_scope_open()
+    __attribute__((unused, cleanup(format_scope_close))) struct format_scope outer_scope = format_scope_open()
 
 // If the innermost scope has the name already, it keeps that format and returns it. NULL if the scope is
 // full.

@@ -84,9 +84,10 @@ static bool test_tile(struct selftest *test, struct screen *screen, struct sweep
     test->right += judged.exact;
     test->wrong += TILE - judged.exact;
     test->on_progress(test->context, TILE);
-    const char *about = memcmp(counts, counts + TILE, TILE * sizeof *counts)
-                            ? "the counts of neighbours"
-                            : selftest_difference(&screened.tally, &judged);
+    const char *about = selftest_difference(&screened.tally, &judged);
+    for (size_t i = 0; i < TILE; i++)
+        if (counts[i].toward != counts[TILE + i].toward || counts[i].away != counts[TILE + i].away)
+            about = "the counts of neighbours";
     return !about ||
            fail(error, FAULT_SYSTEM, "the screen and MPFR disagree on %s, in the tile from index %ju", about,
                 (uintmax_t)tile.start);
