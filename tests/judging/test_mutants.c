@@ -23,16 +23,16 @@ static uint64_t mutated(const struct check *check, const struct space *space, en
                         uint64_t chosen, uint64_t i, uint64_t right) {
     struct encoding in = space->domain.operand, out = check_result(check);
     struct operands x = space_operands(space, i), at = space_operands(space, chosen);
-    uint32_t shift = in.kind == KIND_FLOAT ? in.fraction_bits : in.width - 4;
+    uint32_t shift = in.kind == KIND_FLOAT ? in.fraction_bits : MAX(in.width, 4) - 4;
     struct check other = *check;
     other.contract.round = (check->contract.round + 1 + chosen % 5) % ROUNDING_COUNT;
     switch (kind) {
     case ONE_INPUT: return memcmp(&x, &at, sizeof x) ? right : nudged(check, right);
     case ONE_EXPONENT: return x.a >> shift == at.a >> shift ? nudged(check, right) : right;
     case ONE_SIGN:
-        return (x.a ^ at.a) >> (in.width - 1)                             ? right
-               : out.kind == KIND_FLOAT && out.specials != SPECIALS_SCALE ? right ^ sign_bit(out)
-                                                                          : nudged(check, right);
+        return (x.a ^ at.a) >> (in.width - 1)                ? right
+               : out.kind == KIND_FLOAT && has_sign_bit(out) ? right ^ sign_bit(out)
+                                                             : nudged(check, right);
     case ONE_LANE: return (i ^ chosen) & 1 || x.a % 8 != at.a % 8 ? right : nudged(check, right);
     default: return oracle_answer(&other, x);
     }
@@ -81,6 +81,8 @@ static bool try_mutant(const struct check *check, const struct space *space, con
 
 static int try_check(struct check check, GRand *random) {
     int caught = 0;
+    // That takes away the latitude that a format with no sign has for a negative number.
+    check.contract.fixed_nan = check.format->encoding.no_sign;
     check.contract.strict_order = check.op->kind == OPERATION_EXTREME;
     for (int lanes = 1; lanes <= 2; lanes++) {
         check.packed = lanes == 2;
