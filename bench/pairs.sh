@@ -23,7 +23,7 @@ printf '\n%-8s %10s %10s %8s  %s\n' function conform 'x scalar' MiB 'results (fo
 for name in "${functions[@]}"; do
     command time -q -o "$work/time" -f '%U %S %M' "$conform" --device cpu --jobs 1 --op "$name" --format bf16 \
         --include "$here/pair_subjects.h" --expr "to_bf16(${name}f(from_bf16(a), from_bf16(b)))" --ulp 0.501 \
-        --cflags '-fno-math-errno -lsleefgnuabi' --out "$work/out" >"$work/log" 2>&1 || [ $? = 1 ]
+        --cflags '-fno-math-errno -lsleefgnuabi' --out "$work/out" >"$work/log" 2>&1 || [ $? = 1 ] || { cat "$work/log" && exit 1; }
     awk -v name="$name" -v scalar="$scalar" -v results="$(sed -n 's/.*all 4,294,967,296 inputs: //p' "$work/log")" \
         '{ printf "%-8s %8.1f s %10.2f %8.0f  %s\n", name, $1 + $2, ($1 + $2) / scalar, $3 / 1024, results }' "$work/time"
 done

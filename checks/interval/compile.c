@@ -10,8 +10,9 @@ static void need_constants(uint32_t kind) {
         need_erfc_series();
 }
 
-// Appends the instructions that lead to `result`, but for those that have a place already.
-static void keep_leading_to(const GArray *all, int result, int *places, GArray *kept) {
+// Appends the instructions that lead to `result`, but for those that have a place already. Places count
+// from 1.
+static void keep_leading_to(const GArray *all, int result, uint32_t *places, GArray *kept) {
     g_autofree bool *needed = g_new0(bool, all->len);
     needed[result] = true;
     for (int i = result; i > 0; i--) {
@@ -20,13 +21,13 @@ static void keep_leading_to(const GArray *all, int result, int *places, GArray *
             needed[instruction->operands[k]] = true;
     }
     for (int i = 0; i <= result; i++) {
-        if (!needed[i] || places[i] != NO_VALUE)
+        if (!needed[i] || places[i])
             continue;
         struct instruction moved = g_array_index(all, struct instruction, i);
         for (uint32_t k = 0; k < moved.operand_count; k++)
-            moved.operands[k] = (uint32_t)places[moved.operands[k]];
+            moved.operands[k] = places[moved.operands[k]] - 1;
         need_constants(moved.kind);
-        places[i] = (int)kept->len;
+        places[i] = kept->len + 1;
         g_array_append_val(kept, moved);
     }
 }
@@ -52,9 +53,7 @@ struct compiled interval_compile(const struct formula *formula, uint32_t signing
                      ? first
                      : emit_unary(&e, KERNEL_COPY, first),
         last = second == first ? result : emit_binary(&e, KERNEL_INTERSECT, result, second);
-    g_autofree int *places = g_new(int, all->len);
-    for (guint i = 0; i < all->len; i++)
-        places[i] = NO_VALUE;
+    g_autofree uint32_t *places = g_new0(uint32_t, all->len);
     struct compiled compiled = {g_array_new(false, false, sizeof(struct instruction))};
     keep_leading_to(all, result, places, compiled.instructions);
     compiled.first_result = compiled.instructions->len - 1;
