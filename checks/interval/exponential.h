@@ -147,7 +147,10 @@ PORTABLE struct interval cube_root_of_size(struct interval x) {
 // pow(x, y) is power_sign * e^power_exponent. The exponent is y log|x|, but IEEE 754 makes a power 1 wherever
 // either factor is 0, even if the other is infinite or NaN.
 PORTABLE struct interval power_exponent(struct interval y, struct interval log_size) {
-    return choose(is_exactly(y, 0) | is_exactly(log_size, 0), exactly(0), multiply(y, log_size));
+    struct interval product = multiply(y, log_size);
+    if (any(is_undefined(product)))
+        product = choose(is_undefined(product) & (spans_zero(y) | spans_zero(log_size)), unknown(), product);
+    return choose(is_exactly(y, 0) | is_exactly(log_size, 0), exactly(0), product);
 }
 
 PORTABLE struct interval power_sign(struct interval x, struct interval y, bool y_is_even) {

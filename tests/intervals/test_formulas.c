@@ -213,3 +213,46 @@ Test(interval_formulas, likely_ones_leave_almost_no_pair_to_the_reference) {
     }
     cr_expect_gt(uniform_blocks, 100);
 }
+
+static bool are_compatible(double low, double high, double other_low, double other_high) {
+    if (other_low == -INFINITY && other_high == INFINITY)
+        return true;
+    if (isnan(low) || isnan(other_low))
+        return isnan(low) && isnan(other_low);
+    return low == high && other_low == other_high ? f64_bits(low) == f64_bits(other_low)
+                                                  : low < other_high && other_low < high;
+}
+
+// A block's hull takes in its zero, where pow(NaN, b) is 1 although it is NaN everywhere else.
+Test(interval_formulas, one_enclosure_for_a_block_suits_each_of_its_pairs) {
+    static const char *const texts[] = {"pow(a, b)",   "pow(b, a)",  "hypot(a, b)",
+                                        "atan2(a, b)", "fmod(a, b)", "max(a, b)"};
+    static struct block block;
+    static struct true_values whole, each;
+    for (size_t k = 0; k < G_N_ELEMENTS(texts); k++) {
+        struct check check = {operation_from_formula(texts[k], NULL, NULL), format_find("bf16")};
+        struct encloser *e = interval_encloser_new(&check);
+        void *scratch = e->scratch_new(e);
+        int uniform_blocks = 0;
+        for (uint32_t first = 0; first < 1 << (SPECIAL_BITS + 16); first += BLOCK) {
+            for (uint32_t i = 0; i < BLOCK; i++) {
+                block.a.u16[i] =
+                    i ? block.a.u16[0] : (uint16_t)special_value(check.format->encoding, first >> 16);
+                block.b.u16[i] = (uint16_t)(first + i);
+            }
+            whole.uniform = each.uniform = false;
+            e->enclose(e, scratch, &block, true, &whole);
+            if (!whole.uniform)
+                continue;
+            uniform_blocks++;
+            e->enclose(e, scratch, &block, false, &each);
+            for (int i = 0; i < BLOCK; i++)
+                if (!are_compatible(whole.ends.low[0], whole.ends.high[0], each.ends.low[i],
+                                    each.ends.high[i]))
+                    cr_assert_fail("%s of %#x and %#x", texts[k], block.a.u16[i], block.b.u16[i]);
+        }
+        cr_expect_gt(uniform_blocks, 100, "%s", texts[k]);
+        e->scratch_free(scratch);
+        e->free(e);
+    }
+}

@@ -21,7 +21,8 @@ static double random_point(GRand *random, int kind) {
     double significand = g_rand_double_range(random, 1, 2),
            landmark = landmarks[g_rand_int_range(random, 0, G_N_ELEMENTS(landmarks))];
     switch (kind) {
-    case 0: return g_rand_int_range(random, 0, 30) ? landmark : NAN;
+    case 0: return landmark;
+    case 7: return (const double[]){0, 1, INFINITY, NAN}[g_rand_int_range(random, 0, 4)];
     case 1:
         return landmark * (1 + ldexp(g_rand_double_range(random, -1, 1), -g_rand_int_range(random, 2, 54)));
     case 2: return ldexp(significand, g_rand_int_range(random, -1074, 1024));
@@ -38,7 +39,7 @@ static void fill_column(GRand *random, bool exact, struct column *column) {
     int kind = 0, sign = 0, width = 0;
     for (int i = 0; i < LANES; i++) {
         if (i % INTERVAL_LANES == 0 || i < LANES / 2) {
-            kind = g_rand_int_range(random, 0, 9);
+            kind = g_rand_int_range(random, 0, 10);
             sign = g_rand_boolean(random) ? -1 : 1;
             width = exact ? 0 : g_rand_int_range(random, 0, 5);
         }
@@ -53,17 +54,23 @@ static void fill_column(GRand *random, bool exact, struct column *column) {
     }
 }
 
-// A value that the ends allow, as often just inside one of them as well inside.
+// A value that the ends allow: an integer, where functions have their special cases, or the middle, or one
+// just inside an end.
 static void draw_inside(GRand *random, double low, double high, mpfr_ptr x) {
     bool from_low = g_rand_boolean(random), unknown = low == -INFINITY && high == INFINITY;
     mpfr_set_d(x,
-               unknown    ? copysign(random_point(random, 0), from_low - 0.5)
+               unknown    ? copysign(random_point(random, 7), from_low - 0.5)
                : from_low ? low
                           : high,
                MPFR_RNDN);
     if (unknown || !(low < high))
         return;
-    if (g_rand_boolean(random) && isfinite(low) && isfinite(high)) {
+    double whole = low < 0 && high > 0 && g_rand_boolean(random) ? 0
+                   : from_low                                    ? floor(low + 1)
+                                                                 : ceil(high - 1);
+    if (low < whole && whole < high && g_rand_int_range(random, 0, 3)) {
+        mpfr_set_d(x, whole, MPFR_RNDN);
+    } else if (g_rand_boolean(random) && isfinite(low) && isfinite(high)) {
         mpfr_set_d(x, high, MPFR_RNDN);
         mpfr_add_d(x, x, low, MPFR_RNDN);
         mpfr_div_2ui(x, x, 1, MPFR_RNDN);
@@ -128,8 +135,8 @@ Test(interval_kernels, hold_the_values_of_mpfr) {
             check_round(op, random, false);
         }
         // A remainder is exact only by a divisor of 26 bits or fewer, and a NaN's sign is not kept.
-        cr_expect_leq(wide, rounds * LANES / (strcmp(op->name, "fmod") ? 50 : 4), "%s is wide %d times",
-                      op->name, wide);
+        cr_expect_leq(wide, rounds * LANES / (strcmp(op->name, "fmod") && !op->sign_only ? 50 : 4),
+                      "%s is wide %d times", op->name, wide);
         tried++;
     }
     cr_expect_geq(tried, 50);
