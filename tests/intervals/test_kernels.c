@@ -135,7 +135,7 @@ Test(interval_kernels, hold_the_values_of_mpfr) {
             check_round(op, random, false);
         }
         // A remainder is exact only by a divisor of 26 bits or fewer, and a NaN's sign is not kept.
-        cr_expect_leq(wide, rounds * LANES / (strcmp(op->name, "fmod") && !op->sign_only ? 50 : 4),
+        cr_expect_leq(wide, rounds * LANES / (g_str_equal(op->name, "fmod") || op->sign_only ? 4 : 50),
                       "%s is wide %d times", op->name, wide);
         tried++;
     }
