@@ -170,13 +170,18 @@ static struct judgement judge_rounded(const struct check *check, struct operands
     got = got >> e.padding << e.padding;
     x = oracle_operands(check, x);
     uint16_t flushed = bits_if(follows_from_flushing(check, x, got), CAUSE_BIT(INPUT_FLUSHED));
-    j.verdict = verdict_of(flushed | evidence_of(check, x, got, &j), check_allowance(check));
+    uint16_t seen = flushed | evidence_of(check, x, got, &j);
+    struct allowance allowance = check_allowance(check);
+    j.verdict = verdict_of(seen, allowance);
     if (j.verdict & VERDICT_UNSETTLED) {
         j.verdict = (j.verdict & CAUSE_BITS) | VERDICT_WITHIN | VERDICT_UNDECIDED;
         j.bound_used = 0;
     }
-    // Where something other than the bounds decided, such as a permitted flush, none of them was used.
-    if ((j.bound_used <= 1) != !!(j.verdict & VERDICT_WITHIN))
+    // Where something other than the bounds decided, none of them was used. Nor does a permitted flush use
+    // one that it happens to lie within.
+    bool within = j.verdict & VERDICT_WITHIN;
+    if ((j.bound_used <= 1) != within ||
+        (within && seen & (allowance.outright | allowance.unless_vetoed) & FLUSH_BITS))
         j.bound_used = 0;
     return j;
 }

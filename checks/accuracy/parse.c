@@ -29,15 +29,16 @@ static bool is_plain_number(const struct formula *formula, double *number) {
 static const struct bound_formula *keep(const char *text, struct formula *formula) {
     static GMutex lock;
     static GHashTable *kept;
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&lock);
+    g_mutex_lock(&lock);
     kept = kept ? kept : g_hash_table_new(g_str_hash, g_str_equal);
     struct bound_formula *bound = g_hash_table_lookup(kept, text);
     if (bound) {
         formula_free(formula);
-        return bound;
+    } else {
+        bound = g_memdup2(&(struct bound_formula){g_strdup(text), formula}, sizeof *bound);
+        g_hash_table_insert(kept, (char *)bound->text, bound);
     }
-    bound = g_memdup2(&(struct bound_formula){g_strdup(text), formula}, sizeof *bound);
-    g_hash_table_insert(kept, (char *)bound->text, bound);
+    g_mutex_unlock(&lock);
     return bound;
 }
 

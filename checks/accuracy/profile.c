@@ -56,7 +56,7 @@ static const struct node *find_profile(const char *name, GError **error) {
     return NULL;
 }
 
-static bool refuse_unlisted(const struct check *check, const struct node *profile, GError **error) {
+static void refuse_unlisted(const struct check *check, const struct node *profile, GError **error) {
     const struct node *tables = value_of(profile, "tables");
     g_autoptr(GString) listed = g_string_new(NULL);
     for (guint t = 0; t < node_count(tables); t++) {
@@ -66,15 +66,14 @@ static bool refuse_unlisted(const struct check *check, const struct node *profil
             g_string_append_printf(listed, " %s", child(rows, i)->text);
     }
     if (!listed->len)
-        return fail(
-            error, FAULT_INPUT,
-            "the profile %s has no table for %s, only for %s; give a bound of your own, such as ulp 1",
-            check->profile, check->format->name, text_of(profile, "covers"));
-    return fail(
-        error, FAULT_INPUT,
-        "the profile %s has no bound for %s in %s; give one of your own, such as ulp 1. %s%sIt lists:%s",
-        check->profile, check->op->name, check->format->name, text_of(profile, "omits"),
-        value_of(profile, "omits") ? " " : "", listed->str);
+        fail(error, FAULT_INPUT,
+             "the profile %s has no table for %s, only for %s; give a bound of your own, such as ulp 1",
+             check->profile, check->format->name, text_of(profile, "covers"));
+    else
+        fail(error, FAULT_INPUT,
+             "the profile %s has no bound for %s in %s; give one of your own, such as ulp 1. %s%sIt lists:%s",
+             check->profile, check->op->name, check->format->name, text_of(profile, "omits"),
+             value_of(profile, "omits") ? " " : "", listed->str);
 }
 
 static bool find_entry(const struct check *check, struct entry *entry, GError **error) {
@@ -88,7 +87,8 @@ static bool find_entry(const struct check *check, struct entry *entry, GError **
         if (entry->row && lists(value_of(entry->table, "formats"), check->format->name))
             return true;
     }
-    return refuse_unlisted(check, entry->profile, error);
+    refuse_unlisted(check, entry->profile, error);
+    return false;
 }
 
 static bool set_terms(struct check *check, struct entry entry, const char *terms, GError **error) {
@@ -101,7 +101,7 @@ static bool set_terms(struct check *check, struct entry entry, const char *terms
     return check_set_terms(check, text->str, error);
 }
 
-static bool has_bound_in_ulps_or_values(const struct contract *c) {
+static bool has_any_bound(const struct contract *c) {
     return c->ulp > 0 || c->steps > 0 || c->abs_error > 0 || c->rel_error > 0 || contract_has_formulas(c);
 }
 
@@ -109,7 +109,7 @@ static bool has_bound_in_ulps_or_values(const struct contract *c) {
 static bool read_entry(struct check *listed, struct entry entry, GError **error) {
     return set_terms(listed, entry, text_of(entry.profile, "terms"), error) &&
            set_terms(listed, entry, entry.row->text, error) &&
-           (!has_bound_in_ulps_or_values(&listed->contract) ||
+           (!has_any_bound(&listed->contract) ||
             (set_terms(listed, entry, text_of(entry.profile, "with_a_bound"), error) &&
              set_terms(listed, entry, entry.row->text, error)));
 }
@@ -150,7 +150,7 @@ static bool take_terms(struct check *check, const struct check *listed, GError *
 }
 
 bool check_take_profile(struct check *check, GError **error) {
-    struct entry entry;
+    struct entry entry = {0};
     struct check listed = {check->op, check->format};
     if (!check->profile)
         return true;
@@ -168,7 +168,7 @@ bool check_take_profile(struct check *check, GError **error) {
 }
 
 const char *check_source(const struct check *check, const char *otherwise) {
-    struct entry entry;
+    struct entry entry = {0};
     if (!check->profile || !find_entry(check, &entry, NULL))
         return otherwise;
     g_autofree char *citation =

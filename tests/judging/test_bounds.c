@@ -239,6 +239,19 @@ Test(bounds, screened_operations_take_them_too) {
     expect_in(page, "abs_error a / 256");
 }
 
+// The true result is 99.9 subnormal steps, which is within the bound of 203.
+Test(bounds, a_permitted_flush_uses_no_bound) {
+    struct check check = check_of("exp", "f32", "ulp 203");
+    struct operands x = operands_of(f32_bits(-98.675f), 0, 0);
+    cr_expect_float_eq(judge(&check, x, 0).bound_used, 99.9 / 203, 0.001);
+    check.contract.flush_results = true;
+    cr_expect_eq(judge(&check, x, 0).bound_used, 0);
+    sweep("--device cpu --op exp --format f32 --expr 0 --profile vulkan --domain 'a=[-99,-98]'");
+    expect_status(0);
+    cr_expect_eq(number(only_subject(), "within_ulp"), (1 << 17) + 1);
+    cr_expect_eq(bound_used(only_subject()), 0);
+}
+
 static int copy(void *context, struct conform_batch *batch) {
     (void)context;
     memcpy(batch->out, batch->a, 2 * batch->n);

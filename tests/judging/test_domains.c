@@ -95,7 +95,7 @@ Test(domains, a_walk_has_each_input_once_and_no_other) {
         g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
         for (uint64_t i = 0; i < space.count; i++) {
             struct operands x = space_operands(&space, i);
-            g_hash_table_add(met, GSIZE_TO_POINTER(x.a << 32 | x.b << 16 | x.c));
+            g_hash_table_add(met, GSIZE_TO_POINTER(scrambled(x.a << 32 | x.b << 16 | x.c)));
             faults += i % BLOCK ? 0 : (uint64_t)faults_of_block(&space, e->ends, i);
         }
         cr_expect(space_is_exhaustive(&space) && space.count == size && g_hash_table_size(met) == size &&
@@ -193,13 +193,23 @@ Test(domains, a_narrower_or_shifted_domain_is_lost_coverage) {
 Test(domains, files_have_only_its_cases) {
     conform("gen --op neg --format e5m2 --domain 'a=[-0x1p-16,0]' --answers");
     cr_expect_str_eq(last.out, "00 80\n80 00\n81 01\n");
-    put_file("cases.txt", "00 80\n3C 3C\n80 00\n7F 00\n81 01\n");
+    put_file("cases.txt", "81 01\n3C 3C\n80 00\n7F 00\n00 80\n");
     conform("verify --op neg --format e5m2 --domain 'a=[-0x1p-16,0]' cases.txt");
     expect_status(0);
     expect_in(last.out, "all 3 inputs with a=");
     conform("verify --op neg --format e5m2 --domain 'a=[2,3]' cases.txt");
     expect_status(2);
     expect_in(last.err, "none of its cases lies in the domain a=[2,3]");
+}
+
+Test(domains, whole_arrays_meet_nothing_outside) {
+    put_file(
+        "s.yaml",
+        "subjects: [{name: f, op: neg, format: f16, whole_array: true, domain: {a: [1, 1000]},\n"
+        "  code: 'for (size_t i = 0; i < n; i++) out[i] = a[i] < 0x3c00 || a[i] > 0x63d0 ? (__builtin_trap(), 0) : a[i] | 0x8000'}]");
+    sweep("--device cpu --suite s.yaml");
+    expect_status(0);
+    cr_expect_eq(number(only_subject(), "exact"), 3L * (0x63d0 - 0x3c00 + 1));
 }
 
 static int negate_positives(void *context, struct conform_batch *batch) {

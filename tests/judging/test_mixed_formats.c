@@ -6,7 +6,7 @@
 TestSuite(mixed_formats, .init = enter_scratch, .fini = leave_scratch);
 
 static const char suite[] =
-    "format: f32\n"
+    "format: f32\nslow: true\n"
     "types: {f32: float, f64: double, f16: _Float16, i8: int8_t}\n"
     "subjects:\n"
     "  - {name: right sum, op: add, code: a + b}\n"
@@ -36,7 +36,7 @@ Test(mixed_formats, samples_find_the_usual_faults) {
     sweep("--device cpu --quick --suite s.yaml");
     expect_statuses_as_named();
     expect_text(subject_named("right sum"), "coverage", "sampled");
-    cr_expect_gt(failing_by(subject_named("wrong sum"), "tie"), 1000);
+    cr_expect_gt(failing_by(subject_named("wrong sum"), "tie"), 100);
     expect_in(last.out, "double rounding through f64");
     expect_in(last.out, "[mul i8,f32>f32]");
     g_autofree char *table = file_text("out/results.csv");

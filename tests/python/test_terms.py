@@ -1,10 +1,11 @@
 """Domains, mixed formats, formula bounds and profiles as keywords."""
 
-import conform
 import ml_dtypes
 import numpy as np
 import pytest
 from numpy.typing import NDArray
+
+import conform
 
 
 def test_a_domain_holds_the_floats_that_name_its_ends() -> None:
@@ -36,7 +37,9 @@ def test_bounds_come_from_a_formula_or_a_profile() -> None:
     # The sine of a is less than a by under a^3 / 6, and by over a^3 / 7.
     for divisor, passes in (6, True), (7, False):
         bound = f"a^3 / {divisor}"
-        result = conform.check(np.copy, op="sin", format="f16", abs_error=bound, domain="a=[0.1,1]", quick=True)
+        result = conform.check(
+            np.copy, op="sin", format="f16", abs_error=bound, domain="a=[0.1,1]", quick=True
+        )
         assert result.passed == passes
     with pytest.raises(ValueError, match="has no table for f16"):
         conform.check(np.sin, op="sin", format="f16", profile="cuda")
