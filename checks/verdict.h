@@ -24,6 +24,7 @@ enum cause {
 // Evidence is 0 for an exact result. Otherwise it has a bit for each cause that fits, and these.
 enum {
     CAUSE_BITS = (1 << CAUSE_COUNT) - 1,
+    FLUSH_BITS = CAUSE_BIT(INPUT_FLUSHED) | CAUSE_BIT(RESULT_FLUSHED),
     SEEN_EXCUSE = 1 << 11, // an answer that the contract names: its route's, or the latitude of min and max
     SEEN_WRONG_ZERO = 1 << 12, // a zero whose sign is not the right result's
     SEEN_IN_BOUND = 1 << 13,

@@ -320,7 +320,8 @@ static uint32_t conclude(struct enclosure_rules r, const struct chunk *c, struct
         // The buckets of the histogram start at multiples of half an ulp's rank.
         uint32_t doubt = (seen & (GIVEN_UNSURE | SEEN_NEAR_BOUND)) |
                          ((low + SIZE_LEAD) ^ (high + SIZE_LEAD)) >> (RANK_BITS - 1),
-                 counted = measured & mask_if(within == ((seen & SEEN_IN_BOUND) != 0));
+                 flushed = within & ((seen & (outright | unless_vetoed) & FLUSH_BITS) != 0),
+                 counted = measured & mask_if(within == ((seen & SEEN_IN_BOUND) != 0)) & mask_if(!flushed);
         uint32_t verdict = ((seen & -seen) | found_if(within, VERDICT_WITHIN)) & inexact;
         verdict = (doubt & inexact) | c->unsure[i] ? VERDICT_UNSETTLED : verdict;
         any |= verdict;
