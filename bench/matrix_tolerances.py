@@ -69,7 +69,13 @@ def trial_of(setup: int, dtype: torch.dtype, numbers: dict[str, float]) -> Trial
             masks = [torch.rand(sizes["batch"], 1, sizes["m"], sizes["n"]) < 0.5]
             masks[0][..., -1] |= ~masks[0].any(-1)
         reference = functional.scaled_dot_product_attention(
-            *operands, *masks, is_causal=not masks, scale=numbers["scale"], enable_gqa=True
+            operands[0],
+            operands[1],
+            operands[2],
+            masks[0] if masks else None,
+            is_causal=not masks,
+            scale=numbers["scale"],
+            enable_gqa=True,
         )
     return Trial(numbers, [operand.to(dtype) for operand in operands] + masks, old, reference.to(dtype))
 

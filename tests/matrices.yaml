@@ -1,6 +1,7 @@
 # Matrix kernels with one fault each. The sizes are limited, so that finding and counting a fault model is quick.
 include: matrix_kernels.h
 source: a test
+flags: -O1 -DBLOCK=16 -DBITS=13 -DNEAREST=0 -DFLUSH=1 # the simulated unit's
 longest: 20
 prelude: |
   #define KERNEL(format, ...) ((struct matrix_kernel){IN_##format, __VA_ARGS__})
@@ -36,6 +37,16 @@ subjects:
       - {name: right conv2d, code: "CONV2D(BF16, BACKWARD)"}
       - {name: wrong way round, code: "CONV2D(BF16, FORWARD, FLIPS, 3)"}
       - {name: wrong padding, code: "CONV2D(BF16, FORWARD, WRAPS_ROWS)"}
+
+  - op: matmul
+    from: bf16
+    format: f32
+    transposed: y
+    longest: 40
+    most_rows: 7
+    include: simulated_unit.h
+    code: for (size_t i = 0; i < m * n; i++) out[i] = 0, unit_dot(x + i / n * k, y + i % n * k, k, out + i)
+    subjects: [{name: right unit, kept_bits: 13}]
 
   # The values of e2m1 and e8m0 are written out from the OCP's specification of the MX formats.
   - op: matmul

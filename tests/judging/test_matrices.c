@@ -3,7 +3,7 @@
 
 TestSuite(matrices, .init = enter_scratch, .fini = leave_scratch);
 
-#define SUITE "--quick --cflags -O1 --suite '" SOURCE_ROOT "/tests/matrices.yaml' "
+#define SUITE "--quick --suite '" SOURCE_ROOT "/tests/matrices.yaml' "
 
 static void expect_diagnosis(const char *subject, const char *words) {
     g_autofree char *heading = g_strdup_printf("FAIL  %s  [", subject);
