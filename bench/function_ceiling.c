@@ -35,7 +35,7 @@ static struct taylor expand_exp(uint32_t first) {
     uint32_t code = first + RUN / 2;
     float centre = 0;
     memcpy(&centre, &code, sizeof centre);
-    struct taylor t = {centre, {exp(centre)}};
+    struct taylor t = {centre, {exp((double)centre)}};
     for (int k = 1; k < TERMS && fabs(t.centre) < 128; k++)
         t.terms[k] = t.terms[k - 1] / k;
     return t;

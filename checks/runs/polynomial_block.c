@@ -3,6 +3,8 @@
 #include "checks/runs/polynomial.h"
 #include "checks/screen/isa_names.h"
 
+enum { HALF_BLOCK = BLOCK / 2 };
+
 // By synthetic division, the first coefficients in powers of the distance from a block's middle, in inputs.
 static void recentre(const struct run_polynomial *p, double middle, double shifted[MOST_DEGREE + 1]) {
     double step = 1 / p->half_count, t = middle * step, scale = 1;
@@ -27,7 +29,7 @@ PORTABLE double value_at(const double *c, int degree, double k) {
 PORTABLE void enclose_freely(const double *c, int degree, double radius, int count,
                              struct enclosures *restrict ends) {
     for (int i = 0; i < count; i++) {
-        double value = value_at(c, degree, i - BLOCK / 2);
+        double value = value_at(c, degree, i - HALF_BLOCK);
         ends->low[i] = value - radius;
         ends->high[i] = value + radius;
     }
@@ -38,16 +40,16 @@ PORTABLE void enclose_by_anchor(const double *c, int degree, double radius, int 
     // How far from the line the function may be.
     double above = a.side > 0 ? __builtin_inf() : 0, below = a.side < 0 ? __builtin_inf() : 0;
     for (int i = 0; i < count; i++) {
-        double k = i - BLOCK / 2, value = value_at(c, degree, k), nearest = value + a.grid - a.grid;
+        double k = i - HALF_BLOCK, value = value_at(c, degree, k), nearest = value + a.grid - a.grid;
         double low = value - radius, high = value + radius, least = nearest - below, most = nearest + above;
         bool on_the_line = nearest * a.divisor == a.slope * k + a.constant;
-        ends->low[i] = on_the_line & (low < least) ? least : low;
-        ends->high[i] = on_the_line & (high > most) ? most : high;
+        ends->low[i] = (on_the_line & (low < least)) ? least : low;
+        ends->high[i] = (on_the_line & (high > most)) ? most : high;
     }
 }
 
 void FOR_ISA(polynomial_enclose)(const struct run_polynomial *p, double first, struct true_values *values) {
-    double c[MOST_DEGREE + 1], middle = first + BLOCK / 2.0;
+    double c[MOST_DEGREE + 1], middle = first + HALF_BLOCK;
     struct anchor a = p->anchor;
     recentre(p, middle, c);
     a.constant += a.slope * middle;
