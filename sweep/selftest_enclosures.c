@@ -19,9 +19,7 @@ void selftest_add_enclosed_checks(GArray *checks) {
         {"convert", "i32", "f32"}, {"pow", "bf16", "bf16"}, {"atan2", "f16", "f16"}};
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         struct check check = {operation_find(rows[i][0]), format_find(rows[i][1]),
-                              strcmp(rows[i][1], rows[i][2]) || !strcmp(rows[i][0], "convert")
-                                  ? format_find(rows[i][2])
-                                  : NULL};
+                              g_str_equal(rows[i][1], rows[i][2]) ? NULL : format_find(rows[i][2])};
         for (; check.contract.round < ROUNDING_COUNT && check_is_enclosed(&check); check.contract.round++)
             g_array_append_val(checks, check);
     }
