@@ -177,8 +177,7 @@ Test(polynomials, take_integer_operands) {
 Test(polynomials, prove_the_side_of_a_line_that_a_function_hugs) {
     static const struct {
         const char *name;
-        float operand;
-        double line;
+        double operand, line;
         int side;
     } cases[] = {
         {"sin", 0x1.8p-100f, 0x1.8p-100, -1},
@@ -200,7 +199,7 @@ Test(polynomials, prove_the_side_of_a_line_that_a_function_hugs) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         struct rig *r = rig_new(function_check(cases[i].name, "f32", "f32"));
-        uint32_t code = f32_bits(cases[i].operand);
+        uint32_t code = f32_bits((float)cases[i].operand);
         enclose_block_of(r, code);
         double low = r->values.ends.low[code % BLOCK], high = r->values.ends.high[code % BLOCK];
         cr_expect((low == cases[i].line) == (cases[i].side >= 0) &&
