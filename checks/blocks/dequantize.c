@@ -7,6 +7,14 @@ struct memo {
     uint64_t exact[MOST_CODES];
 };
 
+PORTABLE bool is_all_remembered(const struct memo *memo, uint64_t scale, const uint8_t *codes,
+                                const void *out, uint32_t bytes, uint32_t length) {
+    uint64_t differences = 0;
+    for (uint32_t i = 0; i < length; i++)
+        differences |= memo->exact[codes[i]] ^ (scale << 32 | load_bits(out, bytes, i));
+    return !differences;
+}
+
 static void judge_block(const struct answered_case *a, uint64_t block, struct memo *memo,
                         struct array_tally *tally) {
     const struct check *check = a->check;
@@ -20,6 +28,12 @@ static void judge_block(const struct answered_case *a, uint64_t block, struct me
     const void *out = a->arrays.results[0];
     block_unpack(b, terms->packing,
                  (const uint8_t *)a->arrays.operands[0] + block * block_bytes(b, terms->packing), codes);
+    const char *values = (const char *)out + block * length * bytes;
+    if (bytes == 2 ? is_all_remembered(memo, scale, codes, values, 2, length)
+                   : is_all_remembered(memo, scale, codes, values, 4, length)) {
+        tally->exact += length;
+        return;
+    }
     for (uint32_t i = 0; i < length; i++) {
         uint64_t place = block * length + i, got = load_bits(out, bytes, place), answer = scale << 32 | got;
         if (memo->exact[codes[i]] == answer) {

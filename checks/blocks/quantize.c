@@ -117,6 +117,15 @@ static uint32_t input_in_lane(const struct pass *p, uint32_t lane) {
     return (uint32_t)load_bits(p->x, p->q.source.width / 8, p->first_in_lanes * p->b->length + lane);
 }
 
+// The poison is a code like any other unless it has too many bits, so it must also run to the end of the
+// block.
+static bool looks_unwritten(const struct pass *p, uint64_t at) {
+    uint64_t size = block_bytes(p->b, p->packing), rest = size - at % size;
+    if (!p->packing && POISON_BYTE > all_bits(p->b->element))
+        return p->out[at] == POISON_BYTE;
+    return is_unwritten(p->out + at, rest) && (rest > 1 || p->out[p->blocks * size - 1] == POISON_BYTE);
+}
+
 // A finding is a whole byte, in which only this code is put right.
 static void count_code(struct pass *p, uint32_t lane) {
     struct ruling r = judge_code(&p->q, &p->verdict, input_in_lane(p, lane), p->lanes->codes[lane]);
@@ -125,11 +134,16 @@ static void count_code(struct pass *p, uint32_t lane) {
     struct code_place place = code_place_of(p->b, p->packing, lane % p->b->length);
     uint64_t at = (p->first_in_lanes + lane / p->b->length) * block_bytes(p->b, p->packing) + place.byte,
              byte = p->out[at];
-    r.cause = r.cause == QUANTIZE_GROSS && byte == POISON_BYTE && !p->packing ? ARRAY_NOT_WRITTEN : r.cause;
+    r.cause = r.cause == QUANTIZE_GROSS && looks_unwritten(p, at) ? ARRAY_NOT_WRITTEN : r.cause;
     p->tally->exact--;
     count_in_block(p->tally, p->b, r,
                    (struct finding){at, byte, (byte & ~(place.mask << place.shift)) | r.want << place.shift},
                    p->scale, (uint32_t)r.want);
+}
+
+// Under a scale of zero, all of these are exact.
+static bool is_finite_code(struct encoding e, uint32_t code) {
+    return code <= all_bits(e) && (e.kind != KIND_FLOAT || (code & ~sign_bit(e)) <= largest_code(e));
 }
 
 // A short run would not repay the making of `plain`.
@@ -150,6 +164,12 @@ static bool count_codes(struct pass *p, struct run run, bool is_finite) {
     p->tally->exact += run.lanes;
     if (p->verdict.codes_are_free)
         return true;
+    if (is_finite && p->verdict.divisor == 0) {
+        for (uint32_t lane = run.lane; lane < run.lane + run.lanes; lane++)
+            if (!is_finite_code(p->b->element, lanes->codes[lane]))
+                count_code(p, lane);
+        return true;
+    }
     float factor = is_finite ? screen_factor(p->verdict.divisor) : 0;
     bool has_doubts = factor == 0 || (!is_plain(p, run) &&
                                       p->loops->screen(&p->rounding, factor, run.lane, run.lanes, p->lanes));

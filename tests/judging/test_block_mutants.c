@@ -33,7 +33,9 @@ Test(block_mutants, a_right_quantiser_passes_under_each_rule_and_is_named) {
     for (int f = 0; f < LAYOUTS; f++)
         for (int r = 0; rules_of_scale[layouts[f].scale][r]; r++)
             for (int p = 0; p < 3; p++)
-                if (is_long_run() || (p == (f + r) % 3 && (f >= NVFP4 || f == MXFP8_E4M3 || r == f % 5)))
+                if (is_long_run() ||
+                    (p == (f + r) % 3 && (f == MXFP8_E4M3 || (f < NVFP4 ? f % 5 == 0 && r == 2 + f / 5
+                                                                        : r % 2 || f == Q8_0 || f == Q4_0))))
                     expect_named(
                         (struct block_subject){&layouts[f], plains[p], rules_of_scale[layouts[f].scale][r],
                                                packings[layouts[f].width == 4 ? (r + p + 1) % 4 : 0]});
@@ -143,20 +145,20 @@ static void expect_caught(const struct mutation *m, GRand *random) {
     conform_free(record);
 }
 
-static void expect_round_caught(guint32 seed, size_t stride) {
+static void expect_round_caught(guint32 seed, bool is_whole) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     for (size_t i = 0; i < G_N_ELEMENTS(mutations); i++)
-        if (mutations[i].fault == ONE_CODE || i % stride == 0 || (mutations[i].diagnosis && i < 10))
+        if (is_whole || mutations[i].fault == ONE_CODE || (mutations[i].diagnosis && i < 10 && i != 7))
             expect_caught(&mutations[i], random);
 }
 
 Test(block_mutants, a_slice_is_caught) {
-    expect_round_caught(0, 6);
+    expect_round_caught(0, false);
 }
 
 // Six of each kind.
 Test(block_mutants, all_168_are_caught) {
     only_in_long_run();
     for (guint32 seed = 1; seed <= 6; seed++)
-        expect_round_caught(seed, 1);
+        expect_round_caught(seed, true);
 }
