@@ -32,6 +32,5 @@ END
 /usr/bin/time -f 'on two cores: %e s, of which %U s and %S s on a processor; %M KiB' "$build/conform" --device cpu --jobs 2 \
   --op quantize --from bf16 --format mxfp4 --include "$scratch/plain.h" --expr 'plain(x, n, out, scales)'
 
-library=$(dirname "$(find "$build" -name libconform.so -print -quit)")
-cc -O3 -march=native -I"$root" "$root/bench/blocks.c" -o "$scratch/share" -L"$library" -Wl,-rpath,"$library" -lconform -lm
+cc -O3 -march=native -I"$root" "$root/bench/blocks.c" -o "$scratch/share" -L"$build" -Wl,-rpath,"$build" -lconform -lm
 "$scratch/share"

@@ -6,8 +6,9 @@
 // A coded list starts with its scale.
 static bool parse_block(char **words, const struct check *check, bool is_coded,
                         uint32_t values[LONGEST_BLOCK + 1], GError **error) {
-    const struct block_format *b = check_block(check);
-    const struct format *plain = check->format->block ? operand_format(check, 0) : check->format;
+    bool quantizes = check->op->kind == OPERATION_QUANTIZE;
+    const struct block_format *b = (quantizes ? check->format : operand_format(check, 0))->block;
+    const struct format *plain = quantizes ? operand_format(check, 0) : check->format;
     guint count = words ? g_strv_length(words) : 0;
     if (!count || count > b->length + is_coded)
         return fail(error, FAULT_INPUT,

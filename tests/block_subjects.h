@@ -84,7 +84,7 @@ static inline int ceil_log2(double x) {
 static inline int power_by_rule(const struct layout_of_test *f, const char *rule, double a) {
     if (a == 0 || isinf(a))
         return a == 0 ? -127 : 127;
-    int top = ilogb(f->most), s = ilogb(a) - top;
+    int top = ilogbf(f->most), s = ilogb(a) - top;
     double m = ldexp(a, -ilogb(a)), half_ulp = ldexp(1, top - f->fraction - 1);
     if (!strcmp(rule, "ceil"))
         s += m > 1;

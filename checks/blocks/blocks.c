@@ -78,9 +78,9 @@ static const char *problem_of_terms(const struct check *check) {
 }
 
 bool block_validate(const struct check *check, GError **error) {
-    if (!validate_formats(check, error) || !validate_scalar_terms(check, error))
-        return false;
     const struct block_format *b = check_block(check);
+    if (!validate_formats(check, error) || !b || !validate_scalar_terms(check, error))
+        return false;
     const char *name = (check->format->block ? check->format : operand_format(check, 0))->name;
     const char *problem = problem_of_terms(check);
     if (problem)

@@ -72,6 +72,9 @@ struct ruling judge_value(const struct check *check, struct coded_element x, uin
     struct ruling r = is_nan(e, want)  ? (struct ruling){DEQUANTIZE_NAN_LOST, false, want}
                       : is_nan(e, got) ? (struct ruling){DEQUANTIZE_NAN_INVENTED, false, want}
                                        : judge_number(check, x, got, want);
+    // A factor that was flushed meets an infinite one.
+    if (r.cause == DEQUANTIZE_NAN_INVENTED && isinf(coded_value(b, x)) && has_subnormal_factor(b, x))
+        r = (struct ruling){DEQUANTIZE_INPUT_FLUSHED, check->contract.flush_inputs, want};
     r.within |= check->array.block.nan_blocks == NAN_BLOCKS_ANY && !isfinite(block_scale_value(b, x.scale));
     r.cause =
         !r.within && got == poison_of(e) && r.cause != DEQUANTIZE_NEIGHBOUR ? ARRAY_NOT_WRITTEN : r.cause;

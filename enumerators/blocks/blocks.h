@@ -1,6 +1,7 @@
 // What the cases of quantize and dequantize have in common. A case is a run of blocks from one of the
 // patterns: `offset` is the first block's number and `key` seeds what is random, so any block can be made by
 // itself.
+// A case that names no pattern is `mixed`.
 #pragma once
 #include "enumerators/array_case.h"
 #include "formats/block_scale.h"

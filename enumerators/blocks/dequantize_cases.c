@@ -94,7 +94,7 @@ static void list(struct array_cases *cases) {
 
 static bool has_pattern(const struct array_domain *d, enum pattern pattern) {
     (void)d;
-    return pattern == PATTERN_codes || pattern == PATTERN_mixed || pattern == PATTERN_given;
+    return !pattern || pattern == PATTERN_codes || pattern == PATTERN_mixed || pattern == PATTERN_given;
 }
 
 static uint64_t hostile_code(const struct array_domain *d) {

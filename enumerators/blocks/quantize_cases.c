@@ -123,7 +123,7 @@ static void list(struct array_cases *cases) {
 }
 
 static bool has_pattern(const struct array_domain *d, enum pattern pattern) {
-    return pattern == PATTERN_mixed || pattern == PATTERN_maxima || pattern == PATTERN_places ||
+    return !pattern || pattern == PATTERN_mixed || pattern == PATTERN_maxima || pattern == PATTERN_places ||
            pattern == PATTERN_hazards || pattern == PATTERN_ties || pattern == PATTERN_given ||
            pattern == (d->element.width == 16 ? PATTERN_elements : PATTERN_thresholds);
 }

@@ -117,6 +117,10 @@ static struct block_subject mutant_of(const struct mutation *m, GRand *random) {
                                                                  : 0],
                               m->fault,
                               (uint32_t)below(random, 32)};
+    // With one scale for a call, too few blocks tell a clamped rule from the plain one for a diagnosis to be
+    // whole.
+    if (m->fault == SCALE_OF_CALL && f == FP8_BLOCK128)
+        s.rule = "nearest";
     // A scale, and an element that it can hold.
     uint16_t largest =
         (uint16_t)(f == NVFP4 ? 0x3e00 + below(random, 0x600) : 0x1000 + below(random, 0x6000));

@@ -259,8 +259,7 @@ Test(blocks, selftest_holds_the_screen) {
 
 Test(blocks, what_cannot_be_judged_is_refused) {
     static const char *const cases[][2] = {
-        {TO_MXFP4 "--expr 0 --case 'pattern=mixed n=33'",
-         "n must be whole blocks, and a block has 32 elements"},
+        {TO_MXFP4 "--expr 0 --case n=33", "n must be whole blocks, and a block has 32 elements"},
         {TO_MXFP4 "--expr 0 --contract 'longest 100'", "no whole number of blocks"},
         {TO_MXFP4 "--expr 0 --contract 'scale_rule flor'", "did you mean 'floor'"},
         {TO_MXFP4 "--expr 0 --contract 'scale_rule nearest'", "mxfp4 has no scale_rule 'nearest'"},

@@ -37,7 +37,9 @@ def test_quantising_agrees_with_gfloat(name: str) -> None:
     cases = ["pattern=maxima n=32768", "pattern=hazards n=4096", "pattern=elements largest=0x40ff n=34816"]
     for terms in [{"quick": True}] if LONG_RUN else [{"case": case} for case in cases]:
         quantize = partial(gfloat_quantize, MX[name])
-        result = conform.check(quantize, op="quantize", from_="bf16", format=name, scale_rule="floor", **terms)
+        result = conform.check(
+            quantize, op="quantize", from_="bf16", format=name, scale_rule="floor", **terms
+        )
         assert result.passed, result
 
 
@@ -69,7 +71,9 @@ def test_nvfp4_gets_its_tensor_scale_and_may_answer_in_its_own_types() -> None:
     result = conform.check(nvfp4, op="quantize", from_="f32", format="nvfp4", **terms)
     assert result.passed and "scale rule: clamped\n" in str(result) + "\n", result
     case = "pattern=mixed n=64 tensor_scale=0.01"
-    assert not conform.check(lambda x, _: nvfp4(x, 1), op="quantize", from_="f32", format="nvfp4", case=case).passed
+    assert not conform.check(
+        lambda x, _: nvfp4(x, 1), op="quantize", from_="f32", format="nvfp4", case=case
+    ).passed
 
 
 def test_scales_of_another_format_are_refused() -> None:
