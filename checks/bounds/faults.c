@@ -48,7 +48,7 @@ static bool may_be_f16(const struct check *check) {
     { "stages_via_" #format, "narrowing to " #format " between stages", "stages_via " #format, applies, true }
 #define SCORES_VIA(format)                                                                                   \
     { "scores_via_" #format, "scores rounded to " #format, "scores_via " #format, .loosens = true }
-#define ACCUMULATOR(format, applies)                                                                                  \
+#define ACCUMULATOR(format, applies)                                                                         \
     { "accumulator_" #format, "a narrow accumulator, in " #format, "accumulator " #format, applies, true }
 
 // A kernel is likelier to narrow to a format that it reads or writes than to another.

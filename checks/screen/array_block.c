@@ -21,7 +21,7 @@ PORTABLE void decode_width(struct encoding e, const void *codes, uint32_t bytes,
         double ordinary = f64_of((size << shift) + rebias);
         double subnormal = f64_of((size << shift) + f64_bits(lowest)) - lowest;
         double value = size < normal ? subnormal : ordinary;
-        value = (size > largest) | (code == lone_nan) ? NAN : value;
+        value = ((size > largest) | (code == lone_nan)) ? NAN : value;
         value = size == infinity ? INFINITY : value;
         values[i] = f64_of(f64_bits(value) | (code & sign) << sign_shift);
     }

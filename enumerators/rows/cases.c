@@ -8,7 +8,7 @@ enum { MOST_ROW_ELEMENTS = 1 << 24, LONGEST_USUAL_ROW = (1 << 17) + 1, LONGEST_C
 // Each with the number of its kinds, or of rows that are enough. Marks, peaks and lone elements have a place.
 static const struct row_pattern {
     enum pattern pattern;
-    uint64_t kinds;
+    uint32_t kinds;
     float eps; // of a norm: those in use, and one that no formula can ignore
 } patterns[] = {
     {PATTERN_normal, 3, 1e-5f},
@@ -31,16 +31,16 @@ static const struct row_pattern {
     {PATTERN_peak, 0, 1e-5f},
     {PATTERN_lone, 0, 1e-12f},
 };
-#define EACH_PATTERN(p)                                                                                      \
-    for (const struct row_pattern *p = patterns; p < patterns + G_N_ELEMENTS(patterns); p++)
+#define EACH_PATTERN                                                                                         \
+    for (const struct row_pattern *row = patterns; row < patterns + G_N_ELEMENTS(patterns); row++)
 
 // Without a maximum, the other patterns have zeros in place of a mask. With one, nothing cancels.
 static bool has_pattern(const struct array_domain *d, enum pattern pattern) {
     if (takes_maximum(d) ? pattern == PATTERN_cancelling || pattern == PATTERN_absorbing
                          : pattern == PATTERN_masked)
         return false;
-    EACH_PATTERN(p) {
-        if (p->pattern == pattern)
+    EACH_PATTERN {
+        if (row->pattern == pattern)
             return true;
     }
     return false;
@@ -95,8 +95,8 @@ static void add_length(struct planner *p, uint64_t n) {
     add_marks(p, PATTERN_marks, n);
     add_marks(p, PATTERN_cancelling, n);
     add_places(p, n);
-    EACH_PATTERN(row) {
-        uint64_t turn = n + row->pattern, rows = n <= 4              ? 4 * row->kinds
+    EACH_PATTERN {
+        uint64_t turn = n + row->pattern, rows = n <= 4              ? 4 * (uint64_t)row->kinds
                                                  : n <= EVERY_LENGTH ? MIN(row->kinds, 3)
                                                                      : 1;
         enum depth least = n <= EVERY_LENGTH ? (n <= 4 || turn % 5 == 0 ? DEPTH_QUICK : DEPTH_STANDARD)
@@ -118,7 +118,7 @@ static void add_kinds(struct planner *p) {
                    {511, DEPTH_QUICK}, {1537, DEPTH_SAMPLE}, {4096, DEPTH_STANDARD}, {16387, DEPTH_STANDARD}};
     for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
         uint64_t n = within_reach(p->domain, lengths[i].n);
-        EACH_PATTERN(row) {
+        EACH_PATTERN {
             bool everywhere = row->pattern == PATTERN_specials && lengths[i].n < 64;
             if (row->kinds)
                 add_rows(p, lengths[i].least, row->pattern,
@@ -147,9 +147,11 @@ static void list_shape(struct array_cases *cases) {
     uint64_t affordable = UINT64_C(1) << (cases->depth < DEPTH_SAMPLE ? 17
                                           : cases->depth < DEPTH_FULL ? 21
                                                                       : 25);
-    EACH_PATTERN(row) {
+    EACH_PATTERN {
         bool has_marks = row->pattern == PATTERN_marks || row->pattern == PATTERN_cancelling;
-        uint64_t rows = has_marks ? mark_stride(d, row->pattern, t.n) : row->kinds ? 4 * row->kinds : t.n;
+        uint64_t rows = has_marks    ? mark_stride(d, row->pattern, t.n)
+                        : row->kinds ? 4 * (uint64_t)row->kinds
+                                     : t.n;
         t.pattern = row->pattern;
         for (uint64_t done = 0; has_pattern(d, t.pattern) && done < rows && done * t.n < affordable;
              done += t.m) {
@@ -167,7 +169,7 @@ static bool takes_eps(const struct array_domain *d) {
 static void choose_eps(const struct array_domain *d, GArray *list) {
     struct fixed_eps term = ((const struct row_terms *)d->terms)->eps;
     for (guint i = 0; i < list->len && takes_eps(d) && !d->limits.shape.eps; i++)
-        EACH_PATTERN(row) {
+        EACH_PATTERN {
             if (row->pattern == g_array_index(list, struct array_case, i).pattern)
                 g_array_index(list, struct array_case, i).eps = term.fixed ? term.value : row->eps;
         }

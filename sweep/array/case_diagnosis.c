@@ -11,8 +11,8 @@
 enum { SAMPLE_COST = 1 << 21, COSTLIEST_KEPT = 1 << 22, MOST_KEPT = 24 };
 
 // A narrow accumulator may give a longer sum almost any value, so it would explain any fault that only those
-// show.
-enum { TELLING_LENGTH = 256 };
+// show. Where only they fail, nearly all the failures must look like rounding.
+enum { TELLING_LENGTH = 256, SLIGHT_PER_GROSS = 32 };
 
 struct case_answer {
     struct array_case array_case;
@@ -27,8 +27,9 @@ struct search {
     GArray *models, *kept;
     uint32_t model;
     bool hopeless;
-    bool rounds_badly, errs_grossly; // in a short case; in any
-    bool strict; // the failures do not look like rounding, so no wider interval explains them
+    bool rounds_badly;      // in a short case
+    uint64_t slight, gross; // failures that look like rounding, and the others
+    bool strict;            // the failures do not look like rounding, so no wider interval explains them
 };
 
 static void answer_clear(void *answer) {
@@ -93,7 +94,8 @@ static void note_causes(struct search *s, const struct case_answer *answer) {
     uint64_t failing = misses(s, answer, 0, &tally);
     uint64_t slight = tally.counts[BOUND_ROUNDING] + tally.counts[BOUND_EXACT_MISSED];
     s->rounds_badly |= slight && MAX(answer->array_case.n, answer->array_case.k) <= TELLING_LENGTH;
-    s->errs_grossly |= failing > slight;
+    s->slight += slight;
+    s->gross += failing - slight;
 }
 
 static bool try_case(struct search *s, struct array_case array_case, GError **error) {
@@ -142,7 +144,7 @@ bool case_diagnosis_choose(const struct array_cases *cases, struct sweep sweep, 
         tried = s.model;
         if (!try_sample(&s, outcome, error))
             return false;
-        s.strict = s.errs_grossly && !s.rounds_badly;
+        s.strict = !s.rounds_badly && s.gross > s.slight / SLIGHT_PER_GROSS;
         if (s.strict && loosens(&s, s.model))
             choose_again(&s);
     }
