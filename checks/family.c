@@ -69,7 +69,7 @@ bool check_validate(const struct check *check, GError **error) {
     for (uint32_t i = 0; i < MOST_OPERANDS; i++)
         named[i + 3] = operand_format(check, i);
     for (size_t i = 0; i < G_N_ELEMENTS(named); i++)
-        if (named[i] && named[i]->block && (i == 1 || !check_family(check)->takes_block_formats))
+        if (named[i] && named[i]->block && (i == 1 || !operation_family(check->op)->takes_block_formats))
             return fail(error, FAULT_INPUT,
                         "%s is a block format, which %s does not take there; see quantize and dequantize",
                         named[i]->name, check->op->name);

@@ -113,6 +113,16 @@ def values_answer(value: Any, shape: tuple[int, ...], dtype: str, device: str) -
     return returned.answer()
 
 
+def coded_answer(value: Any, shape: tuple[int, ...], dtype: str, device: str) -> Answer:
+    """A block's codes may come in any type of one byte, and its scales as their bits."""
+    returned = _returned(value, shape, device)
+    if dtype == "uint8":
+        fits = returned.dtype.startswith(("int8", "float8_", "float6_", "float4_"))
+    else:
+        fits = returned.dtype == {"float16": "uint16", "float32": "uint32"}.get(dtype, "uint8")
+    return returned.answer() if fits else values_answer(value, shape, dtype, device)
+
+
 def indices_answer(value: Any, shape: tuple[int, ...], device: str) -> Answer:
     returned = _returned(value, shape, device)
     if not returned.dtype.startswith(("int", "uint")):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._answers import Answer, indices_answer, values_answer
+from ._answers import Answer, coded_answer, indices_answer, values_answer
 from ._dlpack import Loan
 from ._frameworks import Operand
 from ._library import Array, Signature, address_of, ffi
@@ -60,6 +60,8 @@ class Caller:
             value, shape = returned[array.member], array.shape_in(batch)
             if array.member == "indices":
                 answer = indices_answer(value, shape, device)
+            elif self.signature.family == "quantize":
+                answer = coded_answer(value, shape, array.dtype, device)
             else:
                 answer = values_answer(value, shape, array.dtype, device)
             self.answers.append(answer)
