@@ -1,4 +1,4 @@
-#include "sweep/selftest.h"
+#include "sweep/selftest/selftest.h"
 #include "checks/family.h"
 #include "checks/names.h"
 #include "cli/commands.h"

@@ -4,7 +4,7 @@
 #include "checks/screen/isa.h"
 #include "checks/terms.h"
 #include "formats/real.h"
-#include "sweep/selftest_enclosures.h"
+#include "sweep/selftest/enclosures.h"
 #include "sweep/sources/replay.h"
 #include "tests/enclosures/functions.h"
 #include <math.h>

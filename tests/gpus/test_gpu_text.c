@@ -4,7 +4,7 @@
 #include "kernels/source.h"
 #include "kernels/suite_file.h"
 #include "reports/words.h"
-#include "sweep/selftest.h"
+#include "sweep/selftest/vector.h"
 #include "tests/program.h"
 #include "tests/toolkit.h"
 #include <criterion/parameterized.h>

@@ -2,7 +2,7 @@
 #include "checks/enclosure/choice.h"
 #include "checks/oracle.h"
 #include "operations/formula/defined.h"
-#include "sweep/selftest_enclosures.h"
+#include "sweep/selftest/enclosures.h"
 #include "sweep/sources/replay.h"
 #include "tests/intervals/enclosing.h"
 

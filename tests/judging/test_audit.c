@@ -1,7 +1,7 @@
 // A screen that lies must end the run, and never become a verdict.
 #include "devices/find.h"
 #include "sweep/judge_range.h"
-#include "sweep/selftest.h"
+#include "sweep/selftest/selftest.h"
 #include <criterion/criterion.h>
 
 static bool (*honest_judge)(struct screen *, const struct sweep *, struct evidence *, GError **);

@@ -1,6 +1,6 @@
 // The screens' shortcut for counted blocks, against their general path, which selftest holds against MPFR.
 #include "checks/screen/isa.h"
-#include "sweep/selftest.h"
+#include "sweep/selftest/vector.h"
 #include <criterion/criterion.h>
 
 // CONFORM_TEST_BLOCKS=2097152 takes every block of each space of 2^32 inputs.

@@ -1,5 +1,5 @@
 #include "enumerators/block.h"
-#include "sweep/selftest.h"
+#include "sweep/selftest/vector.h"
 #include <criterion/criterion.h>
 
 Test(squares32, published_words) {

@@ -1,11 +1,11 @@
-#include "sweep/array/selftest_matrices.h"
 #include "checks/screen/isa.h"
 #include "checks/terms.h"
 #include "enumerators/array_cases.h"
 #include "enumerators/squares32.h"
 #include "sweep/array/arena.h"
+#include "sweep/selftest/kind.h"
 
-void selftest_add_matrix_checks(GArray *checks) {
+static void add_checks(GArray *checks) {
     static const char *const rows[][3] = {{"matmul", "bf16", "batched; beta; bias"},
                                           {"matmul", "f16", "transposed both; scales; round rz"},
                                           {"matmul", "f32", "adds; operands_via tf32"},
@@ -22,18 +22,19 @@ void selftest_add_matrix_checks(GArray *checks) {
     }
 }
 
-uint64_t selftest_matrix_inputs(const struct selftest *test) {
+static uint64_t input_count(const struct selftest *test, const struct check *check) {
+    (void)check;
     return test->full ? 4096 : 32;
 }
 
 // MPFR works out every result twice, so only --full takes more than the cheapest third of the cases.
-bool selftest_matrices(struct selftest *test, const struct check *check, GError **error) {
+static bool run_test(struct selftest *test, const struct check *check, GError **error) {
     struct instruction_set isa;
     g_auto(ArrayCases) cases =
         cases_plan(array_domain_of(check, test->seed), DEPTH_QUICK, usual_fill_range, false);
     struct arena arena = {0};
     bool agreed = choose_instruction_set(&isa, error);
-    for (uint64_t i = 0; agreed && i < selftest_matrix_inputs(test); i++) {
+    for (uint64_t i = 0; agreed && i < input_count(test, check); i++) {
         struct array_case t =
             cases_at(&cases, seeded_word(test->seed, i) % (test->full ? cases.count : cases.count / 3));
         struct array_tally tally = {0};
@@ -50,3 +51,10 @@ bool selftest_matrices(struct selftest *test, const struct check *check, GError 
     arena_clear(&arena);
     return agreed;
 }
+
+static bool takes(const struct check *check) {
+    enum operation_kind kind = check->op->kind;
+    return kind == OPERATION_MATMUL || kind == OPERATION_ATTENTION || kind == OPERATION_CONV2D;
+}
+
+const struct selftest_kind matrix_selftest = {add_checks, takes, input_count, run_test};

@@ -1,12 +1,6 @@
 // Holds the screen that judges by enclosures against the reference, on whole tiles.
 #pragma once
-#include "sweep/selftest_tools.h"
-
-// Appends a struct check for each of the functions that selftest tries, in each rounding mode.
-void selftest_add_enclosed_checks(GArray *checks);
-
-uint64_t selftest_enclosed_inputs(const struct selftest *test, const struct check *check);
-bool selftest_enclosures(struct selftest *test, const struct check *check, GError **error);
+#include "sweep/selftest/tools.h"
 
 // One tile, of which some results are right and others wrong in many ways. All evidence must be the
 // reference's.

@@ -1,4 +1,4 @@
-#include "sweep/selftest_tools.h"
+#include "sweep/selftest/tools.h"
 #include "checks/oracle.h"
 
 uint64_t selftest_spoil(const struct check *check, struct operands x, uint64_t right, uint32_t random) {

@@ -1,16 +1,16 @@
 // Rows of the real cases get results that are right, or lie just inside or outside their intervals, and MPFR
 // audits every one.
-#include "sweep/array/selftest_rows.h"
 #include "checks/rows/screens.h"
 #include "checks/rows/truth.h"
 #include "checks/screen/isa.h"
 #include "enumerators/array_cases.h"
 #include "enumerators/squares32.h"
 #include "sweep/array/arena.h"
+#include "sweep/selftest/kind.h"
 
 enum { LONGEST_USUAL = 600 };
 
-void selftest_add_row_checks(GArray *checks) {
+static void add_checks(GArray *checks) {
     static const char *const names[] = {"bf16", "f16", "f32", "e4m3"};
     for (const struct operation *op = operations; op->name; op++)
         for (size_t i = 0; i < G_N_ELEMENTS(names) && op->row; i++) {
@@ -21,7 +21,7 @@ void selftest_add_row_checks(GArray *checks) {
         }
 }
 
-uint64_t selftest_row_inputs(const struct selftest *test, const struct check *check) {
+static uint64_t input_count(const struct selftest *test, const struct check *check) {
     return test->full ? 4096 : check->contract.round ? 8 : 40;
 }
 
@@ -48,7 +48,7 @@ static bool test_row(struct selftest *test, const struct answered_case *answered
 }
 
 // Only --full takes long rows.
-bool selftest_rows(struct selftest *test, const struct check *check, GError **error) {
+static bool run_test(struct selftest *test, const struct check *check, GError **error) {
     struct instruction_set isa;
     struct check limited = *check;
     limited.array.limits.longest = test->full ? 0 : LONGEST_USUAL;
@@ -56,7 +56,7 @@ bool selftest_rows(struct selftest *test, const struct check *check, GError **er
         cases_plan(array_domain_of(&limited, test->seed), DEPTH_QUICK, usual_fill_range, false);
     struct arena arena = {0};
     bool agreed = choose_instruction_set(&isa, error);
-    for (uint64_t i = 0; agreed && i < selftest_row_inputs(test, check); i++) {
+    for (uint64_t i = 0; agreed && i < input_count(test, check); i++) {
         uint32_t random =
             seeded_word(test->seed + check->op->row + ((uint64_t)check->contract.round << 8), i);
         struct array_case t = cases_at(&cases, random % cases.count);
@@ -70,3 +70,9 @@ bool selftest_rows(struct selftest *test, const struct check *check, GError **er
     arena_clear(&arena);
     return agreed;
 }
+
+static bool takes(const struct check *check) {
+    return check->op->row;
+}
+
+const struct selftest_kind row_selftest = {add_checks, takes, input_count, run_test};

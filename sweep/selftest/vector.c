@@ -3,17 +3,12 @@
 //   Right results: MPFR's own answers must all be exact, to the quick screen and to the thorough one.
 //   Wrong results: counts by class and cause, witnesses and the worst error must be MPFR's, under each
 //   contract.
-#include "sweep/selftest.h"
-#include "checks/enclosure/choice.h"
+#include "sweep/selftest/vector.h"
 #include "checks/judge.h"
 #include "checks/oracle.h"
 #include "support/parallel.h"
-#include "sweep/array/selftest_matrices.h"
-#include "sweep/array/selftest_rows.h"
-#include "sweep/selftest_blocks.h"
-#include "sweep/selftest_enclosures.h"
+#include "sweep/selftest/kind.h"
 #include "sweep/sources/replay.h"
-#include "sweep/stochastic/selftest.h"
 #include <inttypes.h>
 
 // The brief sample mixes all kinds of value in a block. Windows on the full space meet the paths that
@@ -80,26 +75,14 @@ GArray *selftest_checks(void) {
     return checks;
 }
 
-GArray *selftest_table_checks(void) {
-    GArray *checks = g_array_new(false, false, sizeof(struct check));
+static void add_checks(GArray *checks) {
+    g_autoptr(GArray) screened = selftest_checks();
+    g_array_append_vals(checks, screened->data, screened->len);
     for (const struct format *format = formats; format->name; format++) {
         struct check check = {.op = operation_find("convert"), .format = format, .from = format_find("f32")};
         if (check_is_tabled(&check))
             append_check(checks, check);
     }
-    return checks;
-}
-
-GArray *selftest_all_checks(void) {
-    GArray *checks = selftest_checks();
-    g_autoptr(GArray) tabled = selftest_table_checks();
-    g_array_append_vals(checks, tabled->data, tabled->len);
-    selftest_add_enclosed_checks(checks);
-    selftest_add_row_checks(checks);
-    selftest_add_stochastic_checks(checks);
-    selftest_add_block_checks(checks);
-    selftest_add_matrix_checks(checks);
-    return checks;
 }
 
 // MPFR is asked about each input, where a table asks about one of each class.
@@ -279,17 +262,7 @@ static uint64_t drawn_count(const struct selftest *test, const struct check *che
     return test->full && check->op == operation_find("fma") ? UINT64_C(1) << 32 : 0;
 }
 
-uint64_t selftest_inputs(const struct selftest *test, const struct check *check) {
-    if (check->op->row)
-        return selftest_row_inputs(test, check);
-    if (check_is_stochastic(check))
-        return selftest_stochastic_inputs(test);
-    if (is_matrix_check(check))
-        return selftest_matrix_inputs(test);
-    if (check_is_enclosed(check))
-        return selftest_enclosed_inputs(test, check);
-    if (check->format->block)
-        return selftest_block_inputs(test, check);
+static uint64_t input_count(const struct selftest *test, const struct check *check) {
     return check_space(check, DEPTH_BRIEF, test->seed).count + drawn_count(test, check) +
            (uint64_t)WINDOWS * TILE + (test->full ? check_space(check, DEPTH_STANDARD, test->seed).count : 0);
 }
@@ -305,17 +278,7 @@ static bool test_windows(struct selftest *test, struct stretch s, GError **error
     return true;
 }
 
-bool selftest_screen(struct selftest *test, const struct check *check, GError **error) {
-    if (check->op->row)
-        return selftest_rows(test, check, error);
-    if (check_is_stochastic(check))
-        return selftest_stochastic(test, check, error);
-    if (is_matrix_check(check))
-        return selftest_matrices(test, check, error);
-    if (check_is_enclosed(check))
-        return selftest_enclosures(test, check, error);
-    if (check->format->block)
-        return selftest_blocks(test, check, error);
+static bool run_test(struct selftest *test, const struct check *check, GError **error) {
     g_autofree void *answers = g_malloc(sizeof(uint32_t) * STRETCH);
     g_autoptr(Screen) screen = screen_for(test, check, error);
     struct space brief = check_space(check, DEPTH_BRIEF, test->seed),
@@ -332,3 +295,5 @@ bool selftest_screen(struct selftest *test, const struct check *check, GError **
                        error)) &&
            test_space(test, (struct stretch){check, &drawn, .answers = answers, .screen = screen}, error);
 }
+
+const struct selftest_kind vector_selftest = {add_checks, NULL, input_count, run_test};

@@ -1,15 +1,15 @@
 // Blocks get the codes that MPFR gives, and the judge must find them exact. Then some codes are changed, and
 // it must count just what the definition makes of each.
-#include "sweep/selftest_blocks.h"
 #include "checks/blocks/quantizer.h"
 #include "checks/screen/isa.h"
 #include "enumerators/blocks/quantize_inputs.h"
 #include "sweep/array/arena.h"
+#include "sweep/selftest/kind.h"
 #include <math.h>
 
 enum { SMALL_RUN = 2048 };
 
-void selftest_add_block_checks(GArray *checks) {
+static void add_checks(GArray *checks) {
     static const char *const sources[] = {"bf16", "f16", "f32"};
     for (const struct format *format = block_formats; format->name; format++)
         for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
@@ -51,7 +51,7 @@ static struct array_case nth_case(const struct array_domain *d, uint64_t i) {
     return t;
 }
 
-uint64_t selftest_block_inputs(const struct selftest *test, const struct check *check) {
+static uint64_t input_count(const struct selftest *test, const struct check *check) {
     struct array_domain d = array_domain_of(check, test->seed);
     uint64_t inputs = 0;
     for (uint64_t i = 0; i < case_count(test); i++)
@@ -124,7 +124,7 @@ static bool test_case(struct selftest *test, const struct answered_case *answere
     return true;
 }
 
-bool selftest_blocks(struct selftest *test, const struct check *check, GError **error) {
+static bool run_test(struct selftest *test, const struct check *check, GError **error) {
     struct array_domain d = array_domain_of(check, test->seed);
     struct instruction_set isa;
     struct arena arena = {0};
@@ -138,3 +138,9 @@ bool selftest_blocks(struct selftest *test, const struct check *check, GError **
     arena_clear(&arena);
     return agrees;
 }
+
+static bool takes(const struct check *check) {
+    return check->format->block;
+}
+
+const struct selftest_kind block_selftest = {add_checks, takes, input_count, run_test};

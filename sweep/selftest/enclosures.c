@@ -1,9 +1,10 @@
-#include "sweep/selftest_enclosures.h"
+#include "sweep/selftest/enclosures.h"
 #include "checks/enclosure/choice.h"
 #include "checks/enclosure/rank.h"
 #include "checks/error_map.h"
 #include "checks/oracle.h"
 #include "support/parallel.h"
+#include "sweep/selftest/kind.h"
 #include "sweep/sources/replay.h"
 #include <inttypes.h>
 #include <math.h>
@@ -12,7 +13,7 @@ enum { TILES = 4, TILES_IN_FULL = 1 << 10 };
 
 // Between them they meet polynomials, anchors, constant stretches, interval arithmetic and each kind of
 // result.
-void selftest_add_enclosed_checks(GArray *checks) {
+static void add_checks(GArray *checks) {
     static const char *const rows[][3] = {
         {"exp", "f32", "f32"},     {"log", "f32", "f32"},   {"sin", "f32", "f32"},
         {"tanh", "f32", "f32"},    {"erf", "f16", "f32"},   {"expm1", "e4m3", "f32"},
@@ -159,7 +160,7 @@ static uint64_t tiles_of(const struct selftest *test, const struct check *check)
     return test->full ? TILES_IN_FULL : check->contract.round == ROUND_EVEN ? TILES : 1;
 }
 
-uint64_t selftest_enclosed_inputs(const struct selftest *test, const struct check *check) {
+static uint64_t input_count(const struct selftest *test, const struct check *check) {
     return tiles_of(test, check) * TILE;
 }
 
@@ -174,7 +175,7 @@ static uint64_t draw_tile(const struct space *space, uint64_t seed, uint64_t num
     return index / TILE * TILE;
 }
 
-bool selftest_enclosures(struct selftest *test, const struct check *check, GError **error) {
+static bool run_test(struct selftest *test, const struct check *check, GError **error) {
     struct space space = check_space(check, DEPTH_STANDARD, test->seed);
     struct replay none = replay_of(NULL, 0);
     g_autoptr(Screen) screen = test->open_screen(&(struct sweep){check, &none.source, {1}, &space}, 0, error);
@@ -188,3 +189,5 @@ bool selftest_enclosures(struct selftest *test, const struct check *check, GErro
     }
     return screen;
 }
+
+const struct selftest_kind enclosure_selftest = {add_checks, check_is_enclosed, input_count, run_test};

@@ -1,12 +1,12 @@
 // Tiles of right results, with some spoiled, meet both the screen and the judge of single results.
-#include "sweep/stochastic/selftest.h"
 #include "checks/oracle.h"
 #include "checks/stochastic/neighbours.h"
 #include "checks/stochastic/plan.h"
+#include "sweep/selftest/kind.h"
 #include "sweep/sources/replay.h"
 #include "sweep/stochastic/screen.h"
 
-void selftest_add_stochastic_checks(GArray *checks) {
+static void add_checks(GArray *checks) {
     static const struct {
         const char *op, *from, *format;
         struct contract contract;
@@ -30,7 +30,8 @@ static uint64_t tile_count(const struct selftest *test) {
     return test->full ? 4096 : 16;
 }
 
-uint64_t selftest_stochastic_inputs(const struct selftest *test) {
+static uint64_t input_count(const struct selftest *test, const struct check *check) {
+    (void)check;
     return tile_count(test) * TILE;
 }
 
@@ -93,7 +94,7 @@ static bool test_tile(struct selftest *test, struct screen *screen, struct sweep
                 (uintmax_t)tile.start);
 }
 
-bool selftest_stochastic(struct selftest *test, const struct check *check, GError **error) {
+static bool run_test(struct selftest *test, const struct check *check, GError **error) {
     struct space space = check_space(check, DEPTH_STANDARD, test->seed);
     struct sweep tile = {check, NULL, {1}, &space, .count = TILE};
     g_autoptr(Screen) screen = stochastic_screen_open(&tile, 0, error);
@@ -104,3 +105,5 @@ bool selftest_stochastic(struct selftest *test, const struct check *check, GErro
     }
     return agreed;
 }
+
+const struct selftest_kind stochastic_selftest = {add_checks, check_is_stochastic, input_count, run_test};
