@@ -17,7 +17,7 @@ static void time_sweep(const char *name, int compared) {
             results[b] = (uint16_t)to_bf16(powf(from_bf16(a), from_bf16(b)));
         __asm__ volatile("" : : "r"(results) : "memory");
         for (uint32_t b = 0; compared && b < ROW; b++)
-            agreed += to_bf16((float)pow(from_bf16(a), from_bf16(b))) == results[b];
+            agreed += to_bf16((float)pow((double)from_bf16(a), (double)from_bf16(b))) == results[b];
     }
     printf("pow bf16 %s %.1f s for 2^32, %.2f%% agreed\n", name,
            (double)(clock() - began) / CLOCKS_PER_SEC * 0x1p32 / (double)swept,

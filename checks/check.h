@@ -18,6 +18,7 @@ enum overflow_rule { OVERFLOW_USUAL, OVERFLOW_AS_NEXT, OVERFLOW_PAST_LARGEST, OV
 // All zero is the default: correct rounding to nearest even.
 struct contract {
     enum rounding round;
+    enum overflow_rule overflow;
     struct random_terms random; // of ROUND_STOCHASTIC
 
     // Results inside any of these bounds are within-ulp. 0 is no bound.
@@ -54,7 +55,6 @@ struct contract {
     bool lower_ulp;      // the ulp of a power of two is the gap below it
     bool flush_in_bound; // either zero will do where a bound reaches below the least normal number
     enum special_cases special_cases;
-    enum overflow_rule overflow;
 };
 
 static inline bool contract_has_formulas(const struct contract *c) {

@@ -385,7 +385,7 @@ bool check_of_options(const struct options *o, const char *who, struct check *ch
         o->from && check->from != flagged.from                        ? "--from"
         : o->round && check->contract.round != flagged.contract.round ? "--round"
         : o->profile && check->profile != flagged.profile             ? "--profile"
-        : o->ulp && (check->contract.ulp != flagged.contract.ulp ||
+        : o->ulp && (f64_bits(check->contract.ulp) != f64_bits(flagged.contract.ulp) ||
                      check->contract.formulas[BOUND_ULP] != flagged.contract.formulas[BOUND_ULP])
             ? "--ulp"
         : o->operands && memcmp(check->operands, flagged.operands, sizeof flagged.operands) != 0

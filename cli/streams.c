@@ -29,7 +29,7 @@ static struct suite *plan_results(const struct options *o, const char *who, cons
         if (!check_validate(&check, error))
             return NULL;
     }
-    struct suite *suite =
+    g_autoptr(Suite) suite =
         check.against
             ? suite_of_expression(check.against, &check, (const char *const *)o->includes, o->typed, error)
             : suite_of_results(who, name, &check);
@@ -39,8 +39,8 @@ static struct suite *plan_results(const struct options *o, const char *who, cons
     struct settings settings = o->settings;
     settings.detailed = true;
     settings.device = "cpu";
-    plan_make(plan, suite, (struct filters){0}, settings, &(struct device_info){0}, error);
-    return suite;
+    bool planned = plan_make(plan, suite, (struct filters){0}, settings, &(struct device_info){0}, error);
+    return planned ? g_steal_pointer(&suite) : NULL;
 }
 
 static int gen_arrays(const struct options *o, const struct plan *plan, GError **error) {
@@ -61,7 +61,7 @@ static int gen_arrays(const struct options *o, const struct plan *plan, GError *
 int command_gen(const struct options *o, GError **error) {
     g_auto(Plan) plan = {0};
     g_autoptr(Suite) suite = plan_results(o, "gen", "", &plan, error);
-    if (*error || (o->binary && (o->csv || isatty(STDOUT_FILENO)) &&
+    if (!suite || (o->binary && (o->csv || isatty(STDOUT_FILENO)) &&
                    !fail(error, FAULT_INPUT, "%s",
                          o->csv ? "give --csv or --binary, not both" : "send --binary to a file or a pipe")))
         return EXIT_BAD_INPUT;
@@ -147,7 +147,7 @@ int command_verify(const struct options *o, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_ptr_array_add(names, (char *)name);
     g_autoptr(Second) second = NULL;
-    if (*error || !second_start(&second, &plan, (struct filters){0}, o->second, o->out, error) ||
+    if (!suite || !second_start(&second, &plan, (struct filters){0}, o->second, o->out, error) ||
         !watch_open(&job, o, names, error) || !verify(o, &job, &plan, &record, error))
         return EXIT_BAD_INPUT;
     return is_quiet(o) ? quiet_conclude(o, &job, &record, error) : watch_conclude(&job, &record, error);

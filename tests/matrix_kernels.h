@@ -182,7 +182,7 @@ static inline void kernel_matmul(struct matrix_kernel kernel, const void *x, con
                                  size_t m, size_t n, size_t k, float scale, float beta, void *out) {
     const struct matrix_kernel *h = &kernel;
     float *a = operand_of(h, x, batch * m * k), *b = operand_of(h, y, batch * k * n);
-    float *results = (float *)malloc((n + k) * sizeof *results);
+    float *results = (float *)calloc(n + k, sizeof *results);
     for (size_t row = 0; row < batch * m; row++) {
         for (size_t j = 0; j < n; j++) {
             float sum = dot_in_order(h, a + row_read(h, row) * k,

@@ -208,7 +208,6 @@ subjects:
     needs: defined(EIGEN_WORLD_VERSION)
     lacks: Eigen is not installed
     types: {f16: Eigen::half, bf16: Eigen::bfloat16}
-    format: [bf16, f16]
     prelude: |
       #if __has_include(<Eigen/Core>)
       #include <Eigen/Core>
@@ -218,6 +217,13 @@ subjects:
       #ifdef EIGEN_WORLD_VERSION
       template <class T> auto column(const T *x, size_t n) { return Eigen::Matrix<T, Eigen::Dynamic, 1>::Map(x, n); }
       #endif
+    let:
+      # Its numeric_limits says that bfloat16 has no subnormals, and with AVX512-BF16 it does flush them.
+      - {narrow: bf16, flushes: "true"}
+      - {narrow: f16, flushes: "false"}
+    format: $narrow
+    flush_inputs: $flushes
+    flush_results: $flushes
     subjects:
       - {name: Eigen sum, op: sum, code: "*out = column(x, n).sum()"}
       - {name: Eigen dot, op: dot, code: "*out = column(x, n).dot(column(y, n))"}

@@ -108,7 +108,7 @@ Test(out_folder, no_option_is_dropped) {
         {NEGATE "--ulp 1 --contract 'ulp 2'", "--ulp and --contract disagree"},
         {NEGATE "--round rz --contract 'round rn'", "--round and --contract disagree"},
         {"verify --op neg --format f16 --subject a,b -", "one --subject"},
-        {"--form f16", "write --format in full"}};
+        {"--forma f16", "write --format in full"}};
     expect_refusals(cases, G_N_ELEMENTS(cases));
     conform(NEGATE "--jobs 1 --jobs=1");
     expect_status(0);

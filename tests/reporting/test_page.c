@@ -30,7 +30,7 @@ Test(page, the_table_sorts_filters_and_opens_in_a_browser) {
     expect_status(0);
     g_autofree char *name = g_uri_escape_string(HOSTILE, "'", false);
     g_autofree char *wanted = g_strdup_printf(
-        "<title>first==sar;opened=1;byFailing=as=r;searched=s;passing=r;"
+        "<title>first=a=sr;opened=1;byFailing=as=r;searched=s;passing=r;"
         "plots=Results,Count,Results,Worst,Results,Worst;numbers=true;injected=0;name=%s;</title>",
         name);
     cr_expect(strstr(last.out, wanted), "%.700s", last.out);
