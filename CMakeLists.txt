@@ -68,12 +68,13 @@ add_library(conform_core STATIC ${core_sources})
 
 # No result passes through these folders, so a quick first build matters more than their speed.
 file(GLOB_RECURSE cold_sources devices/*.c kernels/*.c reports/*.c record/json/*.c job/*.c cli/*.c)
-set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set(cold_optimisation $<IF:$<BOOL:${CONFORM_SANITIZE}>,-O0,$<$<CONFIG:Release>:-O1>>)
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS ${cold_optimisation})
 
 if(CONFORM_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL Clang)
   file(GLOB_RECURSE parsers support/*.c operations/formula/*.c kernels/*.c record/*.c reports/*.c streams/*.c checks/term*.c)
-  set_source_files_properties(${parsers} checks/names.c checks/accuracy/parse.c checks/accuracy/profile.c checks/elementwise.c enumerators/intervals.c devices/includes.c enumerators/array_case.c
-                              PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+  set_property(SOURCE ${parsers} checks/names.c checks/accuracy/parse.c checks/accuracy/profile.c checks/elementwise.c
+               enumerators/intervals.c devices/includes.c enumerators/array_case.c APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
 build_blocks_for(plain)

@@ -27,6 +27,7 @@ target_compile_definitions(conform_tests PRIVATE PROGRAM="$<TARGET_FILE:conform>
                            SANITIZED=$<BOOL:${CONFORM_SANITIZE}>
                            SOURCE_ROOT="${PROJECT_SOURCE_DIR}" BUILD_ROOT="${PROJECT_BINARY_DIR}"
                            SCRATCH="${CMAKE_CURRENT_BINARY_DIR}/scratch")
+target_compile_options(conform_tests PRIVATE ${cold_optimisation})
 target_link_libraries(conform_tests PRIVATE conform_core conform_library PkgConfig::CRITERION)
 set_target_properties(conform_tests PROPERTIES C_VISIBILITY_PRESET default)
 add_dependencies(conform_tests conform standin_driver standin_nvrtc standin_builtins)

@@ -22,7 +22,8 @@ static json_int_t size_of_space(const json_t *subject) {
 }
 
 Test(sweeps, the_cpu_suite_passes_and_gives_reasons_for_skips) {
-    sweep("--quick");
+    // The test of the wheel runs the bf16 subjects.
+    sweep("--quick %s", is_long_run() ? "" : "--format f16,e4m3,e2m1,e8m0,i8,mxfp4,nvfp4,q4_0");
     expect_status(0);
     cr_expect(g_str_has_prefix(last.out, "cpu: "));
     size_t i = 0;

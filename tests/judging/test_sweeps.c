@@ -12,15 +12,17 @@ Test(sweeps, faults_that_shipped_are_caught_and_right_subjects_pass) {
 }
 
 Test(sweeps, faults_are_counted_to_the_last_input) {
-    sweep(FAULTS "--subject 'wrong negation*,wrong ties*,wrong NaN*,wrong ordered*'");
+    sweep(FAULTS "--subject 'wrong negation*,wrong ties*,wrong NaN*%s'",
+          is_long_run() ? ",wrong ordered*" : "");
     // Each sign has 2^7 - 1 subnormals; a tie goes wrong above every even code.
     cr_expect_eq(number(subject_named("wrong negation flushes"), "failing"), 254);
     cr_expect_eq(failing_by(subject_named("wrong ties away"), "tie") +
                      failing_by(subject_named("wrong ties away"), "overflow"),
                  0x7f80);
     cr_expect_eq(failing_by(subject_named("wrong NaN becomes infinity"), "nan_lost"), 2L * 0x1fff);
-    cr_expect_eq(failing_by(subject_named("wrong ordered acts as unordered"), "nan_compare"),
-                 (1L << 32) - (65536L - 2046) * (65536 - 2046));
+    if (is_long_run())
+        cr_expect_eq(failing_by(subject_named("wrong ordered acts as unordered"), "nan_compare"),
+                     (1L << 32) - (65536L - 2046) * (65536 - 2046));
 }
 
 Test(sweeps, one_wrong_result_in_2_to_the_32) {
@@ -51,12 +53,12 @@ Test(sweeps, billions_of_failures_take_no_more_memory) {
 }
 
 Test(sweeps, selftest_passes_for_each_instruction_set) {
-    static const char *const sets[] = {"plain", "avx2", "avx512"};
+    static const char *const sets[] = {"plain", "avx2", "avx512"}, *const slices[] = {"bf16 --round ru",
+                                                                                      "f16 --round rz",
+                                                                                      "bf16,f16 --round rn"};
     for (int i = 0; i < 3; i++) {
         g_setenv("CONFORM_ISA", sets[i], true);
-        conform("selftest --device cpu --format %s", is_long_run() || i == 2 ? "bf16,f16"
-                                                     : i                     ? "f16"
-                                                                             : "bf16");
+        conform("selftest --device cpu --format %s", is_long_run() ? "bf16,f16" : slices[i]);
         if (i && strstr(last.err, "unknown CONFORM_ISA"))
             cr_skip_test("this CPU has no %s", sets[i]);
         expect_status(0);
@@ -74,9 +76,9 @@ Test(sweeps, selftest_holds_each_small_formats_table) {
 }
 
 Test(sweeps, gpu_screens_pass_selftest_on_the_stand_in, .init = use_standin_cuda) {
-    static const char *const slices[] = {"--format bf16 --round rn --op add,fma,min,eq",
-                                         "--format f16 --round rd --op div,fma", "--format f32 --round ra",
-                                         ""};
+    static const char *const slices[] = {"--format bf16 --round rn --op add,fma,eq",
+                                         "--format f16 --round rd --op div",
+                                         "--format f32 --round ra --op convert", ""};
     for (int i = is_long_run() ? 3 : 0; i < 3 + is_long_run(); i++) {
         conform("selftest --device cuda:0 %s", slices[i]);
         expect_status(0);
@@ -103,7 +105,7 @@ Test(sweeps, faults_of_lanes_are_caught_on_the_cpu_and_a_gpu, .init = use_standi
     sweep("--device cpu --quick --suite '" SOURCE_ROOT "/tests/packed.yaml'");
     expect_statuses_as_named();
     sweep("--device cuda:0 --quick --suite '" SOURCE_ROOT "/tests/packed.yaml' %s",
-          is_long_run() ? "" : "--subject '*swap*,*AND,*OR,*reverse,right negations'");
+          is_long_run() ? "" : "--subject '*negation*,*OR,*reverse'");
     expect_statuses_as_named();
 }
 

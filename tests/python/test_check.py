@@ -122,11 +122,12 @@ def test_bound_used_is_the_share_of_the_allowed_error():
 
 
 def test_formats_may_be_dtypes():
-    for source, name in [(np.float16, "f16"), (np.dtype(">f2"), "f16"), (ml_dtypes.float8_e4m3fn, "e4m3")]:
+    # ml_dtypes' float8_e4m3 has infinities, and conform's e4m3 has none.
+    small = [(ml_dtypes.float8_e4m3fn, "e4m3"), (ml_dtypes.float8_e4m3, "e4m3ieee")]
+    for source, name in [(np.float16, "f16"), (np.dtype(">f2"), "f16"), *small]:
         result = conform.check(np.float32, op="convert", from_=source, format=np.float32, quick=True)
         assert result and result.record["subjects"][0]["from"] == name
-    # ml_dtypes' float8_e4m3 has infinities, and conform's e4m3 has none.
-    for format in (None, 16, np.floating, np.bool_, ml_dtypes.float8_e4m3):
+    for format in (None, 16, np.floating, np.bool_):
         with pytest.raises((TypeError, ValueError), match="format"):
             conform.check(np.negative, op="neg", format=format)
 

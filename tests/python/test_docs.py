@@ -24,7 +24,7 @@ SET_UP = re.compile(r"scripts/|sudo |pip |cmake ")
 def test_examples(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)
     for language, block in re.findall(r"^```(\S*)\n(.*?)^```$", page.read_text(), re.M | re.S):
-        if name := re.match(r"(?:#|//) ([\w-]+\.\w+)\n", block):
+        if name := re.match(r"(?:#|//) ([\w.-]+\.\w+)\n", block):
             (tmp_path / name[1]).write_text(block)
         elif language == "python":
             subprocess.run([sys.executable, "-c", block], cwd=tmp_path, check=True)

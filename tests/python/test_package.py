@@ -56,13 +56,15 @@ def unpack(kind, packages, folder):
 @pytest.mark.parametrize("kind", ["deb", "tarball", "wheel", "prefix"])
 def test_the_main_job(kind, packages, tmp_path):
     program = unpack(kind, packages, tmp_path) / "bin/conform"
-    # The tarball and the prefix hold the same program as the deb, so a short run gives them fewer subjects.
-    whole = LONG_RUN or kind in ("deb", "wheel")
+    # All hold the same program, so a short run gives the others fewer subjects.
+    whole = LONG_RUN or kind == "wheel"
     choice = [] if whole else ["--op", "neg,exp*,iota"]
     output(program, *"--format bf16 --device cpu --quick --out run".split(), *choice, cwd=tmp_path)
     with open(tmp_path / "run/results.csv") as results:
         assert sum(row["status"] == "pass" for row in csv.DictReader(results)) > (50 if whole else 5)
-    assert str(BUILD) not in output("readelf", "-d", program)
+    # A repaired wheel's script starts the program, which lies beside the libraries.
+    binary = Path(conform.__file__).parents[1] / "conform.scripts/conform" if kind == "wheel" else program
+    assert str(BUILD) not in output("readelf", "-d", binary)
 
 
 def test_the_wheel_brings_its_libraries_and_their_licences():
