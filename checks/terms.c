@@ -145,6 +145,8 @@ const struct contract_term contract_terms[] = {
     {TERM(array., shared_bytes, COUNT(48 << 10)), ARRAYS, .role = TERM_CALL},
     {TERM(array., stages, COUNT(64)), ARRAYS, .role = TERM_CALL},
     {TERM(array.limits., most_rows, COUNT(UINT64_MAX)), ARRAYS, .role = TERM_CALL, .may_be_absent = true},
+    {TERM(array.limits., most_shapes, COUNT(1 << 16)), SUMS | ORDERS | ROWS | MATRICES, .role = TERM_CALL,
+     .may_be_absent = true},
     {TERM(array.limits., shape, &shape_field), ROWS | MATRICES, .role = TERM_CALL, .may_be_absent = true},
     {{0}},
 };

@@ -91,7 +91,7 @@ struct array_limits {
     uint64_t longest, aligned; // elements in a row; bytes
     uint64_t threads;          // bit i allows blocks of 32 * (i + 1)
     uint32_t blocks;           // an enum grid
-    uint64_t most_rows;
+    uint64_t most_rows, most_shapes;
     struct array_case shape; // the only one that it takes, unless n is 0
 };
 

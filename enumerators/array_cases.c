@@ -1,4 +1,5 @@
 #include "enumerators/array_cases.h"
+#include "enumerators/few_shapes.h"
 
 // This range starts inside a 2^32 block of counters, so it crosses a carry.
 const struct fill_range usual_fill_range = {UINT64_C(1019827666124465388), UINT64_C(12345678901234567890), 0};
@@ -50,6 +51,8 @@ struct array_cases cases_plan(struct array_domain domain, enum depth depth, stru
                               bool gpu) {
     struct array_cases cases = {domain, gpu, no_cases(), range, .depth = depth, .closing = no_cases()};
     domain.maker->list(&cases);
+    if (domain.limits.most_shapes)
+        keep_few_shapes(&domain, cases.listed);
     g_array_sort_with_data(cases.listed, by_size, &domain);
     cases.range.count = !domain.prototype->keyed ? 0
                         : range.count            ? range.count

@@ -13,6 +13,8 @@ prelude: |
            "e4m3": jnp.float8_e4m3fn, "e5m2": jnp.float8_e5m2}
   jitted = cache(jax.jit)
 format: [bf16, f16]
+# JAX compiles for each shape.
+most_shapes: 12
 subjects:
   # JAX's manual says that some back ends flush subnormals ("Miscellaneous divergences from NumPy").
   - flush_inputs: true
@@ -21,7 +23,8 @@ subjects:
       - source: the suite's own choice, the correctly rounded result; JAX may flush subnormals
         any_nan_bits: true
         subjects:
-          - {name: jnp.$op, op: [abs, sqrt, square, sign, trunc, ceil, floor, rint, nan_to_num, isnan, isinf]}
+          - {name: jnp.sign, op: sign, any_zero: true}
+          - {name: jnp.$op, op: [abs, sqrt, square, trunc, ceil, floor, rint, nan_to_num, isnan, isinf]}
           - {name: jnp.negative, op: neg}
           - {name: jnp.reciprocal, op: rcp}
           - {name: lax.round, op: round}

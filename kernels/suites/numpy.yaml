@@ -46,7 +46,7 @@ subjects:
       - {slow: true, name: np.fmax, op: max}
       - {slow: true, name: np.minimum, op: min_nan}
       - {slow: true, name: np.maximum, op: max_nan}
-      - {slow: true, name: np.clip, op: clamp, any_zero: true}
+      - {slow: true, name: np.clip, op: clamp, code: "np.clip(a, b, c).astype(a.dtype)", any_zero: true}
       - {slow: true, name: np.equal, op: eq}
       - {slow: true, name: np.not_equal, op: neu}
       - {slow: true, name: np.less, op: lt}
@@ -101,5 +101,6 @@ subjects:
     subjects:
       - {name: np.argmax, op: argmax, nans: first}
       - {name: np.argmin, op: argmin, nans: first}
-      - {name: np.sort, op: sort}
+      - {name: np.sort, op: sort, ties: any}
+      - {name: np.sort stable, op: sort, code: "np.sort(x, kind='stable')"}
       - {name: np.argsort, op: argsort, code: "np.argsort(x, kind='stable')"}

@@ -180,7 +180,7 @@ Test(small_formats, the_order_and_flushing_of_vdpbf16ps) {
         "--expr 'for (size_t i = 0; i < n + n %% 2; i++) if ((i ^ 1) < n) *out = kept(fmaf(kept(bf(x[i ^ 1])), kept(bf(y[i ^ 1])), kept(*out)))'");
     expect_status(0);
     cr_expect_str_eq(unit_text("model"), model, "%s", unit_text("text"));
-    sweep("--suite cpu --subject _mm_dpbf16_ps %s", is_long_run() ? "" : "--quick");
+    sweep("--suite cpu --subject _mm_dpbf16_ps");
     if (!strcmp(text(only_subject(), "status"), "skipped"))
         cr_skip_test("NOT RUN ON THE INSTRUCTION: this CPU has no AVX512-BF16");
     expect_status(0);

@@ -86,3 +86,19 @@ def test_jax_passes() -> None:
             jax.jit(kernel), op=op, format="f32", framework="jax", shape="m=16 n=37", quick=True
         )
         result.assert_passed()
+
+
+@pytest.mark.parametrize("op", ["sum", "amax"])
+def test_most_shapes_spreads_a_few_shapes_over_all_sizes(op):
+    shapes = set()
+
+    def right(x):
+        shapes.add(x.shape)
+        with np.errstate(all="ignore"):
+            return getattr(np, op)(x, -1)
+
+    terms = {"op": op, "format": "f32", "quick": True, "most_shapes": 10}
+    assert conform.check(right, **terms)
+    sizes = sorted(np.prod(shape) for shape in shapes)
+    assert 8 <= len(shapes) <= 10 + 3 and sizes[0] < 8 and sizes[-1] > 50_000
+    assert not conform.check(lambda x: right(x[..., :1000]), **terms)
