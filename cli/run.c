@@ -3,6 +3,7 @@
 #include "cli/quiet.h"
 #include "cli/watch.h"
 #include "devices/find.h"
+#include "kernels/opencl/fit.h"
 #include "kernels/suite_file.h"
 #include "reports/terminal.h"
 #include "schedule/workers/supervisor.h"
@@ -26,7 +27,8 @@ static struct suite *chosen_suite(const struct options *o, const struct device_i
 // C turns an operand's bits into a float without a word, and then almost nothing is right.
 static void suggest_types(const struct options *o, struct record *record) {
     const struct row *row = record->rows;
-    const char *type = check_has_cases(&row->check) ? NULL : native_type(operand_format(&row->check, 0));
+    const struct format *format = operand_format(&row->check, 0);
+    const char *type = check_has_cases(&row->check) ? NULL : record->device.claims.has_half && format == format_find("f16") ? "half" : native_type(format);
     if (o->expression && !o->typed && type && !row->check.against &&
         row->outcome.failing[CAUSE_GROSS] > outcome_inputs(&row->outcome) / 8)
         record_notice(record,
@@ -52,6 +54,12 @@ static int run_plan(const struct options *o, struct plan *plan, GError **error) 
     return watch_conclude(&job, &record, error);
 }
 
+static void fit_to_opencl(struct suite *suite, const struct options *o, const struct device_info *device) {
+    if (o->expression && o->typed)
+        opencl_type_halves(suite);
+    opencl_fit_suite(suite, &device->claims, o->settings.cflags);
+}
+
 int with_plan(const struct options *o, int (*use)(const struct options *, struct plan *, GError **),
               GError **error) {
     struct device_info device;
@@ -62,6 +70,8 @@ int with_plan(const struct options *o, int (*use)(const struct options *, struct
         !supervisor_find_device(on_cpu ? "cpu" : o->settings.device, o->settings.timeout, &device, error))
         return EXIT_BROKEN;
     suite = suite ? suite : chosen_suite(o, &device, error);
+    if (suite && device_is_opencl(&device))
+        fit_to_opencl(suite, o, &device);
     struct plan plan = {0};
     // By its own name from here on: if the GPU is lost midway, its number would come to mean the CPU.
     struct settings settings = o->settings;
@@ -88,6 +98,8 @@ int command_list(const struct options *o, GError **error) {
     if (!o->suite && !device_find(o->settings.device, &device, error))
         return EXIT_BROKEN;
     g_autoptr(Suite) suite = chosen_suite(o, &device, error);
+    if (suite && device_is_opencl(&device))
+        fit_to_opencl(suite, o, &device);
     g_autoptr(GPtrArray) subjects = suite ? select_subjects(suite, o->filters, error) : NULL;
     if (!subjects)
         return EXIT_BAD_INPUT;

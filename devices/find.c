@@ -1,6 +1,7 @@
 #include "devices/find.h"
 #include "devices/cpu/cpu.h"
 #include "devices/gpu/gpu.h"
+#include "devices/opencl/opencl.h"
 
 static const struct back_end *const back_ends[] = {&cuda_back_end, &hip_back_end};
 
@@ -62,6 +63,33 @@ static bool find_gpu(const struct back_end *back_end, int ordinal, struct device
     return gpu_describe(back_end, ordinal, info, error);
 }
 
+bool device_list_opencl(GArray *infos, GError **error) {
+    int count = 0;
+    const char *why_none = NULL;
+    struct device_info info;
+    if (!opencl_count(&count, &why_none, error))
+        return false;
+    for (int ordinal = 0; ordinal < count; ordinal++) {
+        if (!opencl_describe(ordinal, &info, error))
+            return false;
+        g_array_append_val(infos, info);
+    }
+    return true;
+}
+
+static bool find_opencl(int ordinal, struct device_info *info, GError **error) {
+    int count = 0;
+    const char *why_none = NULL;
+    if (!opencl_count(&count, &why_none, error))
+        return false;
+    if (!count)
+        return fail(error, FAULT_SYSTEM, "cannot use opencl:%d: %s", ordinal, why_none);
+    if (ordinal >= count)
+        return fail(error, FAULT_INPUT, "there is no device opencl:%d; the last is opencl:%d. See conform devices",
+                    ordinal, count - 1);
+    return opencl_describe(ordinal, info, error);
+}
+
 // One record names one kind of device.
 static bool find_all(struct device_info *info, GError **error) {
     g_autoptr(GArray) all = g_array_new(false, true, sizeof *info);
@@ -101,11 +129,13 @@ bool device_find(const char *name, struct device_info *info, GError **error) {
         return find_numbered(number, info, error);
     if (back_end_named(name) && parse_number(strchr(name, ':') + 1, &number))
         return find_gpu(back_end_named(name), number, info, error);
+    if (!g_ascii_strncasecmp(name, "opencl:", strlen("opencl:")) && parse_number(strchr(name, ':') + 1, &number))
+        return find_opencl(number, info, error);
     if (!g_ascii_strcasecmp(name, "all"))
         return find_all(info, error);
     if (g_ascii_strcasecmp(name, "cpu"))
         return fail_unknown(error, "device", name,
-                            (const char *const[]){"cpu", "cuda:0", "hip:0", "0", "all", NULL});
+                            (const char *const[]){"cpu", "cuda:0", "hip:0", "opencl:0", "0", "all", NULL});
     cpu_describe(info);
     return true;
 }
@@ -121,7 +151,7 @@ struct device *device_open(const char *name, const char *compiler, GError **erro
         return NULL;
     }
     if (!compiler)
-        return gpu_open(back_end_named(info.id), &info, error);
+        return device_is_opencl(&info) ? opencl_open(&info, error) : gpu_open(back_end_named(info.id), &info, error);
     fail(error, FAULT_INPUT,
          "--cc names a compiler for the CPU, and %s has its own; did you mean --device cpu?", info.id);
     return NULL;

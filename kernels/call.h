@@ -1,5 +1,5 @@
 /* What a subject's wrapper gets beside its operands. This text opens every unit of subjects, so it is plain
-   enough for any dialect of C or C++. */
+   enough for any dialect of C, C++ or OpenCL C. */
 #ifndef CONFORM_CALL_H
 #define CONFORM_CALL_H
 #include <stdint.h>
@@ -8,6 +8,12 @@
 #define CONFORM_FUNCTION static inline __device__
 #else
 #define CONFORM_FUNCTION static inline
+#endif
+
+#ifdef __OPENCL_VERSION__
+#define CONFORM_MEMORY __global
+#else
+#define CONFORM_MEMORY
 #endif
 
 /* Given at run time, so that no compiler can fold a lane away. */
@@ -20,11 +26,12 @@ struct conform_view {
 
 struct conform_call {
     uint64_t a, b, c;
-    const void *a_address;
-    void *scratch;
+    const CONFORM_MEMORY void *a_address;
+    CONFORM_MEMORY void *scratch;
     struct conform_view view;
 };
 
+#ifndef __OPENCL_VERSION__
 /* An array subject's call. It begins with addresses: `other` is of the result that is not `out`. */
 struct conform_arrays {
     uint64_t operands[5], out, other, workspace;
@@ -33,6 +40,7 @@ struct conform_arrays {
     uint32_t stage;
     double scalars[20]; /* in the signature's order */
 };
+#endif
 
 /* The 16-bit code with exactly the value of a widened result. If there is none it gives NaN, or a number for
    a NaN operand, so that the result fails either way. */

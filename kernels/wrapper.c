@@ -90,8 +90,8 @@ static void append_operands(GString *text, const struct subject *s, const struct
     }
     if (s->operand_types[0] || s->optional)
         g_string_append_printf(text,
-                               "    const %1$s *a_address = (const %1$s *)conform_in.a_address;\n"
-                               "    %1$s *scratch = (%1$s *)conform_in.scratch;\n"
+                               "    const CONFORM_MEMORY %1$s *a_address = (const CONFORM_MEMORY %1$s *)conform_in.a_address;\n"
+                               "    CONFORM_MEMORY %1$s *scratch = (CONFORM_MEMORY %1$s *)conform_in.scratch;\n"
                                "    (void)a_address, (void)scratch;\n",
                                value_type(all->list));
 }

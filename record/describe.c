@@ -49,7 +49,7 @@ GStrv environment_of(const struct record *record) {
                                  ? g_strdup_printf("%u/%u", record->shard.index, record->shard.count)
                                  : g_strdup("");
     const char *const pairs[] = {
-        "device",   d->id,         "device name", d->name,   "path",    d->gpu ? "gpu" : "host",
+        "device",   d->id,         "device name", d->name,   "path",    device_path(d),
         "target",   d->target,     "driver",      d->driver, "toolkit", d->toolkit,
         "compiler", d->compiler,   "flags",       flags,     "suite",   record->suite,
         "depth",    record->depth, "seed",        seed,      "conform", record->version,

@@ -16,6 +16,7 @@
       .dialect = "hip", .gpu_compiler = "hipcc -std=c++17 -O3 --offload-arch=", \
       .toolkit = "ROCm", .landmark = "include/hip/hip_fp16.h", \
       .toolkit_advice = "set ROCM_PATH to its folder (scripts/get-rocm makes one)") \
+    X(OPENCL, "opencl", {".cl", ".clh"}, .reads = READS(C), .gpu = true) \
     X(PYTHON, "python", {".py"}, .hosted = true)
 // clang-format on
 #define NAME(id, name, ...) [LANGUAGE_##id] = (name),

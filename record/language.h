@@ -2,7 +2,7 @@
 #pragma once
 #include <stdbool.h>
 
-enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA, LANGUAGE_HIP, LANGUAGE_PYTHON, LANGUAGE_COUNT };
+enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA, LANGUAGE_HIP, LANGUAGE_OPENCL, LANGUAGE_PYTHON, LANGUAGE_COUNT };
 
 extern const char *const language_names[]; // ends with NULL
 
@@ -11,7 +11,7 @@ extern const struct language_facts {
     const char *header_prefix;  // of its vendor's headers; may be NULL
     unsigned reads;             // a bit for each other language whose headers it can include
     bool has_templates;         // so that a subject can be optional
-    bool gpu;                   // it has a toolkit, and a GPU that runs it
+    bool gpu;                   // a GPU's driver runs it
     bool hosted;                // nothing is compiled: schedule/hosted/hosted.h
     const char *host_compiler;  // on the PATH, or NULL for the toolkit's own
     const char *dialect;        // for that compiler's -x

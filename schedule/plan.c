@@ -121,6 +121,26 @@ static bool check_array_settings(const struct plan *plan, GError **error) {
            fail(error, FAULT_INPUT, "--key, --offset and --count are for fill_random, and this run has none");
 }
 
+// A subject with no code is a caller's function.
+static bool check_opencl_subjects(const struct plan *plan, GError **error) {
+    for (size_t i = 0; i < plan->subjects->len; i++) {
+        const struct subject *s = plan_subject(plan, i);
+        const char *fault = !*s->code || languages[s->language].hosted ? "is a function of its caller's"
+                            : s->language != LANGUAGE_C && s->language != LANGUAGE_OPENCL ? "is in another language"
+                            : check_has_cases(&s->check) || conventions[s->convention].takes_arrays ? "takes arrays"
+                                                                                                    : NULL;
+        if (fault)
+            return fail(error, FAULT_INPUT, "%s runs code on single values in OpenCL C or plain C, and '%s' %s",
+                        plan->device.id, s->name, fault);
+    }
+    return true;
+}
+
+static bool check_subjects(const struct plan *plan, GError **error) {
+    return plan->subjects && (!device_is_opencl(&plan->device) || check_opencl_subjects(plan, error)) &&
+           check_array_settings(plan, error);
+}
+
 static bool plan_hosted(struct plan *plan, struct filters filters, GError **error) {
     const struct settings *s = &plan->settings;
     if (!s->host)
@@ -131,7 +151,7 @@ static bool plan_hosted(struct plan *plan, struct filters filters, GError **erro
                     s->gpus ? "it runs on one device" : "--cc and --cflags would change nothing");
     plan->flags = g_new0(char *, 1);
     plan->subjects = select_subjects(plan->suite, filters, error);
-    return plan->subjects && check_array_settings(plan, error);
+    return check_subjects(plan, error);
 }
 
 bool plan_make(struct plan *plan, const struct suite *suite, struct filters filters, struct settings settings,
@@ -141,6 +161,9 @@ bool plan_make(struct plan *plan, const struct suite *suite, struct filters filt
         (struct plan){.suite = suite, .settings = settings, .device = *device, .gpu = device->gpu && !hosted};
     if (hosted)
         return plan_hosted(plan, filters, error);
+    if (suite->language == LANGUAGE_OPENCL && !device_is_opencl(device))
+        return fail(error, FAULT_INPUT, "suite %s is in OpenCL C and cannot run on %s; did you mean --device opencl:0?",
+                    suite->name, device->id);
     if (device->gpu && suite->language != device->language &&
         !(suite->portable && !languages[suite->language].gpu))
         return fail(error, FAULT_INPUT,
@@ -165,7 +188,7 @@ bool plan_make(struct plan *plan, const struct suite *suite, struct filters filt
             return false;
     plan->flags = g_strv_builder_end(flags);
     plan->subjects = select_subjects(suite, filters, error);
-    return plan->subjects && check_array_settings(plan, error);
+    return check_subjects(plan, error);
 }
 
 void plan_clear(struct plan *plan) {

@@ -23,6 +23,7 @@ struct sweep {
     struct conform_view view; // which pass over the space this is
 
     struct source *other; // a comparison's second implementation
+    uint64_t whole_end;   // of the range that this is a part of, up to which a source may work ahead
 };
 
 enum sweep_end {
@@ -33,6 +34,7 @@ enum sweep_end {
 
 static inline struct sweep sweep_part(const struct sweep *whole, uint64_t start, uint64_t count) {
     struct sweep part = *whole;
+    part.whole_end = MAX(whole->whole_end, whole->start + whole->count);
     part.start = start;
     part.count = count;
     return part;

@@ -419,7 +419,8 @@ static bool read_environment(struct reading *r, json_t *object) {
                 "against", &record->second) ||
         !read_member(r, object, "flags", JSON_ARRAY, REQUIRED, &flags))
         return false;
-    d->gpu = !strcmp(text, "gpu");
+    d->language = strcmp(text, "opencl") ? d->language : LANGUAGE_OPENCL;
+    d->gpu = !strcmp(text, "gpu") || device_is_opencl(d);
     return read_words(r, flags, &record->flags);
 }
 

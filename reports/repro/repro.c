@@ -1,6 +1,7 @@
 #include "reports/repro/repro.h"
 #include "checks/family.h"
 #include "devices/gpu/rtc.h"
+#include "reports/repro/opencl.h"
 
 // A record names a GPU as in "hip:0", after its language. Its runtime's functions start with that word too.
 enum language repro_language(const struct repro *r) {
@@ -13,7 +14,7 @@ enum language repro_language(const struct repro *r) {
 }
 
 static const char *gpu_runtime(const struct repro *r) {
-    return r->record->device.gpu ? language_names[repro_language(r)] : NULL;
+    return r->record->device.gpu && !is_for_opencl(r) ? language_names[repro_language(r)] : NULL;
 }
 
 // Letters, digits and underscores, so that no name is special to a shell or a compiler.
@@ -132,16 +133,18 @@ bool repro_make(struct repro *r, const struct record *record, const struct row *
     if (!*row->code)
         return fail(error, FAULT_INPUT,
                     "these results were made outside conform, so it has no code to put in a program");
+    if (device_is_opencl(&record->device) && (check_has_cases(&row->check) || conventions[row->convention].takes_arrays))
+        return fail(error, FAULT_INPUT, "this record has an array subject, which no OpenCL device runs");
     causes_by_count(&row->outcome, causes);
     *r = (struct repro){record, row, first_witness(&row->outcome, causes[0]), .stem = stem_of(row, number)};
     r->variables = variables_of(&row->check, row->operand_types, row->result_type);
-    r->source_name = g_strconcat(r->stem, languages[repro_language(r)].extensions[0], NULL);
+    r->source_name = g_strconcat(r->stem, is_for_opencl(r) ? ".c" : languages[repro_language(r)].extensions[0], NULL);
     g_autoptr(GString) text = g_string_new(NULL);
     if (languages[row->language].hosted) {
         r->command = g_strconcat("python ", r->source_name, NULL);
         return append_python_program(text, r, error) && (r->program = g_strdup(text->str));
     }
-    r->command = command_of(r);
+    r->command = is_for_opencl(r) ? opencl_command(r) : command_of(r);
     g_autofree char *name = printable(row->subject, 80);
     g_autofree char *witness = witness_text(row, r->witness);
     g_string_append_printf(
@@ -149,7 +152,10 @@ bool repro_make(struct repro *r, const struct record *record, const struct row *
         "// %s: %s\n// Exits with 1 while the fault is there. To build and run:\n//   %s\n%s"
         "#include <math.h>\n#include <stdint.h>\n#include <stdio.h>\n#include <string.h>\n",
         name, witness, r->command, !g_strcmp0(gpu_runtime(r), "hip") ? "#include <hip/hip_runtime.h>\n" : "");
-    append_preamble(text, r);
+    if (is_for_opencl(r))
+        g_string_append(text, "#include <stdlib.h>\n#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl_ext.h>\n");
+    else
+        append_preamble(text, r);
     if (!check_has_cases(&row->check))
         append_scalar_program(text, r);
     else if (!append_array_program(text, r, error))

@@ -4,8 +4,10 @@
 #include "checks/stochastic/neighbours.h"
 #include "enumerators/elements.h"
 #include "formats/real.h"
+#include "kernels/opencl/vectors.h"
 #include "reports/repro/bias.h"
 #include "reports/repro/long_call.h"
+#include "reports/repro/opencl.h"
 #include "reports/stochastic.h"
 
 enum { COPIES = 256 };
@@ -30,18 +32,73 @@ static bool mentions(const char *code, const char *name) {
     return strstr(code, name);
 }
 
-static void append_run(GString *text, const struct repro *r) {
+// The caller closes it.
+static void append_members(GString *text, const struct repro *r) {
     const struct row *row = r->row;
-    const char *type = value_type(r->variables.list);
     g_string_append(text, "\nstruct data {");
     for (uint32_t i = 0; i < r->variables.operand_count; i++)
         g_string_append_printf(text, " uint%u_t %c[%d];", storage_bits(row, operand_shape(&row->check, i)),
                                'a' + i, COPIES);
-    g_string_append_printf(text, " uint%u_t results[%d];%s };\n\n",
-                           storage_bits(row, result_shape(row, r->witness)), COPIES,
-                           mentions(row->code, "scratch") ? " uint64_t scratch[256];" : "");
+    g_string_append_printf(text, " uint%u_t results[%d];", storage_bits(row, result_shape(row, r->witness)), COPIES);
+}
+
+// The call on element i. `memory` qualifies a pointer into `data`.
+static void append_element(GString *text, const struct repro *r, const char *memory) {
+    const struct row *row = r->row;
+    const char *type = value_type(r->variables.list);
+    for (uint32_t i = 0; i < r->variables.operand_count; i++) {
+        // OpenCL's own memory is out of memcpy's reach.
+        g_autofree char *place = g_strdup_printf(*memory ? "%c_bits" : "data->%c[i]", 'a' + i);
+        if (*memory)
+            g_string_append_printf(text, "        uint%u_t %s = data->%c[i];\n",
+                                   storage_bits(row, operand_shape(&row->check, i)), place, 'a' + i);
+        append_value(text, "        ", &r->variables.list[i], place);
+    }
+    if (mentions(row->code, "a_address") || (*memory && row->operand_types[0]))
+        g_string_append_printf(text, "        const %2$s%1$s *a_address = (const %2$s%1$s *)&data->a[i];\n", type, memory);
+    if (mentions(row->code, "scratch") || (*memory && row->operand_types[0]))
+        g_string_append_printf(text, "        %2$s%1$s *scratch = (%2$s%1$s *)&data->scratch[i];\n", type, memory);
+    // The code may end in a comment.
+    const char *ending = strstr(row->code, "//") ? "\n        " : "";
+    if (!row->result_type) {
+        g_string_append_printf(text, "        data->results[i] = (%s%s);\n", row->code, ending);
+        return;
+    }
+    g_string_append_printf(text, "        %s result = (%s%s);\n", row->result_type, row->code, ending);
+    if (*memory)
+        g_string_append_printf(text,
+                               "        uint%u_t bits = 0;\n        memcpy(&bits, &result, sizeof result);\n"
+                               "        data->results[i] = bits;\n",
+                               storage_bits(row, result_shape(row, r->witness)));
+    else
+        g_string_append(text, "        memcpy(&data->results[i], (void *)&result, sizeof result);\n");
+}
+
+static void append_opencl_run(GString *text, const struct repro *r) {
+    uint32_t width = vector_width(&r->row->check, &r->variables);
+    g_autoptr(GString) kernel = g_string_new(NULL);
+    append_members(kernel, r);
+    g_string_append_printf(kernel, " uint64_t scratch[%d];", width > 1 ? 16 * COPIES : COPIES);
+    if (width > 1)
+        append_vector_members(kernel, r, width, COPIES);
+    g_string_append(kernel, " };\n");
+    g_string_append_printf(text, "%s\n", kernel->str);
+    g_string_append(kernel, "__kernel void run(__global struct data *data) {\n");
+    if (width > 1) {
+        append_vector_call(kernel, r, width);
+    } else {
+        g_string_append(kernel, "        size_t i = get_global_id(0);\n");
+        append_element(kernel, r, "__global ");
+    }
+    g_string_append(kernel, "}\n");
+    append_opencl_host(text, r, kernel->str, COPIES);
+}
+
+static void append_run(GString *text, const struct repro *r) {
+    append_members(text, r);
+    g_string_append_printf(text, "%s };\n\n", mentions(r->row->code, "scratch") ? " uint64_t scratch[256];" : "");
     append_run_opening(text, r);
-    if (takes_arrays(row)) {
+    if (takes_arrays(r->row)) {
         // The witness is every element, so the call has it in its vector body and in its tail.
         uint32_t start = r->witness->lane > 0;
         append_call_on_arrays(text, r, (uint32_t[]){start, start, start, start}, (uint32_t)results_of(r));
@@ -52,23 +109,7 @@ static void append_run(GString *text, const struct repro *r) {
                                ? "    for (int i = threadIdx.x; i < %d; i += blockDim.x) {\n"
                                : "    for (int i = 0; i < %d; i++) {\n",
                            COPIES);
-    for (uint32_t i = 0; i < r->variables.operand_count; i++) {
-        g_autofree char *place = g_strdup_printf("data->%c[i]", 'a' + i);
-        append_value(text, "        ", &r->variables.list[i], place);
-    }
-    if (mentions(row->code, "a_address"))
-        g_string_append_printf(text, "        const %1$s *a_address = (const %1$s *)&data->a[i];\n", type);
-    if (mentions(row->code, "scratch"))
-        g_string_append_printf(text, "        %1$s *scratch = (%1$s *)&data->scratch[i];\n", type);
-    // The code may end in a comment.
-    const char *ending = strstr(row->code, "//") ? "\n        " : "";
-    if (row->result_type)
-        g_string_append_printf(
-            text,
-            "        %s result = (%s%s);\n        memcpy(&data->results[i], (void *)&result, sizeof result);\n",
-            row->result_type, row->code, ending);
-    else
-        g_string_append_printf(text, "        data->results[i] = (%s%s);\n", row->code, ending);
+    append_element(text, r, "");
     g_string_append(text, "    }\n");
     append_run_closing(text, r);
 }
@@ -164,7 +205,7 @@ void append_scalar_program(GString *text, const struct repro *r) {
     int first = results_of(r) < COPIES;
     char fields[WITNESS_FIELDS][BITS_TEXT_SIZE];
     witness_fields(row, w, fields);
-    append_run(text, r);
+    (is_for_opencl(r) ? append_opencl_run : append_run)(text, r);
     append_main_opening(text, r);
     if (w->repeats) {
         append_bias_count(text, r, (struct call_places){first, results_of(r), COPIES});

@@ -131,7 +131,7 @@ static bool plan_second(struct second *s, const struct plan *plan, struct filter
     if (settings.gpus || s->device.sharing)
         return fail(error, FAULT_INPUT, "a comparison takes one device for each side, and not all of them");
     // Flags and a compiler are for one kind of device.
-    bool alike = s->device.gpu == plan->gpu;
+    bool alike = !strcmp(device_path(&s->device), device_path(&plan->device));
     settings.device = s->device.id;
     settings.compiler = other.compiler ? other.compiler : alike ? settings.compiler : NULL;
     settings.cflags = other.cflags ? other.cflags : alike ? settings.cflags : NULL;

@@ -47,15 +47,33 @@ static double seconds_since(int64_t then) {
     return (double)(g_get_monotonic_time() - then) / 1e6;
 }
 
+static enum receipt await_driver(const struct child *child, double seconds, struct message *message) {
+    enum receipt receipt = NOTHING_YET;
+    for (int64_t began = g_get_monotonic_time(); receipt == NOTHING_YET && seconds_since(began) < seconds;)
+        receipt = message_receive(child, message, TICK_MS);
+    return receipt;
+}
+
+bool supervisor_list_opencl(GArray *infos, int timeout, GError **error) {
+    struct child child;
+    struct message message;
+    if (!child_start(&child, true, worker_list_opencl, NULL, error))
+        return false;
+    enum receipt receipt = NOTHING_YET;
+    while ((receipt = await_driver(&child, timeout, &message)) == RECEIVED && message.kind == MESSAGE_READY)
+        g_array_append_val(infos, message.device);
+    g_autofree char *ending = child_finish(&child);
+    if (receipt != RECEIVED)
+        return fail(error, FAULT_SYSTEM, "a driver %s", receipt == CHILD_GONE ? ending : "hung");
+    return message.kind == MESSAGE_REPLY || fail(error, message.fault, "%s", message.reply.outcome.message);
+}
+
 bool supervisor_find_device(const char *name, int timeout, struct device_info *info, GError **error) {
     struct child child;
     struct message message;
     if (!child_start(&child, true, worker_find_device, (char *)name, error))
         return false;
-    enum receipt receipt = NOTHING_YET;
-    for (int64_t began = g_get_monotonic_time();
-         receipt == NOTHING_YET && seconds_since(began) < (double)timeout * SETUP_PATIENCE;)
-        receipt = message_receive(&child, &message, TICK_MS);
+    enum receipt receipt = await_driver(&child, (double)timeout * SETUP_PATIENCE, &message);
     g_autofree char *ending = child_finish(&child);
     if (receipt != RECEIVED)
         return fail(error, FAULT_SYSTEM, "the GPU driver %s while looking for device %s",

@@ -11,6 +11,17 @@ void worker_find_device(void *name, int pipe) {
     message_send(pipe, &message);
 }
 
+void worker_list_opencl(void *unused, int pipe) {
+    (void)unused;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) all = g_array_new(false, true, sizeof(struct device_info));
+    struct message last = {.kind = device_list_opencl(all, &error) ? MESSAGE_REPLY : MESSAGE_FATAL};
+    for (guint i = 0; i < all->len; i++)
+        message_send(pipe, &(struct message){MESSAGE_READY, .device = g_array_index(all, struct device_info, i)});
+    message_blame(&last, error);
+    message_send(pipe, &last);
+}
+
 // A GPU's subjects run no code on the host, and its driver does not survive a fork.
 static void run_items(struct worker *w, int pipe) {
     struct subject_process process = {0};

@@ -1,6 +1,6 @@
 #include "sweep/sources/factory.h"
 
-static factory_kind *const kinds[] = {gpu_factory_open, cpu_factory_open};
+static factory_kind *const kinds[] = {opencl_factory_open, gpu_factory_open, cpu_factory_open};
 
 struct source_factory *source_factory_open(struct device *device, GError **error) {
     struct source_factory *factory = NULL;

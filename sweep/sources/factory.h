@@ -3,6 +3,8 @@
 #include "devices/device.h"
 #include "sweep/sources/function.h"
 
+struct subject;
+
 // A subject's code, loaded on the device.
 struct loaded {
     const struct module *module;
@@ -11,6 +13,7 @@ struct loaded {
     void *triples;   // an fma's kernel with the screen in it; may be NULL
     enum convention convention;
     bool takes_rows; // an array subject is given all rows at once
+    const struct subject *subject;
 };
 
 struct source_factory {
@@ -30,4 +33,4 @@ struct source_factory *source_factory_open(struct device *device, GError **error
 
 // Each gives NULL, with no error, for a device of another kind.
 typedef struct source_factory *factory_kind(struct device *device, GError **error);
-factory_kind cpu_factory_open, gpu_factory_open;
+factory_kind cpu_factory_open, gpu_factory_open, opencl_factory_open;
