@@ -25,6 +25,7 @@ int command_devices(const struct options *options, GError **error) {
     }
     if (has_numbers)
         return EXIT_PASSED;
-    g_prefix_error(error, "the devices have no numbers while the GPU driver fails (--device cpu needs none): ");
+    g_prefix_error(error,
+                   "the devices have no numbers while the GPU driver fails (--device cpu needs none): ");
     return EXIT_BROKEN;
 }

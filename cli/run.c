@@ -28,7 +28,9 @@ static struct suite *chosen_suite(const struct options *o, const struct device_i
 static void suggest_types(const struct options *o, struct record *record) {
     const struct row *row = record->rows;
     const struct format *format = operand_format(&row->check, 0);
-    const char *type = check_has_cases(&row->check) ? NULL : record->device.claims.has_half && format == format_find("f16") ? "half" : native_type(format);
+    const char *type = check_has_cases(&row->check)                                     ? NULL
+                       : record->device.claims.has_half && format == format_find("f16") ? "half"
+                                                                                        : native_type(format);
     if (o->expression && !o->typed && type && !row->check.against &&
         row->outcome.failing[CAUSE_GROSS] > outcome_inputs(&row->outcome) / 8)
         record_notice(record,

@@ -85,8 +85,9 @@ static bool find_opencl(int ordinal, struct device_info *info, GError **error) {
     if (!count)
         return fail(error, FAULT_SYSTEM, "cannot use opencl:%d: %s", ordinal, why_none);
     if (ordinal >= count)
-        return fail(error, FAULT_INPUT, "there is no device opencl:%d; the last is opencl:%d. See conform devices",
-                    ordinal, count - 1);
+        return fail(error, FAULT_INPUT,
+                    "there is no device opencl:%d; the last is opencl:%d. See conform devices", ordinal,
+                    count - 1);
     return opencl_describe(ordinal, info, error);
 }
 
@@ -129,7 +130,8 @@ bool device_find(const char *name, struct device_info *info, GError **error) {
         return find_numbered(number, info, error);
     if (back_end_named(name) && parse_number(strchr(name, ':') + 1, &number))
         return find_gpu(back_end_named(name), number, info, error);
-    if (!g_ascii_strncasecmp(name, "opencl:", strlen("opencl:")) && parse_number(strchr(name, ':') + 1, &number))
+    if (!g_ascii_strncasecmp(name, "opencl:", strlen("opencl:")) &&
+        parse_number(strchr(name, ':') + 1, &number))
         return find_opencl(number, info, error);
     if (!g_ascii_strcasecmp(name, "all"))
         return find_all(info, error);
@@ -151,7 +153,8 @@ struct device *device_open(const char *name, const char *compiler, GError **erro
         return NULL;
     }
     if (!compiler)
-        return device_is_opencl(&info) ? opencl_open(&info, error) : gpu_open(back_end_named(info.id), &info, error);
+        return device_is_opencl(&info) ? opencl_open(&info, error)
+                                       : gpu_open(back_end_named(info.id), &info, error);
     fail(error, FAULT_INPUT,
          "--cc names a compiler for the CPU, and %s has its own; did you mean --device cpu?", info.id);
     return NULL;

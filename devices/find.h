@@ -8,7 +8,8 @@ bool device_find(const char *name, struct device_info *info, GError **error);
 // `compiler` replaces the CPU's, and may be NULL.
 struct device *device_open(const char *name, const char *compiler, GError **error);
 
-// Appends a struct device_info for each OpenCL device. These have no numbers, and nothing else loads their drivers.
+// Appends a struct device_info for each OpenCL device. These have no numbers, and nothing else loads their
+// drivers.
 bool device_list_opencl(GArray *infos, GError **error);
 
 // Appends a struct device_info for each GPU and then the CPU. Fails if a GPU driver is installed but does not

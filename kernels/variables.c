@@ -41,6 +41,11 @@ struct variables variables_of(const struct check *check, const char *const *oper
     return all;
 }
 
+void variables_place(struct variables *all, const char *memory) {
+    for (uint32_t i = 0; i < all->count; i++)
+        all->list[i].memory = memory;
+}
+
 const char *value_type(const struct variable *v) {
     return v->type ? v->type : v->argument.encoding.width * v->argument.lanes > 32 ? "uint64_t" : "uint32_t";
 }
@@ -61,8 +66,7 @@ static char *element_type(const struct variable *v) {
 
 void append_array(GString *text, const struct variable *v, uint32_t skip, const char *address_format, ...) {
     g_autofree char *type = element_type(v);
-    g_string_append_printf(text, "    %1$s%2$s *%3$s = (%1$s%2$s *)", v->is_operand ? "const " : "", type,
-                           variable_name(v));
+    g_string_append_printf(text, "    %1$s%4$s%2$s *%3$s = (%1$s%4$s%2$s *)", v->is_operand ? "const " : "", type, variable_name(v), variable_memory(v));
     va_list arguments;
     va_start(arguments, address_format);
     g_string_append_vprintf(text, address_format, arguments);

@@ -8,6 +8,7 @@ struct variable {
     const char *type; // the subject's own, or NULL where it works on bits
     bool is_operand;
     bool is_spare; // the signature lacks it, but code that serves several operations may name it
+    const char *memory; // what a pointer to it starts with, as in "__global "; may be NULL
 };
 
 // The signature's operands, then its results, then the spare ones.
@@ -18,6 +19,12 @@ struct variables {
 
 struct variables variables_of(const struct check *check, const char *const *operand_types,
                               const char *result_type);
+
+void variables_place(struct variables *all, const char *memory);
+
+static inline const char *variable_memory(const struct variable *v) {
+    return v->memory ? v->memory : "";
+}
 
 static inline const char *variable_name(const struct variable *v) {
     return v->argument.parameter.name;

@@ -89,11 +89,12 @@ static void append_operands(GString *text, const struct subject *s, const struct
         g_string_append_printf(text, "    (void)%s;\n", variable_name(v));
     }
     if (s->operand_types[0] || s->optional)
-        g_string_append_printf(text,
-                               "    const CONFORM_MEMORY %1$s *a_address = (const CONFORM_MEMORY %1$s *)conform_in.a_address;\n"
-                               "    CONFORM_MEMORY %1$s *scratch = (CONFORM_MEMORY %1$s *)conform_in.scratch;\n"
-                               "    (void)a_address, (void)scratch;\n",
-                               value_type(all->list));
+        g_string_append_printf(
+            text,
+            "    const CONFORM_MEMORY %1$s *a_address = (const CONFORM_MEMORY %1$s *)conform_in.a_address;\n"
+            "    CONFORM_MEMORY %1$s *scratch = (CONFORM_MEMORY %1$s *)conform_in.scratch;\n"
+            "    (void)a_address, (void)scratch;\n",
+            value_type(all->list));
 }
 
 static void append_return(GString *text, const struct subject *s) {

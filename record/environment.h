@@ -7,13 +7,14 @@
 struct opencl_claims {
     bool has_half, embedded; // cl_khr_fp16, and the embedded profile
     uint64_t half, single;   // CL_DEVICE_HALF_FP_CONFIG and CL_DEVICE_SINGLE_FP_CONFIG
+    uint64_t largest_group;  // of work-items, in one dimension
 };
 
 // Plain data, so that it can cross from the worker process.
 struct device_info {
     char id[24]; // "cpu", "cuda:0"
     char name[128], target[64], driver[64], toolkit[64], compiler[192];
-    bool gpu; // a driver runs its subjects as kernels, which OpenCL's may do on a CPU
+    bool gpu;               // a driver runs its subjects as kernels, which OpenCL's may do on a CPU
     int ordinal;            // among its vendor's GPUs
     enum language language; // a GPU's
     int newest_cuda;        // the major version that an NVIDIA driver supports

@@ -2,7 +2,15 @@
 #pragma once
 #include <stdbool.h>
 
-enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA, LANGUAGE_HIP, LANGUAGE_OPENCL, LANGUAGE_PYTHON, LANGUAGE_COUNT };
+enum language {
+    LANGUAGE_C,
+    LANGUAGE_CXX,
+    LANGUAGE_CUDA,
+    LANGUAGE_HIP,
+    LANGUAGE_OPENCL,
+    LANGUAGE_PYTHON,
+    LANGUAGE_COUNT
+};
 
 extern const char *const language_names[]; // ends with NULL
 

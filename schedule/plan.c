@@ -125,13 +125,11 @@ static bool check_array_settings(const struct plan *plan, GError **error) {
 static bool check_opencl_subjects(const struct plan *plan, GError **error) {
     for (size_t i = 0; i < plan->subjects->len; i++) {
         const struct subject *s = plan_subject(plan, i);
-        const char *fault = !*s->code || languages[s->language].hosted ? "is a function of its caller's"
-                            : s->language != LANGUAGE_C && s->language != LANGUAGE_OPENCL ? "is in another language"
-                            : check_has_cases(&s->check) || conventions[s->convention].takes_arrays ? "takes arrays"
-                                                                                                    : NULL;
-        if (fault)
-            return fail(error, FAULT_INPUT, "%s runs code on single values in OpenCL C or plain C, and '%s' %s",
-                        plan->device.id, s->name, fault);
+        if (!*s->code || languages[s->language].hosted)
+            return fail(error, FAULT_INPUT, "%s runs only code that it compiles, and no function of its caller's", plan->device.id);
+        if (s->language != LANGUAGE_C && s->language != LANGUAGE_OPENCL)
+            return fail(error, FAULT_INPUT, "%s compiles OpenCL C and plain C, and '%s' is in the language %s",
+                        plan->device.id, s->name, language_names[s->language]);
     }
     return true;
 }
@@ -162,7 +160,8 @@ bool plan_make(struct plan *plan, const struct suite *suite, struct filters filt
     if (hosted)
         return plan_hosted(plan, filters, error);
     if (suite->language == LANGUAGE_OPENCL && !device_is_opencl(device))
-        return fail(error, FAULT_INPUT, "suite %s is in OpenCL C and cannot run on %s; did you mean --device opencl:0?",
+        return fail(error, FAULT_INPUT,
+                    "suite %s is in OpenCL C and cannot run on %s; did you mean --device opencl:0?",
                     suite->name, device->id);
     if (device->gpu && suite->language != device->language &&
         !(suite->portable && !languages[suite->language].gpu))

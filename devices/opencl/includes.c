@@ -6,11 +6,13 @@ enum { LONGEST_TEXT = 64 << 20 };
 const char *const opencl_empty_headers[] = {"float.h",  "limits.h", "math.h",   "stdbool.h",
                                             "stddef.h", "stdint.h", "string.h", NULL};
 
-// Comments and literals are matched so as to be passed over. A directive takes the comments that are on its line.
+// Comments and literals are matched so as to be passed over. A directive takes the comments that are on its
+// line.
 #define GAP "(?:[ \\t\\f\\v]|\\\\\\r?\\n|/\\*(?s:.*?)\\*/)*+"
 #define REST "(?:\\\\\\r?\\n|/\\*(?s:.*?)\\*/|//.*|.)*+"
 static const char token_pattern[] =
-    "^" GAP "(?<directive>#)" GAP "(?:include\\b" GAP "(?<name>\"[^\"\\n]+\"|<[^>\\n]+>)?" REST "|(?<once>pragma" GAP "once\\b))"
+    "^" GAP "(?<directive>#)" GAP "(?:include\\b" GAP "(?<name>\"[^\"\\n]+\"|<[^>\\n]+>)?" REST
+    "|(?<once>pragma" GAP "once\\b))"
     "|/\\*(?s:.*?)\\*/|//(?:\\\\\\r?\\n|.)*+|\"(?:\\\\(?s:.)|[^\"\\\\\\n])*+\"|'(?:\\\\(?s:.)|[^'\\\\\\n])*+'";
 
 struct expansion {
@@ -83,7 +85,8 @@ static void include(struct expansion *e, const char *written, const char *from) 
     for (const char *const *folder = e->folders; !path && *folder; folder++)
         path = file_in(*folder, name);
     if (!path || !include_file(e, path))
-        g_string_append_printf(e->text, "#error cannot read the header %s; -I names a folder to look in", written);
+        g_string_append_printf(e->text, "#error cannot read the header %s; -I names a folder to look in",
+                               written);
 }
 
 static void expand(struct expansion *e, const char *text, const char *path, const char *guard) {

@@ -1,5 +1,5 @@
-// A driver is given one text with every header in it. It cannot say which files it read, and some drivers cache
-// a program by its own text alone, so otherwise a run could be about a header's older contents.
+// A driver is given one text with every header in it. It cannot say which files it read, and some drivers
+// cache a program by its own text alone, so otherwise a run could be about a header's older contents.
 #pragma once
 #include "support/error.h"
 

@@ -24,7 +24,8 @@ static const char *status_name(int32_t status) {
     }
 }
 
-// A CPU's driver runs code on the calling thread, and the screens need the default floating-point modes there.
+// A CPU's driver runs code on the calling thread, and the screens need the default floating-point modes
+// there.
 bool opencl_succeeded(int32_t status, const char *action, GError **error) {
     fesetmode(FE_DFL_MODE);
     if (!status)
@@ -79,7 +80,8 @@ bool opencl_count(int *count, const char **why_none, GError **error) {
         return false;
     found = found ? found : g_steal_pointer(&all);
     *count = (int)found->len;
-    *why_none = "the OpenCL loader found no driver with a device (see /etc/OpenCL/vendors and OCL_ICD_VENDORS)";
+    *why_none =
+        "the OpenCL loader found no driver with a device (see /etc/OpenCL/vendors and OCL_ICD_VENDORS)";
     return true;
 }
 
@@ -108,10 +110,27 @@ static bool has_extension(struct opencl_handles h, const char *name) {
     return g_strv_contains((const char *const *)names, name);
 }
 
+static int by_text(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+// Those by which PoCL and Intel's CPU runtime take more options or another target, each after a space.
+static char *compilers_variables(void) {
+    g_autoptr(GRegex) known = g_regex_new("^(POCL_(EXTRA_BUILD_FLAGS|WORK_GROUP_|KERNELLIB_NAME|LLVM_CPU_NAME)|CL_CONFIG_)", G_REGEX_RAW, 0, NULL);
+    g_auto(GStrv) environment = g_get_environ();
+    GString *all = g_string_new(NULL);
+    qsort(environment, g_strv_length(environment), sizeof *environment, by_text);
+    for (char **entry = environment; *entry; entry++)
+        if (g_regex_match(known, *entry, 0, NULL))
+            g_string_append_printf(all, " %s", *entry);
+    return g_string_free(all, false);
+}
+
 bool opencl_describe(int ordinal, struct device_info *info, GError **error) {
     struct opencl_handles h = opencl_handles(ordinal);
     g_autofree char *name = text_of(h, OPENCL_DEVICE_NAME), *driver = text_of(h, OPENCL_DRIVER_VERSION),
-                    *platform = text_of(h, OPENCL_PLATFORM_NAME), *profile = text_of(h, OPENCL_DEVICE_PROFILE),
+                    *platform = text_of(h, OPENCL_PLATFORM_NAME),
+                    *profile = text_of(h, OPENCL_DEVICE_PROFILE),
                     *dialect = text_of(h, OPENCL_DEVICE_OPENCL_C_VERSION);
     *info = (struct device_info){.gpu = true, .ordinal = ordinal, .language = LANGUAGE_OPENCL};
     struct opencl_claims *claims = &info->claims;
@@ -123,11 +142,18 @@ bool opencl_describe(int ordinal, struct device_info *info, GError **error) {
         status = query(h, OPENCL_DEVICE_SINGLE_FP_CONFIG, sizeof claims->single, &claims->single, NULL);
     if (!status && claims->has_half)
         status = query(h, OPENCL_DEVICE_HALF_FP_CONFIG, sizeof claims->half, &claims->half, NULL);
+    size_t group = 1, dimensions[16] = {1};
+    if (!status)
+        status = query(h, OPENCL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof group, &group, NULL);
+    if (!status)
+        status = query(h, OPENCL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof dimensions, dimensions, NULL);
+    claims->largest_group = MIN(group, dimensions[0]);
     g_snprintf(info->id, sizeof info->id, "opencl:%d", ordinal);
     g_strlcpy(info->name, name, sizeof info->name);
     g_strlcpy(info->driver, driver, sizeof info->driver);
     g_strlcpy(info->toolkit, platform, sizeof info->toolkit);
-    g_strlcpy(info->compiler, dialect, sizeof info->compiler);
+    g_autofree char *variables = compilers_variables();
+    g_snprintf(info->compiler, sizeof info->compiler, "%s%s%s", dialect, *variables ? " with" : "", variables);
     g_snprintf(info->target, sizeof info->target, "%s %s cl_khr_fp16",
                type & OPENCL_DEVICE_TYPE_CPU   ? "CPU"
                : type & OPENCL_DEVICE_TYPE_GPU ? "GPU"
@@ -139,10 +165,11 @@ bool opencl_describe(int ordinal, struct device_info *info, GError **error) {
 char *opencl_identity(struct opencl_handles handles) {
     static const uint32_t keys[] = {OPENCL_PLATFORM_NAME,  OPENCL_PLATFORM_VERSION, OPENCL_DEVICE_NAME,
                                     OPENCL_DEVICE_VERSION, OPENCL_DRIVER_VERSION,   OPENCL_DEVICE_EXTENSIONS};
-    GString *identity = g_string_new(NULL);
+    g_autofree char *variables = compilers_variables();
+    GString *identity = g_string_new(variables);
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         g_autofree char *text = text_of(handles, keys[i]);
-        g_string_append_printf(identity, "%s\n", text);
+        g_string_append_printf(identity, "\n%s", text);
     }
     return g_string_free(identity, false);
 }
@@ -151,11 +178,12 @@ bool opencl_check_usable(struct opencl_handles handles, const struct device_info
     g_autofree char *version = text_of(handles, OPENCL_DEVICE_VERSION);
     uint32_t little = 0;
     query(handles, OPENCL_DEVICE_ENDIAN_LITTLE, sizeof little, &little, NULL);
-    const char *lack = g_regex_match_simple("^OpenCL 1\\.[01]\\b", version, G_REGEX_RAW, 0) ? "OpenCL 1.2 or later"
+    const char *lack = g_regex_match_simple("^OpenCL 1\\.[01]\\b", version, G_REGEX_RAW, 0)
+                           ? "OpenCL 1.2 or later"
                        : !little ? "a little-endian device"
                        : info->claims.embedded && !has_extension(handles, "cles_khr_int64")
                            ? "64-bit integers (cles_khr_int64)"
                            : NULL;
-    return !lack || fail(error, FAULT_SYSTEM, "cannot use %s (%s, %s): conform needs %s", info->id, info->name,
-                         version, lack);
+    return !lack || fail(error, FAULT_SYSTEM, "cannot use %s (%s, %s): conform needs %s", info->id,
+                         info->name, version, lack);
 }

@@ -1,4 +1,5 @@
-// The ICD loader, and the devices that its drivers offer. Nothing opens it until an OpenCL device is asked for.
+// The ICD loader, and the devices that its drivers offer. Nothing opens it until an OpenCL device is asked
+// for.
 #pragma once
 #include "devices/device.h"
 #include "devices/opencl/api.h"
@@ -17,7 +18,7 @@ bool opencl_count(int *count, const char **why_none, GError **error);
 struct opencl_handles opencl_handles(int ordinal);
 bool opencl_describe(int ordinal, struct device_info *info, GError **error);
 
-// All that a driver says about which compiler and device it is. The caller frees it.
+// All that a driver says about which compiler and device it is, and the variables that it obeys. The caller frees it.
 char *opencl_identity(struct opencl_handles handles);
 
 // Fails, with the reason, for a device that cannot run conform's kernels.

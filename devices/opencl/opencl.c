@@ -1,5 +1,6 @@
-// A driver's binaries need not be the same twice, so an image is all that the driver was given, with the driver's
-// own identity. That is what a digest of the code then covers. The programs last as long as the device.
+// A driver's binaries need not be the same twice, so an image is all that the driver was given, with the
+// driver's own identity. That is what a digest of the code then covers. The programs last as long as the
+// device.
 #include "devices/opencl/opencl.h"
 #include "devices/opencl/includes.h"
 
@@ -24,7 +25,8 @@ static bool find_compiler(struct device *device, enum language language, GError 
     return true;
 }
 
-// A driver takes its options as one text, and drivers disagree about quotes in it. The folders stay with conform.
+// A driver takes its options as one text, and drivers disagree about quotes in it. The folders stay with
+// conform.
 static bool sort_flags(const char *const *flags, GString *options, GPtrArray *folders, GError **error) {
     for (; *flags; flags++)
         if (!strcmp(*flags, "-I") && flags[1])
@@ -32,7 +34,8 @@ static bool sort_flags(const char *const *flags, GString *options, GPtrArray *fo
         else if (g_str_has_prefix(*flags, "-I") && (*flags)[2])
             g_ptr_array_add(folders, (char *)*flags + 2);
         else if (strpbrk(*flags, " \t\r\n"))
-            return fail(error, FAULT_COMPILE, "an option for OpenCL cannot hold a space, as '%s' does", *flags);
+            return fail(error, FAULT_COMPILE, "an option for OpenCL cannot hold a space, as '%s' does",
+                        *flags);
         else
             g_string_append_printf(options, "%s%s", options->len ? " " : "", *flags);
     g_ptr_array_add(folders, NULL);
@@ -41,14 +44,16 @@ static bool sort_flags(const char *const *flags, GString *options, GPtrArray *fo
 
 static char *build_log(const struct opencl_device *d, cl_program program) {
     size_t size = 0;
-    int32_t status = cl.GetProgramBuildInfo(program, d->handles.device, OPENCL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    int32_t status =
+        cl.GetProgramBuildInfo(program, d->handles.device, OPENCL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = g_malloc0(status ? 1 : size + 1);
     if (!status)
         cl.GetProgramBuildInfo(program, d->handles.device, OPENCL_PROGRAM_BUILD_LOG, size, log, NULL);
     return g_strstrip(log);
 }
 
-static cl_program build(const struct opencl_device *d, const char *text, const char *options, GError **error) {
+static cl_program build(const struct opencl_device *d, const char *text, const char *options,
+                        GError **error) {
     int32_t status = 0;
     cl_program program = cl.CreateProgramWithSource(d->context, 1, &text, NULL, &status);
     if (!opencl_succeeded(status, "take the source", error))
@@ -126,23 +131,6 @@ static void close_device(struct device *device) {
     g_free(d);
 }
 
-static int by_text(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-// Variables by which PoCL, Intel's CPU runtime and AMD's driver take more options or another target.
-static char *with_variables(char *identity) {
-    g_autoptr(GRegex) known = g_regex_new("^(POCL_(?!CACHE_DIR|DEBUG)|CL_CONFIG_|AMD_OCL_)", G_REGEX_RAW, 0, NULL);
-    g_auto(GStrv) environment = g_get_environ();
-    GString *all = g_string_new(identity);
-    qsort(environment, g_strv_length(environment), sizeof *environment, by_text);
-    for (char **entry = environment; *entry; entry++)
-        if (g_regex_match(known, *entry, 0, NULL))
-            g_string_append_printf(all, "%s\n", *entry);
-    g_free(identity);
-    return g_string_free(all, false);
-}
-
 struct device *opencl_open(const struct device_info *info, GError **error) {
     struct opencl_handles handles = opencl_handles(info->ordinal);
     if (!opencl_check_usable(handles, info, error))
@@ -153,12 +141,13 @@ struct device *opencl_open(const struct device_info *info, GError **error) {
     if (!opencl_succeeded(status, "create a context", error))
         return NULL;
     struct opencl_device *d = g_new(struct opencl_device, 1);
-    *d = (struct opencl_device){
-        {*info, find_compiler, compile, load, symbol, close_device, .unload = unload},
-        handles,
-        context,
-        with_variables(opencl_identity(handles)),
-        .programs = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, free_program)};
+    *d =
+        (struct opencl_device){{*info, find_compiler, compile, load, symbol, close_device, .unload = unload},
+                               handles,
+                               context,
+                               opencl_identity(handles),
+                               .programs = g_hash_table_new_full(
+                                   g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, free_program)};
     g_mutex_init(&d->lock);
     return &d->device;
 }

@@ -1,11 +1,13 @@
 #include "kernels/opencl/fit.h"
+#include "checks/family.h"
 #include "devices/opencl/api.h"
 
 static bool is_named(const struct format *format, const char *name) {
     return format == format_find(name);
 }
 
-// A device without cl_khr_fp16 says nothing about half. Doubles always have subnormals, and integers none to lose.
+// A device without cl_khr_fp16 says nothing about half. Doubles always have subnormals, and integers none to
+// lose.
 static bool keeps_subnormals(const struct opencl_claims *claims, const struct format *format) {
     return is_named(format, "f16")   ? claims->half & OPENCL_FP_DENORM
            : is_named(format, "f32") ? claims->single & OPENCL_FP_DENORM
@@ -25,14 +27,17 @@ static void skip(struct subject *s, const char *reason) {
 
 // Those of "ULP Values for Half-Precision Floating-Point Arithmetic Operations" whose two columns agree.
 static bool has_one_bound(const struct check *check) {
-    static const char *const alike[] = {"div", "rcp", "cbrt", "cos", "erf", "erfc", "rsqrt", "sin", "sqrt", "tgamma", NULL};
+    static const char *const alike[] = {"div",   "rcp", "cbrt", "cos",    "erf", "erfc",
+                                        "rsqrt", "sin", "sqrt", "tgamma", NULL};
     return is_named(check->format, "f16") &&
            (!check->contract.lower_ulp || g_strv_contains(alike, check->op->name));
 }
 
-// The built-in suite's conversions name their mode, as in convert_half_rte. vstore_half's default is always rn.
+// The built-in suite's conversions name their mode, as in convert_half_rte. vstore_half's default is always
+// rn.
 static bool has_default_rounding(const struct subject *s) {
-    return s->check.profile || g_regex_match_simple("^(convert_half\\d*\\(|\\(half\\))", s->code, G_REGEX_RAW, 0);
+    return s->check.profile ||
+           g_regex_match_simple("^(convert_half\\d*\\(|\\(half\\))", s->code, G_REGEX_RAW, 0);
 }
 
 static void fit_subject(struct subject *s, const struct opencl_claims *claims, bool may_flush) {
@@ -43,7 +48,8 @@ static void fit_subject(struct subject *s, const struct opencl_claims *claims, b
     if (!may_flush && keeps_subnormals(claims, check->format))
         c->flush_results = c->flush_in_bound = false;
     // The embedded profile lets even vload_half and vstore_half flush.
-    if (claims->embedded && check->op->kind == OPERATION_CONVERT && !keeps_subnormals(claims, format_find("f16"))) {
+    if (claims->embedded && check->op->kind == OPERATION_CONVERT &&
+        !keeps_subnormals(claims, format_find("f16"))) {
         c->flush_inputs |= is_named(operand_format(check, 0), "f16");
         c->flush_results |= is_named(check->format, "f16");
     }
@@ -52,8 +58,17 @@ static void fit_subject(struct subject *s, const struct opencl_claims *claims, b
         c->round = ROUND_ZERO;
     if (check->profile && claims->embedded && !has_one_bound(check))
         skip(s, "the device has the embedded profile, whose bound here is not the full profile's");
-    else if (is_half && check->op->kind != OPERATION_CONVERT && !(claims->half & OPENCL_FP_INF_NAN) && !check->domain)
+    else if (is_half && check->op->kind != OPERATION_CONVERT && !(claims->half & OPENCL_FP_INF_NAN) &&
+             !check->domain)
         skip(s, "the device says that its half has no infinities and NaNs (CL_FP_INF_NAN)");
+}
+
+// Sizes that the user listed stay, and are an error if they are too large.
+static void fit_groups(struct array_limits *limits, uint64_t largest) {
+    uint64_t usual = allowed_threads(&(struct array_domain){0}),
+             possible = usual & ((UINT64_C(1) << MIN(largest / 32, 32)) - 1);
+    if (!limits->threads && possible != usual)
+        limits->threads = MAX(possible, 1);
 }
 
 void opencl_fit_suite(struct suite *suite, const struct opencl_claims *claims, char *const *flags) {
@@ -62,7 +77,9 @@ void opencl_fit_suite(struct suite *suite, const struct opencl_claims *claims, c
         may_flush = may_flush || permits_flushing(*flags);
     for (guint i = 0; i < suite->subjects->len; i++) {
         struct subject *s = &g_array_index(suite->subjects, struct subject, i);
-        if (suite->built_in || !g_strcmp0(s->check.profile, "opencl"))
+        if (check_has_cases(&s->check))
+            fit_groups(&s->check.array.limits, claims->largest_group);
+        else if (suite->built_in || !g_strcmp0(s->check.profile, "opencl"))
             fit_subject(s, claims, may_flush);
     }
 }

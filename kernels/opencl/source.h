@@ -6,15 +6,20 @@
 // A kernel takes the results, the three operands and the scratch memory, and then this as a uint8.
 struct opencl_job {
     struct conform_view view;
-    uint32_t counts;     // the operands are not in memory: they are the digits of a number that counts up
-    uint32_t low, high;  // that number's first value, from which no launch carries into `high`
-    uint32_t unused;
+    uint32_t counts; // the operands are not in memory: they are the digits of a number that counts up
+    uint32_t low;    // that number's first value, from which no launch carries into its high half
+    union {
+        uint32_t high;
+        uint32_t all; // for code that takes arrays: the inputs, and how many of them a call takes
+    };
+    uint32_t piece;
 };
 
 // How a subject's kernel is called.
 struct opencl_form {
     uint32_t inputs;        // that one work-item takes
     bool is_vector;         // kernels/opencl/vectors.h
+    bool takes_pieces; // of the window, as arrays
     bool can_count;         // in an exhaustive space
     uint32_t scratch_bytes; // for each work-item; 0 if the code has no use for any
 };

@@ -26,22 +26,26 @@ static const char *own_bits(struct encoding e) {
 void append_vector_operands(GString *text, const struct variables *all, uint32_t width, const char *scratch) {
     for (const struct variable *v = all->list; v < all->list + all->used_count; v++)
         if (v->type && width_of(v->type) != width)
-            g_string_append_printf(text, "#error the types of one subject must all be vectors of %u lanes\n", width);
+            g_string_append_printf(text, "#error the types of one subject must all be vectors of %u lanes\n",
+                                   width);
     for (const struct variable *v = all->list; v < all->list + all->operand_count; v++) {
         struct encoding e = v->argument.encoding;
         if (v->type)
-            g_string_append_printf(text, "    %1$s %2$s = as_%1$s(convert_%3$s%4$u(vload%4$u(conform_i, conform_%2$s)));\n",
-                                   v->type, variable_name(v), own_bits(e), width);
+            g_string_append_printf(
+                text, "    %1$s %2$s = as_%1$s(convert_%3$s%4$u(vload%4$u(conform_i, conform_%2$s)));\n",
+                v->type, variable_name(v), own_bits(e), width);
         else
-            g_string_append_printf(text, "    %1$s%3$u %2$s = convert_%1$s%3$u(vload%3$u(conform_i, conform_%2$s));\n",
-                                   e.width > 32 ? "ulong" : "uint", variable_name(v), width);
+            g_string_append_printf(
+                text, "    %1$s%3$u %2$s = convert_%1$s%3$u(vload%3$u(conform_i, conform_%2$s));\n",
+                e.width > 32 ? "ulong" : "uint", variable_name(v), width);
     }
     const char *type = all->list->type ? all->list->type : vector_storage(all->list->argument.encoding);
     g_autofree char *element = g_strndup(type, strcspn(type, "12348"));
-    g_string_append_printf(text,
-                           "    const __global %1$s *a_address = (const __global %1$s *)(conform_a + conform_i * %2$u);\n"
-                           "    __global %1$s *scratch = (__global %1$s *)(%3$s);\n",
-                           element, width, scratch);
+    g_string_append_printf(
+        text,
+        "    const __global %1$s *a_address = (const __global %1$s *)(conform_a + conform_i * %2$u);\n"
+        "    __global %1$s *scratch = (__global %1$s *)(%3$s);\n",
+        element, width, scratch);
 }
 
 // Only integers have a complement: a float here would be converted by value, and never be taken for its bits.
@@ -56,6 +60,8 @@ void append_vector_opening(GString *text, const struct variables *all, uint32_t 
 
 void append_vector_closing(GString *text, const struct variables *all, uint32_t width) {
     struct encoding e = all->list[all->operand_count].argument.encoding;
-    g_string_append_printf(text, "));\n    vstore%1$u(convert_%2$s%1$u(as_%3$s%1$u(conform_value)), conform_i, conform_results);\n",
-                           width, vector_storage(e), own_bits(e));
+    g_string_append_printf(
+        text,
+        "));\n    vstore%1$u(convert_%2$s%1$u(as_%3$s%1$u(conform_value)), conform_i, conform_results);\n",
+        width, vector_storage(e), own_bits(e));
 }

@@ -223,10 +223,10 @@ static json_t *row_json(const struct row *row, json_t *preambles, uint64_t *room
 static json_t *environment_json(const struct record *record) {
     const struct device_info *d = &record->device;
     return json_pack("{s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:s, s:o, s:o*, s:o*}", "device",
-                     json_text(d->id), "device_name", json_text(d->name), "path", device_path(d),
-                     "target", json_text(d->target), "driver", json_text(d->driver), "toolkit",
-                     json_text(d->toolkit), "compiler", json_text(d->compiler), "flags", words(record->flags),
-                     "screens", record->screens, "mpfr", json_text(record->mpfr), "cc",
+                     json_text(d->id), "device_name", json_text(d->name), "path", device_path(d), "target",
+                     json_text(d->target), "driver", json_text(d->driver), "toolkit", json_text(d->toolkit),
+                     "compiler", json_text(d->compiler), "flags", words(record->flags), "screens",
+                     record->screens, "mpfr", json_text(record->mpfr), "cc",
                      record->cc ? json_text(record->cc) : NULL, "against",
                      record->second ? json_text(record->second) : NULL);
 }

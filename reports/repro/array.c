@@ -66,7 +66,8 @@ static void append_run(GString *text, const struct repro *r, const struct array_
     for (uint32_t i = 0; i < d->signature.scalar_count; i++)
         g_string_append_printf(text, "    const %s %s = %.9g;\n", scalar_type(d->signature.scalars[i]),
                                d->signature.scalars[i].name, arena->layout.form.scalars[i]);
-    g_string_append(text, r->row->check.array.workspace ? "    void *workspace = data->workspace;\n" : "");
+    if (r->row->check.array.workspace)
+        g_string_append_printf(text, "    %svoid *workspace = data->workspace;\n", variable_memory(r->variables.list));
     append_run_statements(text, r);
 }
 
@@ -177,11 +178,11 @@ bool append_array_program(GString *text, struct repro *r, GError **error) {
     if (!changed_input && prototype_result(operation_prototype(r->row->check.op), r->witness->of_indices) < 0)
         return fail(error, FAULT_INPUT, "its witness is in an array that %s does not write",
                     r->row->check.op->name);
-    g_string_append(text, changed_input ? "#include <stddef.h>\n" : "");
     struct arena arena = {0};
     arena_fill(&arena, &r->row->check, &r->witness->array_case, r->record->seed);
     append_members(text, r, &arena);
     append_run(text, r, &d, &arena);
+    g_string_append(text, changed_input ? "\n#include <stddef.h>\n" : "");
     append_main_opening(text, r);
     append_arrays(text, r, &d, &arena);
     arena_clear(&arena);

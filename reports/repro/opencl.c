@@ -31,10 +31,11 @@ static void append_source(GString *text, const struct repro *r, const char *kern
     g_string_append(own, kernel);
     bool uses_libc = has_includes(r) ||
                      g_regex_match_simple("f\\s*\\(|\\bint\\d+_t|INT\\d+_C|CL_FP_", own->str, G_REGEX_RAW, 0);
-    g_autofree char *source =
-        g_strconcat(embedded_text(embedded_gpu_text, "kernels/gpu/opencl/base.cl"),
-                    uses_libc && !r->record->built_in ? embedded_text(embedded_gpu_text, "kernels/gpu/opencl/libc.cl") : "",
-                    own->str, NULL);
+    g_autofree char *source = g_strconcat(embedded_text(embedded_gpu_text, "kernels/gpu/opencl/base.cl"),
+                                          uses_libc && !r->record->built_in
+                                              ? embedded_text(embedded_gpu_text, "kernels/gpu/opencl/libc.cl")
+                                              : "",
+                                          own->str, NULL);
     g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
     g_string_append(text, "static const char *source =");
     for (char **line = lines; *line; line++)
@@ -89,7 +90,7 @@ static const char building[] =
     "}\n";
 
 static const char running[] =
-    "\nstatic void run(struct data *data) {\n"
+    "\nstatic void run(size_t items, size_t group, struct data *data, cl_ulong row, cl_ulong stage) {\n"
     "    static cl_command_queue queue;\n"
     "    static cl_kernel kernel;\n"
     "    static cl_mem buffer;\n"
@@ -103,12 +104,24 @@ static const char running[] =
     "        kernel = build(context, device);\n"
     "    }\n"
     "    need(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, sizeof *data, data, 0, NULL, NULL), \"copy\");\n"
-    "    need(clSetKernelArg(kernel, 0, sizeof buffer, &buffer), \"set the argument\");\n"
-    "    need(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL), \"launch\");\n"
+    "    need(clSetKernelArg(kernel, 0, sizeof buffer, &buffer) | clSetKernelArg(kernel, 1, sizeof row, &row) |\n"
+    "         clSetKernelArg(kernel, 2, sizeof stage, &stage), \"set the arguments\");\n"
+    "    need(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, group ? &group : NULL, 0, NULL, NULL), \"launch\");\n"
     "    need(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof *data, data, 0, NULL, NULL), \"finish\");\n"
     "}\n";
 
-void append_opencl_host(GString *text, const struct repro *r, const char *kernel, int items) {
+const char opencl_includes[] = "#include <stdlib.h>\n#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl_ext.h>\n";
+static const char opening[] = "__kernel void run(__global struct data *data, ulong row, ulong stage) {\n";
+
+void append_opencl_opening(GString *text) {
+    g_string_append(text, opening);
+}
+
+// The heading's comments are single lines, so neither mark can be found in them.
+void enclose_opencl_kernel(GString *text, const struct repro *r) {
+    const char *shared = strstr(text->str, opencl_includes) + strlen(opencl_includes);
+    g_autofree char *kernel = g_strdup(shared);
+    g_string_truncate(text, (size_t)(strstr(shared, opening) - text->str));
     g_autofree char *flags = g_strjoinv(" ", (char **)r->record->flags);
     g_autofree char *options = g_strconcat(has_includes(r) ? "-I empty " : "", flags, NULL);
     append_source(text, r, kernel);
@@ -116,10 +129,12 @@ void append_opencl_host(GString *text, const struct repro *r, const char *kernel
     append_literal(text, options, "");
     g_string_append(text, ";\nstatic const char device_name[] = ");
     append_literal(text, r->record->device.name, "");
-    g_string_append_printf(text, ";\nstatic const size_t items = %d;\n%s%s%s", items, finding, building, running);
+    g_string_append_printf(text, ";\n%s%s%s", finding, building,
+                           running);
 }
 
 void append_vector_members(GString *text, const struct repro *r, uint32_t width, int items) {
+    g_string_append_printf(text, " __attribute__((aligned(128))) uint64_t scratch[%d];", 16 * items);
     for (const struct variable *v = r->variables.list; v < r->variables.list + r->variables.used_count; v++)
         g_string_append_printf(text, " uint%u_t %s_lanes[%u];", 8 * storage_bytes(v->argument.encoding),
                                v->is_operand ? variable_name(v) : "results", (uint32_t)items * width);
@@ -147,6 +162,6 @@ void append_vector_call(GString *kernel, const struct repro *r, uint32_t width) 
     append_vector_opening(kernel, all, width);
     g_string_append_printf(kernel, "%s%s", r->row->code, strstr(r->row->code, "//") ? "\n" : "");
     append_vector_closing(kernel, all, width);
-    g_string_append_printf(kernel, "    data->results[conform_i] = conform_results[conform_i * %u + conform_lane];\n",
-                           width);
+    g_string_append_printf(
+        kernel, "    data->results[conform_i] = conform_results[conform_i * %u + conform_lane];\n", width);
 }

@@ -82,6 +82,10 @@ static char *command_of(const struct repro *r) {
 
 // A GPU's compiler reads the source for the host too, where device code is not declared.
 void append_run_opening(GString *text, const struct repro *r) {
+    if (is_for_opencl(r)) {
+        append_opencl_opening(text);
+        return;
+    }
     g_string_append(
         text,
         r->record->device.gpu
@@ -93,11 +97,14 @@ void append_run_opening(GString *text, const struct repro *r) {
 }
 
 void append_run_closing(GString *text, const struct repro *r) {
-    g_string_append(text, r->record->device.gpu ? "#endif\n}\n" : "}\n");
+    g_string_append(text, gpu_runtime(r) ? "#endif\n}\n" : "}\n");
+    if (is_for_opencl(r))
+        enclose_opencl_kernel(text, r);
 }
 
 void append_run_statements(GString *text, const struct repro *r) {
-    g_string_append_printf(text, "    { %s\n    ; }\n", r->row->code);
+    // OpenCL C declares __local memory only at a kernel's outermost level.
+    g_string_append_printf(text, is_for_opencl(r) ? "    %s\n    ;\n" : "    { %s\n    ; }\n", r->row->code);
     append_run_closing(text, r);
 }
 
@@ -123,6 +130,10 @@ void append_call(GString *text, const struct repro *r, uint64_t blocks, uint64_t
             "        return puts(\"the kernel failed\"), 2;\n",
             (uintmax_t)blocks, (uintmax_t)threads, (uintmax_t)r->row->check.array.shared_bytes, arguments,
             runtime);
+    else if (is_for_opencl(r) && check_has_cases(&r->row->check))
+        g_string_append_printf(text, "    run(%ju, %ju, %s);\n", (uintmax_t)(blocks * threads), (uintmax_t)threads, arguments);
+    else if (is_for_opencl(r))
+        g_string_append_printf(text, "    run(%ju, 0, %s, 0, 0);\n", (uintmax_t)(blocks * threads), arguments);
     else
         g_string_append_printf(text, "    run(%s);\n", arguments);
 }
@@ -133,12 +144,12 @@ bool repro_make(struct repro *r, const struct record *record, const struct row *
     if (!*row->code)
         return fail(error, FAULT_INPUT,
                     "these results were made outside conform, so it has no code to put in a program");
-    if (device_is_opencl(&record->device) && (check_has_cases(&row->check) || conventions[row->convention].takes_arrays))
-        return fail(error, FAULT_INPUT, "this record has an array subject, which no OpenCL device runs");
     causes_by_count(&row->outcome, causes);
     *r = (struct repro){record, row, first_witness(&row->outcome, causes[0]), .stem = stem_of(row, number)};
     r->variables = variables_of(&row->check, row->operand_types, row->result_type);
-    r->source_name = g_strconcat(r->stem, is_for_opencl(r) ? ".c" : languages[repro_language(r)].extensions[0], NULL);
+    variables_place(&r->variables, is_for_opencl(r) ? "__global " : NULL);
+    r->source_name =
+        g_strconcat(r->stem, is_for_opencl(r) ? ".c" : languages[repro_language(r)].extensions[0], NULL);
     g_autoptr(GString) text = g_string_new(NULL);
     if (languages[row->language].hosted) {
         r->command = g_strconcat("python ", r->source_name, NULL);
@@ -153,7 +164,7 @@ bool repro_make(struct repro *r, const struct record *record, const struct row *
         "#include <math.h>\n#include <stdint.h>\n#include <stdio.h>\n#include <string.h>\n",
         name, witness, r->command, !g_strcmp0(gpu_runtime(r), "hip") ? "#include <hip/hip_runtime.h>\n" : "");
     if (is_for_opencl(r))
-        g_string_append(text, "#include <stdlib.h>\n#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl_ext.h>\n");
+        g_string_append(text, opencl_includes);
     else
         append_preamble(text, r);
     if (!check_has_cases(&row->check))

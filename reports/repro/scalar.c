@@ -28,8 +28,8 @@ static int results_of(const struct repro *r) {
     return takes_arrays(r->row) && r->witness->lane ? r->witness->lane == 1 ? 3 : 127 : COPIES;
 }
 
-static bool mentions(const char *code, const char *name) {
-    return strstr(code, name);
+static bool mentions(const struct repro *r, const char *name) {
+    return strstr(r->row->code, name);
 }
 
 // The caller closes it.
@@ -39,13 +39,14 @@ static void append_members(GString *text, const struct repro *r) {
     for (uint32_t i = 0; i < r->variables.operand_count; i++)
         g_string_append_printf(text, " uint%u_t %c[%d];", storage_bits(row, operand_shape(&row->check, i)),
                                'a' + i, COPIES);
-    g_string_append_printf(text, " uint%u_t results[%d];", storage_bits(row, result_shape(row, r->witness)), COPIES);
+    g_string_append_printf(text, " uint%u_t results[%d];", storage_bits(row, result_shape(row, r->witness)),
+                           COPIES);
 }
 
-// The call on element i. `memory` qualifies a pointer into `data`.
-static void append_element(GString *text, const struct repro *r, const char *memory) {
+// The call on element i.
+static void append_element(GString *text, const struct repro *r) {
     const struct row *row = r->row;
-    const char *type = value_type(r->variables.list);
+    const char *type = value_type(r->variables.list), *memory = variable_memory(r->variables.list);
     for (uint32_t i = 0; i < r->variables.operand_count; i++) {
         // OpenCL's own memory is out of memcpy's reach.
         g_autofree char *place = g_strdup_printf(*memory ? "%c_bits" : "data->%c[i]", 'a' + i);
@@ -54,10 +55,12 @@ static void append_element(GString *text, const struct repro *r, const char *mem
                                    storage_bits(row, operand_shape(&row->check, i)), place, 'a' + i);
         append_value(text, "        ", &r->variables.list[i], place);
     }
-    if (mentions(row->code, "a_address") || (*memory && row->operand_types[0]))
-        g_string_append_printf(text, "        const %2$s%1$s *a_address = (const %2$s%1$s *)&data->a[i];\n", type, memory);
-    if (mentions(row->code, "scratch") || (*memory && row->operand_types[0]))
-        g_string_append_printf(text, "        %2$s%1$s *scratch = (%2$s%1$s *)&data->scratch[i];\n", type, memory);
+    if (mentions(r, "a_address"))
+        g_string_append_printf(text, "        const %2$s%1$s *a_address = (const %2$s%1$s *)&data->a[i];\n",
+                               type, memory);
+    if (mentions(r, "scratch"))
+        g_string_append_printf(text, "        %2$s%1$s *scratch = (%2$s%1$s *)&data->scratch[i];\n", type,
+                               memory);
     // The code may end in a comment.
     const char *ending = strstr(row->code, "//") ? "\n        " : "";
     if (!row->result_type) {
@@ -74,29 +77,27 @@ static void append_element(GString *text, const struct repro *r, const char *mem
         g_string_append(text, "        memcpy(&data->results[i], (void *)&result, sizeof result);\n");
 }
 
-static void append_opencl_run(GString *text, const struct repro *r) {
-    uint32_t width = vector_width(&r->row->check, &r->variables);
-    g_autoptr(GString) kernel = g_string_new(NULL);
-    append_members(kernel, r);
-    g_string_append_printf(kernel, " uint64_t scratch[%d];", width > 1 ? 16 * COPIES : COPIES);
-    if (width > 1)
-        append_vector_members(kernel, r, width, COPIES);
-    g_string_append(kernel, " };\n");
-    g_string_append_printf(text, "%s\n", kernel->str);
-    g_string_append(kernel, "__kernel void run(__global struct data *data) {\n");
-    if (width > 1) {
-        append_vector_call(kernel, r, width);
-    } else {
-        g_string_append(kernel, "        size_t i = get_global_id(0);\n");
-        append_element(kernel, r, "__global ");
-    }
-    g_string_append(kernel, "}\n");
-    append_opencl_host(text, r, kernel->str, COPIES);
+static void append_elements(GString *text, const struct repro *r) {
+    if (is_for_opencl(r))
+        g_string_append(text, "    {\n        size_t i = get_global_id(0);\n");
+    else
+        g_string_append_printf(text,
+                               r->record->device.gpu
+                                   ? "    for (int i = threadIdx.x; i < %d; i += blockDim.x) {\n"
+                                   : "    for (int i = 0; i < %d; i++) {\n",
+                               COPIES);
+    append_element(text, r);
+    g_string_append(text, "    }\n");
 }
 
 static void append_run(GString *text, const struct repro *r) {
+    uint32_t width = is_for_opencl(r) && !takes_arrays(r->row) ? vector_width(&r->row->check, &r->variables) : 1;
     append_members(text, r);
-    g_string_append_printf(text, "%s };\n\n", mentions(r->row->code, "scratch") ? " uint64_t scratch[256];" : "");
+    if (width > 1)
+        append_vector_members(text, r, width, COPIES);
+    else if (mentions(r, "scratch"))
+        g_string_append_printf(text, " uint64_t scratch[%d];", COPIES);
+    g_string_append(text, " };\n\n");
     append_run_opening(text, r);
     if (takes_arrays(r->row)) {
         // The witness is every element, so the call has it in its vector body and in its tail.
@@ -104,13 +105,10 @@ static void append_run(GString *text, const struct repro *r) {
         append_call_on_arrays(text, r, (uint32_t[]){start, start, start, start}, (uint32_t)results_of(r));
         return;
     }
-    g_string_append_printf(text,
-                           r->record->device.gpu
-                               ? "    for (int i = threadIdx.x; i < %d; i += blockDim.x) {\n"
-                               : "    for (int i = 0; i < %d; i++) {\n",
-                           COPIES);
-    append_element(text, r, "");
-    g_string_append(text, "    }\n");
+    if (width > 1)
+        append_vector_call(text, r, width);
+    else
+        append_elements(text, r);
     append_run_closing(text, r);
 }
 
@@ -205,7 +203,7 @@ void append_scalar_program(GString *text, const struct repro *r) {
     int first = results_of(r) < COPIES;
     char fields[WITNESS_FIELDS][BITS_TEXT_SIZE];
     witness_fields(row, w, fields);
-    (is_for_opencl(r) ? append_opencl_run : append_run)(text, r);
+    append_run(text, r);
     append_main_opening(text, r);
     if (w->repeats) {
         append_bias_count(text, r, (struct call_places){first, results_of(r), COPIES});

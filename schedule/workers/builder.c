@@ -78,7 +78,9 @@ static GBytes *compile(const struct builder *b, const char *preamble, size_t fir
                        GError **error) {
     struct device *device = b->factory->device;
     const struct subject *const *subjects = (const struct subject *const *)b->plan->subjects->pdata + first;
-    g_autofree char *text = device_is_opencl(&device->info) ? opencl_source_for_subjects(preamble, subjects, count) : source_for_subjects(preamble, subjects, count, device->info.gpu);
+    g_autofree char *text = device_is_opencl(&device->info)
+                                ? opencl_source_for_subjects(preamble, subjects, count)
+                                : source_for_subjects(preamble, subjects, count, device->info.gpu);
     g_autofree char *source = g_strconcat(wants_triples(b) ? "#define " TRIPLES_MACRO "\n" : "", text, NULL);
     struct unit unit = {source, subjects[0]->language, (const char *const *)b->plan->flags, embedded_gpu_text,
                         subjects[0]->offline};

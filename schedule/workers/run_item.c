@@ -41,7 +41,8 @@ void worker_forget_subject(struct worker *w) {
 bool worker_load(struct worker *w, size_t index, struct message *message) {
     const struct subject *subject = plan_subject(w->job->plan, index);
     struct heartbeat *heartbeat = w->job->heartbeat;
-    struct loaded code = {.subject = subject, .convention = subject->convention,
+    struct loaded code = {.subject = subject,
+                          .convention = subject->convention,
                           .takes_rows = takes_rows(subject->check.op, subject->code)};
     GError *error = NULL;
     heartbeat->compiling = true;

@@ -17,7 +17,8 @@ void worker_list_opencl(void *unused, int pipe) {
     g_autoptr(GArray) all = g_array_new(false, true, sizeof(struct device_info));
     struct message last = {.kind = device_list_opencl(all, &error) ? MESSAGE_REPLY : MESSAGE_FATAL};
     for (guint i = 0; i < all->len; i++)
-        message_send(pipe, &(struct message){MESSAGE_READY, .device = g_array_index(all, struct device_info, i)});
+        message_send(pipe,
+                     &(struct message){MESSAGE_READY, .device = g_array_index(all, struct device_info, i)});
     message_blame(&last, error);
     message_send(pipe, &last);
 }
