@@ -26,7 +26,8 @@ int main(void) {
     const size_t items = 1 << 22;
     cl_platform_id platform = NULL;
     cl_device_id device = NULL;
-    if (clGetPlatformIDs(1, &platform, NULL) || clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL))
+    if (clGetPlatformIDs(1, &platform, NULL) ||
+        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL))
         return fputs("there is no OpenCL device\n", stderr), 1;
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
@@ -35,7 +36,8 @@ int main(void) {
         return fputs("the kernel does not build; the device needs cl_khr_fp16\n", stderr), 1;
     cl_kernel kernel = clCreateKernel(program, "add", NULL);
     cl_mem out = clCreateBuffer(context, CL_MEM_WRITE_ONLY, 2 * items, NULL, NULL);
-    cl_int status = clSetKernelArg(kernel, 0, sizeof(cl_mem), &out) | launch(queue, kernel, 0, items) | clFinish(queue);
+    cl_int status =
+        clSetKernelArg(kernel, 0, sizeof(cl_mem), &out) | launch(queue, kernel, 0, items) | clFinish(queue);
     double wall = seconds(CLOCK_MONOTONIC), processor = seconds(CLOCK_PROCESS_CPUTIME_ID);
     for (cl_ulong first = 0; first >> 32 == 0; first += items)
         status |= launch(queue, kernel, (cl_uint)first, items);

@@ -66,7 +66,8 @@ static char *element_type(const struct variable *v) {
 
 void append_array(GString *text, const struct variable *v, uint32_t skip, const char *address_format, ...) {
     g_autofree char *type = element_type(v);
-    g_string_append_printf(text, "    %1$s%4$s%2$s *%3$s = (%1$s%4$s%2$s *)", v->is_operand ? "const " : "", type, variable_name(v), variable_memory(v));
+    g_string_append_printf(text, "    %1$s%4$s%2$s *%3$s = (%1$s%4$s%2$s *)", v->is_operand ? "const " : "",
+                           type, variable_name(v), variable_memory(v));
     va_list arguments;
     va_start(arguments, address_format);
     g_string_append_vprintf(text, address_format, arguments);

@@ -7,7 +7,7 @@ struct variable {
     struct argument argument;
     const char *type; // the subject's own, or NULL where it works on bits
     bool is_operand;
-    bool is_spare; // the signature lacks it, but code that serves several operations may name it
+    bool is_spare;      // the signature lacks it, but code that serves several operations may name it
     const char *memory; // what a pointer to it starts with, as in "__global "; may be NULL
 };
 

@@ -126,10 +126,13 @@ static bool check_opencl_subjects(const struct plan *plan, GError **error) {
     for (size_t i = 0; i < plan->subjects->len; i++) {
         const struct subject *s = plan_subject(plan, i);
         if (!*s->code || languages[s->language].hosted)
-            return fail(error, FAULT_INPUT, "%s runs only code that it compiles, and no function of its caller's", plan->device.id);
+            return fail(error, FAULT_INPUT,
+                        "%s runs only code that it compiles, and no function of its caller's",
+                        plan->device.id);
         if (s->language != LANGUAGE_C && s->language != LANGUAGE_OPENCL)
-            return fail(error, FAULT_INPUT, "%s compiles OpenCL C and plain C, and '%s' is in the language %s",
-                        plan->device.id, s->name, language_names[s->language]);
+            return fail(error, FAULT_INPUT,
+                        "%s compiles OpenCL C and plain C, and '%s' is in the language %s", plan->device.id,
+                        s->name, language_names[s->language]);
     }
     return true;
 }

@@ -116,7 +116,9 @@ static int by_text(const void *a, const void *b) {
 
 // Those by which PoCL and Intel's CPU runtime take more options or another target, each after a space.
 static char *compilers_variables(void) {
-    g_autoptr(GRegex) known = g_regex_new("^(POCL_(EXTRA_BUILD_FLAGS|WORK_GROUP_|KERNELLIB_NAME|LLVM_CPU_NAME)|CL_CONFIG_)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) known =
+        g_regex_new("^(POCL_(EXTRA_BUILD_FLAGS|WORK_GROUP_|KERNELLIB_NAME|LLVM_CPU_NAME)|CL_CONFIG_)",
+                    G_REGEX_RAW, 0, NULL);
     g_auto(GStrv) environment = g_get_environ();
     GString *all = g_string_new(NULL);
     qsort(environment, g_strv_length(environment), sizeof *environment, by_text);
@@ -153,7 +155,8 @@ bool opencl_describe(int ordinal, struct device_info *info, GError **error) {
     g_strlcpy(info->driver, driver, sizeof info->driver);
     g_strlcpy(info->toolkit, platform, sizeof info->toolkit);
     g_autofree char *variables = compilers_variables();
-    g_snprintf(info->compiler, sizeof info->compiler, "%s%s%s", dialect, *variables ? " with" : "", variables);
+    g_snprintf(info->compiler, sizeof info->compiler, "%s%s%s", dialect, *variables ? " with" : "",
+               variables);
     g_snprintf(info->target, sizeof info->target, "%s %s cl_khr_fp16",
                type & OPENCL_DEVICE_TYPE_CPU   ? "CPU"
                : type & OPENCL_DEVICE_TYPE_GPU ? "GPU"

@@ -18,7 +18,8 @@ bool opencl_count(int *count, const char **why_none, GError **error);
 struct opencl_handles opencl_handles(int ordinal);
 bool opencl_describe(int ordinal, struct device_info *info, GError **error);
 
-// All that a driver says about which compiler and device it is, and the variables that it obeys. The caller frees it.
+// All that a driver says about which compiler and device it is, and the variables that it obeys. The caller
+// frees it.
 char *opencl_identity(struct opencl_handles handles);
 
 // Fails, with the reason, for a device that cannot run conform's kernels.

@@ -58,18 +58,21 @@ bool queue_begin(struct opencl_queue *q, const size_t sizes[QUEUE_BUFFERS], GErr
 }
 
 bool queue_write(struct opencl_queue *q, int buffer, const void *bytes, size_t size, GError **error) {
-    return opencl_succeeded(cl.EnqueueWriteBuffer(q->handle, q->buffers[buffer], false, 0, size, bytes, 0, NULL, NULL),
-                            "copy to the device", error);
+    return opencl_succeeded(
+        cl.EnqueueWriteBuffer(q->handle, q->buffers[buffer], false, 0, size, bytes, 0, NULL, NULL),
+        "copy to the device", error);
 }
 
 bool queue_fill(struct opencl_queue *q, int buffer, size_t start, size_t size, uint8_t byte, GError **error) {
-    return !size || opencl_succeeded(cl.EnqueueFillBuffer(q->handle, q->buffers[buffer], &byte, 1, start, size, 0, NULL, NULL),
+    return !size || opencl_succeeded(cl.EnqueueFillBuffer(q->handle, q->buffers[buffer], &byte, 1, start,
+                                                          size, 0, NULL, NULL),
                                      "fill memory", error);
 }
 
 static size_t largest_group(const struct opencl_device *d, cl_kernel kernel) {
     size_t largest = 1;
-    cl.GetKernelWorkGroupInfo(kernel, d->handles.device, OPENCL_KERNEL_WORK_GROUP_SIZE, sizeof largest, &largest, NULL);
+    cl.GetKernelWorkGroupInfo(kernel, d->handles.device, OPENCL_KERNEL_WORK_GROUP_SIZE, sizeof largest,
+                              &largest, NULL);
     return MAX(MIN(largest, d->device.info.claims.largest_group), 1);
 }
 
@@ -79,16 +82,19 @@ bool queue_launch(struct opencl_queue *q, struct queue_launch l, GError **error)
            chosen = (size_t)1 << (g_bit_storage(MIN(largest, (size_t)LARGEST_CHOSEN_GROUP)) - 1),
            group[] = {l.group ? l.group : chosen, 1};
     if (*group > largest)
-        return fail(error, FAULT_SYSTEM,
-                    "this device runs the kernel in work-groups of at most %zu, and not of %zu; list smaller ones "
-                    "under 'threads'", largest, *group);
+        return fail(
+            error, FAULT_SYSTEM,
+            "this device runs the kernel in work-groups of at most %zu, and not of %zu; list smaller ones "
+            "under 'threads'",
+            largest, *group);
     cl_event event = NULL;
     g_mutex_lock(&q->device->lock);
     int32_t status = cl.SetKernelArg(l.kernel, QUEUE_BUFFERS, l.argument_size, l.argument);
     for (uint32_t i = 0; i < QUEUE_BUFFERS && !status; i++)
         status = cl.SetKernelArg(l.kernel, i, sizeof(cl_mem), &q->buffers[i]);
     if (!status)
-        status = cl.EnqueueNDRangeKernel(q->handle, l.kernel, l.items[1] > 1 ? 2 : 1, NULL, l.items, group, 0, NULL, &event);
+        status = cl.EnqueueNDRangeKernel(q->handle, l.kernel, l.items[1] > 1 ? 2 : 1, NULL, l.items, group, 0,
+                                         NULL, &event);
     g_mutex_unlock(&q->device->lock);
     if (!status)
         g_ptr_array_add(q->events, event);
@@ -99,7 +105,8 @@ bool queue_launch(struct opencl_queue *q, struct queue_launch l, GError **error)
 bool queue_fetch(struct opencl_queue *q, size_t size, GError **error) {
     int32_t status = 0;
     cl_event event = NULL;
-    q->mapped = cl.EnqueueMapBuffer(q->handle, q->buffers[0], false, OPENCL_MAP_READ, 0, size, 0, NULL, &event, &status);
+    q->mapped = cl.EnqueueMapBuffer(q->handle, q->buffers[0], false, OPENCL_MAP_READ, 0, size, 0, NULL,
+                                    &event, &status);
     if (!status)
         g_ptr_array_add(q->events, event);
     return opencl_succeeded(status ? status : cl.Flush(q->handle), "fetch a kernel's results", error);
@@ -109,7 +116,9 @@ bool queue_fetch(struct opencl_queue *q, size_t size, GError **error) {
 const void *queue_finish(struct opencl_queue *q, GError **error) {
     int32_t status = cl.WaitForEvents(q->events->len, (cl_event *)q->events->pdata), ending = 0;
     for (guint i = 0; i < q->events->len && ending >= 0; i++)
-        cl.GetEventInfo(q->events->pdata[i], OPENCL_EVENT_COMMAND_EXECUTION_STATUS, sizeof ending, &ending, NULL);
-    bool finished = opencl_succeeded(ending < 0 ? ending : status, "finish a kernel and fetch its results", error);
+        cl.GetEventInfo(q->events->pdata[i], OPENCL_EVENT_COMMAND_EXECUTION_STATUS, sizeof ending, &ending,
+                        NULL);
+    bool finished =
+        opencl_succeeded(ending < 0 ? ending : status, "finish a kernel and fetch its results", error);
     return finished ? q->mapped : NULL;
 }

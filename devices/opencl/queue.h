@@ -1,5 +1,6 @@
-// A command queue with buffers of its own. It works while its caller does other things, and with several queues one
-// launch's copies overlap another's kernel. Any thread may call these, one at a time for each queue.
+// A command queue with buffers of its own. It works while its caller does other things, and with several
+// queues one launch's copies overlap another's kernel. Any thread may call these, one at a time for each
+// queue.
 #pragma once
 #include "devices/device.h"
 
@@ -8,12 +9,14 @@ enum { QUEUE_BUFFERS = 5, LARGEST_CHOSEN_GROUP = 1024 };
 struct opencl_queue *queue_new(struct device *device, GError **error);
 void queue_free(struct opencl_queue *queue); // waits for its work
 
-// A round of work starts with this, which gives the buffers at least these sizes, and leaves their bytes undefined.
+// A round of work starts with this, which gives the buffers at least these sizes, and leaves their bytes
+// undefined.
 bool queue_begin(struct opencl_queue *queue, const size_t sizes[QUEUE_BUFFERS], GError **error);
 
 // The bytes must last until the round has finished.
 bool queue_write(struct opencl_queue *queue, int buffer, const void *bytes, size_t size, GError **error);
-bool queue_fill(struct opencl_queue *queue, int buffer, size_t start, size_t size, uint8_t byte, GError **error);
+bool queue_fill(struct opencl_queue *queue, int buffer, size_t start, size_t size, uint8_t byte,
+                GError **error);
 
 // The kernel takes a pointer to each buffer, and then the argument.
 struct queue_launch {

@@ -19,7 +19,7 @@ struct opencl_job {
 struct opencl_form {
     uint32_t inputs;        // that one work-item takes
     bool is_vector;         // kernels/opencl/vectors.h
-    bool takes_pieces; // of the window, as arrays
+    bool takes_pieces;      // of the window, as arrays
     bool can_count;         // in an exhaustive space
     uint32_t scratch_bytes; // for each work-item; 0 if the code has no use for any
 };

@@ -67,7 +67,8 @@ static void append_run(GString *text, const struct repro *r, const struct array_
         g_string_append_printf(text, "    const %s %s = %.9g;\n", scalar_type(d->signature.scalars[i]),
                                d->signature.scalars[i].name, arena->layout.form.scalars[i]);
     if (r->row->check.array.workspace)
-        g_string_append_printf(text, "    %svoid *workspace = data->workspace;\n", variable_memory(r->variables.list));
+        g_string_append_printf(text, "    %svoid *workspace = data->workspace;\n",
+                               variable_memory(r->variables.list));
     append_run_statements(text, r);
 }
 

@@ -110,7 +110,8 @@ static const char running[] =
     "    need(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof *data, data, 0, NULL, NULL), \"finish\");\n"
     "}\n";
 
-const char opencl_includes[] = "#include <stdlib.h>\n#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl_ext.h>\n";
+const char opencl_includes[] =
+    "#include <stdlib.h>\n#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl_ext.h>\n";
 static const char opening[] = "__kernel void run(__global struct data *data, ulong row, ulong stage) {\n";
 
 void append_opencl_opening(GString *text) {
@@ -129,8 +130,7 @@ void enclose_opencl_kernel(GString *text, const struct repro *r) {
     append_literal(text, options, "");
     g_string_append(text, ";\nstatic const char device_name[] = ");
     append_literal(text, r->record->device.name, "");
-    g_string_append_printf(text, ";\n%s%s%s", finding, building,
-                           running);
+    g_string_append_printf(text, ";\n%s%s%s", finding, building, running);
 }
 
 void append_vector_members(GString *text, const struct repro *r, uint32_t width, int items) {

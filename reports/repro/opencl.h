@@ -13,9 +13,9 @@ extern const char opencl_includes[];
 
 void append_opencl_opening(GString *text);
 
-// The text ends with the declarations that both sides need, and then the kernel. This makes a string of all that,
-// and puts in the kernel's place the host's function run(items, group, data, row, stage). A group of 0 is the
-// driver's choice.
+// The text ends with the declarations that both sides need, and then the kernel. This makes a string of all
+// that, and puts in the kernel's place the host's function run(items, group, data, row, stage). A group of 0
+// is the driver's choice.
 void enclose_opencl_kernel(GString *text, const struct repro *repro);
 
 // The body of a kernel that runs a vector subject once for each element of the arrays in `data`, and the

@@ -131,9 +131,11 @@ void append_call(GString *text, const struct repro *r, uint64_t blocks, uint64_t
             (uintmax_t)blocks, (uintmax_t)threads, (uintmax_t)r->row->check.array.shared_bytes, arguments,
             runtime);
     else if (is_for_opencl(r) && check_has_cases(&r->row->check))
-        g_string_append_printf(text, "    run(%ju, %ju, %s);\n", (uintmax_t)(blocks * threads), (uintmax_t)threads, arguments);
+        g_string_append_printf(text, "    run(%ju, %ju, %s);\n", (uintmax_t)(blocks * threads),
+                               (uintmax_t)threads, arguments);
     else if (is_for_opencl(r))
-        g_string_append_printf(text, "    run(%ju, 0, %s, 0, 0);\n", (uintmax_t)(blocks * threads), arguments);
+        g_string_append_printf(text, "    run(%ju, 0, %s, 0, 0);\n", (uintmax_t)(blocks * threads),
+                               arguments);
     else
         g_string_append_printf(text, "    run(%s);\n", arguments);
 }

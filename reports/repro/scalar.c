@@ -91,7 +91,8 @@ static void append_elements(GString *text, const struct repro *r) {
 }
 
 static void append_run(GString *text, const struct repro *r) {
-    uint32_t width = is_for_opencl(r) && !takes_arrays(r->row) ? vector_width(&r->row->check, &r->variables) : 1;
+    uint32_t width =
+        is_for_opencl(r) && !takes_arrays(r->row) ? vector_width(&r->row->check, &r->variables) : 1;
     append_members(text, r);
     if (width > 1)
         append_vector_members(text, r, width, COPIES);

@@ -104,7 +104,8 @@ static struct sweep window_at(const struct sweep *sweep, uint64_t index, uint64_
 // A tile by itself is a witness that is run again, or a sample, and nothing follows it. Nothing is started
 // past the range that is being judged, since a crash there would be blamed on the next subject.
 static struct slot *take_window(struct opencl_source *s, const struct sweep *sweep, uint64_t index) {
-    bool alone = sweep->count <= TILE, own_launch = alone && !s->subject.form.is_vector && !s->subject.form.takes_pieces;
+    bool alone = sweep->count <= TILE,
+         own_launch = alone && !s->subject.form.is_vector && !s->subject.form.takes_pieces;
     bool reusable = !own_launch && !sweep->space->domain.listed;
     struct sweep part = window_at(sweep, index, own_launch ? TILE : WINDOW);
     struct slot *slot = NULL;
@@ -143,21 +144,25 @@ static const void *results(const struct sweep *sweep, void *room, GError **error
     return finished ? room : NULL;
 }
 
-static bool call_kernel(struct array_kernel kernel, const struct sweep *sweep, const struct array_case *array_case,
-                        struct arena *arena, GError **error) {
+static bool call_kernel(struct array_kernel kernel, const struct sweep *sweep,
+                        const struct array_case *array_case, struct arena *arena, GError **error) {
     struct opencl_source *s = (struct opencl_source *)sweep->source;
     s->for_arrays = s->for_arrays ? s->for_arrays : queue_new(s->subject.device, error);
-    return s->for_arrays && opencl_call_on_arena(s->for_arrays, kernel, sweep->check, array_case, arena, error);
+    return s->for_arrays &&
+           opencl_call_on_arena(s->for_arrays, kernel, sweep->check, array_case, arena, error);
 }
 
-static bool call(const struct sweep *sweep, const struct array_case *array_case, struct arena *arena, GError **error) {
+static bool call(const struct sweep *sweep, const struct array_case *array_case, struct arena *arena,
+                 GError **error) {
     const struct loaded *code = &((struct opencl_source *)sweep->source)->code;
     return call_kernel((struct array_kernel){code->entry, code->takes_rows}, sweep, array_case, arena, error);
 }
 
-static bool call_long(const struct sweep *sweep, const struct array_case *array_case, struct arena *arena, GError **error) {
+static bool call_long(const struct sweep *sweep, const struct array_case *array_case, struct arena *arena,
+                      GError **error) {
     const struct loaded *code = &((struct opencl_source *)sweep->source)->code;
-    return call_kernel((struct array_kernel){code->long_call, .any_group = true}, sweep, array_case, arena, error);
+    return call_kernel((struct array_kernel){code->long_call, .any_group = true}, sweep, array_case, arena,
+                       error);
 }
 
 static void close_source(struct source *source) {
@@ -174,8 +179,10 @@ static void close_source(struct source *source) {
 
 static struct source *of_subject(struct source_factory *factory, struct loaded code) {
     struct opencl_source *s = g_new0(struct opencl_source, 1);
-    s->source = (struct source){code.convention, .any_order = true, .any_input = true, .results = results,
-                                .call = call, .call_long = code.long_call ? call_long : NULL, .close = close_source};
+    s->source = (struct source){code.convention,      .any_order = true,
+                                .any_input = true,    .results = results,
+                                .call = call,         .call_long = code.long_call ? call_long : NULL,
+                                .close = close_source};
     s->code = code;
     s->subject = (struct opencl_subject){factory->device, code.entry, opencl_form_of(code.subject),
                                          ((struct opencl_factory *)factory)->isa};

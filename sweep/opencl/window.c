@@ -44,27 +44,37 @@ static size_t in_whole_groups(size_t items) {
 }
 
 // Code that takes arrays gets the window whole, and in its later passes cut into some hundred odd lengths.
-static bool launch(struct window *w, const struct opencl_subject *s, struct opencl_job job, size_t items, GError **error) {
+static bool launch(struct window *w, const struct opencl_subject *s, struct opencl_job job, size_t items,
+                   GError **error) {
     struct queue_launch l = {s->kernel, &job, sizeof job, {items}};
     if (s->form.takes_pieces) {
         job.all = (uint32_t)w->count;
-        job.piece = job.view.shift ? (job.all / (job.view.shift == 1 ? 251 : 67) + (uint32_t)(w->start / job.all % 61)) | 1 : job.all;
+        job.piece =
+            job.view.shift
+                ? (job.all / (job.view.shift == 1 ? 251 : 67) + (uint32_t)(w->start / job.all % 61)) | 1
+                : job.all;
         l.items[0] = in_whole_groups(job.piece);
         l.items[1] = (job.all + job.piece - 1) / job.piece;
     }
     return queue_launch(w->queue, l, error);
 }
 
-// Results are poisoned, so that a kernel which never ran passes nothing. A call that runs past its end finds a tile
-// to spare.
-bool window_start(struct window *w, const struct opencl_subject *s, const struct sweep *sweep, GError **error) {
+// Results are poisoned, so that a kernel which never ran passes nothing. A call that runs past its end finds
+// a tile to spare.
+bool window_start(struct window *w, const struct opencl_subject *s, const struct sweep *sweep,
+                  GError **error) {
     enum { RESULTS, OPERANDS, SCRATCH = OPERANDS + MOST_VALUES };
     const struct domain *d = &sweep->space->domain;
-    struct opencl_job job = {sweep->view, s->form.can_count && sweep->space->segments[0].kind == INPUTS_ALL,
-                             (uint32_t)w->start, {(uint32_t)(w->start >> 32)}};
-    uint32_t stored = job.counts ? 0 : MIN(d->arity, MOST_VALUES), result_bytes = storage_bytes(check_result(sweep->check));
-    size_t items = in_whole_groups((w->count + s->form.inputs - 1) / s->form.inputs), lanes = items * s->form.inputs;
-    size_t sizes[QUEUE_BUFFERS] = {[RESULTS] = (lanes + TILE) * result_bytes, [SCRATCH] = items * s->form.scratch_bytes};
+    struct opencl_job job = {sweep->view,
+                             s->form.can_count && sweep->space->segments[0].kind == INPUTS_ALL,
+                             (uint32_t)w->start,
+                             {(uint32_t)(w->start >> 32)}};
+    uint32_t stored = job.counts ? 0 : MIN(d->arity, MOST_VALUES),
+             result_bytes = storage_bytes(check_result(sweep->check));
+    size_t items = in_whole_groups((w->count + s->form.inputs - 1) / s->form.inputs),
+           lanes = items * s->form.inputs;
+    size_t sizes[QUEUE_BUFFERS] = {
+        [RESULTS] = (lanes + TILE) * result_bytes, [SCRATCH] = items * s->form.scratch_bytes};
     for (uint32_t k = 0; k < stored; k++)
         sizes[OPERANDS + k] = (lanes + TILE) * storage_bytes(d->operands[k]);
     if (s->form.is_vector && w->placed != w->count)
@@ -77,7 +87,8 @@ bool window_start(struct window *w, const struct opencl_subject *s, const struct
                    queue_fill(w->queue, RESULTS, 0, lanes * result_bytes, POISON_BYTE, error) &&
                    queue_fill(w->queue, SCRATCH, 0, sizes[SCRATCH], POISON_BYTE, error);
     for (uint32_t k = 0; k < stored && started; k++)
-        started = queue_write(w->queue, OPERANDS + (int)k, w->operands[k], lanes * storage_bytes(d->operands[k]), error);
+        started = queue_write(w->queue, OPERANDS + (int)k, w->operands[k],
+                              lanes * storage_bytes(d->operands[k]), error);
     return started && launch(w, s, job, items, error) && queue_fetch(w->queue, lanes * result_bytes, error);
 }
 
