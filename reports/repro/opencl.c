@@ -1,7 +1,8 @@
-#include "reports/repro/opencl.h"
+// The reproducer of a subject on an OpenCL device.
 #include "devices/opencl/includes.h"
 #include "kernels/embedded.h"
 #include "kernels/opencl/vectors.h"
+#include "reports/repro/repro.h"
 
 static bool has_includes(const struct repro *r) {
     return g_regex_match_simple("#\\s*include", r->row->preamble, G_REGEX_RAW, 0);

@@ -1,7 +1,6 @@
 #include "reports/repro/repro.h"
 #include "checks/family.h"
 #include "devices/gpu/rtc.h"
-#include "reports/repro/opencl.h"
 
 // A record names a GPU as in "hip:0", after its language. Its runtime's functions start with that word too.
 enum language repro_language(const struct repro *r) {

@@ -7,7 +7,6 @@
 #include "kernels/opencl/vectors.h"
 #include "reports/repro/bias.h"
 #include "reports/repro/long_call.h"
-#include "reports/repro/opencl.h"
 #include "reports/stochastic.h"
 
 enum { COPIES = 256 };

@@ -56,7 +56,7 @@ Test(opencl, a_planted_fault_is_counted_once_in_every_kind_of_call) {
     conform("repro out 'wrong*'");
     static const char *const stems[] = {"wrong_counted_neg_f16", "wrong_stored_neg_f16",
                                         "wrong_in_three_lanes_neg_f16", "wrong_float_convert_f32_f16_rz",
-                                        "wrong_long_call_neg_f16_whole_array"};
+                                        "wrong_long_call_neg_f16"};
     for (size_t i = 0; i < G_N_ELEMENTS(stems); i++)
         expect_reproducer(stems[i], 1);
 }
@@ -232,10 +232,9 @@ Test(opencl, a_reproducer_fails_until_the_header_is_mended) {
 Test(opencl, it_is_compared_with_the_cpu_from_either_side) {
     only_in_long_run();
     put_file("mine.h", "#ifdef __OPENCL_VERSION__\n#define ODD 77\n#else\n#define ODD -1\n#endif\n");
-    static const char *const sides[] = {ON_POCL "--against-device cpu",
-                                        "--device cpu --against-device opencl:0"};
+    static const char *const sides[] = {"opencl:0 --against-device cpu", "cpu --against-device opencl:0"};
     for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
-        sweep("%s " NEG "--include mine.h --expr 'a ^ 0x8000 ^ (a == ODD)'", sides[i]);
+        sweep("--device %s " NEG "--include mine.h --expr 'a ^ 0x8000 ^ (a == ODD)'", sides[i]);
         expect_one_fault("a ^ 0x8000 ^ (a == ODD)", "0x004d", 65536);
     }
 }
@@ -264,7 +263,7 @@ Test(opencl, array_kernels_are_judged_and_reproduced) {
     sweep(ON_POCL SUITE("arrays") "--quick");
     expect_statuses_as_named();
     expect_in(last.out, "n=257");
-    cr_expect_gt(failing_by(subject_named("wrong fill"), "wrote_outside"), 0);
+    cr_expect_gt(failing_by(subject_named("wrong fill"), "wrote_outside_output"), 0);
     conform("repro out 'wrong*'");
     expect_reproducer("wrong_sum_sum_f16_f32", 1);
     expect_reproducer("wrong_fill_iota_i32", 1);
