@@ -145,6 +145,7 @@ static void use_faulty_loader(void) {
 }
 
 Test(opencl, a_kernel_that_the_driver_fails_or_never_runs_does_not_pass) {
+    only_in_long_run();
     use_faulty_loader();
     put_file("s.yaml", WITH_FIRST("a ^ 0x8000"));
     g_setenv("FAULT", "kernel", true);
@@ -194,6 +195,7 @@ static void put_header(const char *faulty) {
 }
 
 Test(opencl, resuming_answers_for_no_header_that_changed) {
+    only_in_long_run();
     put_header("-1");
     sweep(ON_POCL MINE "--cflags -DSIGN=0x8000");
     expect_status(0);
