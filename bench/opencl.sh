@@ -6,7 +6,7 @@ set -euo pipefail
 conform=${1:?the conform program} runs=${2:-3} here=$(dirname "$(realpath "$0")")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cc -O2 "$here/opencl_kernel.c" -lOpenCL -o "$work/kernel"
+cc -O2 "$here/opencl_ceiling.c" -lOpenCL -o "$work/kernel"
 
 timed() { # ARGUMENTS..
     local TIMEFORMAT='%R %U %S'

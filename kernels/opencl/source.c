@@ -43,12 +43,12 @@ static void append_heading(GString *text, const struct check *check, int k) {
 
 static void append_digits(GString *text, const struct check *check) {
     static const char *const digits[] = {"low & 0xffff", "low >> 16", "conform_job.s6"};
-    uint32_t arity = check_arity(check);
+    uint32_t arity = MIN(check_arity(check), G_N_ELEMENTS(digits));
     g_string_append(text,
                     "    if (conform_job.s4) {\n        uint low = conform_job.s5 + (uint)conform_i;\n");
     for (uint32_t i = 0; i < arity; i++)
-        g_string_append_printf(text, "        conform_%c_bits = %s;\n", 'a' + i,
-                               operand_encoding(check, 0).width == 32 ? "low" : digits[arity - 1 - i]);
+        g_string_append_printf(text, "        conform_%c_bits = %s;\n", 'a' + arity - 1 - i,
+                               operand_encoding(check, 0).width == 32 ? "low" : digits[i]);
     g_string_append(text, "    } else\n");
 }
 

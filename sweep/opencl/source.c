@@ -47,8 +47,7 @@ static struct slot *find_slot(struct opencl_source *s, const struct sweep *part)
     for (struct slot *slot = s->slots; slot < s->slots + MOST_SLOTS; slot++)
         if (slot->reusable && slot->window.start == part->start && slot->window.count == part->count &&
             !memcmp(&slot->view, &part->view, sizeof part->view) &&
-            !memcmp(&slot->space, part->space,
-                    sizeof slot->space)) // NOLINT(bugprone-suspicious-memory-comparison)
+            !memcmp((const char *)&slot->space, (const char *)part->space, sizeof slot->space))
             return slot;
     return NULL;
 }

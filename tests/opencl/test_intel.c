@@ -40,3 +40,13 @@ Test(opencl_intel, a_typed_expression_has_half_and_its_one_fault_is_found) {
     sweep("--device opencl:0 --against-device cpu --op mul --format f16 --typed --expr 'a * b' --quick");
     expect_status(0);
 }
+
+// A subject that gives back one operand shows, in a witness, what the kernel counted to.
+Test(opencl_intel, the_walk_of_all_triples_gives_each_operand_its_own_digit) {
+    for (const char *operand = "abc"; *operand; operand++) {
+        sweep("--device opencl:0 --op fma --format f16 --full --shard 4000000/16777216 --expr %c", *operand);
+        json_t *witness = json_array_get(json_object_get(only_subject(), "witnesses"), 0);
+        cr_assert(witness, "%s", last.out);
+        expect_text(witness, "got", text(witness, (char[]){*operand, 0}));
+    }
+}

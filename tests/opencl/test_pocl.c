@@ -1,4 +1,5 @@
 // OpenCL devices, on PoCL. It is a real driver, and lacks cl_khr_fp16.
+#include "include/conform.h"
 #include "tests/opencl/drivers.h"
 #include <dlfcn.h>
 #include <link.h>
@@ -34,6 +35,19 @@ Test(opencl, its_devices_are_listed_and_have_no_numbers) {
         {ON_POCL NEG "--expr a --cc gcc", "opencl:0 has its own"},
     };
     expect_refusals(cases, G_N_ELEMENTS(cases));
+}
+
+static int never_called(void *context, struct conform_batch *batch) {
+    (void)batch, (void)context;
+    abort();
+}
+
+Test(opencl, the_library_refuses_such_a_device) {
+    only_in_long_run();
+    conform_record *record = conform_check("neg", "f16", "device opencl:0", NULL, never_called, NULL);
+    cr_expect_eq(conform_status_of(record), CONFORM_BAD_INPUT);
+    expect_in(conform_text(record, "summary"), "runs only code that it compiles");
+    conform_free(record);
 }
 
 Test(opencl, a_planted_fault_is_counted_once) {
