@@ -7,7 +7,7 @@ _conform() { # PROGRAM WORD WORD_BEFORE
     list) choices='formats ops rounds suites' ;;&
     --from) choices=$("$1" list formats) ;;
     --format | --op | --round | --suite) choices=$("$1" list "${before#--}s") ;;
-    --device) choices="all $("$1" devices 2>/dev/null | sed -nE 's/^([0-9]+) +([a-z]+(:[0-9]+)?).*/\1 \2/p')" ;;
+    --device) choices="all $("$1" devices 2>/dev/null | sed -nE 's/^(-|([0-9]+)) +([a-z]+(:[0-9]+)?).*/\2 \3/p')" ;;
     *)
         if [[ $word == -* ]]; then
             choices=$("$1" --help | grep -oE -- '--[a-z]+' | sort -u)
