@@ -89,9 +89,12 @@ subjects:
           - {name: torch.logical_or, formula: a != 0 || b != 0, code: "torch.logical_or(a, b).to(a.dtype)"}
           - {name: torch.logical_xor, formula: (a != 0) != (b != 0), code: "torch.logical_xor(a, b).to(a.dtype)"}
           - {name: aten.threshold_backward, op: threshold_backward, code: "aten.threshold_backward(a, b, 0)"}
-          - {name: aten.hardtanh_backward, op: hardtanh_backward, code: "aten.hardtanh_backward(a, b, -1, 1)"}
-          - {name: aten.hardshrink_backward, formula: "abs(b) <= 0.5 ? 0 : a", code: "aten.hardshrink_backward(a, b, 0.5)"}
-          - {name: aten.softshrink_backward, formula: "abs(b) <= 0.5 ? 0 : a", code: "aten.softshrink_backward(a, b, 0.5)"}
+          # Nothing says which piece of a function NaN belongs to, so it has no slope there.
+          - domain: {b: [-inf, inf]}
+            subjects:
+              - {name: aten.hardtanh_backward, op: hardtanh_backward, code: "aten.hardtanh_backward(a, b, -1, 1)"}
+              - {name: aten.hardshrink_backward, formula: "abs(b) <= 0.5 ? 0 : a", code: "aten.hardshrink_backward(a, b, 0.5)"}
+              - {name: aten.softshrink_backward, formula: "abs(b) <= 0.5 ? 0 : a", code: "aten.softshrink_backward(a, b, 0.5)"}
 
   - source: the suite's own choice, an error of at most 1 ulp
     ulp: 1
@@ -143,10 +146,10 @@ subjects:
           - {name: F.huber_loss, formula: "abs(a - b) < 1 ? (a - b) * (a - b) / 2 : abs(a - b) - 0.5", code: "F.huber_loss(a, b, reduction='none')"}
           - {name: F.soft_margin_loss, formula: -logsigmoid(a * b), code: "F.soft_margin_loss(a, b, reduction='none')"}
           - {name: aten.$op, op: [sigmoid_backward, tanh_backward, silu_backward, gelu_backward, mish_backward, logit_backward]}
-          - {name: aten.$op, op: [hardsigmoid_backward, hardswish_backward]}
+          - {name: aten.$op, op: [hardsigmoid_backward, hardswish_backward], domain: {b: [-inf, inf]}}
           - {name: aten.gelu_backward tanh, op: gelu_tanh_backward, code: "aten.gelu_backward(a, b, approximate='tanh')"}
           - {name: aten.softplus_backward, op: softplus_backward, code: "aten.softplus_backward(a, b, 1, 20)"}
-          - {name: aten.elu_backward, op: elu_backward, code: "aten.elu_backward(a, 1, 1, 1, False, b)"}
+          - {name: aten.elu_backward, op: elu_backward, domain: {b: [-inf, inf]}, code: "aten.elu_backward(a, 1, 1, 1, False, b)"}
           - {name: aten.leaky_relu_backward, op: leaky_relu_backward, code: "aten.leaky_relu_backward(a, b, 0.01, False)"}
 
   - source: the suite's own choice, any order of additions in f32
@@ -179,6 +182,7 @@ subjects:
     subjects:
       - {name: torch.argmax, op: argmax, nans: first}
       - {name: torch.argmin, op: argmin, nans: first}
-      - {name: torch.sort, op: sort}
+      - {name: torch.sort, op: sort, ties: any}
+      - {name: torch.sort stable, op: sort, code: "torch.sort(x, stable=True).values"}
       - {name: torch.argsort, op: argsort, code: "torch.argsort(x, stable=True)"}
       - {name: torch.topk, op: topk, ties: any}

@@ -70,7 +70,10 @@ class Ways:
         """Each input is on the diagonal of a small outer product."""
         rows = -(-len(first) // SIDE)
         shaped = [np.resize(first, (rows, SIDE, 1)), *(np.resize(x, (rows, 1, SIDE)) for x in others)]
-        return self._call(self.function, *shaped).diagonal(0, 1, 2).ravel()[: len(first)]
+        product = self._call(self.function, *shaped)
+        if product.shape != (rows, SIDE, SIDE):
+            raise TypeError("it does not broadcast")
+        return product.diagonal(0, 1, 2).ravel()[: len(first)]
 
     def _scalar(self, place: int, *operands: Elements) -> Any:
         """Where that operand is one of SCALARS. Elsewhere the call is the plain one."""

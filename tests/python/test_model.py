@@ -31,6 +31,16 @@ def test_a_right_model_is_covered_and_passes():
     assert names == {"arange", "lt", "bitwise_not", "native_layer_norm", "addmm", "tanh", "mul", "relu_"}
 
 
+def test_a_right_convolutional_model_passes():
+    layers = [torch.nn.Conv2d(2, 3, 3), torch.nn.BatchNorm2d(3), torch.nn.MaxPool2d(2), torch.nn.AvgPool2d(2)]
+    with torch.backends.mkldnn.flags(enabled=False):
+        result = conform.check_model(
+            torch.nn.Sequential(*layers).bfloat16().eval(), torch.ones(1, 2, 10, 10).bfloat16(), quick=True
+        )
+    result.assert_passed()
+    assert len(result.covered) == 4 and not result.uncovered
+
+
 class Fault(torch.utils._python_dispatch.TorchDispatchMode):
     """Spoils one operator's result, wherever it is called from."""
 

@@ -222,6 +222,7 @@ def batch_norm_subjects(call: Call) -> list[dict[str, Any]]:
             {
                 "formula": f"(a - {values['running_mean']}) * ({scale}) + {values['bias']}",
                 "abs_error": f"2^-20 * ({terms}) + {last_place} * abs(result) + 2^-24",
+                "special_cases": "bounded",
                 "any_zero": True,
                 "format": x.format,
                 "operands": [x.format, *(call.tensors[name].format for name in varied)],
