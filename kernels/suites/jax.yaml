@@ -23,7 +23,7 @@ subjects:
       - source: the suite's own choice, the correctly rounded result; JAX may flush subnormals
         any_nan_bits: true
         subjects:
-          - {name: jnp.sign, op: sign, any_zero: true}
+          - {name: jnp.sign, formula: "a > 0 ? 1 : a < 0 ? -1 : a"}
           - {name: jnp.$op, op: [abs, sqrt, square, trunc, ceil, floor, rint, nan_to_num, isnan, isinf]}
           - {name: jnp.negative, op: neg}
           - {name: jnp.reciprocal, op: rcp}

@@ -41,6 +41,14 @@ def test_a_right_convolutional_model_passes():
     assert len(result.covered) == 4 and not result.uncovered
 
 
+def test_a_router_is_covered():
+    result = conform.check_model(
+        lambda x: x.topk(2).values.sort(descending=True), torch.ones(3, 40), quick=True
+    )
+    result.assert_passed()
+    assert len(result.subjects) == 3 and not result.uncovered
+
+
 class Fault(torch.utils._python_dispatch.TorchDispatchMode):
     """Spoils one operator's result, wherever it is called from."""
 

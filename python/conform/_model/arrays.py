@@ -225,6 +225,23 @@ def _arg_extreme(call: Call) -> Subject:
     return {"op": call.name, "format": x.format, "nans": "first", "longest": math.prod(x.shape), "code": code}
 
 
+def ordered_subjects(call: Call) -> list[Subject]:
+    x, given = call.tensors["self"], call.arguments
+    descends = given.get("largest") or given.get("descending")
+    if given.get("sorted") is False:
+        raise Uncovered("its results are in no order")
+    subject: Subject = {
+        "format": x.format,
+        "order": "descending" if descends else "ascending",
+        "ties": "first" if given.get("stable") else "any",
+        "longest": x.shape[given["dim"]] if x.shape else 1,
+    }
+    if call.name == "topk":
+        return [subject | {"op": "topk", "code": code_of(call, self="x", k="k", dim="0")}]
+    both = code_of(call, self="x", dim="0")
+    return [subject | {"op": op, "code": f"{both}[{i}]"} for i, op in enumerate(("sort", "argsort"))]
+
+
 SUBJECTS: dict[str, Callable[[Call], Subject]] = {
     "_softmax": _along_dim("softmax"),
     "_safe_softmax": _along_dim("softmax"),

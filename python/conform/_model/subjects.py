@@ -12,7 +12,8 @@ MOVERS = """
     empty_strided flip gather index index_copy index_put index_select lift_fresh masked_fill masked_scatter
     masked_select new_empty new_empty_strided pixel_shuffle reflection_pad1d reflection_pad2d repeat
     replication_pad1d replication_pad2d roll scatter select_scatter slice_scatter split split_with_sizes
-    squeeze stack t transpose tril triu unbind unsafe_split unsqueeze where
+    squeeze stack t transpose tril triu unbind unsafe_split unsqueeze where as_strided upsample_nearest1d
+    upsample_nearest2d
 """.split()
 BATCH_NORMS = ("native_batch_norm", "_native_batch_norm_legit_no_training", "cudnn_batch_norm")
 
@@ -35,6 +36,8 @@ def subjects_of(call: Call) -> list[dict[str, Any]]:
             return [elementwise.formula_subject(call)]
         if call.name in BATCH_NORMS:
             return elementwise.batch_norm_subjects(call)
+        if call.name in ("topk", "sort"):
+            return arrays.ordered_subjects(call)
         if call.name in arrays.SUBJECTS:
             return [arrays.SUBJECTS[call.name](call)]
     raise Uncovered("conform has no operation for it")
