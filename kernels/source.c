@@ -68,6 +68,14 @@ static void append_array_entry(GString *text, const struct subject *s, int k, bo
         text, " " SUBJECT_SYMBOL "(struct conform_arrays call) { conform_code_%d(call); }\n", k, k);
 }
 
+static void append_runs_if(GString *text, const struct subject *s, int k, bool gpu) {
+    if (gpu)
+        g_string_append(text, "#error only a subject on a CPU takes runs_if\n");
+    else
+        g_string_append_printf(text, "CONFORM_EXPORT int " RUNS_SYMBOL "(void) { return !!(%s\n); }\n", k,
+                               s->runs_if);
+}
+
 char *source_for_subjects(const char *preamble, const struct subject *const *subjects, int count, bool gpu) {
     GString *text = g_string_new("#include <math.h>\n#include <stdint.h>\n#include <string.h>\n");
     g_string_append_printf(text, "%s%s%s%s" FOR_HIPRTC("begin") "%s" FOR_HIPRTC("end"),
@@ -78,6 +86,8 @@ char *source_for_subjects(const char *preamble, const struct subject *const *sub
         const struct subject *s = subjects[k];
         append_line_mark(text, s->file, s->line);
         g_string_append_printf(text, "#if %s\n", s->needs ? s->needs : "1");
+        if (s->runs_if)
+            append_runs_if(text, s, k, gpu);
         if (conventions[s->convention].takes_arrays) {
             append_whole_wrapper(text, s, k, gpu);
         } else if (check_has_cases(&s->check)) {

@@ -8,6 +8,9 @@
 #define SUBJECT_SYMBOL "conform_subject_%d"
 #define ABSENT_SYMBOL "conform_absent_%d"
 
+// On a CPU, a subject with `runs_if` has a function that evaluates it: int (void).
+#define RUNS_SYMBOL "conform_runs_%d"
+
 // A whole-array subject's second entry, an array_subject.
 #define LONG_CALL_SYMBOL "conform_long_call_%d"
 

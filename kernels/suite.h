@@ -14,6 +14,7 @@ struct subject {
     const char *preamble;                                   // includes and helper code
     const char *operand_types[MOST_OPERANDS], *result_type; // NULL where the code works on bits
     const char *needs, *lacks; // a preprocessor condition, and what to say where it is false
+    const char *runs_if;       // a C expression that is tried once the code is loaded; it shares `lacks`
     const char *file;          // where the code is written, for compilers' messages
     int line;
     bool slow, offline;
@@ -29,6 +30,7 @@ struct suite {
     const char *name;
     enum language language;
     const char *flags, *x86_flags, *gpu_flags;
+    const char *install;                   // what to say if its headers or libraries are missing; may be NULL
     GPtrArray *include_flags, *link_flags; // single words; the second are for a CPU alone
     bool portable;                         // its C or C++ is fit for GPUs too
     bool built_in;

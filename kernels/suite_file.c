@@ -57,12 +57,13 @@ static bool take_preamble(struct reader *r, struct keys keys, struct origin orig
 }
 
 static bool take_suite_keys(struct suite *suite, struct keys keys) {
-    const char **const texts[] = {&suite->name, &suite->flags, &suite->x86_flags, &suite->gpu_flags};
-    static const char *const names[] = {"suite", "flags", "x86_flags", "gpu_flags"};
+    const char **const texts[] = {&suite->name, &suite->flags, &suite->x86_flags, &suite->gpu_flags,
+                                  &suite->install};
+    static const char *const names[] = {"suite", "flags", "x86_flags", "gpu_flags", "install"};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         if (!keys_text(keys, names[i], texts[i]))
             return false;
-        *texts[i] = suite_keep(suite, *texts[i]);
+        *texts[i] = *texts[i] ? suite_keep(suite, *texts[i]) : NULL;
     }
     return keys_flag(keys, "portable", &suite->portable);
 }
@@ -112,8 +113,9 @@ static bool take_call(struct keys keys, struct subject *s) {
     }
     bool taken = keys_text(keys, "code", &s->code) && keys_text(keys, "name", &s->name) &&
                  keys_text(keys, "needs", &s->needs) && keys_text(keys, "lacks", &s->lacks) &&
-                 keys_flag(keys, "slow", &s->slow) && keys_flag(keys, "offline", &s->offline) &&
-                 keys_flag(keys, "optional", &s->optional) && keys_flag(keys, "on_request", &s->on_request) &&
+                 keys_text(keys, "runs_if", &s->runs_if) && keys_flag(keys, "slow", &s->slow) &&
+                 keys_flag(keys, "offline", &s->offline) && keys_flag(keys, "optional", &s->optional) &&
+                 keys_flag(keys, "on_request", &s->on_request) &&
                  keys_choice(keys, "lanes", (const char *const[]){"1", "2", NULL}, &packed) &&
                  keys_choice(keys, "answer", answer_names, &s->check.answer) &&
                  take_convention(keys, &s->convention);

@@ -221,6 +221,7 @@ static bool add_subject(struct reader *r, const struct node *node, const struct 
     s.check.against = g_intern_string(scope_expand(r, scope, s.check.against));
     s.source = scope_expand(r, scope, s.source);
     s.needs = scope_expand(r, scope, s.needs);
+    s.runs_if = scope_expand(r, scope, s.runs_if);
     s.lacks = scope_expand(r, scope, s.lacks);
     s.source = check_source(&s.check, s.source);
     if (!check_take_profile(&s.check, r->error) || !check_validate(&s.check, r->error) ||
@@ -231,6 +232,8 @@ static bool add_subject(struct reader *r, const struct node *node, const struct 
         return node_refuse(node, r->error,
                            "a subject in Python is a plain call on arrays, so it takes no 'types', "
                            "'needs', 'lanes', 'against' or other way of calling");
+    if (s.runs_if && s.language != LANGUAGE_C && s.language != LANGUAGE_CXX)
+        return node_refuse(node, r->error, "'runs_if' goes with code in c or c++");
     if (s.optional && !languages[s.language].has_templates)
         return node_refuse(
             node, r->error,

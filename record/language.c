@@ -41,7 +41,7 @@ enum language language_of_header(const char *name) {
 }
 
 const char *python_framework(const char *preamble) {
-    static const char *const frameworks[] = {"torch", "jax"};
+    static const char *const frameworks[] = {"torch", "jax", "dpnp"};
     for (size_t i = 0; i < G_N_ELEMENTS(frameworks); i++) {
         g_autofree char *import =
             g_strdup_printf("(^|;)\\s*(from|import([^#\\n]*,)?)\\s+%s\\b", frameworks[i]);

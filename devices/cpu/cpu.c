@@ -93,6 +93,16 @@ static void close_device(struct device *device) {
     g_free(device);
 }
 
+// qemu-user answers for /proc/self/exe itself, and leaves the kernel to answer for the thread's.
+static char *emulator_name(void) {
+    g_autofree char *claimed = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *real = g_file_read_link("/proc/thread-self/exe", NULL);
+    g_autofree char *name = real ? g_path_get_basename(real) : NULL;
+    return name && (g_str_has_prefix(name, "qemu-") || (claimed && strcmp(claimed, real) != 0))
+               ? g_steal_pointer(&name)
+               : NULL;
+}
+
 void cpu_describe(struct device_info *info) {
     struct utsname system;
     uname(&system);
@@ -101,7 +111,11 @@ void cpu_describe(struct device_info *info) {
     g_auto(GStrv) parts =
         g_regex_split_simple("^model name\\s*: (.*)$", cpuinfo ? cpuinfo : "", G_REGEX_MULTILINE, 0);
     *info = (struct device_info){.id = "cpu"};
-    g_strlcpy(info->name, g_strv_length(parts) > 1 ? parts[1] : system.machine, sizeof info->name);
+    g_autofree char *emulator = emulator_name();
+    if (emulator)
+        g_snprintf(info->name, sizeof info->name, "%s, emulated by %s", system.machine, emulator);
+    else
+        g_strlcpy(info->name, g_strv_length(parts) > 1 ? parts[1] : system.machine, sizeof info->name);
     g_strlcpy(info->target, system.machine, sizeof info->target);
 }
 

@@ -14,6 +14,8 @@ static const struct {
      "x.cpu().contiguous().view(torch.uint8).numpy().view(f'u{x.element_size()}')"},
     {"jax", "jax.device_put(np.full(n, bits, word).view(dtype), jax.devices(device.split(':')[0])[0])",
      "np.ascontiguousarray(x).view(f'u{x.itemsize}')"},
+    {"dpnp", "dpnp.asarray(np.full(n, bits, word).view(dtype), device='cpu' if device == 'cpu' else 'gpu')",
+     "np.ascontiguousarray(dpnp.asnumpy(x)).view(f'u{x.itemsize}')"},
 };
 
 // A way is tried if the subject's note blames it.

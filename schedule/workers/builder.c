@@ -117,8 +117,11 @@ void builder_compile_all(struct builder *b, atomic_uint_fast64_t *compiled) {
 bool builder_check_settings(struct builder *b, GError **error) {
     if (!b->builds->len || !build_at(b, 0)->error)
         return true;
-    g_autoptr(GBytes) image = compile(b, "", 0, 0, error);
-    if (!image && error_fault(*error) == FAULT_COMPILE) {
+    const char *install = b->plan->suite->install;
+    g_autoptr(GBytes) image = compile(b, install ? plan_subject(b->plan, 0)->preamble : "", 0, 0, error);
+    if (!image && error_fault(*error) == FAULT_COMPILE && install) {
+        g_prefix_error(error, "%s\nThe compiler said:\n", install);
+    } else if (!image && error_fault(*error) == FAULT_COMPILE) {
         g_autofree char *flags = g_strjoinv(" ", b->plan->flags);
         g_prefix_error(error, "nothing compiles with the flags '%s':\n", flags);
     }
@@ -180,6 +183,7 @@ bool builder_load(struct builder *b, size_t index, struct loaded *code, GError *
     g_autofree char *not_found = g_strdup_printf(FOUND_SYMBOL, k, false);
     g_autofree char *triples = g_strdup_printf(TRIPLES_SYMBOL, k);
     g_autofree char *long_call = g_strdup_printf(LONG_CALL_SYMBOL, k);
+    g_autofree char *runs = g_strdup_printf(RUNS_SYMBOL, k);
     code->module = &b->module;
     code->long_call = conventions[plan_subject(b->plan, index)->convention].calls > 1
                           ? device->symbol(device, &b->module, long_call)
@@ -187,6 +191,13 @@ bool builder_load(struct builder *b, size_t index, struct loaded *code, GError *
     code->triples = wants_triples(b) ? device->symbol(device, &b->module, triples) : NULL;
     bool present = !plan_subject(b->plan, index)->optional || device->symbol(device, &b->module, found);
     code->entry = present ? device->symbol(device, &b->module, entry) : NULL;
+    int (*can_run)(void) = code->entry && plan_subject(b->plan, index)->runs_if
+                               ? (int (*)(void))device->symbol(device, &b->module, runs)
+                               : NULL;
+    if (can_run) {
+        code->entry = can_run() ? code->entry : NULL;
+        return true;
+    }
     return code->entry || device->symbol(device, &b->module, absent) ||
            device->symbol(device, &b->module, not_found) ||
            fail(error, FAULT_SYSTEM, "the compiled code has no %s", entry);

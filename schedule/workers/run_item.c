@@ -68,8 +68,10 @@ static void describe_absence(const struct subject *subject, struct outcome *outc
                              ? subject->lacks
                              : "the headers lack it, or have it for another kind of device";
     outcome->status = STATUS_SKIPPED;
+    g_autofree char *conditions = g_strjoin(" and ", subject->needs ? subject->needs : subject->runs_if,
+                                            subject->needs ? subject->runs_if : NULL, NULL);
     g_snprintf(outcome->message, sizeof outcome->message, reason ? "%s" : "needs %s",
-               reason ? reason : subject->needs);
+               reason ? reason : conditions);
 }
 
 static bool load_second(struct worker *w, size_t subject, struct message *message) {
