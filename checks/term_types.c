@@ -164,10 +164,14 @@ static char *print_threads(const struct field *field, const void *member) {
 
 static bool read_model(const struct field *field, const char *text, void *member, GError **error) {
     struct unit_model *model = memset(member, 0, sizeof *model);
-    return !strcmp(text, "usual") ||
-           (fields_parse(unit_fields, text, model, error) &&
-            (model->block ||
-             fail(error, FAULT_INPUT, "a %s has a block, as in 'block=16 bits=25'", field->name)));
+    if (!strcmp(text, "usual"))
+        return true;
+    if (!fields_parse(unit_fields, text, model, error))
+        return false;
+    if (model->nearest && model->odd)
+        return fail(error, FAULT_INPUT, "a %s rounds to nearest or to odd, and not both ways", field->name);
+    return model->block ||
+           fail(error, FAULT_INPUT, "a %s has a block, as in 'block=16 bits=25'", field->name);
 }
 
 static char *print_model(const struct field *field, const void *member) {

@@ -103,6 +103,7 @@ struct array_domain {
     bool descending, scales;
     bool adds;       // the result is added to what the output held: sum_old_value
     bool is_unit;    // of a matrix unit
+    bool stays_low;  // its factors stay where no sum can overflow
     bool identify;   // its model is sought
     bool takes_rows; // the subject is given all rows at once
     uint32_t kept_bits;

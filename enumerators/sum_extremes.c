@@ -75,7 +75,7 @@ static const struct kind levels[] = {
     TERM(DRAWN, FULL),
 };
 
-// Nobody documents how a matrix unit overflows, so its factors stay where 2^26 products cannot.
+// Few makers document how a matrix unit overflows, so its factors stay where 2^26 products cannot.
 enum { UNIT_REACH = 50 };
 
 uint64_t extreme_kinds(const struct array_domain *d, enum pattern pattern) {
@@ -127,7 +127,7 @@ static uint64_t code_of(const struct array_domain *d, int size, uint32_t random)
         return (size > 0 ? all_bits(e) : 0) ^ (e.kind == KIND_SIGNED ? sign_bit(e) : 0);
     uint64_t code = code_of_size(d, (enum size)ABS(size), random);
     struct real x = real_decode(e, code);
-    x.exponent = d->is_unit ? CLAMP(x.exponent, -UNIT_REACH, UNIT_REACH) : x.exponent;
+    x.exponent = d->stays_low ? CLAMP(x.exponent, -UNIT_REACH, UNIT_REACH) : x.exponent;
     x.negative = size < 0;
     return x.class == REAL_NAN ? code | (size < 0 ? sign_bit(e) : 0) : real_round(e, x, ROUND_ZERO);
 }

@@ -1,5 +1,14 @@
 #include "checks/array/identify.h"
 
+// Arm's two ways to add a pair of products, with FPCR.EBF set and clear.
+static const struct unit_model pair_models[] = {{.block = 2, .nearest = true, .adds_last = true},
+                                                {.block = 2,
+                                                 .flush_inputs = true,
+                                                 .flush_results = true,
+                                                 .odd = true,
+                                                 .adds_last = true,
+                                                 .unfused = true}};
+
 GArray *all_models(uint64_t n) {
     static const uint64_t floors[] = {0, 132, 133};
     GArray *models = g_array_new(false, false, sizeof(struct unit_model));
@@ -13,7 +22,7 @@ GArray *all_models(uint64_t n) {
                     if (!model.high_first || block == 1)
                         g_array_append_val(models, model);
                 }
-    return models;
+    return g_array_append_vals(models, pair_models, n > 1 ? G_N_ELEMENTS(pair_models) : 0);
 }
 
 void eliminate(GArray *models, const struct dot_case *dot) {
@@ -39,6 +48,13 @@ struct identity identity_of(const GArray *models, uint64_t cases) {
     return identity;
 }
 
+static bool is_open(const struct identity *identity, const char *name) {
+    size_t i = 0;
+    while (strcmp(unit_fields[i].name, name) != 0)
+        i++;
+    return identity->open >> i & 1;
+}
+
 char *identity_text(const struct identity *identity) {
     const struct unit_model *m = &identity->model;
     if (!m->block)
@@ -51,10 +67,15 @@ char *identity_text(const struct identity *identity) {
     const char *const phrases[] = {block,
                                    bits,
                                    floor,
-                                   m->nearest ? "rounded to nearest" : "truncated",
+                                   m->nearest                           ? "rounded to nearest"
+                                   : m->odd || is_open(identity, "odd") ? NULL
+                                                                        : "truncated",
                                    m->flush_inputs ? "subnormal inputs flushed" : "subnormal inputs kept",
                                    m->flush_results ? "subnormal results flushed" : "subnormal results kept",
-                                   m->high_first ? "the high element of each pair first" : NULL};
+                                   m->high_first ? "the high element of each pair first" : NULL,
+                                   m->odd ? "rounded to odd" : NULL,
+                                   m->adds_last ? "the sum so far added last" : NULL,
+                                   m->unfused ? "each product rounded" : NULL};
     GString *text = g_string_new(NULL);
     g_autoptr(GString) open = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(phrases); i++)

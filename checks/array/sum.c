@@ -267,6 +267,8 @@ static void describe(const struct check *check, struct array_domain *domain) {
     domain->scales = terms->scales;
     domain->adds = terms->adds;
     domain->is_unit = has_products(check) && (terms->kept_bits || terms->identify || terms->model.block);
+    // A model that adds last is a chain of plain operations in binary32, whose overflows are defined.
+    domain->stays_low = domain->is_unit && !terms->model.adds_last;
     domain->identify = has_products(check) && terms->identify;
     domain->kept_bits = (uint32_t)terms->kept_bits;
 }

@@ -8,4 +8,7 @@ const struct field unit_fields[] = {{FIELD(block), &count_field, .most = LARGEST
                                     {FIELD(flush_inputs), .type = &flag_field},
                                     {FIELD(flush_results), .type = &flag_field},
                                     {FIELD(high_first), .type = &flag_field},
+                                    {FIELD(odd), .type = &flag_field},
+                                    {FIELD(adds_last), .type = &flag_field},
+                                    {FIELD(unfused), .type = &flag_field},
                                     {0}};

@@ -37,10 +37,21 @@ static struct real aligned_sum(const struct unit_model *model, const struct term
     return real_decode((struct encoding){KIND_FLOAT, 64, 52}, f64_bits(sum / scale));
 }
 
-uint32_t unit_answer(const struct unit_model *model, const struct dot_case *dot) {
+static uint64_t rounded_sum(const struct unit_model *model, const struct term *terms, int count) {
     struct encoding result = F32;
-    uint64_t sum = dot->c, end = dot->n + (model->high_first & dot->n);
     result.padding = (uint16_t)(model->bits && model->bits < 23 ? 23 - model->bits : 0);
+    struct real sum = model->bits ? aligned_sum(model, terms, count) : exact_sum(terms, count);
+    bool nearest = model->nearest || (model->odd && is_beyond(result, sum));
+    uint64_t bits = real_round(result, sum, nearest ? ROUND_EVEN : model->odd ? ROUND_ODD : ROUND_ZERO);
+    return model->flush_results ? flush_subnormal(F32, bits) : bits;
+}
+
+static struct term rounded_term(const struct unit_model *model, const struct term *terms, int count) {
+    return term_of(model, F32, rounded_sum(model, terms, count));
+}
+
+uint32_t unit_answer(const struct unit_model *model, const struct dot_case *dot) {
+    uint64_t sum = dot->c, end = dot->n + (model->high_first & dot->n);
     for (uint64_t start = 0; start < end; start += model->block) {
         struct term terms[LARGEST_BLOCK + 1] = {term_of(model, F32, sum)};
         int count = 1;
@@ -49,12 +60,15 @@ uint32_t unit_answer(const struct unit_model *model, const struct dot_case *dot)
             if (i >= dot->n)
                 continue;
             struct term a = term_of(model, dot->e, load_bits(dot->x, element_bytes(dot->e), i)),
-                        b = term_of(model, dot->e, load_bits(dot->y, element_bytes(dot->e), i));
-            terms[count++] = (struct term){a.value * b.value, a.exponent + b.exponent};
+                        b = term_of(model, dot->e, load_bits(dot->y, element_bytes(dot->e), i)),
+                        product = {a.value * b.value, a.exponent + b.exponent};
+            terms[count++] = model->unfused ? rounded_term(model, &product, 1) : product;
         }
-        sum = real_round(result, model->bits ? aligned_sum(model, terms, count) : exact_sum(terms, count),
-                         model->nearest ? ROUND_EVEN : ROUND_ZERO);
-        sum = model->flush_results ? flush_subnormal(F32, sum) : sum;
+        if (model->adds_last) {
+            terms[1] = rounded_term(model, terms + 1, count - 1);
+            count = 2;
+        }
+        sum = rounded_sum(model, terms, count);
     }
     return (uint32_t)sum;
 }
