@@ -1,4 +1,4 @@
-# What a CPU program gets: the route that frameworks take, the compiler's own types, and x86's instructions.
+# What a CPU program gets: the route that frameworks take, the compiler's own types, and the instructions of x86 and Arm.
 suite: cpu
 language: c
 flags: -O3 -march=native
@@ -202,6 +202,8 @@ subjects:
       }
       #endif
     code: for (size_t i = 0; i < n; i += 2) *out = _mm_cvtss_f32(_mm_dpbf16_ps(_mm_set_ss(*out), pair_at(x, i, n), pair_at(y, i, n)))
+
+  - import: shared/cpu_arm
 
   - language: c++
     source: Eigen 3.4's documentation; it states no order and no wider accumulator

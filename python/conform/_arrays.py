@@ -1,6 +1,10 @@
 """Moves NumPy's arrays to a framework's device, and results back. On a CPU, PyTorch shares their memory."""
 
+import os
+import sys
 from functools import cache
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -89,4 +93,30 @@ class JaxArrays(NumPyArrays):
         return value.item()
 
 
-ARRAYS = {"numpy": NumPyArrays, "torch": TorchArrays, "jax": JaxArrays}
+class DpnpArrays(NumPyArrays):
+    def __init__(self, device: str) -> None:
+        if device != "cpu":
+            raise ValueError(f"conform runs dpnp on the CPU, and not on {device}")
+        # pip installs Intel's driver where no OpenCL loader looks.
+        if (driver := Path(sys.prefix, "lib", "libintelocl.so")).exists():
+            os.environ.setdefault("OCL_ICD_FILENAMES", str(driver))
+        try:
+            self._device = import_module("dpctl").select_cpu_device()
+            self._dpnp = import_module("dpnp")
+        except Exception as error:
+            raise RuntimeError(
+                f"this suite needs dpnp and a driver for the CPU: pip install dpnp intel-opencl-rt ({error})"
+            ) from None
+        self.version = f"dpnp {self._dpnp.__version__.partition('+')[0]}"
+
+    def native(self, array: Elements) -> Any:
+        return self._dpnp.array(array, device=self._device)
+
+    def on_host(self, value: Any) -> Any:
+        return self._dpnp.asnumpy(value) if hasattr(value, "__sycl_usm_array_interface__") else value
+
+    def scalar(self, value: Any) -> Any:
+        return value.item()
+
+
+ARRAYS = {"numpy": NumPyArrays, "torch": TorchArrays, "jax": JaxArrays, "dpnp": DpnpArrays}
