@@ -30,13 +30,13 @@ subjects:
     nans: first
     subjects:
       - {name: dpnp.$op}
-      - {name: dpnp.$op over rows, code: "dpnp.$op(dpnp.stack([x, x], 1), axis=0)[0]"}
+      - {name: dpnp.$op over rows, code: "dpnp.$op(dpnp.stack([x, x], axis=1), axis=0)[0]"}
 
   - source: dpnp's manual, where the result's type is also the accumulator's
     op: sum
     subjects:
       - {name: dpnp.sum}
       - {name: dpnp.sum strided, code: "dpnp.sum(dpnp.repeat(x, 2)[::2])"}
-      - {name: dpnp.sum over rows, code: "dpnp.sum(dpnp.stack([x, x], 1), axis=0)[0]"}
+      - {name: dpnp.sum over rows, code: "dpnp.sum(dpnp.stack([x, x], axis=1), axis=0)[0]"}
       - {name: dpnp.sum with a dtype, from: f16, format: f32, code: "dpnp.sum(x, dtype=dpnp.float32)"}
       - {name: dpnp.sum with a dtype, from: [i8, u8], format: i32, code: "dpnp.sum(x, dtype=dpnp.int32)"}

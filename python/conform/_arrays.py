@@ -101,7 +101,7 @@ class DpnpArrays(NumPyArrays):
         if (driver := Path(sys.prefix, "lib", "libintelocl.so")).exists():
             os.environ.setdefault("OCL_ICD_FILENAMES", str(driver))
         try:
-            self._device = import_module("dpctl").select_cpu_device()
+            self._queue = import_module("dpctl").SyclQueue("cpu")
             self._dpnp = import_module("dpnp")
         except Exception as error:
             raise RuntimeError(
@@ -110,7 +110,7 @@ class DpnpArrays(NumPyArrays):
         self.version = f"dpnp {self._dpnp.__version__.partition('+')[0]}"
 
     def native(self, array: Elements) -> Any:
-        return self._dpnp.array(array, device=self._device)
+        return self._dpnp.array(array, sycl_queue=self._queue)
 
     def on_host(self, value: Any) -> Any:
         return self._dpnp.asnumpy(value) if hasattr(value, "__sycl_usm_array_interface__") else value
