@@ -9,32 +9,31 @@ TestSuite(libraries, .init = enter_scratch, .fini = leave_scratch);
     "--cflags \"'" SOURCE_ROOT "/tests/libraries/planted_xnnpack.cpp' -Wl,--wrap=xnn_run_operator,"          \
     "--wrap=xnn_setup_convert_nc_f16_f32,--wrap=xnn_run_unary_elementwise_nc,--wrap=xnn_setup_reduce_nd\" "
 
-static json_t *row_of(const char *name, const char *from, const char *format) {
+static json_t *conversion_to(const char *format) {
     size_t i = 0;
     json_t *row = NULL;
     json_array_foreach (subjects(), i, row)
-        if (!strcmp(text(row, "subject"), name) && !strcmp(text(row, "from"), from) &&
-            !strcmp(text(row, "format"), format))
+        if (!strcmp(text(row, "op"), "convert") && !strcmp(text(row, "format"), format))
             return row;
-    cr_assert_fail("no %s from %s to %s in:\n%s", name, from, format, last.out);
+    cr_assert_fail("no conversion to %s in:\n%s", format, last.out);
     return NULL;
 }
 
 // The input comes once in each of the three passes.
 static void expect_planted_widening(void) {
     expect_status(1);
-    cr_expect_eq(number(row_of("convert", "f16", "f32"), "inputs"), 3L * 65536);
-    cr_expect_eq(number(row_of("convert", "f16", "f32"), "failing"), 3);
+    cr_expect_eq(number(conversion_to("f32"), "inputs"), 3L * 65536);
+    cr_expect_eq(number(conversion_to("f32"), "failing"), 3);
     expect_in(last.out, "3 failing (1 distinct input)");
     expect_in(last.out, ": 0x1234 (");
-    expect_text(row_of("convert", "f32", "f16"), "status", "pass");
+    expect_text(conversion_to("f16"), "status", "pass");
 }
 
 Test(libraries, a_fault_planted_in_xnnpack_is_found_and_what_it_lacks_is_skipped) {
     sweep(XNNPACK "--subject convert,approxgelu --format f16 " PLANTED);
     expect_planted_widening();
     // No release of Debian has this operator yet.
-    expect_text(row_of("approxgelu", "f16", "f16"), "status", "skipped");
+    expect_text(subject_named("approxgelu"), "status", "skipped");
     expect_in(last.out, "this XNNPACK does not offer it");
 }
 
@@ -61,8 +60,8 @@ Test(sweeps, debian_13s_xnnpack_has_sums_and_functions) {
     expect_in(last.out, " 1 skipped");
     static const char *const sound[] = {"abs", "floor", "exp", "reduce sum of rows", "reduce sum of columns"};
     for (size_t i = 0; i < G_N_ELEMENTS(sound); i++)
-        expect_text(row_of(sound[i], "f16", "f16"), "status", "pass");
-    expect_text(row_of("sign", "f16", "f16"), "status", "fail");
+        expect_text(subject_named(sound[i]), "status", "pass");
+    expect_text(subject_named("sign"), "status", "fail");
 
     sweep_newer("--subject convert --format f16 " PLANTED);
     expect_planted_widening();
