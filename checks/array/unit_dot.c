@@ -4,7 +4,7 @@
 #include "enumerators/elements.h"
 #include <math.h>
 
-static const struct encoding F32 = {KIND_FLOAT, 32, 23};
+static const struct encoding F32 = {KIND_FLOAT, 32, 23}, F64 = {KIND_FLOAT, 64, 52};
 
 // A product's exponent is the sum of its factors', not renormalised, and a subnormal has the format's least.
 struct term {
@@ -18,6 +18,8 @@ static struct term term_of(const struct unit_model *model, struct encoding e, ui
 }
 
 static struct real exact_sum(const struct term *terms, int count) {
+    if (count == 1)
+        return real_decode(F64, f64_bits(terms->value));
     MPFR_DECL_INIT(sum, SUM_PRECISION);
     mpfr_set_zero(sum, 1);
     for (int i = 0; i < count; i++)
@@ -34,7 +36,7 @@ static struct real aligned_sum(const struct unit_model *model, const struct term
     double sum = 0, scale = ldexp(1, (int)model->bits - top);
     for (int i = 0; i < count; i++)
         sum += trunc(terms[i].value * scale);
-    return real_decode((struct encoding){KIND_FLOAT, 64, 52}, f64_bits(sum / scale));
+    return real_decode(F64, f64_bits(sum / scale));
 }
 
 static uint64_t rounded_sum(const struct unit_model *model, const struct term *terms, int count) {

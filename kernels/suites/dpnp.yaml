@@ -18,14 +18,14 @@ subjects:
       - {name: tensor.top_k largest, code: "tensor.top_k(dpnp.get_usm_ndarray(x), k, mode='largest')"}
       - {name: tensor.top_k smallest, order: ascending, code: "tensor.top_k(dpnp.get_usm_ndarray(x), k, mode='smallest')"}
 
-  - source: dpnp's manual, where elements that compare as equal keep their order, and NumPy's, where NaN is the greatest
+  - source: dpnp's manual, where elements that compare as equal keep their order; that NaN is the greatest, as in NumPy, is the suite's own choice
     op: [sort, argsort]
     let: [{kind: mergesort}, {kind: radixsort}]
     subjects:
       - {name: dpnp.$op $kind, code: "dpnp.$op(x, kind='$kind')"}
       - {name: dpnp.$op $kind descending, order: descending, code: "dpnp.$op(x, kind='$kind', descending=True)"}
 
-  - source: dpnp's manual, where the first of equal elements wins, and NumPy's, where the first NaN does
+  - source: dpnp's manual, where the first of equal elements wins; that the first NaN does, as in NumPy, is the suite's own choice
     op: [argmax, argmin]
     nans: first
     subjects:

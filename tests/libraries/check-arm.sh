@@ -18,7 +18,7 @@ export QEMU_CPU=max ARM_FEATURES=armv8.6-a+fp16
 
 run() { # OPTION..
     rm -rf "$work/run"
-    "$qemu" -L "$root" "$conform" --device cpu --cc "$work/cc" --out "$work/run" "$@" >"$work/log" 2>&1 || true
+    "$qemu" -L "$root" "$conform" --device cpu --timeout 900 --cc "$work/cc" --out "$work/run" "$@" >"$work/log" 2>&1 || true
     tail -n 1 "$work/log"
 }
 
@@ -27,7 +27,9 @@ expect() { # TIMES PATTERN
 }
 
 run --quick --subject 'v*_f16*,vcvt*,vbf*'
-expect 1 '^PASS +0 failed, 0 errors, [0-9]+ passed, 0 skipped'
+# gcc 12 compiles these two to FMAXNM and FMINNM, which lose a NaN.
+expect 1 '^FAIL +2 failed, 0 errors, [0-9]+ passed, 0 skipped'
+expect 2 '^FAIL +v(max|min)h_f16 '
 expect 1 '^cpu: aarch64, emulated by qemu'
 for file in run.json report.html; do grep -q 'emulated by qemu' "$work/run/$file"; done
 

@@ -1,5 +1,6 @@
 /* Loops around Arm's vector instructions, for the cpu suite. */
 #ifdef __aarch64__
+#include <arm_fp16.h>
 #include <arm_neon.h>
 #include <sys/auxv.h>
 
@@ -23,9 +24,13 @@ static inline uint64_t enter_mode(uint64_t mode) {
     if (mode)                                                                                                \
     set_fpcr(fpcr)
 
-/* Linux's HWCAP2_EBF16, which older headers lack. No macro of the compiler's tells of this feature. */
+/* No macro tells of this feature, and qemu 10 leaves it out of AT_HWCAP2. Linux lets a program read the
+ * register. */
 static inline int has_ebf16(void) {
-    return getauxval(AT_HWCAP2) >> 32 & 1;
+    uint64_t features = 0;
+    if (getauxval(AT_HWCAP) & HWCAP_CPUID)
+        __asm__ volatile("mrs %0, ID_AA64ISAR1_EL1" : "=r"(features));
+    return (features >> 44 & 15) >= 2; /* its field BF16 */
 }
 
 /* The constant size lets a whole vector be one load or store. */
