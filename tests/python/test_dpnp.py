@@ -64,5 +64,5 @@ def test_a_fault_planted_in_a_sort_has_its_count(tmp_path):
         "  - {name: third row, op: argsort, format: f16,\n"
         "     code: 'dpnp.argsort(x)[:: -1 if next(calls) == 2 else 1]'}\n"
     )
-    (row,) = results(tmp_path, "--suite", "s.yaml", "--case", "pattern=uniform m=5 n=37").values()
+    (row,) = results(tmp_path, "--suite", "s.yaml", "--case", "pattern=shuffled m=5 n=37").values()
     assert (row["inputs"], row["failing"]) == ("5", "1")
