@@ -80,7 +80,7 @@ int with_plan(const struct options *o, int (*use)(const struct options *, struct
     settings.device = device.id;
     settings.gpus = device.sharing;
     settings.estimates = settings.effort == EFFORT_FULL;
-    settings.detailed = o->out || o->baseline;
+    settings.detailed = o->out || o->baseline || o->waivers;
     if (suite && second_differs(o->second))
         suite_compare_all(suite);
     int status = suite && plan_make(&plan, suite, o->filters, settings, &device, error) ? use(o, &plan, error)

@@ -5,6 +5,7 @@
 #include "cli/watch.h"
 #include "record/merge.h"
 #include "reports/files.h"
+#include "reports/groups.h"
 #include "reports/history.h"
 #include "reports/repro/relocate.h"
 #include "reports/repro/repro.h"
@@ -87,14 +88,16 @@ int command_report(const struct options *o, GError **error) {
     return (o->arguments[1] ? report_many : report_one)(o, error) ? EXIT_PASSED : EXIT_BAD_INPUT;
 }
 
-static bool write_repro(const struct record *record, const struct row *row, const char *folder,
-                        GHashTable *stems, GError **error) {
+// The group may be NULL.
+static bool write_repro(const struct record *record, const struct row *row, const struct group *group,
+                        const char *folder, GHashTable *stems, GError **error) {
     for (int number = 0;; number++) {
         g_auto(Repro) repro = {0};
         if (!repro_make(&repro, record, row, number, error))
             return false;
         if (!g_hash_table_add(stems, g_strdup(repro.stem)))
             continue;
+        repro.group = group;
         g_autofree char *report = g_strconcat(repro.stem, ".md", NULL);
         g_autofree char *inputs = g_strconcat(folder, "/", repro.stem, ".bin", NULL);
         return write_and_name(folder, repro.source_name, g_strdup(repro.program), error) &&
@@ -103,6 +106,38 @@ static bool write_repro(const struct record *record, const struct row *row, cons
                                                      (gssize)g_bytes_get_size(repro.inputs), error)) &&
                printf("  %s\n", repro.command) > 0;
     }
+}
+
+// Results that were made outside conform have no program, but can be waived all the same.
+static bool write_group(const struct record *record, const struct group *group, const char *folder,
+                        GError **error) {
+    g_autofree struct row *leader = part_as_row(group->leader);
+    g_autofree char *own = g_build_filename(folder, group->id, NULL);
+    g_autofree char *text = group_text(group);
+    g_autofree char *waiver = group_waiver(group);
+    g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return files_prepare(own, error) && printf("group %s\n", text) > 0 &&
+           (!*waiver || write_and_name(own, "waiver.yaml", g_steal_pointer(&waiver), error)) &&
+           (!*leader->code ||
+            (oracle_open(&leader->check, error) && write_repro(record, leader, group, own, stems, error)));
+}
+
+static bool write_groups(const struct record *record, char *pattern, const char *folder, GError **error) {
+    g_auto(Groups) groups = groups_of(record);
+    bool found = false;
+    for (guint i = 0; i < groups.list->len; i++) {
+        const struct group *group = groups.list->pdata[i];
+        if (!matches_any((char *[]){pattern, NULL}, group->id))
+            continue;
+        if (!write_group(record, group, folder, error))
+            return false;
+        found = true;
+    }
+    return found ||
+           fail(error, FAULT_INPUT,
+                groups.list->len ? "this run has no group '%s'; its results.csv gives each subject's groups"
+                                 : "there is nothing to reproduce: no subject of this run failed%.0s",
+                pattern);
 }
 
 int command_repro(const struct options *o, GError **error) {
@@ -125,9 +160,12 @@ int command_repro(const struct options *o, GError **error) {
             continue;
         named = row;
         if (failed && !(oracle_open(&row->check, error) && files_prepare(folder, error) &&
-                        write_repro(&record, row, folder, stems, error)))
+                        write_repro(&record, row, NULL, folder, stems, error)))
             return EXIT_BAD_INPUT;
     }
+    if (!named && g_str_has_prefix(o->arguments[1], "group:"))
+        return write_groups(&record, strchr(o->arguments[1], ':') + 1, folder, error) ? EXIT_PASSED
+                                                                                      : EXIT_BAD_INPUT;
     g_ptr_array_add(failing, NULL);
     const char *nearest = nearest_choice(o->arguments[1], (const char *const *)failing->pdata);
     if (named && !g_hash_table_size(stems))

@@ -100,7 +100,7 @@ static void clear_difference(void *difference) {
 }
 
 struct diff diff_records(const struct record *old, const struct record *new) {
-    struct diff diff = {0};
+    struct diff diff = {old, new};
     g_autoptr(GHashTable) unmatched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (enum change change = 0; change < CHANGE_KINDS; change++) {
         diff.differences[change] = g_array_new(false, false, sizeof(struct difference));

@@ -24,6 +24,7 @@ struct difference {
 
 // It points into both records.
 struct diff {
+    const struct record *old, *new;
     GArray *differences[CHANGE_KINDS];
     bool regressed; // or lost coverage
 };

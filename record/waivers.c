@@ -1,6 +1,7 @@
 #include "record/waivers.h"
 #include "checks/names.h"
 #include "record/describe.h"
+#include "record/groups/groups.h"
 #include "record/waiver_match.h"
 #include "support/files.h"
 #include "support/patterns.h"
@@ -14,6 +15,8 @@ struct waiver {
     int line;
     char **patterns[NARROWINGS]; // NULL for anything
     GHashTable *subjects;        // the names that its patterns stand for
+    const char *group;           // its id, or NULL
+    GHashTable *members;         // a group's: the causes that it waives, by the seal of each row
     const char *reason, *ticket, *expires;
     uint64_t most_failing;
 };
@@ -28,6 +31,7 @@ static void clear_waiver(void *waiver) {
     for (int i = 0; i < NARROWINGS; i++)
         g_free(((struct waiver *)waiver)->patterns[i]);
     g_hash_table_unref(((struct waiver *)waiver)->subjects);
+    g_hash_table_unref(((struct waiver *)waiver)->members);
 }
 
 void waivers_free(struct waivers *waivers) {
@@ -80,6 +84,36 @@ static bool is_date(const char *text) {
     return date && g_regex_match_simple("^\\d{4}-\\d\\d-\\d\\d$", text, 0, 0);
 }
 
+static bool is_hash(const char *text, size_t digits) {
+    return strlen(text) == digits && strspn(text, "0123456789abcdef") == digits;
+}
+
+static bool take_group(struct keys keys, struct waiver *w) {
+    const struct node *members = keys_take(keys, "members");
+    if (!keys_text(keys, "group", &w->group))
+        return false;
+    if (w->group && !is_hash(w->group, GROUP_ID_DIGITS))
+        return node_refuse(keys_take(keys, "group"), keys.error,
+                           "'group' is an id such as 3fa9c2d1, not '%s'", w->group);
+    if (w->group ? !members || !node_count(members) : members != NULL)
+        return node_refuse(
+            keys.map, keys.error,
+            "a group's waiver has both 'group' and 'members'; conform repro DIR group:%s writes it",
+            w->group ? w->group : "ID");
+    for (guint i = 0; members && i < node_count(members); i++) {
+        const char *seal = NULL;
+        if (!node_text(node_item(members, i), &seal, keys.error))
+            return false;
+        if (!is_hash(seal, MEMBER_DIGITS))
+            return node_refuse(node_item(members, i), keys.error,
+                               "a member is %d hex digits, as conform repro wrote them, and not '%s'",
+                               MEMBER_DIGITS, seal);
+        g_hash_table_insert(w->members, g_strndup(seal, SEAL_DIGITS),
+                            GUINT_TO_POINTER(g_ascii_strtoull(seal + SEAL_DIGITS, NULL, 16)));
+    }
+    return true;
+}
+
 static bool read_waiver(const struct node *node, const GPtrArray *names, struct waiver *w, GError **error) {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     struct keys keys = {node, known, error};
@@ -92,16 +126,16 @@ static bool read_waiver(const struct node *node, const GPtrArray *names, struct 
             return false;
     if (!keys_text(keys, "reason", &w->reason) || !keys_text(keys, "ticket", &w->ticket) ||
         !keys_text(keys, "expires", &w->expires) || !keys_text(keys, "failing", &failing) ||
-        !keys_refuse_others(keys))
+        !take_group(keys, w) || !keys_refuse_others(keys))
         return false;
-    const char *missing = !w->patterns[BY_SUBJECT]    ? "subject"
-                          : !w->reason || !*w->reason ? "reason"
-                          : !w->ticket || !*w->ticket ? "ticket"
-                                                      : NULL;
+    const char *missing = !w->patterns[BY_SUBJECT] && !w->group ? "subject"
+                          : !w->reason || !*w->reason           ? "reason"
+                          : !w->ticket || !*w->ticket           ? "ticket"
+                                                                : NULL;
     if (missing)
         return node_refuse(node, error, "this waiver has no %s (a value that starts with # needs quotes)",
                            missing);
-    for (char **text = w->patterns[BY_SUBJECT]; *text; text++)
+    for (char **text = w->patterns[BY_SUBJECT]; text && *text; text++)
         if (!add_named_subjects(w->subjects, *text, names, error))
             return node_blame(keys_take(keys, "subject"), error);
     if (w->expires && !is_date(w->expires))
@@ -133,6 +167,7 @@ struct waivers *waivers_read(const char *path, const GPtrArray *names, GError **
     for (guint i = 0; i < node_count(list) && !(list->kind == NODE_TEXT && !*list->text); i++) {
         struct waiver w = {.line = node_item(list, i)->line,
                            .subjects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                           .members = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                            .most_failing = UINT64_MAX};
         bool valid = read_waiver(node_item(list, i), names, &w, error);
         g_array_append_val(waivers->list, w);
@@ -143,7 +178,8 @@ struct waivers *waivers_read(const char *path, const GPtrArray *names, GError **
 }
 
 static bool is_about(const struct waiver *w, const struct record *record, const struct row *row) {
-    return has_run(&row->outcome) && g_hash_table_contains(w->subjects, row->subject) &&
+    return has_run(&row->outcome) &&
+           (!w->patterns[BY_SUBJECT] || g_hash_table_contains(w->subjects, row->subject)) &&
            matches_any(w->patterns[BY_OP], row->check.op->name) &&
            has_any_format(w->patterns[BY_FORMAT], &row->check) &&
            names_device(w->patterns[BY_DEVICE], &record->device) &&
@@ -176,17 +212,29 @@ static bool is_in_force(const struct waiver *w, uint64_t failing, const char *to
     return !expired && failing <= w->most_failing;
 }
 
+// A group's waiver names only the failures that it was written for, result for result.
+static uint32_t causes_sealed(const struct waiver *w, const char *seal) {
+    return w->group ? GPOINTER_TO_UINT(g_hash_table_lookup(w->members, seal)) : CAUSE_BITS;
+}
+
+// Adds each waiver that names some failure of the row to `used`.
 static void waive_row(const struct waivers *waivers, struct record *record, struct row *row,
-                      const char *today) {
+                      const char *today, GHashTable *used) {
+    g_autofree char *seal = row_seal(row);
     g_autoptr(GString) note = g_string_new(NULL);
     GArray *in_force = g_array_new(true, false, sizeof(struct waived));
     uint32_t causes = 0;
     for (guint i = 0; i < waivers->list->len; i++) {
         const struct waiver *w = &g_array_index(waivers->list, struct waiver, i);
-        if (!is_about(w, record, row) ||
-            !is_in_force(w, failing_among(&row->outcome, causes_named(w, row)), today, note))
+        if (!causes_sealed(w, seal) || !is_about(w, record, row))
             continue;
-        struct waived waived = {record_keep(record, w->ticket), causes_named(w, row)};
+        uint32_t named = causes_named(w, row) & causes_sealed(w, seal);
+        uint64_t failing = failing_among(&row->outcome, named);
+        if (failing)
+            g_hash_table_add(used, (void *)w);
+        if (!is_in_force(w, failing, today, note))
+            continue;
+        struct waived waived = {record_keep(record, w->ticket), named};
         g_array_append_val(in_force, waived);
         causes |= waived.causes;
     }
@@ -200,26 +248,50 @@ static void waive_row(const struct waivers *waivers, struct record *record, stru
     g_strlcpy(row->outcome.message, note->str, sizeof row->outcome.message);
 }
 
-static bool is_needless(const struct waiver *w, const struct record *record) {
-    bool tried = false;
-    for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
-        if (!is_about(w, record, row))
-            continue;
-        if (failing_among(&row->outcome, causes_named(w, row)))
-            return false;
-        tried = true;
+static bool was_tried(const struct waiver *w, const struct record *record) {
+    for (const struct row *row = record->rows; row < record->rows + record->row_count; row++)
+        if (is_about(w, record, row))
+            return true;
+    return false;
+}
+
+// What the reader should know of a group's waiver, or NULL.
+static char *group_news(const struct waiver *w, bool used, const struct record *record,
+                        const struct groups *groups) {
+    const struct row *example = NULL;
+    size_t strangers = 0;
+    for (guint i = 0; i < groups->list->len; i++) {
+        const struct group *group = groups->list->pdata[i];
+        for (guint k = 0; !strcmp(group->id, w->group) && k < group->parts->len; k++) {
+            struct part part = group_part(group, k);
+            g_autofree char *seal = row_seal(part.row);
+            if (!part_is_waived(part) && is_about(w, record, part.row) && !causes_sealed(w, seal) &&
+                !strangers++)
+                example = part.row;
+        }
     }
-    return tried;
+    if (example)
+        return g_strdup_printf(
+            "does not cover %zu of the group's subjects, such as %s, which are new to it or have other results now",
+            strangers, example->subject);
+    return used || !was_tried(w, record) ? NULL : g_strdup("matches no failure of this run");
 }
 
 // A resumed or merged run may have started long ago, so the day is that of the verdict.
 void waivers_apply(const struct waivers *waivers, struct record *record) {
     g_autofree char *today = date_text(g_get_real_time() / G_USEC_PER_SEC);
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     for (struct row *row = record->rows; row < record->rows + record->row_count; row++)
-        waive_row(waivers, record, row, today);
+        waive_row(waivers, record, row, today, used);
+    g_auto(Groups) groups = groups_of(record);
     for (guint i = 0; i < waivers->list->len; i++) {
         const struct waiver *w = &g_array_index(waivers->list, struct waiver, i);
-        if (is_needless(w, record))
+        g_autofree char *news =
+            w->group ? group_news(w, g_hash_table_contains(used, w), record, &groups) : NULL;
+        if (news)
+            record_notice(record, g_strdup_printf("%s:%d: the waiver for group %s (%s) %s", waivers->path,
+                                                  w->line, w->group, w->ticket, news));
+        if (!w->group && !g_hash_table_contains(used, w) && was_tried(w, record))
             record_notice(
                 record,
                 g_strdup_printf(

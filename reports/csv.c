@@ -1,4 +1,5 @@
 #include "checks/family.h"
+#include "record/groups/groups.h"
 #include "reports/files.h"
 #include "reports/words.h"
 #include <inttypes.h>
@@ -30,7 +31,8 @@ static void name_cells(GString *out, const struct record *record, const struct r
 char *results_csv(const struct record *record) {
     GString *out = g_string_new(
         "suite,subject,op,format,from,round,coverage,inputs,exact,within_ulp,failing,max_ulp,"
-        "status,seconds,note,lanes,source,across_runs,across_launches,diagnosis,bound_used,distinct_failing,domain,undecided,formula,params\r\n");
+        "status,seconds,note,lanes,source,across_runs,across_launches,diagnosis,bound_used,distinct_failing,domain,undecided,formula,params,groups\r\n");
+    g_auto(Groups) groups = groups_of(record);
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
         const struct outcome *o = &row->outcome;
         name_cells(out, record, row);
@@ -52,14 +54,17 @@ char *results_csv(const struct record *record) {
         g_string_append_printf(out, "%" PRIu64 ",", o->undecided);
         cell(out, row->check.op->formula ? row->check.op->text : "");
         cell(out, row->check.op->formula ? row->check.op->params : "");
+        g_autofree char *ids = group_ids(&groups, row, CAUSE_BITS);
+        cell(out, ids);
         end_line(out);
     }
     return g_string_free(out, false);
 }
 
 char *failures_csv(const struct record *record) {
-    GString *out =
-        g_string_new("suite,subject,op,format,from,round,a,b,c,got,want,cause,ulp,lane,case,place,right\r\n");
+    GString *out = g_string_new(
+        "suite,subject,op,format,from,round,a,b,c,got,want,cause,ulp,lane,case,place,right,group\r\n");
+    g_auto(Groups) groups = groups_of(record);
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++)
         for (const struct witness *w = row->outcome.witnesses;
              w < row->outcome.witnesses + row->outcome.witness_count; w++) {
@@ -82,6 +87,8 @@ char *failures_csv(const struct record *record) {
             else
                 g_string_append(out, ",,");
             cell(out, right_side_names[w->right]);
+            g_autofree char *id = group_ids(&groups, row, 1u << w->cause);
+            cell(out, id);
             end_line(out);
         }
     return g_string_free(out, false);

@@ -8,6 +8,7 @@
 #include "record/severity.h"
 #include "reports/blocks.h"
 #include "reports/files.h"
+#include "reports/groups.h"
 #include "reports/markup.h"
 #include "reports/ranges.h"
 #include <inttypes.h>
@@ -193,15 +194,17 @@ static void append_count(GString *page, uint64_t count) {
     g_string_append_printf(page, "<td class=\"number\">%s</td>", COUNT_TEXT(count));
 }
 
-static void append_row(GString *page, const struct row *row, size_t index) {
+static void append_row(GString *page, const struct row *row, size_t index, const struct groups *groups) {
     const struct outcome *o = &row->outcome;
     enum cause causes[CAUSE_COUNT];
     g_autofree char *label = row_label(row);
     g_autofree char *why = o->diagnosis.model           ? fault_model_text(&row->check, o->diagnosis.model)
                            : causes_by_count(o, causes) ? g_strdup(row_cause_name(row, causes[0]))
                                                         : printable(o->message, 70);
-    g_string_append_printf(page, "<tr data-index=\"%zu\" tabindex=\"0\"><td data-rank=\"%d\">", index,
-                           o->status);
+    g_autofree char *ids = group_ids(groups, row, CAUSE_BITS);
+    g_string_append_printf(page,
+                           "<tr data-index=\"%zu\" data-groups=\"%s\" tabindex=\"0\"><td data-rank=\"%d\">",
+                           index, ids, o->status);
     append_status(page, o->status);
     markup(page, "</td><td class=\"name\">%s</td><td>%s</td><td>%s</td>", row->subject, label,
            has_run(o) ? coverage_name(row) : "");
@@ -242,6 +245,9 @@ char *report_html(const struct record *record) {
                                              record->suite, record->device.name);
     GString *page = page_open(title);
     append_heading(page, record);
+    g_auto(Groups) groups = groups_of(record);
+    if (groups.shared)
+        append_groups(page, &groups);
     append_filters(page);
     g_string_append(
         page,
@@ -250,7 +256,7 @@ char *report_html(const struct record *record) {
     for (enum status status = 0; status < STATUS_COUNT; status++) {
         g_autoptr(GPtrArray) rows = rows_worst_first(record, status);
         for (guint i = 0; i < rows->len; i++)
-            append_row(page, rows->pdata[i], (size_t)((struct row *)rows->pdata[i] - record->rows));
+            append_row(page, rows->pdata[i], (size_t)((struct row *)rows->pdata[i] - record->rows), &groups);
     }
     g_string_append(page, "</tbody></table>\n");
     append_details(page, record);

@@ -3,6 +3,7 @@
 #include "record/blocks/words.h"
 #include "record/severity.h"
 #include "reports/changes.h"
+#include "reports/groups.h"
 #include "reports/ranges.h"
 #include <unistd.h>
 
@@ -57,13 +58,16 @@ static void print_fact(FILE *out, const char *name, char *text) {
     g_free(text);
 }
 
-void print_row(FILE *out, const struct row *row) {
+// The group may be NULL.
+static void print_entry(FILE *out, const struct row *row, const struct group *group) {
     const struct outcome *o = &row->outcome;
     g_autofree char *extent = extent_text(row);
     enum cause causes[CAUSE_COUNT];
     int count = causes_by_count(o, causes);
     print_name(out, row);
     fprintf(out, "  %s\n", outcome_inputs(o) ? extent : "");
+    if (group)
+        print_fact(out, "group:", group_text(group));
     print_fact(out, "walked:", walked_text(row));
     print_fact(out, "scale rule:", scale_rule_text(row));
     if (operation_is_users_formula(row->check.op))
@@ -81,24 +85,29 @@ void print_row(FILE *out, const struct row *row) {
             fprintf(out, "      %13s   only for %s\n", "", reach);
     }
     print_fact(out, "worst:", worst_text(row));
-    if (o->status == STATUS_FAIL)
+    if (o->status == STATUS_FAIL && (!group || part_is_whole(group->leader)))
         print_fact(out, "holds for:", holding_text(row, RANGES_SHOWN));
     if (o->status == STATUS_FAIL || row->check.profile)
         print_fact(out, "contract:", printable(row->source, 2L * LINE_WIDTH));
     print_message(out, o->message);
 }
 
+void print_row(FILE *out, const struct row *row) {
+    print_entry(out, row, NULL);
+}
+
 static bool same_note(const struct row *a, const struct row *b) {
     return a->outcome.status == b->outcome.status && !strcmp(a->outcome.message, b->outcome.message);
 }
 
-// Names each once. The rest of a long list is left to results.csv.
-static void print_other_names(FILE *out, const struct row *first, const struct row *end) {
+// Names each once, but for the first. The rest of a long list is left to results.csv.
+static void print_other_names(FILE *out, const struct row *first, const GPtrArray *rows) {
     g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_add(named, (char *)first->subject);
     int column = 0, lines = 0;
-    for (const struct row *row = first; row < end && lines < MESSAGE_LINES; row++) {
-        if (!same_note(row, first) || !g_hash_table_add(named, (char *)row->subject))
+    for (guint i = 0; i < rows->len && lines < MESSAGE_LINES; i++) {
+        const struct row *row = rows->pdata[i];
+        if (!g_hash_table_add(named, (char *)row->subject))
             continue;
         g_autofree char *name = printable(row->subject, WIDEST_NAME);
         column += fprintf(out, "%s%s", column ? ", " : lines ? "        " : "      also ", name);
@@ -120,15 +129,16 @@ static void print_notes(FILE *out, const struct record *record, enum status stat
             first++;
         if (row->outcome.status != status || first != row)
             continue;
-        size_t others = 0;
+        g_autoptr(GPtrArray) others = g_ptr_array_new();
         for (const struct row *other = row + 1; other < end; other++)
-            others += same_note(other, row);
+            if (same_note(other, row))
+                g_ptr_array_add(others, (void *)other);
         print_name(out, row);
-        if (others)
-            fprintf(out, " and %zu more", others);
+        if (others->len)
+            fprintf(out, " and %u more", others->len);
         fputc('\n', out);
         print_message(out, row->outcome.message);
-        print_other_names(out, row, end);
+        print_other_names(out, row, others);
     }
 }
 
@@ -159,13 +169,51 @@ static void print_passes(FILE *out, const struct record *record) {
     }
 }
 
-void print_summary(FILE *out, const struct record *record) {
-    fputc('\n', out);
-    for (enum status status = STATUS_FAIL; status <= STATUS_WAIVED; status++) {
+// The formats that its members have and its leader lacks, each once.
+static char *other_formats_text(const struct group *group) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i <= group->parts->len; i++) {
+        const struct check *check = &(i ? group_part(group, i - 1) : group->leader).row->check;
+        const char *own[] = {operand_format(check, 0)->name, check->format->name};
+        for (size_t k = 0; k < G_N_ELEMENTS(own); k++)
+            if (!i || !g_ptr_array_find_with_equal_func(names, own[k], g_str_equal, NULL))
+                g_ptr_array_add(names, (char *)own[k]);
+    }
+    g_ptr_array_add(names, NULL);
+    return g_strjoinv(", ", (char **)names->pdata + 2);
+}
+
+// A note may say why a waiver does not hold, so each different one is told.
+static void print_group(FILE *out, const struct group *group) {
+    g_autofree struct row *leader = part_as_row(group->leader);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    g_autoptr(GHashTable) notes = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_add(notes, leader->outcome.message);
+    print_entry(out, leader, group);
+    for (guint i = 0; i < group->parts->len; i++) {
+        const struct row *row = group_part(group, i).row;
+        g_ptr_array_add(rows, (void *)row);
+        if (g_hash_table_size(notes) < MESSAGE_LINES && g_hash_table_add(notes, (char *)row->outcome.message))
+            print_message(out, row->outcome.message);
+    }
+    print_fact(out, "also in:", other_formats_text(group));
+    print_other_names(out, leader, rows);
+}
+
+static void print_failures(FILE *out, const struct record *record, const struct groups *groups) {
+    for (guint i = 0; groups->shared && i < groups->list->len; i++)
+        print_group(out, groups->list->pdata[i]);
+    for (enum status status = STATUS_FAIL; !groups->shared && status <= STATUS_WAIVED; status++) {
         g_autoptr(GPtrArray) rows = rows_worst_first(record, status);
         for (guint i = 0; i < rows->len; i++)
             print_row(out, rows->pdata[i]);
     }
+}
+
+void print_summary(FILE *out, const struct record *record) {
+    g_auto(Groups) groups = groups_of(record);
+    fputc('\n', out);
+    print_failures(out, record, &groups);
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++)
         if (row->outcome.status == STATUS_ERROR && sum_of_causes(row->outcome.failing))
             print_row(out, row);
@@ -177,7 +225,8 @@ void print_summary(FILE *out, const struct record *record) {
         fprintf(out, "NOTE  %s\n", line);
     }
     g_autofree char *tally = tally_text(record);
-    fputc('\n', out);
+    g_autofree char *grouping = grouping_text(&groups);
+    fprintf(out, groups.shared ? "\n%s\n" : "\n%.0s", grouping);
     print_tag(out, record_status(record));
     if (record_inputs(record))
         fprintf(out, "%s; %s results checked in %s\n", tally, COUNT_TEXT(record_inputs(record)),
@@ -186,17 +235,66 @@ void print_summary(FILE *out, const struct record *record) {
         fprintf(out, "%s; nothing ran\n", tally);
 }
 
+// Tells each group that several of these subjects share, through one of them. `told` gains the causes of each
+// row that need no line of their own.
+static void print_changed_groups(FILE *out, const struct diff *diff, enum change change, GHashTable *told) {
+    const GArray *differences = diff->differences[change];
+    g_auto(Groups) groups = groups_of(change == NEWLY_FIXED ? diff->old : diff->new);
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < differences->len; i++) {
+        struct difference *d = &g_array_index(differences, struct difference, i);
+        g_hash_table_insert(places, (void *)(change == NEWLY_FIXED ? d->old : d->new), d);
+    }
+    for (guint i = 0; i < groups.list->len; i++) {
+        const struct group *group = groups.list->pdata[i];
+        g_autoptr(GPtrArray) rows = g_ptr_array_new();
+        for (guint k = 0; k < group->parts->len; k++)
+            if (g_hash_table_contains(places, group_part(group, k).row))
+                g_ptr_array_add(rows, (void *)group_part(group, k).row);
+        if (rows->len < 2)
+            continue;
+        const struct row *first =
+            g_hash_table_contains(places, group->leader.row) ? group->leader.row : rows->pdata[0];
+        const struct difference *d = g_hash_table_lookup(places, first);
+        g_autofree char *title = group_title(group);
+        g_autofree char *line =
+            difference_text(diff, change, (guint)(d - (struct difference *)differences->data));
+        fprintf(out, "  group %s, %u of its %u subjects: %s\n      %s\n", group->id, rows->len,
+                group->parts->len, title, line);
+        print_other_names(out, first, rows);
+        for (guint k = 0; k < rows->len; k++) {
+            uint32_t causes = GPOINTER_TO_UINT(g_hash_table_lookup(told, rows->pdata[k]));
+            g_hash_table_insert(told, rows->pdata[k],
+                                GUINT_TO_POINTER(causes | group_causes(group, rows->pdata[k])));
+        }
+    }
+}
+
+// Under the other headings each subject has a reason of its own, which a group would hide.
+static void print_differences(FILE *out, const struct diff *diff, enum change change) {
+    g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
+    if (change == NEWLY_FAILING || change == NEWLY_FIXED)
+        print_changed_groups(out, diff, change, told);
+    for (guint i = 0; i < diff->differences[change]->len; i++) {
+        const struct difference *d = &g_array_index(diff->differences[change], struct difference, i);
+        const struct row *row = change == NEWLY_FIXED ? d->old : d->new;
+        uint32_t causes = GPOINTER_TO_UINT(g_hash_table_lookup(told, row));
+        if (causes && causes == failing_causes(row))
+            continue;
+        g_autofree char *line = difference_text(diff, change, i);
+        fprintf(out, "  %s\n", line);
+    }
+}
+
 void print_diff(FILE *out, const struct diff *diff) {
     bool any = false;
     for (enum change change = 0; change < CHANGE_KINDS; change++) {
         guint count = diff->differences[change]->len;
-        if (count)
-            fprintf(out, "%s (%u):\n", change_names[change], count);
-        for (guint i = 0; i < count; i++) {
-            g_autofree char *line = difference_text(diff, change, i);
-            fprintf(out, "  %s\n", line);
-        }
-        any = any || count;
+        if (!count)
+            continue;
+        fprintf(out, "%s (%u):\n", change_names[change], count);
+        print_differences(out, diff, change);
+        any = true;
     }
     print_tag(out, diff->regressed ? STATUS_FAIL : STATUS_PASS);
     bool shown = diff->differences[NEWLY_FAILING]->len || diff->differences[NO_LONGER_RUN]->len ||

@@ -3,6 +3,7 @@
 #include "record/describe.h"
 #include "record/json/blocks.h"
 #include "record/json/evidence.h"
+#include "record/json/groups.h"
 #include "record/json/runs.h"
 #include "record/store.h"
 
@@ -267,6 +268,7 @@ char *record_json(const struct record *record) {
         root, json_pack("{s:s*, s:s*}", "fill_range", record->fill_range, "case", record->only_case));
     if (record->formats && *record->formats)
         json_object_set_new(root, "formats", formats_json(record->formats));
+    add_groups(root, record);
     g_autofree char *json = json_dumps(root, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
     return g_strconcat(json, "\n", NULL);
 }

@@ -41,7 +41,7 @@ function toggle(row) {
     return;
   }
   const cell = element("td", "", ...detailsOf(subjects[row.dataset.index]));
-  cell.colSpan = row.cells.length;
+  cell.colSpan = [...row.cells].filter((own) => getComputedStyle(own).display !== "none").length;
   panels.set(row, element("tr", "details", cell));
   row.after(panels.get(row));
 }
@@ -65,7 +65,8 @@ function filter(controls) {
   const words = search.value.toLowerCase().split(/\s+/);
   for (const row of rows) {
     const text = [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase();
-    row.hidden = !words.every((word) => text.includes(word)) || (status.value !== "" && !row.querySelector("." + status.value));
+    const groups = (row.dataset.groups ?? "").split(" ").map((id) => "group:" + id);
+    row.hidden = !words.every((word) => text.includes(word) || groups.includes(word)) || (status.value !== "" && !row.querySelector("." + status.value));
     if (panels.has(row)) panels.get(row).hidden = row.hidden;
   }
   output.value = `${rows.filter((row) => !row.hidden).length} of ${rows.length} subjects`;
@@ -84,5 +85,13 @@ for (const controls of document.querySelectorAll(".filters")) {
   controls.addEventListener("input", () => filter(controls));
   filter(controls);
 }
+for (const button of document.querySelectorAll("button[data-group]"))
+  button.addEventListener("click", () => {
+    const controls = document.querySelector(".filters"), [search, status] = controls.children;
+    search.value = "group:" + button.dataset.group;
+    status.value = "";
+    filter(controls);
+    controls.scrollIntoView();
+  });
 const subjectRows = document.querySelectorAll("tr[data-index]");
 (document.querySelector("tr[data-index] :is(.fail, .error)") ?? (subjectRows.length === 1 ? subjectRows[0] : null))?.click();

@@ -1,3 +1,4 @@
+#include "reports/groups.h"
 #include "reports/repro/repro.h"
 
 static size_t longest_ticks(const char *text) {
@@ -60,6 +61,20 @@ static void append_example(GString *out, const struct row *row, const struct wit
     append_code(out, "- want: ", value_text(view.want.shape, view.want.bits), "\n\n");
 }
 
+static void append_members(GString *out, const struct group *group) {
+    g_autofree char *title = group_title(group);
+    g_string_append_printf(out, "## Others that fail alike\n\nWhat these %u have in common: %s.\n\n",
+                           group->parts->len, title);
+    for (guint i = 0; i < group->parts->len; i++) {
+        struct part part = group_part(group, i);
+        g_autofree char *label = row_label(part.row);
+        append_code(out, "- ", g_strdup(part.row->subject), "");
+        g_string_append_printf(out, " (%s): %s failing\n", label,
+                               COUNT_TEXT(failing_among(&part.row->outcome, part.causes)));
+    }
+    g_string_append_c(out, '\n');
+}
+
 char *bug_report(const struct repro *r) {
     GString *out = g_string_new(NULL);
     const struct row *row = r->row;
@@ -76,6 +91,8 @@ char *bug_report(const struct repro *r) {
     append_code(out, "- terms: ", contract_text(&row->check), "\n\n");
     append_example(out, row, r->witness);
     append_extent(out, row);
+    if (r->group && r->group->parts->len > 1)
+        append_members(out, r->group);
     g_string_append_printf(
         out, "## To reproduce\n\nSave the program as `%s`%s. It exits with 1 while the fault is there.\n\n",
         r->source_name, r->inputs ? ", beside the attached `.bin` file" : "");

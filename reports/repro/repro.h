@@ -12,6 +12,7 @@ struct repro {
     GBytes *inputs;                // for STEM.bin, where an array is too long to write out; else NULL
     char *program;
     struct variables variables;
+    const struct group *group; // that the row stands for, or NULL
 };
 
 // `number` tells the files of rows with like names apart, and is 0 for the first.
