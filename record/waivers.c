@@ -263,7 +263,7 @@ static char *group_news(const struct waiver *w, bool used, const struct record *
     for (guint i = 0; i < groups->list->len; i++) {
         const struct group *group = groups->list->pdata[i];
         for (guint k = 0; !strcmp(group->id, w->group) && k < group->parts->len; k++) {
-            struct part part = group_part(group, k);
+            struct failure_part part = group_part(group, k);
             g_autofree char *seal = row_seal(part.row);
             if (!part_is_waived(part) && is_about(w, record, part.row) && !causes_sealed(w, seal) &&
                 !strangers++)

@@ -9,7 +9,8 @@ struct entry {
 
 struct night {
     int64_t started;
-    const char *device, *toolchain;
+    const char *device, *toolchain, *compiler, *flags;
+    enum status status;
     size_t counts[STATUS_COUNT];
     GArray *entries; // by subject; those past its end are absent
 };
@@ -58,8 +59,13 @@ void history_add(struct history *h, const struct record *record) {
     const struct device_info *d = &record->device;
     g_autofree char *device = g_strdup_printf("%s (%s), suite %s", d->name, d->id, record->suite);
     g_autofree char *toolchain = g_strjoin(" ", d->toolkit, d->compiler, d->driver, NULL);
-    struct night night = {record->started, g_string_chunk_insert_const(h->strings, device),
+    g_autofree char *flags = g_strjoinv(" ", (char **)record->flags);
+    struct night night = {record->started,
+                          g_string_chunk_insert_const(h->strings, device),
                           g_string_chunk_insert_const(h->strings, toolchain),
+                          g_string_chunk_insert_const(h->strings, d->compiler),
+                          g_string_chunk_insert_const(h->strings, flags),
+                          record_status(record),
                           .entries = g_array_new(false, true, sizeof(struct entry))};
     for (const struct row *row = record->rows; row < record->rows + record->row_count; row++) {
         guint place = place_of(h, row);
@@ -94,8 +100,8 @@ static void append_matrix(GString *page, const struct history *h, const GPtrArra
     for (guint i = 0; i < nights->len; i++) {
         const struct night *night = nights->pdata[i];
         g_autofree char *date = date_text(night->started);
-        markup(page, by_night ? "<th title=\"%s\">%.5s" : "<th title=\"%s\">%s", date,
-               by_night ? date + 5 : night->device);
+        markup(page, by_night ? "<th title=\"%s %s %s\">%.5s" : "<th title=\"%s %s %s\">%s", date,
+               night->compiler, night->flags, by_night ? date + 5 : night->device);
     }
     g_string_append(page, "</thead><tbody>\n");
     for (guint place = 0; place < h->cells->len; place++) {
@@ -142,6 +148,51 @@ static void append_nights(GString *page, const GPtrArray *nights) {
     g_string_append(page, "</tbody></table>\n");
 }
 
+static void add_once(GPtrArray *texts, const char *text) {
+    if (!g_ptr_array_find(texts, text, NULL))
+        g_ptr_array_add(texts, (char *)text);
+}
+
+static void append_build(GString *page, const struct night *night) {
+    append_status(page, night->status);
+    for (enum status status = 0; status < STATUS_PASS; status++)
+        if (night->counts[status])
+            g_string_append_printf(page, "<br>%s: %zu", status_names[status], night->counts[status]);
+}
+
+// Each cell is the latest run with that compiler and those flags.
+static void append_builds(GString *page, const GPtrArray *nights) {
+    g_autoptr(GPtrArray) compilers = g_ptr_array_new();
+    g_autoptr(GPtrArray) flags = g_ptr_array_new();
+    for (guint i = 0; i < nights->len; i++) {
+        add_once(compilers, ((const struct night *)nights->pdata[i])->compiler);
+        add_once(flags, ((const struct night *)nights->pdata[i])->flags);
+    }
+    if (compilers->len == 1 && flags->len == 1)
+        return;
+    g_string_append(page,
+                    "<h3>Compilers against flags</h3>\n<table class=\"matrix\"><thead><tr><th>Compiler");
+    for (guint k = 0; k < flags->len; k++)
+        markup(page, "<th><code>%s</code>", (char *)flags->pdata[k]);
+    g_string_append(page, "</thead><tbody>\n");
+    for (guint i = 0; i < compilers->len; i++) {
+        markup(page, "<tr><td>%s", (char *)compilers->pdata[i]);
+        for (guint k = 0; k < flags->len; k++) {
+            const struct night *latest = NULL;
+            for (guint n = 0; n < nights->len; n++) {
+                const struct night *night = nights->pdata[n];
+                latest = night->compiler == compilers->pdata[i] && night->flags == flags->pdata[k] ? night
+                                                                                                   : latest;
+            }
+            g_string_append(page, latest ? "<td>" : "<td>not run");
+            if (latest)
+                append_build(page, latest);
+        }
+        g_string_append(page, "</tr>\n");
+    }
+    g_string_append(page, "</tbody></table>\n");
+}
+
 static int by_device_and_time(const void *a, const void *b) {
     const struct night *x = a, *y = b;
     return x->device != y->device ? strcmp(x->device, y->device)
@@ -161,6 +212,7 @@ char *history_html(struct history *h) {
             continue;
         markup(by_night, "<h2>History of %s</h2>\n", night->device);
         append_nights(by_night, of_device);
+        append_builds(by_night, of_device);
         g_string_append(by_night, "<h3>Subjects that failed or changed</h3>\n");
         append_matrix(by_night, h, of_device, true);
         g_ptr_array_add(latest, night);

@@ -58,16 +58,14 @@ static void print_fact(FILE *out, const char *name, char *text) {
     g_free(text);
 }
 
-// The group may be NULL.
-static void print_entry(FILE *out, const struct row *row, const struct group *group) {
+// The row may have only some of its subject's failures.
+static void print_entry(FILE *out, const struct row *row, bool whole) {
     const struct outcome *o = &row->outcome;
     g_autofree char *extent = extent_text(row);
     enum cause causes[CAUSE_COUNT];
     int count = causes_by_count(o, causes);
     print_name(out, row);
     fprintf(out, "  %s\n", outcome_inputs(o) ? extent : "");
-    if (group)
-        print_fact(out, "group:", group_text(group));
     print_fact(out, "walked:", walked_text(row));
     print_fact(out, "scale rule:", scale_rule_text(row));
     if (operation_is_users_formula(row->check.op))
@@ -85,7 +83,7 @@ static void print_entry(FILE *out, const struct row *row, const struct group *gr
             fprintf(out, "      %13s   only for %s\n", "", reach);
     }
     print_fact(out, "worst:", worst_text(row));
-    if (o->status == STATUS_FAIL && (!group || part_is_whole(group->leader)))
+    if (o->status == STATUS_FAIL && whole)
         print_fact(out, "holds for:", holding_text(row, RANGES_SHOWN));
     if (o->status == STATUS_FAIL || row->check.profile)
         print_fact(out, "contract:", printable(row->source, 2L * LINE_WIDTH));
@@ -93,7 +91,7 @@ static void print_entry(FILE *out, const struct row *row, const struct group *gr
 }
 
 void print_row(FILE *out, const struct row *row) {
-    print_entry(out, row, NULL);
+    print_entry(out, row, true);
 }
 
 static bool same_note(const struct row *a, const struct row *b) {
@@ -189,7 +187,9 @@ static void print_group(FILE *out, const struct group *group) {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     g_autoptr(GHashTable) notes = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_add(notes, leader->outcome.message);
-    print_entry(out, leader, group);
+    g_autofree char *heading = group_text(group);
+    fprintf(out, "group %s\n", heading);
+    print_entry(out, leader, part_is_whole(group->leader));
     for (guint i = 0; i < group->parts->len; i++) {
         const struct row *row = group_part(group, i).row;
         g_ptr_array_add(rows, (void *)row);
@@ -198,6 +198,7 @@ static void print_group(FILE *out, const struct group *group) {
     }
     print_fact(out, "also in:", other_formats_text(group));
     print_other_names(out, leader, rows);
+    fputc('\n', out);
 }
 
 static void print_failures(FILE *out, const struct record *record, const struct groups *groups) {

@@ -5,7 +5,7 @@
 
 // A part, with what decides its group.
 struct claim {
-    struct part part;
+    struct failure_part part;
     struct symptom symptom;
 };
 
@@ -13,20 +13,20 @@ static void clear_claim(void *claim) {
     symptom_clear(&((struct claim *)claim)->symptom);
 }
 
-static struct symptom exact_symptom(struct part part) {
+static struct symptom exact_symptom(struct failure_part part) {
     return (struct symptom){part_evidence(part), NULL};
 }
 
 // A row is split only if every cause has a symptom. A fault that shows on ordinary numbers is likely to be
 // what spoils the special ones too.
-static void add_claims(GArray *claims, struct part whole) {
+static void add_claims(GArray *claims, struct failure_part whole) {
     struct claim claim = {whole, model_symptom(whole.row)};
     guint first = claims->len;
     bool split = !claim.symptom.key;
     for (enum cause cause = 0; split && cause < CAUSE_COUNT; cause++) {
         if (!(whole.causes >> cause & 1))
             continue;
-        struct part part = {whole.row, 1u << cause, whole.listed};
+        struct failure_part part = {whole.row, 1u << cause, whole.listed};
         struct claim next = {part, cause_symptom(part)};
         split = next.symptom.key;
         guint same = first;
@@ -115,12 +115,12 @@ static void free_group(void *data) {
     g_free(group);
 }
 
-static double part_severity(struct part part) {
+static double part_severity(struct failure_part part) {
     return severity_among(part.row, part.causes);
 }
 
 // The leader is one that still fails, and then one that is simple to read and to reproduce.
-static bool leads_better(struct part a, struct part b) {
+static bool leads_better(struct failure_part a, struct failure_part b) {
     if (part_is_waived(a) != part_is_waived(b))
         return part_is_waived(b);
     if (a.row->check.packed != b.row->check.packed)
@@ -156,7 +156,7 @@ static GPtrArray *gather(const GArray *claims) {
         if (!group) {
             group = g_new(struct group, 1);
             *group = (struct group){short_hash(c->symptom.key, GROUP_ID_DIGITS), g_strdup(c->symptom.title),
-                                    g_array_new(false, false, sizeof(struct part)), c->part};
+                                    g_array_new(false, false, sizeof(struct failure_part)), c->part};
             g_hash_table_insert(by_key, c->symptom.key, group);
             g_ptr_array_add(list, group);
         }
@@ -178,7 +178,7 @@ static GArray *claims_of(const struct record *record) {
         room -= listed ? row->failures->len : 0;
         if ((row->outcome.status == STATUS_FAIL || row->outcome.status == STATUS_WAIVED) &&
             failing_causes(row))
-            add_claims(claims, (struct part){row, failing_causes(row), listed});
+            add_claims(claims, (struct failure_part){row, failing_causes(row), listed});
     }
     return claims;
 }
@@ -208,12 +208,13 @@ void groups_clear(struct groups *groups) {
 }
 
 static int by_row(const void *row, const void *part) {
-    const struct row *other = ((const struct part *)part)->row;
+    const struct row *other = ((const struct failure_part *)part)->row;
     return ((const struct row *)row > other) - ((const struct row *)row < other);
 }
 
 uint32_t group_causes(const struct group *group, const struct row *row) {
-    const struct part *part = bsearch(row, group->parts->data, group->parts->len, sizeof *part, by_row);
+    const struct failure_part *part =
+        bsearch(row, group->parts->data, group->parts->len, sizeof *part, by_row);
     return part ? part->causes : 0;
 }
 

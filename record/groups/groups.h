@@ -5,11 +5,11 @@
 enum { GROUP_ID_DIGITS = 8 };
 
 struct group {
-    char *id;           // a hash of what its members have in common
-    char *title;        // that, in words; NULL where they simply have the same failing results
-    GArray *parts;      // in the record's order
-    struct part leader; // the one that stands for them all
-    enum status status; // waived if every part is
+    char *id;                   // a hash of what its members have in common
+    char *title;                // that, in words; NULL where they simply have the same failing results
+    GArray *parts;              // in the record's order
+    struct failure_part leader; // the one that stands for them all
+    enum status status;         // waived if every part is
 };
 
 // It points into the record.
@@ -23,8 +23,8 @@ struct groups groups_of(const struct record *record);
 void groups_clear(struct groups *groups);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Groups, groups_clear)
 
-static inline struct part group_part(const struct group *group, guint i) {
-    return g_array_index(group->parts, struct part, i);
+static inline struct failure_part group_part(const struct group *group, guint i) {
+    return g_array_index(group->parts, struct failure_part, i);
 }
 
 // The ids of the groups that hold any of these causes of a row, with spaces between. The caller frees it.

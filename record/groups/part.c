@@ -8,7 +8,7 @@ uint32_t failing_causes(const struct row *row) {
     return causes;
 }
 
-bool part_is_waived(struct part part) {
+bool part_is_waived(struct failure_part part) {
     uint32_t open = part.causes;
     for (const struct waived *w = part.row->waived; w && w->ticket; w++)
         open &= ~w->causes;
@@ -30,7 +30,7 @@ static GString *operation_text(const struct check *c) {
     return text;
 }
 
-char *part_terms(struct part part) {
+char *part_terms(struct failure_part part) {
     const struct row *row = part.row;
     GString *text = operation_text(&row->check);
     g_autofree char *contract = contract_text(&row->check);
@@ -47,7 +47,7 @@ static int rising(const void *a, const void *b) {
 }
 
 // A fault that spares a lane, or a kind of call, is not the fault of a subject that has only one.
-static void append_list(GString *text, struct part part) {
+static void append_list(GString *text, struct failure_part part) {
     const struct row *row = part.row;
     const struct failure *f = (const struct failure *)row->failures->data, *end = f + row->failures->len;
     g_autofree uint64_t *results = g_new(uint64_t, row->failures->len);
@@ -71,7 +71,7 @@ static void append_list(GString *text, struct part part) {
         g_string_append_printf(text, " in %x of %d", lanes, row->convention);
 }
 
-static void append_summary(GString *text, struct part part) {
+static void append_summary(GString *text, struct failure_part part) {
     const struct row *row = part.row;
     const struct outcome *o = &row->outcome;
     g_string_append_printf(text, "%d %d %ju", row->check.packed, row->convention,
@@ -90,7 +90,7 @@ static void append_summary(GString *text, struct part part) {
     }
 }
 
-char *part_evidence(struct part part) {
+char *part_evidence(struct failure_part part) {
     const struct outcome *o = &part.row->outcome;
     GString *text = operation_text(&part.row->check);
     if (part.listed) {
@@ -105,7 +105,7 @@ char *part_evidence(struct part part) {
 }
 
 char *row_seal(const struct row *row) {
-    struct part part = {row, failing_causes(row)};
+    struct failure_part part = {row, failing_causes(row)};
     if (!part.causes || !row->outcome.digest)
         return g_strdup("");
     g_autofree char *identity = row_identity(row);
@@ -116,7 +116,7 @@ char *row_seal(const struct row *row) {
     return short_hash(text->str, SEAL_DIGITS);
 }
 
-struct row *part_as_row(struct part part) {
+struct row *part_as_row(struct failure_part part) {
     struct row *row = g_memdup2(part.row, sizeof *row);
     struct outcome *o = &row->outcome;
     o->status = part_is_waived(part) ? STATUS_WAIVED : o->status;

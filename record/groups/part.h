@@ -2,7 +2,7 @@
 #pragma once
 #include "record/record.h"
 
-struct part {
+struct failure_part {
     const struct row *row;
     uint32_t causes; // a bit for each
     bool listed;     // the row's failing results are known one by one, and a stored record has them too
@@ -10,20 +10,20 @@ struct part {
 
 uint32_t failing_causes(const struct row *row);
 
-static inline bool part_is_whole(struct part part) {
+static inline bool part_is_whole(struct failure_part part) {
     return part.causes == failing_causes(part.row);
 }
 
-bool part_is_waived(struct part part);
+bool part_is_waived(struct failure_part part);
 
 // The caller frees each text. They are for comparing, and not for reading.
 
 // What was checked: equal for two parts whose subjects should have given the same results.
-char *part_terms(struct part part);
+char *part_terms(struct failure_part part);
 
 // Equal for two parts that the record shows to fail on the same inputs with the same results. Where those are
 // listed, it does not matter how many lanes there are, or how often an input was met.
-char *part_evidence(struct part part);
+char *part_evidence(struct failure_part part);
 
 // What a group's waiver holds on to. It changes with the subject's name, its contract, and any result that is
 // not exact. It is empty if nothing failed, or the run kept no digest of its results. A waiver lists each
@@ -36,4 +36,4 @@ char *short_hash(const char *text, int digits);
 
 // A row that has these failures and no others, for what shows or reproduces one fault. It borrows from the
 // part's row, and the caller frees it with g_free.
-struct row *part_as_row(struct part part);
+struct row *part_as_row(struct failure_part part);

@@ -35,8 +35,8 @@ static char *formats_key(const struct check *check) {
 static struct symptom symptom_of(const struct check *check, bool any_operation, char *title,
                                  unsigned detail) {
     g_autofree char *operation = any_operation ? g_strdup("") : operation_key(check->op);
-    g_autofree char *formats = formats_key(check);
-    return (struct symptom){g_strdup_printf("%s\n%s\n%s\n%x", operation, formats, title, detail), title};
+    g_autofree char *kinds = formats_key(check);
+    return (struct symptom){g_strdup_printf("%s\n%s\n%s\n%x", operation, kinds, title, detail), title};
 }
 
 struct symptom model_symptom(const struct row *row) {
@@ -113,7 +113,7 @@ static void see(struct seen *s, const struct check *check, struct operands x, ui
     }
 }
 
-static struct seen seen_of(struct part part, enum cause cause) {
+static struct seen seen_of(struct failure_part part, enum cause cause) {
     const struct row *row = part.row;
     const struct check *check = &row->check;
     const struct outcome *o = &row->outcome;
@@ -166,7 +166,7 @@ static bool spares_some_nans(const struct row *row, enum cause cause) {
            row->outcome.failing[cause] < nans * passes_of(&row->check, row->convention);
 }
 
-static struct symptom special_symptom(struct part part, enum cause cause, const struct seen *s) {
+static struct symptom special_symptom(struct failure_part part, enum cause cause, const struct seen *s) {
     const struct check *check = &part.row->check;
     unsigned places = 0; // a bit for each operand that is always infinite or NaN
     for (int i = 0; i < (int)MIN(operation_arity(check->op), MOST_VALUES); i++)
@@ -215,7 +215,7 @@ static struct symptom range_symptom(const struct row *row, enum cause cause, con
     return NO_SYMPTOM;
 }
 
-struct symptom cause_symptom(struct part part) {
+struct symptom cause_symptom(struct failure_part part) {
     const struct row *row = part.row;
     const struct check *check = &row->check;
     enum cause cause = (enum cause)__builtin_ctz(part.causes);

@@ -13,7 +13,7 @@ typedef struct symptom {
 struct symptom model_symptom(const struct row *row);
 
 // Of a part with one cause.
-struct symptom cause_symptom(struct part part);
+struct symptom cause_symptom(struct failure_part part);
 
 void symptom_clear(struct symptom *symptom);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Symptom, symptom_clear)

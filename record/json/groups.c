@@ -1,7 +1,7 @@
 #include "record/json/groups.h"
 #include "record/groups/groups.h"
 
-static json_t *member_json(const struct record *record, struct part part) {
+static json_t *member_json(const struct record *record, struct failure_part part) {
     json_t *causes = json_array();
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
         if (part.causes >> cause & 1)

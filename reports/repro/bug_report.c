@@ -66,7 +66,7 @@ static void append_members(GString *out, const struct group *group) {
     g_string_append_printf(out, "## Others that fail alike\n\nWhat these %u have in common: %s.\n\n",
                            group->parts->len, title);
     for (guint i = 0; i < group->parts->len; i++) {
-        struct part part = group_part(group, i);
+        struct failure_part part = group_part(group, i);
         g_autofree char *label = row_label(part.row);
         append_code(out, "- ", g_strdup(part.row->subject), "");
         g_string_append_printf(out, " (%s): %s failing\n", label,

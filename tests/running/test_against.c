@@ -44,7 +44,7 @@ Test(against, says_which_side_is_right) {
     sweep("--format bf16 --op neg --against 'a ^ 0x8000' --expr " TWO_FAULTS);
     expect_text(first_witness_of(only_subject()), "right", "other");
     g_autofree char *csv = file_text("out/failures.csv");
-    expect_in(csv, ",other\r\n");
+    expect_in(csv, ",other,");
 }
 
 // The two differ on every finite input but the zeros, which is more than the screens' tile.
