@@ -5,10 +5,10 @@
 // What its members have in common. For a lone subject with no symptom, its diagnosis or its causes.
 char *group_title(const struct group *group);
 
-// "3fa9c2d1, 12 subjects: tiny numbers do not round to zero"
+// "3fa9c2d1, 12 subjects: tiny numbers come out too large"
 char *group_text(const struct group *group);
 
-// "225 failing or waived subjects fall into 31 groups"
+// "225 subjects with failures fall into 31 groups"
 char *grouping_text(const struct groups *groups);
 
 // An entry for a file of waivers, which lacks only its ticket. Empty if the record cannot support one.

@@ -6,6 +6,12 @@ const set = (control, value) => {
   control.dispatchEvent(new Event("input", { bubbles: true }));
 };
 
+// A report with groups has a button in each.
+for (const button of document.querySelectorAll("button[data-group]")) {
+  button.click();
+  found.groups = (found.groups ?? "") + shown() + ",";
+  set(document.querySelector("input"), "");
+}
 found.first = shown();
 found.opened = document.querySelectorAll(".details").length;
 document.querySelectorAll("th")[5].click();

@@ -82,29 +82,39 @@ static void part_rivals(GArray *claims) {
     }
 }
 
-// What a subject shares with no other makes one entry, however many symptoms that is.
-static void join_lone_claims(GArray *claims) {
-    g_autoptr(GHashTable) met = table_of_texts(NULL);
-    g_autoptr(GHashTable) shared = table_of_texts(NULL);
+static void free_text(void *text) {
+    g_string_free(text, true);
+}
+
+// Takes the addition.
+static void extend(char **text, const char *between, char **addition) {
+    char *whole = g_strconcat(*text, between, *addition, NULL);
+    g_free(*text);
+    *text = whole;
+    g_clear_pointer(addition, g_free);
+}
+
+// Symptoms that show in exactly the same subjects make one entry, which names them all. A claim that is
+// joined to an earlier one is left with no key.
+static void join_companions(GArray *claims) {
+    g_autoptr(GHashTable) rows_of = table_of_texts(free_text);
+    g_autoptr(GPtrArray) company = g_ptr_array_new();
+    struct claim *all = (struct claim *)claims->data;
     for (guint i = 0; i < claims->len; i++) {
-        const char *key = g_array_index(claims, struct claim, i).symptom.key;
-        if (!g_hash_table_add(met, g_strdup(key)))
-            g_hash_table_add(shared, g_strdup(key));
+        if (!g_hash_table_contains(rows_of, all[i].symptom.key))
+            g_hash_table_insert(rows_of, g_strdup(all[i].symptom.key), g_string_new(NULL));
+        GString *rows = g_hash_table_lookup(rows_of, all[i].symptom.key);
+        g_string_append_printf(rows, "%p ", (const void *)all[i].part.row);
+        g_ptr_array_add(company, rows);
     }
-    struct claim *lone = NULL;
-    for (guint i = 0; i < claims->len; i++) {
-        struct claim *c = &g_array_index(claims, struct claim, i);
-        if (g_hash_table_contains(shared, c->symptom.key))
-            continue;
-        if (!lone || lone->part.row != c->part.row) {
-            lone = c;
-            continue;
-        }
-        lone->part.causes |= c->part.causes;
-        clear_claim(lone);
-        clear_claim(c);
-        lone->symptom = exact_symptom(lone->part);
-    }
+    for (guint i = 0; i < claims->len; i++)
+        for (guint k = i + 1; all[i].symptom.key && k < claims->len && all[k].part.row == all[i].part.row;
+             k++)
+            if (all[k].symptom.key && g_string_equal(company->pdata[i], company->pdata[k])) {
+                all[i].part.causes |= all[k].part.causes;
+                extend(&all[i].symptom.key, "\n", &all[k].symptom.key);
+                extend(&all[i].symptom.title, ", and ", &all[k].symptom.title);
+            }
 }
 
 static void free_group(void *data) {
@@ -186,7 +196,7 @@ static GArray *claims_of(const struct record *record) {
 struct groups groups_of(const struct record *record) {
     g_autoptr(GArray) claims = claims_of(record);
     part_rivals(claims);
-    join_lone_claims(claims);
+    join_companions(claims);
     struct groups groups = {gather(claims),
                             g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
     for (guint i = 0; i < groups.list->len; i++) {

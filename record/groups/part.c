@@ -137,7 +137,7 @@ struct row *part_as_row(struct failure_part part) {
     o->witness_count = kept;
     // What is known only of all the failures together is left out.
     o->max_ulp = has_worst ? o->max_ulp : 0;
-    o->diagnosis = (struct diagnosis){.sought = o->diagnosis.sought};
+    o->diagnosis = (struct diagnosis){.sought = o->diagnosis.sought && !o->diagnosis.model};
     o->failing_codes = (struct failing_codes){0};
     memset(o->sketch, 0, sizeof o->sketch);
     row->failures = NULL;

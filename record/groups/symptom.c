@@ -1,10 +1,12 @@
 #include "record/groups/symptom.h"
 #include "checks/fault_model.h"
+#include "checks/stochastic/bias.h"
 #include "formats/real.h"
 #include "record/witness.h"
 #include <math.h>
 
 static const struct symptom NO_SYMPTOM = {NULL, NULL};
+enum { SIDES = RELATION_LESS | RELATION_GREATER };
 
 void symptom_clear(struct symptom *symptom) {
     g_clear_pointer(&symptom->key, g_free);
@@ -13,30 +15,40 @@ void symptom_clear(struct symptom *symptom) {
 
 // An operation and its mirror image, such as < and >, are written alike and go wrong alike.
 static char *operation_key(const struct operation *op) {
-    const unsigned sides = RELATION_LESS | RELATION_GREATER;
     if (op->kind == OPERATION_COMPARE)
-        return g_strdup_printf("compare %u %d", op->true_for & ~sides,
-                               __builtin_popcount(op->true_for & sides));
+        return g_strdup_printf("compare %u %d", op->true_for & ~SIDES,
+                               __builtin_popcount(op->true_for & SIDES));
     if (op->kind == OPERATION_EXTREME)
         return g_strdup_printf("extreme %d %d", op->keeps_nan, op->may_signal);
     return g_strjoin("\n", op->name, op->formula ? op->text : NULL, op->params, NULL);
 }
 
+// What a symptom may join, beside lanes, mirror images and formats.
+enum { ACROSS_OPERATIONS = 1, ACROSS_RESULT_KINDS = 2 };
+
 // Formats count as alike if the narrowest float among a call's has the same width. Integers and floats go
-// through different code.
-static char *formats_key(const struct check *check) {
+// through different code. `detail` tells apart what the title does not.
+static struct symptom symptom_of(const struct check *check, unsigned across, const char *title,
+                                 unsigned detail) {
     struct encoding from = operand_encoding(check, 0), to = check->format->encoding;
-    return g_strdup_printf(
-        "%d %d %d", from.kind == KIND_FLOAT, to.kind == KIND_FLOAT,
-        MIN(from.kind == KIND_FLOAT ? from.width : 64, to.kind == KIND_FLOAT ? to.width : 64));
+    g_autofree char *operation = across & ACROSS_OPERATIONS ? g_strdup("") : operation_key(check->op);
+    int width = MIN(from.kind == KIND_FLOAT ? from.width : 64, to.kind == KIND_FLOAT ? to.width : 64);
+    return (struct symptom){g_strdup_printf("%s\n%d %d %d\n%s\n%x", operation, from.kind == KIND_FLOAT,
+                                            across & ACROSS_RESULT_KINDS || to.kind == KIND_FLOAT, width,
+                                            title, detail),
+                            g_strdup(title)};
 }
 
-// Takes the title.
-static struct symptom symptom_of(const struct check *check, bool any_operation, char *title,
-                                 unsigned detail) {
-    g_autofree char *operation = any_operation ? g_strdup("") : operation_key(check->op);
-    g_autofree char *kinds = formats_key(check);
-    return (struct symptom){g_strdup_printf("%s\n%s\n%s\n%x", operation, kinds, title, detail), title};
+// Compares that answer wrongly for NaN are alike if they give the same answer. "Not equal" stays apart, since
+// C's own is the one compare that is true for NaN.
+static struct symptom twin_symptom(const struct check *check) {
+    const struct operation *op = check->op;
+    if (op->kind != OPERATION_COMPARE)
+        return symptom_of(check, 0, "it treats a NaN operand the other way", 0);
+    return symptom_of(check, ACROSS_OPERATIONS,
+                      op->true_for & RELATION_UNORDERED ? "a compare with NaN is false"
+                                                        : "a compare with NaN is true",
+                      (op->true_for & SIDES) == SIDES);
 }
 
 struct symptom model_symptom(const struct row *row) {
@@ -44,15 +56,14 @@ struct symptom model_symptom(const struct row *row) {
     struct diagnosis d = row->outcome.diagnosis;
     if (!d.model || d.matches != d.held || d.held < outcome_inputs(&row->outcome))
         return NO_SYMPTOM;
+    bool of_values = !check_has_cases(check);
+    if (of_values && d.model == 1u << TRAIT_TWIN)
+        return twin_symptom(check);
     // A processor flushes in all its operations at once.
     const uint32_t flushes = 1u << TRAIT_FLUSHES_INPUTS | 1u << TRAIT_FLUSHES_RESULTS;
-    bool of_arrays = check_has_cases(check), only_flushes = !of_arrays && !(d.model & ~flushes);
     g_autofree char *model = fault_model_text(check, d.model);
     g_autofree char *title = g_strconcat("it behaves as ", model, NULL);
-    // The words for this model name the operation's twin, which differs between mirror images.
-    if (!of_arrays && d.model == 1u << TRAIT_TWIN)
-        return symptom_of(check, false, g_strdup("it treats a NaN operand the other way"), d.model);
-    return symptom_of(check, only_flushes, g_steal_pointer(&title), d.model);
+    return symptom_of(check, of_values && !(d.model & ~flushes) ? ACROSS_OPERATIONS : 0, title, d.model);
 }
 
 enum result_kind {
@@ -176,42 +187,50 @@ static struct symptom special_symptom(struct failure_part part, enum cause cause
     g_autofree char *result = result_text(s);
     if (!result || !(part.listed || places || (chooses && cause != CAUSE_GROSS)))
         return NO_SYMPTOM;
+    g_autofree char *title = g_strconcat(s->nan_operand ? "a NaN" : "an infinite", " operand gives ",
+                                         cause == CAUSE_NAN_PAYLOAD ? "the wrong " : "", result, NULL);
     if (s->nan_operand && !spares_some_nans(part.row, cause))
-        return symptom_of(
-            check, false,
-            g_strconcat("a NaN operand gives ", cause == CAUSE_NAN_PAYLOAD ? "the wrong " : "", result, NULL),
-            places);
+        return symptom_of(check, 0, title, places);
+    // One wrong number that comes out whatever it is converted to was made before the conversion.
+    if (s->infinite_operand && check->op->kind == OPERATION_CONVERT)
+        return symptom_of(check, s->results == 1u << GOT_NUMBER ? ACROSS_RESULT_KINDS : 0, title, 0);
     if (s->infinite_operand)
-        return symptom_of(check, false, g_strconcat("an infinite operand gives ", result, NULL),
-                          places | s->signs << MOST_VALUES);
-    if (s->zero_operands && cause == CAUSE_ZERO_SIGN)
-        return symptom_of(check, false, g_strdup("the sign of zero operands is mishandled"), s->signs);
-    return NO_SYMPTOM;
+        return symptom_of(check, 0, title, places | s->signs << MOST_VALUES);
+    if (!s->zero_operands || cause != CAUSE_ZERO_SIGN)
+        return NO_SYMPTOM;
+    return check->op->kind == OPERATION_EXTREME
+               ? symptom_of(check, ACROSS_OPERATIONS, "-0 is not ranked below +0", 0)
+               : symptom_of(check, 0, "the sign of zero operands is mishandled", s->signs);
 }
 
-// The ends of a conversion's range.
-static struct symptom range_symptom(const struct row *row, enum cause cause, const struct seen *s) {
-    const struct check *check = &row->check;
-    struct encoding from = operand_encoding(check, 0), to = check->format->encoding;
+// Infinity may be all that is out of range. If it gives some plain number, that says more.
+static struct symptom clamp_symptom(const struct row *row, enum cause cause, const struct seen *s) {
+    struct encoding from = operand_encoding(&row->check, 0);
     struct span span = span_of(row, cause, 0);
-    if (to.kind != KIND_FLOAT) {
-        bool to_the_end = span.high > real_decode(from, largest_code(from)).exponent;
-        return cause == CAUSE_OVERFLOW && to_the_end && !span.special
-                   ? symptom_of(check, false, g_strdup("numbers out of the integer's range are not clamped"),
-                                0)
-                   : NO_SYMPTOM;
-    }
+    bool to_the_end = span.high > real_decode(from, largest_code(from)).exponent;
+    return cause == CAUSE_OVERFLOW && to_the_end && !(span.special && s->results >> GOT_NUMBER & 1)
+               ? symptom_of(&row->check, 0, "values out of the integer's range are not clamped", 0)
+               : NO_SYMPTOM;
+}
+
+// The ends of the range of a conversion between floats.
+static struct symptom range_symptom(struct failure_part part, enum cause cause, const struct seen *s) {
+    const struct check *check = &part.row->check;
+    struct encoding to = check->format->encoding;
+    struct span span = span_of(part.row, cause, 0);
     int top = real_decode(to, largest_code(to)).exponent,
         vanishing = least_exponent(to) - kept_fraction(to) - 1;
+    bool tiny = span.high <= vanishing, both_signs = s->signs == 3 || !part.listed;
     if (!s->finite_operands)
         return NO_SYMPTOM;
-    if (cause == CAUSE_OVERFLOW && span.low == top && span.high == top + 1 && s->signs == 3 &&
+    if (cause == CAUSE_OVERFLOW && span.low == top && span.high == top + 1 && both_signs &&
         (s->results == 1u << GOT_NAN || s->results == 1u << GOT_INFINITY))
-        return symptom_of(check, false, g_strdup("numbers that round to the largest one overflow"), 0);
-    if ((cause == CAUSE_NEIGHBOUR || cause == CAUSE_GROSS) && span.high <= vanishing &&
-        span.high - span.low > 1 && s->results == 1u << GOT_NUMBER && check->contract.round == ROUND_EVEN)
-        return symptom_of(check, false, g_strdup("tiny numbers do not round to zero"),
-                          span.high == vanishing);
+        return symptom_of(check, 0, "numbers that round to the largest one overflow", 0);
+    if (tiny && cause == CAUSE_NAN_INVENTED)
+        return symptom_of(check, 0, "tiny numbers give NaN", s->signs);
+    if (tiny && span.high - span.low > 1 && s->results == 1u << GOT_NUMBER &&
+        (cause == CAUSE_GROSS || (cause == CAUSE_NEIGHBOUR && check->contract.round == ROUND_EVEN)))
+        return symptom_of(check, 0, "tiny numbers come out too large", span.high == vanishing);
     return NO_SYMPTOM;
 }
 
@@ -219,13 +238,16 @@ struct symptom cause_symptom(struct failure_part part) {
     const struct row *row = part.row;
     const struct check *check = &row->check;
     enum cause cause = (enum cause)__builtin_ctz(part.causes);
-    if (check_has_cases(check) || check->against || check_is_stochastic(check) || check_joins_lanes(check) ||
+    if (check_has_cases(check) || check->against || check_joins_lanes(check) ||
         conventions[row->convention].widens || operand_encoding(check, 0).kind != KIND_FLOAT)
+        return NO_SYMPTOM;
+    if (check_is_stochastic(check) && cause == (enum cause)CAUSE_BIASED)
         return NO_SYMPTOM;
     struct seen s = seen_of(part, cause);
     if (!s.count || !row->outcome.reaches[cause][0].above)
         return NO_SYMPTOM;
-    struct symptom symptom =
-        check->op->kind == OPERATION_CONVERT ? range_symptom(row, cause, &s) : NO_SYMPTOM;
+    struct symptom symptom = check->op->kind != OPERATION_CONVERT         ? NO_SYMPTOM
+                             : check->format->encoding.kind == KIND_FLOAT ? range_symptom(part, cause, &s)
+                                                                          : clamp_symptom(row, cause, &s);
     return symptom.key ? symptom : special_symptom(part, cause, &s);
 }

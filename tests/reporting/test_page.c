@@ -18,8 +18,7 @@ static void run_suite(void) {
     expect_status(1);
 }
 
-Test(page, the_table_sorts_filters_and_opens_in_a_browser) {
-    run_suite();
+static void browse(void) {
     g_autofree char *page = file_text("out/report.html");
     g_autofree char *checks = file_text(SOURCE_ROOT "/tests/page_checks.js");
     g_autofree char *both = g_strconcat(page, "<script>", checks, "</script>", NULL);
@@ -28,12 +27,39 @@ Test(page, the_table_sorts_filters_and_opens_in_a_browser) {
     spawn(
         "chromium --headless --no-sandbox --disable-gpu --disable-background-networking --no-first-run --user-data-dir=profile --dump-dom both.html");
     expect_status(0);
+}
+
+Test(page, the_table_sorts_filters_and_opens_in_a_browser) {
+    run_suite();
+    browse();
     g_autofree char *name = g_uri_escape_string(HOSTILE, "'", false);
     g_autofree char *wanted = g_strdup_printf(
         "<title>first=a=sr;opened=1;byFailing=as=r;searched=s;passing=r;"
         "plots=Results,Count,Results,Worst,Results,Worst;numbers=true;injected=0;name=%s;</title>",
         name);
     cr_expect(strstr(last.out, wanted), "%.700s", last.out);
+}
+
+Test(page, a_group_shows_its_subjects_in_the_table) {
+    put_file("s.yaml",
+             "{op: neg, format: f16, subjects: [{name: <img src=x>, code: a ^ 0x8000 ^ (a == 5)},"
+             "{name: nan, code: 'a == 5 ? 0x7fff : a ^ 0x8000'}, {name: too, code: (a == 5) ^ a ^ 0x8000}]}");
+    sweep("--device cpu --suite s.yaml");
+    browse();
+    expect_in(last.out, "<title>groups=n,&lt;t,;");
+    expect_in(last.out, ";injected=0;");
+}
+
+Test(page, runs_with_other_flags_make_a_matrix) {
+    put_file("s.yaml", "{op: neg, format: f16, subjects: [{name: x, code: a ^ 0x8000 ^ (a == BAD)}]}");
+    conform("--device cpu --suite s.yaml --cflags -DBAD=5 --out bad");
+    conform("--device cpu --suite s.yaml --cflags -DBAD=65536 --out good");
+    conform("report bad good --out site");
+    g_autofree char *page = file_text("site/report.html");
+    cr_expect(g_regex_match_simple("Compilers against flags.*\n.*=5</code>.*=65536</code></thead>.*\n"
+                                   "<tr><td>.*<td>.*fail: 1<td>.* pass</span></tr>\n</tbody>",
+                                   page, 0, 0),
+              "%s", strstr(page, "<body>"));
 }
 
 Test(page, names_stay_text_in_xml_and_csv) {
