@@ -16,7 +16,7 @@ static void run_suite(const char *options, const char *rows) {
     g_autofree char *suite =
         g_strdup_printf("{include: " SOURCE_ROOT "/tests/subjects.h, subjects: [%s]}", rows);
     put_file("s.yaml", suite);
-    sweep("--device cpu --quick --suite s.yaml %s", options);
+    sweep("--quick --suite s.yaml %s", options);
 }
 
 static json_t *groups(void) {
@@ -109,8 +109,9 @@ Test(groups, they_do_not_depend_on_threads_or_shards) {
     json_auto_t *whole = json_incref(groups());
     for (int i = 0; i < 2; i++)
         conform("--device cpu --quick --suite s.yaml --jobs 3 --shard %d/2 --out %d", i, i);
-    sweep("merge 0 1");
-    cr_expect(json_array_size(whole) == 2 && json_equal(whole, groups()));
+    conform("merge 0 1 --out merged");
+    json_auto_t *merged = json_load_file("merged/run.json", 0, NULL);
+    cr_expect(json_array_size(whole) == 2 && json_equal(whole, json_object_get(merged, "groups")));
 }
 
 Test(groups, failures_that_share_nothing_are_told_subject_by_subject) {

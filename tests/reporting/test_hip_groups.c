@@ -53,7 +53,7 @@ Test(hip_groups, they_are_few_and_no_two_faults_share_one) {
         do_without(LANGUAGE_HIP, "its toolkit was not found");
     if (g_strcmp0(version, "HIP 6.4.43484"))
         cr_skip_test("NOT RUN: this needs HIP 6.4.43484, and found %s", version);
-    sweep("--suite hip --device cpu --quick");
+    sweep("--suite hip --quick");
     expect_status(1);
     const json_t *groups = json_object_get(last.record, "groups"), *group = NULL, *member = NULL;
     cr_expect_leq(json_array_size(groups), 40, "%s", last.out);

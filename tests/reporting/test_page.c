@@ -14,7 +14,7 @@ static void run_suite(void) {
         "- {name: right, op: neg, code: a ^ 0x8000}\n"
         "- {name: sqrt, op: sqrt, code: chop_hf(sqrt(hf(a)))}\n"
         "- {name: add, op: add, code: chop_hf(hf(a) + hf(b))}\n");
-    sweep("--device cpu --quick --suite s.yaml");
+    sweep("--quick --suite s.yaml");
     expect_status(1);
 }
 
@@ -44,7 +44,7 @@ Test(page, a_group_shows_its_subjects_in_the_table) {
     put_file("s.yaml",
              "{op: neg, format: f16, subjects: [{name: <img src=x>, code: a ^ 0x8000 ^ (a == 5)},"
              "{name: nan, code: 'a == 5 ? 0x7fff : a ^ 0x8000'}, {name: too, code: (a == 5) ^ a ^ 0x8000}]}");
-    sweep("--device cpu --suite s.yaml");
+    sweep("--suite s.yaml");
     browse();
     expect_in(last.out, "<title>groups=n,&lt;t,;");
     expect_in(last.out, ";injected=0;");
