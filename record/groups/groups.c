@@ -113,7 +113,8 @@ static void join_companions(GArray *claims) {
             if (all[k].symptom.key && g_string_equal(company->pdata[i], company->pdata[k])) {
                 all[i].part.causes |= all[k].part.causes;
                 extend(&all[i].symptom.key, "\n", &all[k].symptom.key);
-                extend(&all[i].symptom.title, ", and ", &all[k].symptom.title);
+                if (!strstr(all[i].symptom.title, all[k].symptom.title))
+                    extend(&all[i].symptom.title, ", and ", &all[k].symptom.title);
             }
 }
 

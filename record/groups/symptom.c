@@ -62,8 +62,12 @@ struct symptom model_symptom(const struct row *row) {
     // A processor flushes in all its operations at once.
     const uint32_t flushes = 1u << TRAIT_FLUSHES_INPUTS | 1u << TRAIT_FLUSHES_RESULTS;
     g_autofree char *model = fault_model_text(check, d.model);
-    g_autofree char *title = g_strconcat("it behaves as ", model, NULL);
-    return symptom_of(check, of_values && !(d.model & ~flushes) ? ACROSS_OPERATIONS : 0, title, d.model);
+    // Rounding to f16 in an f16 kernel is the same mistake as rounding to bf16 in a bf16 one.
+    g_auto(GStrv) words = g_strsplit(model, " ", -1);
+    g_autoptr(GString) title = g_string_new("it behaves as");
+    for (char **word = words; *word; word++)
+        g_string_append_printf(title, " %s", strcmp(*word, check->format->name) ? *word : "its own format");
+    return symptom_of(check, of_values && !(d.model & ~flushes) ? ACROSS_OPERATIONS : 0, title->str, 0);
 }
 
 enum result_kind {

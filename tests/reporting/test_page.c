@@ -14,7 +14,7 @@ static void run_suite(void) {
         "- {name: right, op: neg, code: a ^ 0x8000}\n"
         "- {name: sqrt, op: sqrt, code: chop_hf(sqrt(hf(a)))}\n"
         "- {name: add, op: add, code: chop_hf(hf(a) + hf(b))}\n");
-    sweep("--quick --suite s.yaml");
+    sweep("--device cpu --quick --suite s.yaml");
     expect_status(1);
 }
 
