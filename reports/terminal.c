@@ -181,21 +181,27 @@ static char *other_formats_text(const struct group *group) {
     return g_strjoinv(", ", (char **)names->pdata + 2);
 }
 
-// A note may say why a waiver does not hold, so each different one is told.
+// A note may say why a waiver does not hold, so each different line is told.
+static void gather_note(char *all, size_t size, const char *note) {
+    g_auto(GStrv) lines = g_strsplit(note, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (!strstr(all, *line)) {
+            g_strlcat(all, *all ? "\n" : "", size);
+            g_strlcat(all, *line, size);
+        }
+}
+
 static void print_group(FILE *out, const struct group *group) {
     g_autofree struct row *leader = part_as_row(group->leader);
-    g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    g_autoptr(GHashTable) notes = g_hash_table_new(g_str_hash, g_str_equal);
-    g_hash_table_add(notes, leader->outcome.message);
     g_autofree char *heading = group_text(group);
-    fprintf(out, "group %s\n", heading);
-    print_entry(out, leader, part_is_whole(group->leader));
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
     for (guint i = 0; i < group->parts->len; i++) {
         const struct row *row = group_part(group, i).row;
         g_ptr_array_add(rows, (void *)row);
-        if (g_hash_table_size(notes) < MESSAGE_LINES && g_hash_table_add(notes, (char *)row->outcome.message))
-            print_message(out, row->outcome.message);
+        gather_note(leader->outcome.message, sizeof leader->outcome.message, row->outcome.message);
     }
+    fprintf(out, "group %s\n", heading);
+    print_entry(out, leader, part_is_whole(group->leader));
     print_fact(out, "also in:", other_formats_text(group));
     print_other_names(out, leader, rows);
     fputc('\n', out);
