@@ -49,6 +49,7 @@ enum {
     X(typed, false, RUN | EXPLAIN | VERIFY) \
     X(cc, true, RUN | EXPLAIN) \
     X(cflags, true, RUN | EXPLAIN) \
+    X(exact_cflags, true, RUN | EXPLAIN) \
     X(against, true, RUN | EXPLAIN | VERIFY) \
     X(against_device, true, RUN | EXPLAIN | VERIFY) \
     X(against_cc, true, RUN | EXPLAIN | VERIFY) \
@@ -58,6 +59,11 @@ enum {
     X(saturate, false, RUN | EXPLAIN | GEN | VERIFY) \
     X(contract, true, RUN | EXPLAIN | GEN | VERIFY) \
     X(binary, false, GEN | VERIFY) \
+    X(inputs, true, VERIFY) \
+    X(columns, true, VERIFY) \
+    X(values, true, VERIFY) \
+    X(tininess, true, VERIFY) \
+    X(ignore_flags, false, VERIFY) \
     X(csv, false, GEN) \
     X(answers, false, GEN) \
     X(got, true, EXPLAIN) \
@@ -163,10 +169,16 @@ static bool apply(struct options *o, enum option_id id, const char *value, GErro
         return parse_count(value, flags[id], 1, UINT64_C(1) << 48, &o->settings.range.count, error);
     case OPTION_case: return parse_case(value, &o->settings.only_case, error);
     case OPTION_shard: return parse_shard(value, flags[id], &o->settings.shard, error);
+    case OPTION_columns: return reading_set_names(&o->reading, value, error);
+    case OPTION_values: return reading_set_notation(&o->reading, value, error);
+    case OPTION_tininess: return reading_set_tininess(&o->reading, value, error);
+    case OPTION_ignore_flags: o->reading.ignores_flags = true; break;
+    case OPTION_inputs: append(&o->inputs, value); break;
     case OPTION_formula: o->formula = value; break;
     case OPTION_param: append(&o->params, value); break;
     case OPTION_resume: o->resume = true; break;
     case OPTION_include: append(&o->includes, value); break;
+    case OPTION_exact_cflags:
     case OPTION_cflags: append(&o->settings.cflags, value); break;
     case OPTION_against: o->against = value; break;
     case OPTION_against_device: o->second.device = value; break;
@@ -247,6 +259,11 @@ static bool check_combination(const struct options *o, const bool *given, GError
     if (o->command == COMMAND_EXPLAIN && o->filters.subjects && (o->domain || o->profile))
         return fail(error, FAULT_INPUT,
                     "a subject brings its own contract; leave out --domain and --profile");
+    if (given[OPTION_cflags] && given[OPTION_exact_cflags])
+        return fail(error, FAULT_INPUT, "give --cflags or --exact-cflags, not both");
+    if (o->reading.ignores_flags && (o->reading.tininess || o->reading.names[COLUMN_FLAGS]))
+        return fail(error, FAULT_INPUT,
+                    "--ignore-flags does not go with --tininess, or with flags in --columns");
     if (given[OPTION_quick] && given[OPTION_full])
         return fail(error, FAULT_INPUT, "give --quick or --full, not both");
     static const enum option_id for_expressions[] = {
@@ -278,7 +295,8 @@ static bool is_kept(enum option_id id, const char **first, const char *value, GE
         [OPTION_waivers] = "put the waivers in one file"};
     bool is_list = id == OPTION_format || id == OPTION_op || id == OPTION_subject || id == OPTION_include ||
                    id == OPTION_cflags || id == OPTION_against_cflags || id == OPTION_domain ||
-                   id == OPTION_param;
+                   id == OPTION_param || id == OPTION_exact_cflags || id == OPTION_inputs ||
+                   id == OPTION_columns;
     *first = *first ? *first : value;
     return is_list || !strcmp(*first, value) ||
            fail(error, FAULT_INPUT, "give one %s, not both '%s' and '%s'%s%s", flags[id], *first, value,
@@ -325,7 +343,8 @@ bool options_parse(struct options *o, int argc, char *const *argv, GError **erro
             return fail(error, FAULT_INPUT, "write %s in full, and not as '%s'", flags[id], argv[word]);
         if (table[id].has_arg && !is_kept(id, &values[id], optarg, error))
             return false;
-        if (table[id].has_arg && !*optarg && id != OPTION_cflags && id != OPTION_against_cflags)
+        if (table[id].has_arg && !*optarg && id != OPTION_cflags && id != OPTION_against_cflags &&
+            id != OPTION_exact_cflags)
             return fail(error, FAULT_INPUT, "%s is empty; give it a value, or leave it out", flags[id]);
         given[id] = true;
         if (!apply(o, id, optarg, error))
@@ -334,6 +353,8 @@ bool options_parse(struct options *o, int argc, char *const *argv, GError **erro
     for (; optind < argc; optind++)
         if (!parse_command(o, argv[optind], &named, error))
             return false;
+    o->exact_cflags = given[OPTION_exact_cflags];
+    o->reading.inputs = o->inputs;
     o->names_device = given[OPTION_device];
     o->filters.from = o->expression ? NULL : o->from ? o->from : o->operands;
     o->filters.round = o->expression ? NULL : o->round;
@@ -353,6 +374,7 @@ void options_clear(struct options *o) {
     g_strfreev(o->params);
     g_strfreev(o->includes);
     g_strfreev(o->domain);
+    g_strfreev(o->inputs);
     g_strfreev(o->arguments);
 }
 

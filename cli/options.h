@@ -1,5 +1,6 @@
 #pragma once
 #include "schedule/against/second.h"
+#include "streams/reading.h"
 
 enum command {
     COMMAND_RUN,
@@ -22,12 +23,13 @@ struct options {
     char *const *argv;
     struct settings settings;
     struct filters filters;
+    struct reading reading;
     const char *against, *formula;
     struct second_settings second;
     const char *suite, *out, *expression, *from, *operands, *round, *ulp, *profile, *contract, *got,
         *baseline, *waivers;
-    bool saturate, typed, binary, csv, answers, resume, names_device;
-    char **includes, **domain, **params, **arguments;
+    bool saturate, typed, binary, csv, answers, resume, names_device, exact_cflags;
+    char **includes, **domain, **params, **inputs, **arguments;
 };
 
 bool options_parse(struct options *options, int argc, char *const *argv, GError **error);

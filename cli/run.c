@@ -38,6 +38,23 @@ static void suggest_types(const struct options *o, struct record *record) {
                           "In --expr, a is the operand's bits. If your code takes a %s, add --typed", type));
 }
 
+// Options that choose instructions are moot after -march=native, which has most of them already.
+static void warn_of_native(const struct plan *plan, struct record *record) {
+    const char *march = "";
+    bool chooses = false;
+    for (char **flag = plan->flags; *flag; flag++)
+        march = g_str_has_prefix(*flag, "-march=") ? *flag : march;
+    for (char **text = plan->settings.cflags; text && *text; text++) {
+        if (strstr(*text, "-march="))
+            return;
+        chooses |= g_regex_match_simple("(^|\\s)-m(f16c|fma|avx|s?sse)", *text, G_REGEX_RAW, 0);
+    }
+    if (chooses && !strcmp(march, "-march=native"))
+        record_notice(record,
+                      g_strdup("--cflags came after -march=native, which still applies. To check only "
+                               "your own flags, give them as --exact-cflags"));
+}
+
 static int run_plan(const struct options *o, struct plan *plan, GError **error) {
     g_auto(Record) record = {0};
     g_auto(Job) job = {0};
@@ -53,6 +70,7 @@ static int run_plan(const struct options *o, struct plan *plan, GError **error) 
     if (!watch_run(&job, plan, NULL, &record, error))
         return EXIT_BROKEN;
     suggest_types(o, &record);
+    warn_of_native(plan, &record);
     return watch_conclude(&job, &record, error);
 }
 
@@ -72,6 +90,8 @@ int with_plan(const struct options *o, int (*use)(const struct options *, struct
         !supervisor_find_device(on_cpu ? "cpu" : o->settings.device, o->settings.timeout, &device, error))
         return EXIT_BROKEN;
     suite = suite ? suite : chosen_suite(o, &device, error);
+    if (suite && o->exact_cflags)
+        suite->flags = suite->x86_flags = suite->gpu_flags = "";
     if (suite && device_is_opencl(&device))
         fit_to_opencl(suite, o, &device);
     struct plan plan = {0};

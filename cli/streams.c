@@ -6,7 +6,7 @@
 #include "cli/watch.h"
 #include "schedule/against/exchange.h"
 #include "streams/gen.h"
-#include "streams/verify.h"
+#include "streams/tables/batches.h"
 #include "support/text.h"
 #include <errno.h>
 #include <unistd.h>
@@ -91,7 +91,12 @@ static bool judge_stream(const struct options *o, struct stream stream, struct j
              o->binary || g_regex_match_simple("\\.u16$", stream.name, G_REGEX_CASELESS | G_REGEX_RAW, 0),
          dots = is_recording(o, stream.check);
     g_auto(ArrayCases) cases = plan_cases(plan, 0);
-    uint64_t revision = stream_revision(stream, o->settings.shard.count);
+    if ((binary || dots || cases.count) && (o->reading.inputs || reading_digest(&o->reading)))
+        return fail(
+            error, FAULT_INPUT,
+            "--inputs, --columns, --values and the options for flags are for text and .npy files of an "
+            "operation on single values");
+    uint64_t revision = batches_revision(stream, o->settings.shard.count);
     if (!revision && (o->resume || o->settings.shard.count))
         return fail(error, FAULT_INPUT, "%s needs a file, since a pipe may give other results the next time",
                     o->resume ? "--resume" : "--shard");
@@ -101,7 +106,10 @@ static bool judge_stream(const struct options *o, struct stream stream, struct j
                                              : NULL;
     if (*error || !choose_instruction_set(&isa, error))
         return false;
-    plan->given = source ? plan_walk(plan, 0) : (dots ? dots_walk_new : text_walk_new)(stream);
+    struct batches *batches = source || dots ? NULL : batches_open(stream, space, error);
+    if (*error)
+        return false;
+    plan->given = source ? plan_walk(plan, 0) : dots ? dots_walk_new(stream) : text_walk_new(stream, batches);
     plan->given->once = !source || source->once;
     g_autoptr(Source) other = plan->exchange ? exchange_source_new(plan->exchange) : NULL;
     struct reply code = {.code_digest = revision};
@@ -121,12 +129,18 @@ static bool verify(const struct options *o, struct job *job, struct plan *plan, 
                    GError **error) {
     const char *path = o->arguments[0];
     struct given given = {0};
+    g_autofree char *flags_note = NULL;
     struct stream stream = {strcmp(path, "-") ? fopen(path, "rb") : stdin,
-                            strcmp(path, "-") ? path : "standard input", &plan_subject(plan, 0)->check,
-                            &given};
+                            strcmp(path, "-") ? path : "standard input",
+                            &plan_subject(plan, 0)->check,
+                            &given,
+                            &o->reading,
+                            &flags_note};
     if (!stream.in)
         return fail(error, FAULT_INPUT, "cannot read %s: %s", path, g_strerror(errno));
     bool judged = judge_stream(o, stream, job, plan, record, error);
+    if (judged && flags_note)
+        record_notice(record, g_steal_pointer(&flags_note));
     if (record->rows)
         record->rows->given = given;
     else

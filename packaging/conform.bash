@@ -7,10 +7,12 @@ _conform() { # PROGRAM WORD WORD_BEFORE
     list) choices='formats ops rounds suites' ;;&
     --from) choices=$("$1" list formats) ;;
     --format | --op | --round | --suite) choices=$("$1" list "${before#--}s") ;;
+    --values) choices='hex binary codes decimal rounded' ;;
+    --tininess) choices='before after' ;;
     --device) choices="all $("$1" devices 2>/dev/null | sed -nE 's/^(-|([0-9]+)) +([a-z]+(:[0-9]+)?).*/\2 \3/p')" ;;
     *)
         if [[ $word == -* ]]; then
-            choices=$("$1" --help | grep -oE -- '--[a-z]+' | sort -u)
+            choices=$("$1" --help | grep -oE -- '--[a-z][a-z-]*' | sort -u)
         elif ((COMP_CWORD == 1)); then
             choices=$("$1" --help | sed -nE 's/^  or:  conform ([a-z]+).*/\1/p')
         fi

@@ -1,4 +1,4 @@
-// Writes the cases of any array family. docs/your-code.md has the layout.
+// Writes the cases of any array family. docs/verify.md has the layout.
 #include "streams/gen.h"
 #include "sweep/array/arena.h"
 

@@ -1,6 +1,7 @@
 #include "streams/header.h"
 
-static const char *const names[CASE_COLUMNS][5] = {{"a"}, {"b"}, {"c"}, {"result", "got", "out", "output"}};
+static const char *const names[ALL_COLUMNS][5] = {
+    {"a"}, {"b"}, {"c"}, {"result", "got", "out", "output"}, {"flags", "fflags"}};
 
 static bool is_named(struct cell cell, int column) {
     for (const char *const *name = names[column]; *name; name++)
@@ -9,21 +10,36 @@ static bool is_named(struct cell cell, int column) {
     return false;
 }
 
+bool cell_names_column(struct cell cell, const struct reading *reading, int column) {
+    if (reading->names[column])
+        return cell_is(cell, reading->names[column]);
+    for (int k = 0; k < ALL_COLUMNS; k++)
+        if (reading->names[k] && cell_is(cell, reading->names[k]))
+            return false;
+    return is_named(cell, column);
+}
+
 struct columns usual_columns(int arity) {
-    return (struct columns){.place = {0, arity > 1 ? 1 : -1, arity > 2 ? 2 : -1, arity}};
+    return (struct columns){.place = {0, arity > 1 ? 1 : -1, arity > 2 ? 2 : -1, arity}, .flags = -1};
 }
 
 bool columns_are_usual(const struct columns *columns, int arity) {
     return !memcmp(columns->place, usual_columns(arity).place, sizeof columns->place);
 }
 
-bool header_find_columns(struct columns *columns, int arity, const struct cells *cells) {
-    *columns = (struct columns){{-1, -1, -1, -1}, cells->filled, cells->count, .named_by = HEADER};
+bool header_find_columns(struct columns *columns, struct naming naming, const struct cells *cells) {
+    *columns =
+        (struct columns){{-1, -1, -1, -1}, cells->filled, cells->count, .named_by = HEADER, .flags = -1};
+    for (int i = 0; i < cells->filled && !naming.reading->ignores_flags; i++)
+        if (cell_names_column(cells->at[i], naming.reading, COLUMN_FLAGS)) {
+            columns->doubled |= columns->flags >= 0;
+            columns->flags = i;
+        }
     for (int k = CASE_COLUMNS; k--;) {
-        if (k >= arity && k != COLUMN_RESULT)
+        if (k >= naming.arity && k != COLUMN_RESULT)
             continue;
         for (int i = 0; i < cells->filled; i++)
-            if (is_named(cells->at[i], k)) {
+            if (cell_names_column(cells->at[i], naming.reading, k)) {
                 columns->doubled |= columns->place[k] >= 0;
                 columns->place[k] = i;
             }
@@ -33,27 +49,28 @@ bool header_find_columns(struct columns *columns, int arity, const struct cells 
     return columns->place[0] >= 0 && columns->place[COLUMN_RESULT] >= 0;
 }
 
-bool header_names_result(const struct cells *cells) {
+bool header_names_result(const struct cells *cells, const struct reading *reading) {
     for (int i = 0; i < cells->filled; i++)
-        if (is_named(cells->at[i], COLUMN_RESULT))
+        if (cell_names_column(cells->at[i], reading, COLUMN_RESULT))
             return true;
     return false;
 }
 
 // With no column but the case's own there is no free text, so the lines are bare values.
-static bool read_bare_header(struct columns *columns, int arity, struct span line, struct cells *cells) {
+static bool read_bare_header(struct columns *columns, struct naming naming, struct span line,
+                             struct cells *cells) {
     line.end = comment_in(line);
     cells_of_values(cells, line, true);
     // An empty first name is that of a column of row numbers.
-    return !span_starts(line, "\t") && header_find_columns(columns, arity, cells) &&
-           columns->count == arity + 1;
+    return !span_starts(line, "\t") && header_find_columns(columns, naming, cells) &&
+           columns->count == naming.arity + 1;
 }
 
-bool header_read(struct columns *columns, int arity, const struct lines *lines, struct span *line,
+bool header_read(struct columns *columns, struct naming naming, const struct lines *lines, struct span *line,
                  struct cells *cells) {
     struct span uncommented = {line->start, comment_in(*line)};
     bool has_separator = false;
-    if (read_bare_header(columns, arity, *line, cells)) {
+    if (read_bare_header(columns, naming, *line, cells)) {
         cells_of_values(cells, uncommented, false);
         columns->tabs_align = cells->count != columns->count;
         return true;
@@ -62,16 +79,16 @@ bool header_read(struct columns *columns, int arity, const struct lines *lines, 
         struct span whole = *line;
         has_separator |= span_has(span_trimmed(uncommented), *separator);
         bool found =
-            cells_of_lines(cells, lines, &whole, *separator) && header_find_columns(columns, arity, cells);
+            cells_of_lines(cells, lines, &whole, *separator) && header_find_columns(columns, naming, cells);
         if (found ||
-            (cells_of_row(cells, uncommented, *separator) && header_find_columns(columns, arity, cells))) {
+            (cells_of_row(cells, uncommented, *separator) && header_find_columns(columns, naming, cells))) {
             columns->separator = *separator;
             *line = found ? whole : *line;
             return true;
         }
     }
     cells_of_values(cells, uncommented, true);
-    bool found = !has_separator && header_find_columns(columns, arity, cells);
+    bool found = !has_separator && header_find_columns(columns, naming, cells);
     columns->tabs_align = span_starts(*line, "\t");
     return found;
 }

@@ -1,4 +1,5 @@
 #include "streams/lines.h"
+#include "streams/tables/npy.h"
 #include <errno.h>
 
 void lines_begin(struct lines *lines, FILE *in, const char *name) {
@@ -23,6 +24,12 @@ bool lines_peek(const struct lines *lines, struct span *line, GError **error) {
     *line = (struct span){lines->at, lines->at + strcspn(lines->at, "\r\n")};
     if (span_length(*line) > LONGEST_LINE)
         return lines_refuse(lines, error, "the line is over %d bytes long", LONGEST_LINE);
+    if (!*line->end && line->end < lines->end && span_starts(*line, NPY_MAGIC))
+        return lines_refuse(lines, error,
+                            "a .npy array must be a file, and of an operation on single values");
+    if (!*line->end && line->end < lines->end && span_starts(*line, "PK\3\4"))
+        return lines_refuse(lines, error,
+                            "this is a zip archive, as .npz and .xlsx are; save it as .npy or CSV");
     if (!*line->end && line->end < lines->end)
         return lines_refuse(lines, error, "%s",
                             lines->number > 1

@@ -1,6 +1,7 @@
 // Results that were made elsewhere, as a source and a walk for the scheduler. They are read in constant
 // memory.
 #pragma once
+#include "streams/reading.h"
 #include "sweep/source.h"
 #include "sweep/walk.h"
 #include <stdio.h>
@@ -10,7 +11,11 @@ struct stream {
     const char *name; // for messages
     const struct check *check;
     struct given *given; // gets the inputs of text, once it has been read to its end
+    const struct reading *reading;
+    char **flags_note; // gets what there is to say of the exception flags, if the file has any
 };
+
+struct batches;
 
 bool stream_is_file(struct stream stream);
 
@@ -27,5 +32,5 @@ struct source *array_source_open(struct stream stream, const struct array_cases 
 
 // Text brings its own inputs, and is its own source. Recorded dot products also identify the unit that made
 // them.
-struct walk *text_walk_new(struct stream stream);
+struct walk *text_walk_new(struct stream stream, struct batches *batches); // takes the batches
 struct walk *dots_walk_new(struct stream stream);

@@ -53,7 +53,8 @@ static enum sweep_end judge_lines(struct walk *walk, struct sweep sweep, struct 
     struct dots_walk *w = (struct dots_walk *)walk;
     struct outcome *o = part.outcome;
     struct encoding e = operand_encoding(sweep.check, 0);
-    g_autofree struct case_reader *reader = case_reader_new(w->stream.in, w->stream.name, sweep.check);
+    g_autofree struct case_reader *reader =
+        case_reader_new(w->stream.in, w->stream.name, sweep.check, w->stream.reading);
     g_autoptr(GArray) models = NULL;
     struct recorded_dot recorded;
     given_begin(w->stream.given);

@@ -1,8 +1,8 @@
 // A step is a batch of lines, which is a small space of its own. Every shard reads every batch, and judges
 // its own.
-#include "streams/cases.h"
 #include "streams/given.h"
-#include "streams/verify.h"
+#include "streams/marks/marks.h"
+#include "streams/tables/batches.h"
 #include "streams/word_sets.h"
 #include "sweep/diagnosis.h"
 #include "sweep/judge_range.h"
@@ -12,7 +12,8 @@ struct text_walk {
     struct walk walk;
     struct stream stream;
     struct domain domain;
-    struct case_reader *reader;
+    struct batches *reader;
+    struct marks marks;
     struct cases *cases; // the last batch that was read
     uint64_t batches, lines;
     bool in_order;         // so far the cases count through every input, as gen writes them
@@ -34,7 +35,7 @@ static uint64_t begin(struct walk *walk, struct sweep sweep, GError **error) {
 
 static bool read_batch(struct text_walk *w, GError **error) {
     struct domain d = w->domain;
-    if (!case_reader_next(w->reader, w->cases, error))
+    if (!batches_next(w->reader, w->cases, error))
         return false;
     for (uint64_t i = 0; i < w->cases->count && w->in_order; i++) {
         struct operands x = domain_input(&d, w->lines + i);
@@ -42,14 +43,16 @@ static bool read_batch(struct text_walk *w, GError **error) {
     }
     for (uint64_t i = 0; i < w->cases->count; i++)
         given_add(w->stream.given, key_of_input(&d, w->cases->operands[i]));
+    if (!marks_take(&w->marks, w->cases, error))
+        return false;
     if (w->word_sets) {
         g_clear_pointer(&w->biases, biases_free);
         w->biases = biases_new(w->stream.check, 0);
         word_sets_add(w->word_sets, w->cases, w->lines, w->biases);
     }
-    w->lines += w->cases->count;
+    w->lines += w->marks.total;
     w->batches++;
-    if (w->cases->count == MOST_CASES)
+    if (w->marks.total == MOST_CASES)
         return true;
     given_settle(w->stream.given);
     w->walk.open_ended = false;
@@ -69,7 +72,7 @@ static enum sweep_end judge_cases(struct text_walk *w, struct sweep sweep, struc
     struct replay replay =
         replay_of((char *)w->cases->results + cases.start * storage_bytes(check_result(sweep.check)), 0);
     struct diagnosis *diagnosis = &part.outcome->diagnosis;
-    uint64_t before = w->lines - w->cases->count + cases.start;
+    uint64_t before = w->lines - w->marks.total + cases.start;
     bool first = !outcome_inputs(part.so_far) && !outcome_inputs(part.outcome);
     replay.source.once = true;
     sweep.source = &replay.source;
@@ -113,6 +116,8 @@ static enum sweep_end judge_batch(struct walk *walk, struct sweep sweep, struct 
         end = pieces[i].start < pieces[i].end ? judge_cases(w, sweep, pieces[i], part, error) : end;
     if (w->biases && count && end == SWEEP_JUDGED)
         biases_add_to(g_steal_pointer(&w->biases), part.outcome, part.failures);
+    if (w->batches == part.span.end && end == SWEEP_JUDGED)
+        marks_judge(&w->marks, w->cases, w->lines - w->marks.total, part);
     return end;
 }
 
@@ -121,18 +126,19 @@ static void clear(void *walk) {
     g_clear_pointer(&w->screen, screen_free);
     g_clear_pointer(&w->word_sets, word_sets_free);
     g_clear_pointer(&w->biases, biases_free);
-    g_free(w->reader);
+    batches_free(w->reader);
     g_free(w->cases);
 }
 
-struct walk *text_walk_new(struct stream stream) {
+struct walk *text_walk_new(struct stream stream, struct batches *batches) {
     static const struct walk_kind kind = {results_in, results_in, begin, judge_batch, .clear = clear};
     struct domain domain = check_space(stream.check, DEPTH_QUICK, 0).domain;
     struct text_walk *w = g_rc_box_new(struct text_walk);
     *w = (struct text_walk){{&kind, OPEN_STEPS, 1, .open_ended = true},
                             stream,
                             domain,
-                            case_reader_new(stream.in, stream.name, stream.check),
+                            batches,
+                            marks_for(stream),
                             g_new0(struct cases, 1),
                             .in_order = domain_size(&domain) < UINT64_MAX};
     if (check_is_stochastic(stream.check)) {

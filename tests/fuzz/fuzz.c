@@ -15,7 +15,8 @@
 #include "reports/history.h"
 #include "reports/repro/repro.h"
 #include "reports/terminal.h"
-#include "streams/cases.h"
+#include "streams/marks/marks.h"
+#include "streams/tables/batches.h"
 #include <getopt.h>
 #include <math.h>
 #include <sys/mman.h>
@@ -89,12 +90,46 @@ static void fuzz_cases(char *text, size_t size) {
                               .from = checks[i][2] ? format_find(checks[i][2]) : NULL};
         parse_operation(checks[i][0], &check.op, NULL);
         FILE *in = fmemopen(text, size, "r");
-        g_autofree struct case_reader *reader = case_reader_new(in, "fuzz", &check);
+        struct reading reading = {size % 2 ? NOTATION_UNSTATED : size / 2 % (NOTATION_ROUNDED + 1),
+                                  .names[COLUMN_RESULT] = size % 7 ? NULL : "sum"};
+        g_autofree struct case_reader *reader = case_reader_new(in, "fuzz", &check, &reading);
         struct recorded_dot dot;
         while (check_has_cases(&check) ? case_reader_next_dot(reader, &dot, NULL)
                                        : case_reader_next(reader, &cases, NULL) && cases.count == MOST_CASES)
             continue;
         fclose(in);
+    }
+}
+
+// The input is a table or an array of whole cases, or of results, or of each operand and the results too.
+static void fuzz_tables(char *text, size_t size) {
+    (void)text;
+    static const char *const checks[][3] = {
+        {"neg", "e2m1"}, {"add", "f16"}, {"lt", "bf16"}, {"convert", "i8", "f32"}};
+    static struct cases cases;
+    char *const *const inputs[] = {NULL, (char *const[]){"gen", NULL}, (char *const[]){path, NULL},
+                                   (char *const[]){path, path, NULL}};
+    for (size_t i = 0; i < G_N_ELEMENTS(checks) * G_N_ELEMENTS(inputs); i++) {
+        const char *const *names = checks[i / G_N_ELEMENTS(inputs)];
+        struct check check = {operation_find(names[0]), format_find(names[1]),
+                              names[2] ? format_find(names[2]) : NULL};
+        struct reading reading = {size % 2 ? NOTATION_UNSTATED : size / 2 % (NOTATION_ROUNDED + 1),
+                                  .names[COLUMN_RESULT] = size % 7 ? NULL : "2",
+                                  .inputs = inputs[i % G_N_ELEMENTS(inputs)]};
+        g_autoptr(GError) error = NULL;
+        g_autofree char *note = NULL;
+        struct stream stream = {fopen(path, "rb"), "fuzz", &check, NULL, &reading, &note};
+        struct marks marks = marks_for(stream);
+        struct batches *batches = batches_open(stream, check_space(&check, DEPTH_QUICK, 0), &error);
+        if (batches && batches_next(batches, &cases, &error) && marks_take(&marks, &cases, &error)) {
+            g_autofree struct outcome *outcome = g_new0(struct outcome, 1);
+            g_autoptr(GArray) failures = NULL;
+            outcome->exact = cases.count;
+            marks_judge(&marks, &cases, 0, (struct part){.outcome = outcome, .failures = &failures});
+            g_assert(outcome_inputs(outcome) == marks.total);
+        }
+        g_clear_pointer(&batches, batches_free);
+        fclose(stream.in);
     }
 }
 
@@ -151,10 +186,9 @@ static void fuzz_formula(char *text, size_t size) {
 static const struct target {
     const char *name;
     void (*run)(char *text, size_t size);
-} targets[] = {{"suite", fuzz_suite},     {"waivers", fuzz_waivers},
-               {"record", fuzz_record},   {"cases", fuzz_cases},
-               {"options", fuzz_options}, {"includes", fuzz_includes},
-               {"formula", fuzz_formula}, {0}},
+} targets[] = {{"suite", fuzz_suite},     {"waivers", fuzz_waivers}, {"record", fuzz_record},
+               {"cases", fuzz_cases},     {"options", fuzz_options}, {"includes", fuzz_includes},
+               {"formula", fuzz_formula}, {"tables", fuzz_tables},   {0}},
   *target = targets;
 
 static void set_up(void) {

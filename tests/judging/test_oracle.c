@@ -148,13 +148,13 @@ Test(oracle, agrees_with_long_double, .init = enter_scratch, .fini = leave_scrat
                 cr_assert_fail("%s(%jx, %jx, %jx) is %jx", op, x[0], x[1], x[2], want);
         }
         put_file("cases", lines->str);
-        sweep("verify --op %s --format %s --round %s %s%s cases", op, format->name,
+        sweep("verify --op %s --format %s --round %s %s%s --ignore-flags cases", op, format->name,
               rounding_names[checks[k].mode], from == format ? "" : "--from ",
               from == format ? "" : from->name);
         expect_status(0);
         cr_expect_eq(number(only_subject(), "exact"), CASES);
     }
-    conform("verify --op sub --format f16 cases");
+    conform("verify --op sub --format f16 --ignore-flags cases");
     expect_status(1);
     expect_in(last.out, "behaves as rounding down on all 4,000");
 }

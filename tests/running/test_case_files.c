@@ -7,11 +7,12 @@
 // "a b=result@line" for each case, or the message.
 static char *reading_of(const char *op, const char *format, const char *text, size_t size) {
     static struct cases cases;
+    static const struct reading reading;
     struct check check = {.format = format_find(format)};
     parse_operation(op, &check.op, NULL);
     check.from = check_has_cases(&check) ? format_find("f16") : NULL;
     FILE *in = fmemopen((void *)text, size, "r");
-    g_autofree struct case_reader *reader = case_reader_new(in, "f", &check);
+    g_autofree struct case_reader *reader = case_reader_new(in, "f", &check, &reading);
     g_autoptr(GError) error = NULL;
     GString *read = g_string_new(NULL);
     struct recorded_dot dot;

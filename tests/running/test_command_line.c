@@ -109,3 +109,22 @@ Test(command_line, a_function_of_floats_needs_typed_and_is_told_so) {
     sweep("--op convert --from bf16 --format f64 " SUBJECTS_H "--expr 'bf(a)' --typed");
     expect_status(0);
 }
+
+Test(command_line, exact_flags_replace_the_suites) {
+    static const char *const options = "--op neg --format e5m2 --expr '(a ^ 0x80) + TUNED' --include tuned.h";
+    put_file(
+        "tuned.h",
+        "#if defined __AVX2__ || defined __OPTIMIZE__\n#define TUNED 1\n#else\n#define TUNED 0\n#endif\n");
+    sweep("%s --exact-cflags -O0", options);
+    expect_status(0);
+    expect_in(last.out, " -O0\n");
+    cr_expect_null(strstr(last.out, "native"));
+    sweep("%s --cflags -g", options);
+    expect_status(1);
+}
+
+Test(command_line, installed_scripts_answer_help) {
+    spawn("'" SOURCE_ROOT "/cluster/conform-slurm' --help");
+    expect_status(0);
+    expect_in(last.out, "Usage: conform-slurm FOLDER");
+}

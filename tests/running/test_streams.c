@@ -59,12 +59,13 @@ Test(streams, a_bad_file_is_refused_with_its_line) {
         {"a,b,result\n# none\n", "cases:2: there are no cases"},
         {"3C00 3C00\n", "cases:1: add needs 2 operands and a result"},
         {"3C00 3C00 4000 00\n3C00 4000 01\n", "cases:2: there are 3 columns"},
-        {"3C00 3C00 4000\n3C00 3C00 xxxx\n", "cases:2: the result, 'xxxx', is not a bit pattern"},
+        {"3C00 3C00 4000\n3C00 3C00 ----\n", "cases:2: the result, '----', is not a bit pattern"},
+        {"3C00 3C00 4000\nxxxx 3C00 xxxx\n", "cases:2: a, 'xxxx', has x or z digits"},
         {"3C00 3C00 4000\n13C00 3C00 4000\n", "cases:2: a, '13C00', has more bits"},
         {"3C00 3C00 3C00 4000\n", "cases:1: the last column"},
         {"a,b,result\n3C00,,4000\n", "cases:2: b is missing"},
         {"a,result\n3C00,4000\n", "cases:1: the header has no column 'b'"},
-        {"1.0 1.0 2.0\n3C00 3C00 4000\n", "cases:1: this is neither"},
+        {"1.0 1.0 2.0\n3C00 3C00 4000\n", "cases:2: a, '3C00', is not a decimal"},
         {"3C00 3C00 4000\n3C00 3C00 4000\n3C00 3C00 40", "cases:3: the text ends in the middle"}};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         put_file("cases", files[i][0]);
