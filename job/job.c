@@ -5,6 +5,7 @@
 #include "record/readings.h"
 #include "record/store.h"
 #include "reports/changes.h"
+#include "support/shell.h"
 
 static void G_GNUC_PRINTF(2, 3) say(const struct job *job, const char *format, ...) {
     va_list values;
@@ -49,8 +50,8 @@ static bool take_over(const struct job *job, struct record *record, GError **err
     g_autofree char *mismatch = memcmp(&earlier.shard, &record->shard, sizeof earlier.shard)
                                     ? g_strdup("--shard")
                                     : records_mismatch(&earlier, record);
-    g_autofree char *command = g_strjoinv(" ", (char **)earlier.command);
-    g_autofree char *shown = printable(command, 500);
+    g_autofree char *command = shell_line(earlier.command);
+    g_autofree char *shown = printable(command, G_MAXLONG);
     if (mismatch)
         return fail(error, FAULT_INPUT, "cannot resume the run in %s, which differs in %s. It was: %s",
                     folder, mismatch, shown);

@@ -1,8 +1,13 @@
 #include "record/record.h"
 #include "checks/family.h"
+#include "record/flags_cause.h"
 
 const char *row_cause_name(const struct row *row, enum cause cause) {
     const char *own = conventions[row->convention].causes[cause];
+    // Only a subject with no code can be a file.
+    if (!g_strcmp0(row->code, "") && check_family(&row->check) == &elementwise_family &&
+        cause == flags_cause(&row->check))
+        return WRONG_FLAGS;
     return own ? own : check_family(&row->check)->causes[cause];
 }
 

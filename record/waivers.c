@@ -1,6 +1,7 @@
 #include "record/waivers.h"
 #include "checks/names.h"
 #include "record/describe.h"
+#include "record/flags_cause.h"
 #include "record/groups/groups.h"
 #include "record/waiver_match.h"
 #include "support/files.h"
@@ -53,6 +54,7 @@ static bool check_cause(const char *pattern, GError **error) {
         add_causes(known, (*family)->causes);
     for (enum convention convention = 0; convention < CONVENTION_COUNT; convention++)
         add_causes(known, conventions[convention].causes);
+    g_ptr_array_add(known, WRONG_FLAGS);
     for (guint i = 0; i < known->len; i++)
         if (matches_any((char *[]){(char *)pattern, NULL}, known->pdata[i]))
             return true;

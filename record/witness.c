@@ -2,6 +2,7 @@
 #include "checks/array/judge.h"
 #include "checks/family.h"
 #include "enumerators/elements.h"
+#include "record/flags_cause.h"
 #include <inttypes.h>
 
 const char *const witness_field_names[WITNESS_FIELDS] = {"a", "b", "c", "got", "want"};
@@ -16,6 +17,8 @@ struct shape operand_shape(const struct check *check, uint32_t i) {
 
 struct shape result_shape(const struct row *row, const struct witness *w) {
     const struct check *check = &row->check;
+    if (!g_strcmp0(row_cause_name(row, w->cause), WRONG_FLAGS))
+        return (struct shape){{KIND_UNSIGNED, 5}, 1};
     if (conventions[row->convention].widens)
         return operand_shape(check, 0);
     // A changed input is in no result, and a complex number is shown by the part that is wrong.

@@ -11,6 +11,7 @@
 #include "reports/groups.h"
 #include "reports/markup.h"
 #include "reports/ranges.h"
+#include "support/shell.h"
 #include <inttypes.h>
 #include <jansson.h>
 #include <math.h>
@@ -222,7 +223,7 @@ static void append_row(GString *page, const struct row *row, size_t index, const
 static void append_heading(GString *page, const struct record *record) {
     g_autofree char *tally = tally_text(record);
     g_autofree char *date = date_text(record->started);
-    g_autofree char *command = g_strjoinv(" ", (char **)record->command);
+    g_autofree char *command = shell_line(record->command);
     g_auto(GStrv) environment = environment_of(record);
     g_string_append(page, "<h1>");
     append_status(page, record_status(record));

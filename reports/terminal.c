@@ -5,6 +5,7 @@
 #include "reports/changes.h"
 #include "reports/groups.h"
 #include "reports/ranges.h"
+#include "support/shell.h"
 #include <unistd.h>
 
 enum { WIDEST_NAME = 60, MESSAGE_LINES = 8, LISTED_PASSES = 12, LISTED_INEXACT = 100, LINE_WIDTH = 100 };
@@ -33,7 +34,7 @@ void print_device(FILE *out, const struct device_info *d) {
 
 void print_heading(FILE *out, const struct record *record) {
     const struct device_info *d = &record->device;
-    g_autofree char *flags = g_strjoinv(" ", (char **)record->flags);
+    g_autofree char *flags = shell_line(record->flags);
     print_device(out, d);
     fprintf(out, "suite %s, %zu subject%s%s%s%s%s%s%s\n", record->suite, record->row_count,
             record->row_count == 1 ? "" : "s", *d->toolkit ? "; " : "", d->toolkit, *d->compiler ? "; " : "",

@@ -3,6 +3,7 @@
 #include "checks/fault_model.h"
 #include "checks/names.h"
 #include "formats/real.h"
+#include "record/flags_cause.h"
 #include "reports/blocks.h"
 #include "reports/stochastic.h"
 #include <inttypes.h>
@@ -71,12 +72,29 @@ const char *right_side_text(enum right_side right) {
     return texts[right];
 }
 
-static char *call_text(const struct check *check, const struct witness_view *view) {
+static void append_flags(GString *text, const char *before, uint64_t flags) {
+    static const char *const names[] = {"inexact", "underflow", "overflow", "divide by zero", "invalid"};
+    g_string_append_printf(text, "%s%02X (%s", before, (unsigned)flags, flags ? "" : "none");
+    for (int bit = G_N_ELEMENTS(names); bit--;)
+        if (flags >> bit & 1)
+            g_string_append_printf(text, "%s%s", flags >> bit > 1 ? ", " : "", names[bit]);
+    g_string_append_c(text, ')');
+}
+
+static char *call_text(const struct row *row, const struct witness *w, const struct witness_view *view) {
+    const struct check *check = &row->check;
     GString *text = g_string_new(NULL);
     for (uint32_t i = 0; i < view->operand_count; i++)
         append_value(text, i ? ", " : "", view->operands[i]);
-    append_value(text, " gave ", view->got);
-    append_value(text, check->against ? ", and the second implementation " : ", want ", view->want);
+    if (!g_strcmp0(row_cause_name(row, w->cause), WRONG_FLAGS)) {
+        append_flags(text, " raised ", w->got);
+        append_flags(text, ", want ", w->want);
+    } else if (w->line && w->got == UNKNOWN_RESULT && view->got.shape.lane.width < 64) {
+        g_string_append(text, " gave x or z digits");
+    } else {
+        append_value(text, " gave ", view->got);
+        append_value(text, check->against ? ", and the second implementation " : ", want ", view->want);
+    }
     return g_string_free(text, false);
 }
 
@@ -86,7 +104,7 @@ char *witness_text(const struct row *row, const struct witness *w) {
     g_autofree char *in_block = block_witness_text(row, w);
     if (view.place)
         return place_text(&view, in_block, w->line);
-    g_autofree char *what = w->repeats ? bias_text(row, w) : call_text(check, &view);
+    g_autofree char *what = w->repeats ? bias_text(row, w) : call_text(row, w, &view);
     GString *text = g_string_new(what);
     g_string_append(text, check_lanes(check) == 1 ? "" : w->lane ? " in the high lane" : " in the low lane");
     if (w->length)

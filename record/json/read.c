@@ -150,7 +150,8 @@ static bool read_check(struct reading *r, json_t *object, struct row *row) {
 
 static bool read_cause(struct reading *r, const struct row *row, const char *name, enum cause *cause) {
     for (*cause = 0; *cause < CAUSE_COUNT; ++*cause)
-        if (!g_strcmp0(name, row_cause_name(row, *cause)))
+        if (!g_strcmp0(name, row_cause_name(row, *cause)) ||
+            !g_strcmp0(name, check_cause_name(&row->check, *cause)))
             return true;
     return fail(r->error, FAULT_INPUT, "unknown cause '%s'", name);
 }
