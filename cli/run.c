@@ -18,9 +18,9 @@ static struct suite *expression_suite(const struct options *o, GError **error) {
 static struct suite *chosen_suite(const struct options *o, const struct device_info *device, GError **error) {
     if (o->expression)
         return expression_suite(o, error);
-    return suite_open(o->suite                ? o->suite
-                      : device && device->gpu ? language_names[device->language]
-                                              : "cpu",
+    return suite_open(o->suite                              ? o->suite
+                      : device && takes_device_code(device) ? language_names[device->language]
+                                                            : "cpu",
                       error);
 }
 

@@ -1,5 +1,6 @@
 #include "devices/find.h"
 #include "devices/cpu/cpu.h"
+#include "devices/emulated/emulated.h"
 #include "devices/gpu/gpu.h"
 #include "devices/opencl/opencl.h"
 
@@ -133,11 +134,14 @@ bool device_find(const char *name, struct device_info *info, GError **error) {
     if (!g_ascii_strncasecmp(name, "opencl:", strlen("opencl:")) &&
         parse_number(strchr(name, ':') + 1, &number))
         return find_opencl(number, info, error);
+    if (emulated_is_named(name))
+        return emulated_describe(name, info, error);
     if (!g_ascii_strcasecmp(name, "all"))
         return find_all(info, error);
     if (g_ascii_strcasecmp(name, "cpu"))
-        return fail_unknown(error, "device", name,
-                            (const char *const[]){"cpu", "cuda:0", "hip:0", "opencl:0", "0", "all", NULL});
+        return fail_unknown(
+            error, "device", name,
+            (const char *const[]){"cpu", "cuda:0", "hip:0", "opencl:0", "emulated:gfx942", "0", "all", NULL});
     cpu_describe(info);
     return true;
 }
@@ -146,6 +150,8 @@ struct device *device_open(const char *name, const char *compiler, GError **erro
     struct device_info info = {0};
     if (!device_find(name, &info, error))
         return NULL;
+    if (info.emulated)
+        return emulated_open(&info, compiler);
     if (!info.gpu)
         return cpu_open(compiler);
     if (info.sharing) {

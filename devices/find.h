@@ -2,7 +2,7 @@
 #pragma once
 #include "devices/device.h"
 
-// `name` is a number from device_list, "cpu", "cuda:N", "hip:N", "opencl:N" or "all".
+// `name` is a number from device_list, "cpu", "cuda:N", "hip:N", "opencl:N", "emulated:TARGET" or "all".
 bool device_find(const char *name, struct device_info *info, GError **error);
 
 // `compiler` replaces the CPU's, and may be NULL.

@@ -15,6 +15,7 @@ struct device_info {
     char id[24]; // "cpu", "cuda:0"
     char name[128], target[64], driver[64], toolkit[64], compiler[192];
     bool gpu;               // a driver runs its subjects as kernels, which OpenCL's may do on a CPU
+    bool emulated;          // a GPU's code, run on the CPU; `gpu` is false
     int ordinal;            // among its vendor's GPUs
     enum language language; // a GPU's
     int newest_cuda;        // the major version that an NVIDIA driver supports
@@ -26,7 +27,12 @@ static inline bool device_is_opencl(const struct device_info *device) {
     return device->language == LANGUAGE_OPENCL;
 }
 
+// Whether subjects are compiled as they are for a GPU.
+static inline bool takes_device_code(const struct device_info *device) {
+    return device->gpu || device->emulated;
+}
+
 // As a record has it.
 static inline const char *device_path(const struct device_info *device) {
-    return device_is_opencl(device) ? "opencl" : device->gpu ? "gpu" : "host";
+    return device_is_opencl(device) ? "opencl" : device->gpu ? "gpu" : device->emulated ? "emulated" : "host";
 }

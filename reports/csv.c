@@ -19,7 +19,9 @@ static void end_line(GString *out) {
 }
 
 static void name_cells(GString *out, const struct record *record, const struct row *row) {
-    cell(out, record->suite);
+    // No column names the device, and these rows must not pass for a GPU's.
+    g_autofree char *suite = g_strconcat(record->suite, record->device.emulated ? " (emulated)" : "", NULL);
+    cell(out, suite);
     cell(out, row->subject);
     cell(out, row->check.op->name);
     cell(out, row->check.format->name);

@@ -160,23 +160,25 @@ bool plan_make(struct plan *plan, const struct suite *suite, struct filters filt
     bool hosted = languages[suite->language].hosted;
     *plan =
         (struct plan){.suite = suite, .settings = settings, .device = *device, .gpu = device->gpu && !hosted};
+    if (device->emulated && (hosted || !*g_array_index(suite->subjects, struct subject, 0).code))
+        return fail(error, FAULT_INPUT, "%s runs only code that conform compiles as HIP", device->id);
     if (hosted)
         return plan_hosted(plan, filters, error);
     if (suite->language == LANGUAGE_OPENCL && !device_is_opencl(device))
         return fail(error, FAULT_INPUT,
                     "suite %s is in OpenCL C and cannot run on %s; did you mean --device opencl:0?",
                     suite->name, device->id);
-    if (device->gpu && suite->language != device->language &&
+    if (takes_device_code(device) && suite->language != device->language &&
         !(suite->portable && !languages[suite->language].gpu))
         return fail(error, FAULT_INPUT,
                     "suite %s is in the language %s and cannot run on %s; did you mean --device cpu?",
                     suite->name, language_names[suite->language], device->id);
     // The user's flags come last, so that they win.
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-    if (!add_flags(flags, device->gpu ? suite->gpu_flags : suite->flags, error) ||
+    if (!add_flags(flags, takes_device_code(device) ? suite->gpu_flags : suite->flags, error) ||
         !add_flags(flags, strcmp(device->target, "x86_64") ? NULL : suite->x86_flags, error))
         return false;
-    if (device->gpu && suite->link_flags->len)
+    if (takes_device_code(device) && suite->link_flags->len)
         return fail(
             error, FAULT_INPUT,
             "suite %s has sources or libraries, and only a CPU's subjects are linked; for a GPU, include the code",

@@ -422,6 +422,7 @@ static bool read_environment(struct reading *r, json_t *object) {
         return false;
     d->language = strcmp(text, "opencl") ? d->language : LANGUAGE_OPENCL;
     d->gpu = !strcmp(text, "gpu") || device_is_opencl(d);
+    d->emulated = !strcmp(text, "emulated");
     return read_words(r, flags, &record->flags);
 }
 

@@ -157,7 +157,8 @@ static void append_range_trials(GString *text, const struct repro *r, const stru
     struct code_range range = fill_range_allowed(&r->row->check);
     g_string_append_printf(
         text, "    for (size_t trial = 0; trial < %ju; trial++) {\n    memset(data->out + %u, 0x%x, %ju);\n",
-        (uintmax_t)MIN((UINT64_C(1) << 27) / t->n + 1, r->record->device.gpu ? 1 << 16 : UINT32_MAX),
+        (uintmax_t)MIN((UINT64_C(1) << 27) / t->n + 1,
+                       takes_device_code(&r->record->device) ? 1 << 16 : UINT32_MAX),
         first_part(out, t), UNFILLED_BYTE, (uintmax_t)(t->n * part_bytes(out)));
     append_calls(text, r, d);
     g_string_append_printf(

@@ -82,7 +82,9 @@ char *bug_report(const struct repro *r) {
     g_auto(GStrv) environment = environment_of(r->record);
     append_code(out, "# ", g_strdup(row->subject),
                 row->check.against ? " differs from a second implementation" : " gives wrong results");
-    g_string_append_printf(out, " (%s)\n\n## Environment\n\n", label);
+    g_string_append_printf(out, " (%s)%s\n\n## Environment\n\n", label,
+                           r->record->device.emulated ? ", in emulated device code and not yet on a GPU"
+                                                      : "");
     for (char **pair = environment; *pair; pair += 2) {
         g_string_append_printf(out, "- %s: ", pair[0]);
         append_code(out, "", g_strdup(pair[1]), "\n");

@@ -99,7 +99,7 @@ void append_preamble(GString *text, const struct repro *r) {
     for (char **line = lines; *line && !r->record->built_in; line++)
         if (!g_str_has_prefix(*line, "#line ") && (**line || line[1]))
             g_string_append_printf(body, "%s\n", *line);
-    if (r->record->device.gpu && repro_language(r) != LANGUAGE_OPENCL)
+    if (takes_device_code(&r->record->device) && repro_language(r) != LANGUAGE_OPENCL)
         append_for_gpu(text, body->str, repro_language(r) == LANGUAGE_HIP);
     else
         g_string_append(text, body->str);

@@ -1,19 +1,23 @@
 #include "reports/repro/repro.h"
 #include "checks/family.h"
 #include "devices/gpu/rtc.h"
+#include "devices/toolkit.h"
 
 // A record names a GPU as in "hip:0", after its language. Its runtime's functions start with that word too.
 enum language repro_language(const struct repro *r) {
     if (languages[r->row->language].hosted)
         return r->row->language;
-    for (enum language each = 0; each < LANGUAGE_COUNT && r->record->device.gpu; each++)
+    if (r->record->device.emulated)
+        return LANGUAGE_HIP;
+    for (enum language each = 0; each < LANGUAGE_COUNT && takes_device_code(&r->record->device); each++)
         if (languages[each].gpu && g_str_has_prefix(r->record->device.id, language_names[each]))
             return each;
-    return r->record->device.gpu ? LANGUAGE_CUDA : r->row->language;
+    return takes_device_code(&r->record->device) ? LANGUAGE_CUDA : r->row->language;
 }
 
 static const char *gpu_runtime(const struct repro *r) {
-    return r->record->device.gpu && !is_for_opencl(r) ? language_names[repro_language(r)] : NULL;
+    return takes_device_code(&r->record->device) && !is_for_opencl(r) ? language_names[repro_language(r)]
+                                                                      : NULL;
 }
 
 // Letters, digits and underscores, so that no name is special to a shell or a compiler.
@@ -52,7 +56,8 @@ static char *command_of(const struct repro *r) {
     const struct device_info *d = &r->record->device;
     enum language language = repro_language(r);
     GString *command = g_string_new(NULL);
-    if (d->gpu)
+    bool gpu = takes_device_code(d);
+    if (gpu)
         append_word(command, languages[language].gpu_compiler, d->target);
     else if (r->record->cc)
         append_word(command, "", r->record->cc);
@@ -60,22 +65,23 @@ static char *command_of(const struct repro *r) {
         g_string_append(command, languages[language].host_compiler ? languages[language].host_compiler
                                                                    : ROCM "/llvm/bin/clang++");
     g_string_append(command, nvrtc_suffix(d->target));
-    if (!d->gpu && language == LANGUAGE_CUDA)
+    if (!gpu && language == LANGUAGE_CUDA)
         g_string_append(command, " -I\"${CUDA_HOME:-/usr/local/cuda}\"/include -x c++");
-    if (!d->gpu && language == LANGUAGE_HIP) {
+    if (!gpu && language == LANGUAGE_HIP) {
         const char *version = d->toolkit + strcspn(d->toolkit, "0123456789");
         g_string_append_printf(command,
                                " -std=c++17 --cuda-host-only -nogpulib -no-hip-rt --rocm-path=" ROCM
                                " -I" ROCM "/include --hip-version=%.*s",
                                (int)strspn(version, "0123456789."), version);
+        g_string_append(command, hip_needs_compiler_rt(d->toolkit) ? " --rtlib=compiler-rt" : "");
     }
     g_string_append_printf(command, " %s%s", r->source_name,
-                           !d->gpu && language == LANGUAGE_CUDA ? " -x none" : "");
-    if (!d->gpu && links_own_code(r->record->flags))
+                           !gpu && language == LANGUAGE_CUDA ? " -x none" : "");
+    if (!gpu && links_own_code(r->record->flags))
         g_string_append(command, " -fno-builtin -Wl,--no-as-needed,--disable-new-dtags");
     for (char *const *flag = r->record->flags; *flag; flag++)
         append_word(command, " ", *flag);
-    g_string_append_printf(command, "%s -o %s && ./%s", d->gpu ? "" : " -lm", r->stem, r->stem);
+    g_string_append_printf(command, "%s -o %s && ./%s", gpu ? "" : " -lm", r->stem, r->stem);
     return g_string_free(command, false);
 }
 
@@ -87,12 +93,13 @@ void append_run_opening(GString *text, const struct repro *r) {
     }
     g_string_append(
         text,
-        r->record->device.gpu
+        takes_device_code(&r->record->device)
             ? "__global__ void run(struct data *data"
             : "// Weak, so that nothing is assumed across the call.\n__attribute__((noinline, weak)) void run(struct data *__restrict data");
     g_string_append(text, check_has_cases(&r->row->check) ? ", size_t row, size_t stage) {\n" : ") {\n");
-    g_string_append(
-        text, r->record->device.gpu ? "#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)\n" : "");
+    g_string_append(text, takes_device_code(&r->record->device)
+                              ? "#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)\n"
+                              : "");
 }
 
 void append_run_closing(GString *text, const struct repro *r) {
@@ -159,6 +166,9 @@ bool repro_make(struct repro *r, const struct record *record, const struct row *
     r->command = is_for_opencl(r) ? opencl_command(r) : command_of(r);
     g_autofree char *name = printable(row->subject, 80);
     g_autofree char *witness = witness_text(row, r->witness);
+    if (record->device.emulated)
+        g_string_append(
+            text, "// Found in emulated device code, on a CPU. This program tries it on the real GPU.\n");
     g_string_append_printf(
         text,
         "// %s: %s\n// Exits with 1 while the fault is there. To build and run:\n//   %s\n%s"

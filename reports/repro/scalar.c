@@ -81,7 +81,7 @@ static void append_elements(GString *text, const struct repro *r) {
         g_string_append(text, "    {\n        size_t i = get_global_id(0);\n");
     else
         g_string_append_printf(text,
-                               r->record->device.gpu
+                               takes_device_code(&r->record->device)
                                    ? "    for (int i = threadIdx.x; i < %d; i += blockDim.x) {\n"
                                    : "    for (int i = 0; i < %d; i++) {\n",
                                COPIES);

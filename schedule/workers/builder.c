@@ -1,6 +1,7 @@
 #include "schedule/workers/builder.h"
 #include "devices/code_digest.h"
 #include "devices/cpu/object_file.h"
+#include "devices/emulated/emulated.h"
 #include "kernels/embedded.h"
 #include "kernels/opencl/source.h"
 #include "kernels/source.h"
@@ -115,7 +116,10 @@ void builder_compile_all(struct builder *b, atomic_uint_fast64_t *compiled) {
 }
 
 bool builder_check_settings(struct builder *b, GError **error) {
-    if (!b->builds->len || !build_at(b, 0)->error)
+    guint failed = 0;
+    while (failed < b->builds->len && !build_at(b, failed)->error)
+        failed++;
+    if (failed == b->builds->len)
         return true;
     const char *install = b->plan->suite->install;
     g_autoptr(GBytes) image = compile(b, install ? plan_subject(b->plan, 0)->preamble : "", 0, 0, error);
@@ -198,7 +202,9 @@ bool builder_load(struct builder *b, size_t index, struct loaded *code, GError *
         code->entry = can_run() ? code->entry : NULL;
         return true;
     }
-    return code->entry || device->symbol(device, &b->module, absent) ||
+    g_autofree char *reason = g_strconcat(entry, UNMODELLED_SUFFIX, NULL);
+    code->absence = present && device->info.emulated ? device->symbol(device, &b->module, reason) : NULL;
+    return code->entry || code->absence || device->symbol(device, &b->module, absent) ||
            device->symbol(device, &b->module, not_found) ||
            fail(error, FAULT_SYSTEM, "the compiled code has no %s", entry);
 }

@@ -10,7 +10,8 @@ void builder_free(struct builder *builder);
 // Compiles every unit and screen now, in parallel. `compiled` counts them off.
 void builder_compile_all(struct builder *builder, atomic_uint_fast64_t *compiled);
 
-// Fails if the flags or headers that the user gave do not compile even with no subject.
+// Fails if the flags or headers that the user gave do not compile even with no subject, or if the
+// toolchain has turned out to lack a part.
 bool builder_check_settings(struct builder *builder, GError **error);
 
 // Compiles a subject's unit if that is still to do, and gives its digest. None of its code is run.

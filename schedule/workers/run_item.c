@@ -63,8 +63,9 @@ bool worker_load(struct worker *w, size_t index, struct message *message) {
     return loaded;
 }
 
-static void describe_absence(const struct subject *subject, struct outcome *outcome) {
-    const char *reason = subject->lacks || !subject->optional
+static void describe_absence(const struct subject *subject, const char *given, struct outcome *outcome) {
+    const char *reason = given ? given
+                         : subject->lacks || !subject->optional
                              ? subject->lacks
                              : "the headers lack it, or have it for another kind of device";
     outcome->status = STATUS_SKIPPED;
@@ -99,7 +100,7 @@ static void serve_as_second(struct worker *w, size_t subject, struct message *me
 
 void worker_run_item(struct worker *w, const struct work_item *item, struct message *message) {
     if (!w->code.entry) {
-        describe_absence(plan_subject(w->job->plan, item->subject), &message->reply.outcome);
+        describe_absence(plan_subject(w->job->plan, item->subject), w->code.absence, &message->reply.outcome);
         return;
     }
     if (w->job->exchange) {

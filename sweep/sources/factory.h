@@ -8,9 +8,10 @@ struct subject;
 // A subject's code, loaded on the device.
 struct loaded {
     const struct module *module;
-    void *entry;     // NULL if the device lacks what the subject needs
-    void *long_call; // for one call of any length; may be NULL
-    void *triples;   // an fma's kernel with the screen in it; may be NULL
+    void *entry;         // NULL if the device lacks what the subject needs
+    void *long_call;     // for one call of any length; may be NULL
+    void *triples;       // an fma's kernel with the screen in it; may be NULL
+    const char *absence; // why there is no entry, if the device itself says
     enum convention convention;
     bool takes_rows; // an array subject is given all rows at once
     const struct subject *subject;
