@@ -67,6 +67,15 @@ char *toolkit_library(enum language language, const char *name) {
     return path;
 }
 
+bool hip_needs_compiler_rt(const char *toolkit) {
+    return g_str_has_prefix(toolkit, "HIP ") && strtol(toolkit + strlen("HIP "), NULL, 10) >= 7;
+}
+
+char *rocm_device_library_option(void) {
+    g_autofree char *folder = toolkit_library(LANGUAGE_HIP, "amdgcn/bitcode");
+    return folder ? g_strconcat("--rocm-device-lib-path=", folder, NULL) : NULL;
+}
+
 char *rocm_compiler(void) {
     g_autofree char *root = toolkit_root(LANGUAGE_HIP);
     const char *places[] = {"llvm/bin/clang++", "lib/llvm/bin/clang++"};

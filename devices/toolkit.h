@@ -12,5 +12,11 @@ char *toolkit_name(enum language language, GError **error);
 // The first file under the root's library folders whose name starts so, or NULL.
 char *toolkit_library(enum language language, const char *name);
 
+// Whether host code of the toolkit so named computes in __bf16, whose routines gcc's library may lack.
+bool hip_needs_compiler_rt(const char *toolkit);
+
+// The clang option that names ROCm's device libraries, or NULL where clang finds them by itself.
+char *rocm_device_library_option(void);
+
 // ROCm's own clang++, or else the one on the PATH.
 char *rocm_compiler(void);

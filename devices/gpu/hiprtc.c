@@ -21,8 +21,7 @@ static bool check_target(const struct rtc *rtc, const struct device_info *info, 
 
 static GBytes *compile_offline(const struct rtc *rtc, const struct unit *unit, GError **error) {
     g_autofree char *program = rocm_compiler();
-    g_autofree char *library = toolkit_library(LANGUAGE_HIP, "amdgcn/bitcode");
-    g_autofree char *library_option = library ? g_strconcat("--rocm-device-lib-path=", library, NULL) : NULL;
+    g_autofree char *library_option = rocm_device_library_option();
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     for (guint i = 0; i < rtc->options->len; i++)
         g_strv_builder_add(words, rtc->options->pdata[i]);

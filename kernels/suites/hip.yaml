@@ -56,5 +56,5 @@ subjects:
               - {let: {x2: "2"}, lanes: 2, import: shared/shuffles}
 
   - {let: {Bfloat: __hip_bfloat16, cub: hipCUB}, include: [hip/hip_fp16.h, hip/hip_bf16.h], import: [shared/gpu_arrays, shared/gpu_rows, shared/gpu_matrices]}
-  - import: [shared/hip_small, shared/hip_stochastic, shared/hip_units]
+  - import: [shared/hip_small, shared/hip_fp4_fp6, shared/hip_stochastic, shared/hip_units]
   - {needs: $device, lacks: it is a GPU kernel, import: shared/blocks}
