@@ -51,19 +51,32 @@ static void add_hip_options(GStrvBuilder *words, const char *root, bool for_gpu)
     if (!for_gpu)
         g_strv_builder_add_many(words, "--cuda-host-only", "-nogpulib", "-no-hip-rt", "-fuse-cuid=none",
                                 NULL);
+    // As hipcc does. The user's flags may ask for -Werror, and only linking has a use for it.
+    if (!for_gpu && name && hip_needs_compiler_rt(name))
+        g_strv_builder_add_many(words, "--start-no-unused-arguments", "--rtlib=compiler-rt",
+                                "--unwindlib=libgcc", "--end-no-unused-arguments", NULL);
 }
 
+// A compilation, in a temporary folder.
+struct job {
+    const char *program;
+    const struct unit *unit;
+    bool is_ir; // the unit's source is LLVM's IR, whatever its language
+    char *folder, *source, *object;
+};
+
 // Flags come after the source, where libraries must be.
-static GStrv command(const char *program, const struct unit *unit, const char *source, const char **ending) {
+static GStrv command(const struct job *job, const char **ending) {
+    const struct unit *unit = job->unit;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autofree char *root = languages[unit->language].gpu ? toolkit_root(unit->language) : NULL;
     // With no trace of the temporary folder, the same source gives the same bytes.
-    g_autofree char *folder = g_path_get_dirname(source);
-    g_autofree char *anonymous = g_strconcat("-ffile-prefix-map=", folder, "=.", NULL);
-    g_strv_builder_add_many(words, program, "-fPIC", anonymous, NULL);
+    g_autofree char *anonymous = g_strconcat("-ffile-prefix-map=", job->folder, "=.", NULL);
+    g_strv_builder_add_many(words, job->program, "-fPIC", anonymous, NULL);
     if (unit->language == LANGUAGE_HIP)
         add_hip_options(words, root, unit->offline);
-    g_strv_builder_add_many(words, "-x", languages[unit->language].dialect, source, "-x", "none", NULL);
+    g_strv_builder_add_many(words, "-x", job->is_ir ? "ir" : languages[unit->language].dialect, job->source,
+                            "-x", "none", NULL);
     g_strv_builder_addv(words, (const char **)unit->flags);
     g_autofree char *headers = root ? g_build_filename(root, "include", NULL) : NULL;
     if (headers)
@@ -72,22 +85,16 @@ static GStrv command(const char *program, const struct unit *unit, const char *s
     return g_strv_builder_end(words);
 }
 
-// A compilation, in a temporary folder.
-struct job {
-    const char *program;
-    const struct unit *unit;
-    char *folder, *source, *object;
-};
-
-static bool job_begin(struct job *job, const char *program, const struct unit *unit, GError **error) {
+static bool job_begin(struct job *job, GError **error) {
     // GLib's own choice of folder was made before this process had a TMPDIR to itself.
     const char *root = g_getenv("TMPDIR");
     char *folder = g_build_filename(root && *root ? root : "/tmp", "conform-XXXXXX", NULL);
     bool made = g_mkdtemp(folder) || fail(error, FAULT_SYSTEM, "cannot make the temporary folder %s: %s",
                                           folder, g_strerror(errno));
-    *job = (struct job){program, unit, folder, g_build_filename(folder, "subjects.c", NULL),
-                        g_build_filename(folder, "subjects.so", NULL)};
-    return made && g_file_set_contents(job->source, unit->source, -1, error);
+    job->folder = folder;
+    job->source = g_build_filename(folder, "subjects.c", NULL);
+    job->object = g_build_filename(folder, "subjects.so", NULL);
+    return made && g_file_set_contents(job->source, job->unit->source, -1, error);
 }
 
 static void job_clear(struct job *job) {
@@ -101,10 +108,9 @@ static void job_clear(struct job *job) {
 // `extra` may be NULL. -Bsymbolic keeps a user's function from being replaced by one of the same name in this
 // process.
 static GStrv build_command(const struct job *job, const char *extra) {
-    return command(job->program, job->unit, job->source,
-                   job->unit->offline ? (const char *[]){"-o", job->object, extra, NULL}
-                                      : (const char *[]){"-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs", "-lm",
-                                                         "-o", job->object, extra, NULL});
+    return command(job, job->unit->offline ? (const char *[]){"-o", job->object, extra, NULL}
+                                           : (const char *[]){"-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs",
+                                                              "-lm", "-o", job->object, extra, NULL});
 }
 
 // The preprocessed source holds every header. -### spells out every command, with -march=native and whatever
@@ -114,14 +120,15 @@ static bool describe_inputs(void *data, GString *material) {
     const struct job *job = data;
     if (!toolchain_is_plain(job->program, job->unit->flags))
         return false;
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(job->is_ir ? job->unit->source : NULL);
     g_auto(GStrv) dry_run = build_command(job, "-###");
-    g_auto(GStrv) preprocess = command(job->program, job->unit, job->source, (const char *[]){"-E", NULL});
+    g_auto(GStrv) preprocess = command(job, (const char *[]){"-E", NULL});
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", job->folder, true);
     g_autofree char *path = g_find_program_in_path(job->program);
     g_autoptr(GString) commands = g_string_new(NULL);
     if (!path || !run(dry_run, environment, commands, NULL) ||
-        !toolchain_describe(commands->str, job->folder, material) || !run(preprocess, NULL, text, NULL))
+        !toolchain_describe(commands->str, job->folder, material) ||
+        (!job->is_ir && !run(preprocess, NULL, text, NULL)))
         return false;
     g_string_replace(text, job->folder, "", 0);
     cache_key_add(material, text->str, text->len);
@@ -145,25 +152,40 @@ static GBytes *build(void *data, const GString *material, bool *keep, GError **e
     return NULL;
 }
 
-GBytes *cc_compile(const char *program, const struct unit *unit, GError **error) {
-    struct job job;
-    GBytes *image = job_begin(&job, program, unit, error)
+static GBytes *compile(struct job job, GError **error) {
+    GBytes *image = job_begin(&job, error)
                         ? cache_find_or_build((struct compilation){describe_inputs, build}, &job, error)
                         : NULL;
     job_clear(&job);
     return image;
 }
 
+GBytes *cc_compile(const char *program, const struct unit *unit, GError **error) {
+    return compile((struct job){program, unit}, error);
+}
+
+GBytes *cc_compile_ir(const char *program, const char *ir, const char *const *flags, GError **error) {
+    return compile((struct job){program, &(struct unit){ir, LANGUAGE_C, flags}, .is_ir = true}, error);
+}
+
+// The names are libgcc's, such as __truncsfbf2 and __floatdihf. GNU ld and lld both say "undefined".
+char *cc_missing_routine(const char *message) {
+    g_autoptr(GRegex) routine = g_regex_new(
+        "undefined (?:reference to|symbol:) \\W*\\K__(?:(?:trunc|extend|fix|float)[a-z]{4,7}2?|gnu_[fh]2[fh]_ieee)\\b",
+        G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(routine, message, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
+}
+
 // Whatever goes wrong here goes wrong again when the unit is compiled, and is reported then.
 char *cc_link_alone(const char *program, const struct unit *unit, const char *option) {
     struct unit empty = {"extern int conform_nothing;\n", unit->language, unit->flags, .offline = false};
     GString *output = g_string_new(NULL);
-    struct job job;
-    if (job_begin(&job, program, &empty, NULL)) {
+    struct job job = {program, &empty};
+    if (job_begin(&job, NULL)) {
         g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", true);
         g_auto(GStrv) argv =
-            command(program, &empty, job.source,
-                    (const char *[]){"-shared", "-nostdlib", option, "-o", job.object, NULL});
+            command(&job, (const char *[]){"-shared", "-nostdlib", option, "-o", job.object, NULL});
         run(argv, environment, output, NULL);
     }
     job_clear(&job);

@@ -15,6 +15,7 @@ struct cpu {
     const char *compiler; // the user's choice, or NULL
     GMutex lock;
     struct link_inputs inputs; // found for the first unit, since all of a run's have the same flags
+    char *missing_routine;     // once one unit has shown that the compiler's runtime library lacks it
 };
 
 static char *compiler_for(const struct device *device, enum language language) {
@@ -23,21 +24,41 @@ static char *compiler_for(const struct device *device, enum language language) {
     return program ? g_strdup(program) : rocm_compiler();
 }
 
-static bool find_compiler(struct device *device, enum language language, GError **error) {
+bool cpu_name_compiler(struct device_info *info, const char *program, enum language language,
+                       GError **error) {
     if (languages[language].gpu) {
         g_autofree char *toolkit = toolkit_name(language, error);
         if (!toolkit)
             return false;
-        g_snprintf(device->info.toolkit, sizeof device->info.toolkit, "%s, host code", toolkit);
+        g_snprintf(info->toolkit, sizeof info->toolkit, "%s, %s code", toolkit,
+                   info->emulated ? "emulated device" : "host");
     }
-    g_autofree char *program = compiler_for(device, language);
     g_autofree char *identity = cc_identify(program, error);
     if (!identity)
         return false;
-    g_strlcpy(device->info.compiler, identity, sizeof device->info.compiler);
+    g_strlcpy(info->compiler, identity, sizeof info->compiler);
     return language != LANGUAGE_HIP || strstr(identity, "clang") ||
            fail(error, FAULT_INPUT, "HIP's headers need clang, and %s is %s; name one with --cc", program,
                 identity);
+}
+
+static bool find_compiler(struct device *device, enum language language, GError **error) {
+    g_autofree char *program = compiler_for(device, language);
+    return cpu_name_compiler(&device->info, program, language, error);
+}
+
+// A missing routine is the toolchain's fault and not a subject's, so it fails every compilation from then on.
+// That ends the run with one message. `message` is the linker's, or "".
+static bool check_runtime(struct cpu *cpu, const char *program, const char *message, GError **error) {
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&cpu->lock);
+    if (!cpu->missing_routine)
+        cpu->missing_routine = cc_missing_routine(message);
+    return !cpu->missing_routine ||
+           fail(error, FAULT_SYSTEM,
+                "the code from %s calls %s, which its runtime library lacks. With clang, add "
+                "--cflags=--rtlib=compiler-rt (Debian has that library in libclang-rt-N-dev); otherwise name "
+                "a newer compiler with --cc",
+                program, cpu->missing_routine);
 }
 
 static GBytes *compile(struct device *device, const struct unit *unit, GError **error) {
@@ -50,7 +71,13 @@ static GBytes *compile(struct device *device, const struct unit *unit, GError **
     struct unit for_host = *unit;
     for_host.offline = false;
     for_host.flags = (const char *const *)cpu->inputs.flags;
-    return cc_compile(program, &for_host, error);
+    if (!check_runtime(cpu, program, "", error))
+        return NULL;
+    g_autoptr(GError) problem = NULL;
+    GBytes *image = cc_compile(program, &for_host, &problem);
+    if (!image && check_runtime(cpu, program, problem->message, error))
+        g_propagate_error(error, g_steal_pointer(&problem));
+    return image;
 }
 
 // In a namespace of its own a module sees none of this process's libraries, not even the C library.
@@ -64,8 +91,7 @@ static void *open_apart(const char *path, struct module *module) {
     return handle;
 }
 
-static bool load(struct device *device, GBytes *image, struct module *module, GError **error) {
-    const struct link_inputs *inputs = &((struct cpu *)device)->inputs;
+bool cpu_load(GBytes *image, bool apart, struct module *module, GError **error) {
     size_t size = 0;
     const void *bytes = g_bytes_get_data(image, &size);
     int file = memfd_create("subjects.so", MFD_CLOEXEC);
@@ -73,23 +99,30 @@ static bool load(struct device *device, GBytes *image, struct module *module, GE
         return fail(error, FAULT_SYSTEM, "cannot hold the compiled subjects in memory: %s",
                     g_strerror(errno));
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
-    module->handle = inputs->clash ? open_apart(path, module) : dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    module->handle = apart ? open_apart(path, module) : dlopen(path, RTLD_NOW | RTLD_LOCAL);
     // Start-up code such as -ffast-math's sets modes on this thread alone. They belong to the module.
     fegetmode(&module->mode);
     fesetmode(FE_DFL_MODE);
     if (!module->handle)
         return fail(error, FAULT_SYSTEM, "cannot load the compiled subjects: %s", dlerror());
     module->libraries = linked_paths(module->handle);
-    return link_inputs_were_loaded(inputs, module->handle, error);
+    return true;
 }
 
-static void *symbol(struct device *device, const struct module *module, const char *name) {
+static bool load(struct device *device, GBytes *image, struct module *module, GError **error) {
+    const struct link_inputs *inputs = &((struct cpu *)device)->inputs;
+    return cpu_load(image, inputs->clash, module, error) &&
+           link_inputs_were_loaded(inputs, module->handle, error);
+}
+
+void *cpu_symbol(struct device *device, const struct module *module, const char *name) {
     (void)device;
     return dlsym(module->handle, name);
 }
 
 static void close_device(struct device *device) {
     link_inputs_clear(&((struct cpu *)device)->inputs);
+    g_free(((struct cpu *)device)->missing_routine);
     g_free(device);
 }
 
@@ -124,7 +157,7 @@ struct device *cpu_open(const char *compiler) {
     *cpu = (struct cpu){{.find_compiler = find_compiler,
                          .compile = compile,
                          .load = load,
-                         .symbol = symbol,
+                         .symbol = cpu_symbol,
                          .close = close_device},
                         .compiler = compiler};
     g_mutex_init(&cpu->lock);
