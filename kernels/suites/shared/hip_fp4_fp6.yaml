@@ -3,6 +3,7 @@ let: {Bfloat: __hip_bfloat16, Raw: __hip_bfloat16, raws: bfloat16raw2, cvt: __hi
 optional: true
 lacks: this version has no such header or function; ROCm 7 brought fp4 and fp6
 needs: defined(HAS_HEADER)
+include: shared/hip_fp4_fp6.cuh
 op: convert
 types: {f16x2: __half2, bf16x2: $Bfloat2, f32x2: float2}
 subjects:
