@@ -13,18 +13,19 @@
 // v_min and v_max rank -0 below +0. LLVM quiets their operands, so they ignore any NaN.
 #define EXTREME(compare, on_zeros)                                                                           \
     BITS_OF("a")                                                                                             \
-    BITS_OF("b") "  %wins = fcmp " compare " $T %a, %b\n"                                                    \
-                 "  %alone = fcmp uno $T %b, %b\n"                                                           \
-                 "  %is.a = or $FLAG %wins, %alone\n"                                                        \
-                 "  %chosen = select $FLAG %is.a, $BITS %a.bits, $BITS %b.bits\n"                            \
-                 "  %equal = fcmp oeq $T %a, %b\n"                                                           \
-                 "  %joined = " on_zeros " $BITS %a.bits, %b.bits\n"                                         \
-                 "  %bits = select $FLAG %equal, $BITS %joined, $BITS %chosen\n"                             \
-                 "  %number = bitcast $BITS %bits to $T\n"                                                   \
-                 "  %neither = fcmp uno $T %number, %number\n"                                               \
-                 "  %quiet = fadd $T %a, %b\n"                                                               \
-                 "  %result = select $FLAG %neither, $T %quiet, $T %number\n"                                \
-                 "  ret $T %result\n"
+    BITS_OF("b")                                                                                             \
+    "  %wins = fcmp " compare " $T %a, %b\n"                                                                 \
+    "  %alone = fcmp uno $T %b, %b\n"                                                                        \
+    "  %is.a = or $FLAG %wins, %alone\n"                                                                     \
+    "  %chosen = select $FLAG %is.a, $BITS %a.bits, $BITS %b.bits\n"                                         \
+    "  %equal = fcmp oeq $T %a, %b\n"                                                                        \
+    "  %joined = " on_zeros " $BITS %a.bits, %b.bits\n"                                                      \
+    "  %bits = select $FLAG %equal, $BITS %joined, $BITS %chosen\n"                                          \
+    "  %number = bitcast $BITS %bits to $T\n"                                                                \
+    "  %neither = fcmp uno $T %number, %number\n"                                                            \
+    "  %quiet = fadd $T %a, %b\n"                                                                            \
+    "  %result = select $FLAG %neither, $T %quiet, $T %number\n"                                             \
+    "  ret $T %result\n"
 
 static const struct model {
     const char *name, *elements, *parameters, *body;

@@ -1,5 +1,6 @@
 #include "devices/emulated/retarget.h"
 #include "devices/emulated/emulated.h"
+#include "devices/emulated/entries.h"
 #include "devices/emulated/models.h"
 #include "devices/emulated/objections.h"
 
@@ -138,7 +139,7 @@ char *retarget(const char *ir, GError **error) {
     find_users(entities, by_name);
     find_objections(entities);
 
-    GString *out = g_string_new("source_filename = \"subjects\"\n");
+    g_autoptr(GString) out = g_string_new("source_filename = \"subjects\"\n");
     g_autoptr(GString) kept = g_string_new(NULL);
     append_lines(out, "^[%$].* = (type|comdat) .*\\n", ir);
     for (guint i = 0; i < entities->len; i++) {
@@ -150,5 +151,5 @@ char *retarget(const char *ir, GError **error) {
     }
     g_autofree char *bare = without_annotations(kept->str);
     append_with_models(out, bare, by_name);
-    return g_string_free(out, false);
+    return with_host_entries(out->str, error);
 }

@@ -24,6 +24,11 @@ subjects:
   - {name: pass from unsigned, op: convert, from: u32, code: (_Float16)a}
   - {name: pass bf16 division, op: div, format: bf16, code: a / b}
   - {name: pass a call and a table, op: abs, types: {f16: bits}, code: a ^ far_sign(a)}
+  # Between them these read every argument of each kind of entry point.
+  - {name: pass packed compare, op: lt, lanes: 2, code: a.x < b.x && a.y < b.y}
+  - {name: pass widened, op: convert, from: f32, widened: true, code: (float)(_Float16)a}
+  - {name: pass array, op: iota, format: i32, code: "for (size_t i = 0; i < n; i++) out[i] = i"}
+  - {name: pass whole array, op: neg, whole_array: true, code: "for (size_t i = 0; i < n; i++) out[i] = -a[i]"}
   - {name: fail at one input, op: neg, code: "a == (_Float16)1.5 ? a : -a"}
   - {name: skip hardware approximation (fdiv half), op: div, code: a / b}
   - {name: skip hardware approximation (llvm.sqrt.f16), op: sqrt, code: far_root(a)}

@@ -10,7 +10,7 @@ template <class T> static inline T decoy(T x) {
 
 template <class Quad, class Pair> static inline Quad spread(Pair pair, int width, int place) {
     Quad quad;
-    quad.__x = (unsigned)pair.__x << width * place | (pair.__x ^ 0x11u) << width * !place;
+    quad.__x = (unsigned)pair.__x << width * place | part_of(pair.__x ^ 0x11u, width, 0) << width * !place;
     return quad;
 }
 
