@@ -1,4 +1,4 @@
-# Every numeric function and operator of AMD's two headers. With --device cpu, their host code.
+# Every numeric function and operator of AMD's headers. With --device cpu, their host code; docs/amd.md has the emulated device.
 # A subject's source says whose promise it is held to: AMD's where AMD's words fix the result, else CUDA's.
 suite: hip
 language: hip

@@ -51,7 +51,8 @@ Test(emulated, a_planted_fault_is_counted_and_labelled_everywhere) {
 
     conform("repro out '*' --out bug");
     expect_status(0);
-    spawn("sh -c 'head -qn1 bug/*.md bug/*.hip | grep -c emulated; grep -c -- --offload-arch=gfx942 bug/*.hip'");
+    spawn(
+        "sh -c 'head -qn1 bug/*.md bug/*.hip | grep -c emulated; grep -c -- --offload-arch=gfx942 bug/*.hip'");
     cr_expect_str_eq(last.out, "2\n1\n");
 
     conform("--device cpu " NEG "--include mine.h --expr 'negate(a)' --shard 0/2 --out host");
@@ -102,7 +103,9 @@ Test(emulated, flags_that_change_the_arithmetic_are_never_passed_over) {
         sweep(DEVICE "--quick --op div --format f32 --typed --expr a/b --cflags=%s", skips[i][0]);
         expect_in(text(only_subject(), "note"), skips[i][1]);
     }
-    sweep(DEVICE "--quick --op mul --format f32 --typed --expr 'a * b - 0.0f * (a == 1)' --cflags='-ffp-contract=off -O0 -g'");
+    sweep(
+        DEVICE
+        "--quick --op mul --format f32 --typed --expr 'a * b - 0.0f * (a == 1)' --cflags='-ffp-contract=off -O0 -g'");
     expect_status(0);
 }
 

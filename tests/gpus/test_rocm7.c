@@ -1,4 +1,5 @@
-// ROCm 7's headers, which scripts/test --long fetches beside ROCm 6's, and the runtime routines that they need.
+// ROCm 7's headers, which scripts/test --long fetches beside ROCm 6's, and the runtime routines that they
+// need.
 #include "devices/toolkit.h"
 #include "tests/program.h"
 #include "tests/toolkit.h"
@@ -37,6 +38,10 @@ Test(rocm7, the_suite_builds_with_no_flags_and_covers_fp4_and_fp6) {
     expect_in(last.out, " 0 errors");
     expect_conversions_of("amd_hip_fp4.h");
     expect_conversions_of("amd_hip_fp6.h");
+    // docs/findings.md: -0 alone is widened wrongly.
+    cr_expect_eq(number(subject_named("__hip_cvt_fp4_to_halfraw(__HIP_E2M1)"), "failing"), 1);
+    expect_text(subject_named("__hip_fp4x2_e2m1 operator double2 high"), "status", "pass");
+    expect_text(subject_named("__hgt2"), "status", "fail");
 }
 
 Test(rocm7, a_planted_fault_is_counted_on_the_host_and_in_device_code) {
@@ -64,9 +69,11 @@ Test(rocm7, its_device_code_is_emulated) {
 
 // No library has this routine, so the test holds whichever compiler is there.
 Test(rocm7, a_missing_runtime_routine_is_named_once) {
-    g_autoptr(GString) suite = g_string_new("prelude: unsigned __truncsfzf2(unsigned);\nop: neg\nformat: f16\nsubjects:\n");
+    g_autoptr(GString) suite =
+        g_string_new("prelude: unsigned __truncsfzf2(unsigned);\nop: neg\nformat: f16\nsubjects:\n");
     for (int i = 0; i < 60; i++)
-        g_string_append_printf(suite, "  - {name: s%d, code: '%s'}\n", i, i < 30 ? "a ^ 0x8000" : "__truncsfzf2(a)");
+        g_string_append_printf(suite, "  - {name: s%d, code: '%s'}\n", i,
+                               i < 30 ? "a ^ 0x8000" : "__truncsfzf2(a)");
     put_file("suite.yaml", suite->str);
     put_file("counting-cc", "#!/bin/sh\necho >>calls\nexec cc \"$@\"\n");
     spawn("chmod +x counting-cc");
