@@ -4,6 +4,7 @@
 #include "checks/formula/truth.h"
 #include "operations/formula/arb.h"
 #include "operations/formula/rational.h"
+#include <math.h>
 
 _Static_assert(GMP_NUMB_BITS == 64, "a significand is one limb");
 
@@ -255,7 +256,9 @@ double oracle_ulps(mpfr_ptr truth, struct encoding e, uint64_t got) {
     mpfr_sub(truth, truth, value.value, MPFR_RNDA);
     mpfr_abs(truth, truth, MPFR_RNDN);
     mpfr_mul_2si(truth, truth, -last_place, MPFR_RNDN);
-    return mpfr_get_d(truth, MPFR_RNDU);
+    // An error in f64 can have more ulps than a double holds, and a record has no infinity.
+    double ulps = mpfr_get_d(truth, MPFR_RNDU);
+    return isinf(ulps) && mpfr_number_p(truth) ? G_MAXDOUBLE : ulps;
 }
 
 double oracle_error(const struct check *check, struct operands x, uint64_t got) {

@@ -113,3 +113,11 @@ Test(out_folder, no_option_is_dropped) {
     conform(NEGATE "--jobs 1 --jobs=1");
     expect_status(0);
 }
+
+// 0.5 is 2^1073 ulps of f64 from zero.
+Test(out_folder, an_error_too_large_for_a_double_leaves_a_record_that_can_be_read) {
+    sweep("--device cpu --op convert --from f16 --format f64 --expr 0x3fe0000000000000");
+    expect_status(1);
+    conform("repro out '*'");
+    expect_status(0);
+}
