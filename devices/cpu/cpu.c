@@ -50,15 +50,17 @@ static bool find_compiler(struct device *device, enum language language, GError 
 // A missing routine is the toolchain's fault and not a subject's, so it fails every compilation from then on.
 // That ends the run with one message. `message` is the linker's, or "".
 static bool check_runtime(struct cpu *cpu, const char *program, const char *message, GError **error) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&cpu->lock);
+    g_mutex_lock(&cpu->lock);
     if (!cpu->missing_routine)
         cpu->missing_routine = cc_missing_routine(message);
-    return !cpu->missing_routine ||
+    const char *routine = cpu->missing_routine;
+    g_mutex_unlock(&cpu->lock);
+    return !routine ||
            fail(error, FAULT_SYSTEM,
                 "the code from %s calls %s, which its runtime library lacks. With clang, add "
                 "--cflags=--rtlib=compiler-rt (Debian has that library in libclang-rt-N-dev); otherwise name "
                 "a newer compiler with --cc",
-                program, cpu->missing_routine);
+                program, routine);
 }
 
 static GBytes *compile(struct device *device, const struct unit *unit, GError **error) {
