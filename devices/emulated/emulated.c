@@ -1,7 +1,6 @@
 #include "devices/emulated/emulated.h"
 #include "devices/cpu/cc.h"
 #include "devices/cpu/cpu.h"
-#include "devices/emulated/retarget.h"
 #include "devices/toolkit.h"
 
 #define PREFIX "emulated"

@@ -2,10 +2,7 @@
 // this processor. It has no number among the devices. docs/amd.md gives its limits.
 #pragma once
 #include "devices/device.h"
-
-// In place of a function that cannot be run exactly, a module has a string that says why. Its name is the
-// function's with this ending.
-#define UNMODELLED_SUFFIX ".unmodelled"
+#include "devices/emulated/retarget.h"
 
 // The name is as in "emulated:gfx942".
 bool emulated_is_named(const char *name);

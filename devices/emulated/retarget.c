@@ -1,5 +1,4 @@
 #include "devices/emulated/retarget.h"
-#include "devices/emulated/emulated.h"
 #include "devices/emulated/entries.h"
 #include "devices/emulated/models.h"
 #include "devices/emulated/objections.h"

@@ -2,6 +2,9 @@
 #pragma once
 #include "support/error.h"
 
-// A function that holds an instruction which is not modelled, or that reaches one, is left out. A string
-// named with UNMODELLED_SUFFIX takes its place.
+// In place of a function that cannot be run exactly, a module has a string that says why. Its name is the
+// function's with this ending.
+#define UNMODELLED_SUFFIX ".unmodelled"
+
+// A function that holds an instruction which is not modelled, or that reaches one, is left out.
 char *retarget(const char *ir, GError **error);
