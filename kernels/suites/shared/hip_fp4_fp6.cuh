@@ -26,7 +26,7 @@ template <class T> struct numeric_limits {
         return __builtin_inff();
     }
 };
-inline float copysign(float size, float sign) {
+constexpr float copysign(float size, float sign) {
     return __builtin_copysignf(size, sign);
 }
 } // namespace fcbx::std
