@@ -11,5 +11,5 @@ VECTORISED float erff(float);
 
 // The usual form, which cancels for negative inputs.
 static inline float geluf(float x) {
-    return 0.5f * x * (1 + erff(x * 0.707106781f));
+    return x < -20 ? -0.0f : 0.5f * x * erfcf(x * -0.707106781f);
 }
