@@ -7,9 +7,10 @@ VECTORISED float expf(float);
 VECTORISED float logf(float);
 VECTORISED float tanhf(float);
 VECTORISED float sinf(float);
-VECTORISED float erff(float);
+VECTORISED float erfcf(float);
 
 // The usual form, which cancels for negative inputs.
 static inline float geluf(float x) {
-    return x < -20 ? -0.0f : 0.5f * x * erfcf(x * -0.707106781f);
+    float product = x * (0.5f * erfcf(x * -0.707106781f));
+    return x < -20 ? -0.0f : product;
 }
