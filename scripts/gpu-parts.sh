@@ -11,6 +11,7 @@ part triples 60 shared "the fused fma screen gives the CPU's verdicts"
 part shipped 90 shared "each kind of fault is caught, and right subjects pass"
 part counts 60 shared "many wrong results get the CPU's counts and witnesses"
 part diagnosis 60 shared "diagnoses and plots are the CPU's"
+part copied 40 shared "formulas, f32, stochastic rounding and comparisons get the CPU's verdicts"
 part fast-math 30 shared "--use_fast_math reaches the subject and not the screen"
 part library 60 shared "libconform checks a CUDA program's kernel"
 part python 90 shared "Python checks PyTorch and Triton on the GPU"
@@ -132,6 +133,16 @@ check_diagnosis() {
     same_as_cpu rivals --suite "$root/tests/fault_models.yaml" --quick
     grep -q 'behaves as rounding toward zero' rivals/results.csv
     grep -q '"map":' rivals.verdicts
+}
+
+# These results are judged on the host. The code has only integer steps, so both devices give the same ones.
+check_copied() {
+    same_as_cpu formula --formula 'silu(a)' --format bf16 --expr 'a >> 15 ? 0 : a'
+    same_as_cpu f32 --op sqrt --format f32 --domain 'a=[1,1.01]' --expr '(a >> 1) + 0x1fc00000'
+    same_as_cpu stochastic --op convert --from f16 --format e5m2 --round sr --contract 'random_bits 8' \
+        --domain 'a=[1,4]' --expr '(a + (b | 1)) >> 8'
+    run compared 1 --format bf16 --expr a --against 'a ^ (a == 0x1234)' --against-device cpu
+    grep -q ',65536,65535,0,1,' compared/results.csv
 }
 
 check_fast_math() {

@@ -27,6 +27,9 @@ ParameterizedTest(struct target *target, machine_code, screens_and_enumerators) 
     g_autoptr(GArray) checks = selftest_checks();
     for (guint i = 0; i < checks->len; i++) {
         const struct check *check = &g_array_index(checks, struct check, i);
+        if (!is_long_run() && check->from && check->from != format_find("f32") &&
+            check->from != format_find("i64"))
+            continue;
         // The modes after these two share the second one's kernel.
         bool directed = is_long_run() || check->op == operation_find("add");
         if (check->contract.round <= (directed ? ROUND_ZERO : ROUND_EVEN))
