@@ -51,7 +51,10 @@ class Subject:
         self.ways: dict[str, Way] = {"": self._plain}
         if self._signature.family == "element-wise":
             ways = Ways(said["code"], self._function, self._function_of, arrays, said["framework"])
-            self._take_ways(ways.candidates(len(self._signature.operands), said["quick"]))
+            arity = len(self._signature.operands)
+            # JAX compiles for each length, so it is tried on one that the check will use too.
+            length = 1 << (13 if said["framework"] != "jax" else 16 if arity == 1 else 17)
+            self._take_ways(ways.candidates(arity, said["quick"]), length)
         self._callers = [Caller(way, FRAMEWORKS["numpy"], self._signature) for way in self.ways.values()]
 
     def _function_of(self, code: str) -> Callable[..., Any]:
@@ -81,11 +84,11 @@ class Subject:
         is_pair = isinstance(value, tuple | list)
         return tuple(map(self._arrays.on_host, value)) if is_pair else self._arrays.on_host(value)
 
-    def _take_ways(self, candidates: list[tuple[str, Way]]) -> None:
+    def _take_ways(self, candidates: list[tuple[str, Way]], length: int) -> None:
         """A way is left out if the function does not accept it, as when it takes no scalar."""
 
         def operands() -> list[Elements]:
-            return [np.ones(1 << 13, operand.dtype) for operand in self._signature.operands]
+            return [np.ones(length, operand.dtype) for operand in self._signature.operands]
 
         dtype = getattr(self._plain(*operands()), "dtype", None)
         for name, way in candidates:

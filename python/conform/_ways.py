@@ -83,7 +83,8 @@ class Ways:
         for bits in np.unique(_bits(operands[place])[found]):
             chosen = found[_bits(operands[place])[found] == bits]
             # JAX compiles for each length.
-            padded = np.resize(chosen, max(len(chosen), 1 << 17)) if self.framework == "jax" else chosen
+            spare = max((1 << 17) - len(chosen), 0) if self.framework == "jax" else 0
+            padded = np.pad(chosen, (0, spare), "edge") if spare else chosen
             arguments = [self.arrays.native(x[padded]) for x in operands]
             arguments[place] = self.arrays.scalar(operands[place][chosen[0]])
             part = self.arrays.on_host(self.function(*arguments))

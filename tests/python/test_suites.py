@@ -4,6 +4,7 @@ import csv
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from long_run import LONG_RUN, framework
@@ -138,8 +139,11 @@ def test_each_catalogue_runs_without_an_error(tmp_path, name, least):
     framework(name)
     choice = ["--format", "bf16"] if LONG_RUN else ["--op", "exp,add,argmax", "--format", "f16"]
     done = python(tmp_path, "-m", "conform", "--suite", name, "--quick", "--out", "run", *choice)
-    assert done.returncode in (0, 1), done.stdout + done.stderr
-    judged = [row for row in json.loads((tmp_path / "run/run.json").read_text())["subjects"] if row["inputs"]]
+    rows = json.loads((tmp_path / "run/run.json").read_text())["subjects"]
+    # With AMX, PyTorch's convolution crashes: docs/findings.md.
+    crashes = {"F.conv2d"} if "amx_bf16" in Path("/proc/cpuinfo").read_text() else set()
+    assert {row["subject"] for row in rows if row["status"] == "error"} <= crashes, done.stdout + done.stderr
+    judged = [row for row in rows if row["inputs"]]
     assert len(judged) >= (least if LONG_RUN else 3)
     assert {row["status"] for row in judged if row["op"] == "add"} == {"pass"}
     assert {row["inputs"] for row in judged if row["op"] == "exp"} == {65536}
