@@ -58,8 +58,9 @@ static void expect_hang_was_ended(void) {
 
 // Its time limits are for a GPU machine's optimised build.
 Test(gpu_check, every_part_runs_and_the_double_gives_no_figure, .disabled = SANITIZED) {
-    static const char parts[] = "cuda,ptx,selftest,planted,triples,shipped,counts,diagnosis,copied,library,all,"
-                                "additions,fma-shard,bad-kernel,fma-walk";
+    static const char parts[] =
+        "cuda,ptx,selftest,planted,triples,shipped,counts,diagnosis,copied,library,all,"
+        "additions,fma-shard,bad-kernel,fma-walk";
     g_setenv("LANES", "2", true);
     check_parts(parts);
     expect_status(0);
