@@ -33,8 +33,8 @@ enum operation_kind {
 struct operation {
     const char *name;
     enum operation_kind kind;
-    const struct prototype
-        *prototype; // NULL where it follows from the MPFR function: see operation_prototype
+    uint32_t arity;                    // a formula's
+    const struct prototype *prototype; // NULL where the MPFR function implies it: see operation_prototype
     enum row_function row;
     bool greatest_first; // an order's usual direction
     uint16_t true_for;   // a compare's relations, or a bit for each enum real_class
@@ -49,7 +49,6 @@ struct operation {
     // Where a formula defines it, and no MPFR function: operations/formula/defined.h.
     const struct formula *formula;
     const char *text, *params;
-    uint32_t arity;
 };
 
 extern const struct operation operations[]; // ends with a null name
