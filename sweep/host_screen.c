@@ -94,20 +94,20 @@ static void screen_by_vectors(const struct host_sweep *h, uint64_t start, struct
         w->tally.exact += h->isa.screens->count_matches(&h->rules, &w->block);
         return;
     }
+    bool counted = space_counts_up(sweep->space, start);
     // A sweep with no error map is a test of the screens, so there the quick one is never skipped.
-    bool referred = (w->dirty && h->evidence->error_map) ||
-                    !h->isa.screens->all_exact(&h->rules, &w->block, space_counts_up(sweep->space, start));
+    bool referred =
+        (w->dirty && h->evidence->error_map) || !h->isa.screens->all_exact(&h->rules, &w->block, counted);
     w->tally.referrals += referred;
     if (referred || h->evidence->thorough) {
-        h->isa.screens->classify(&h->rules, &w->block, w->tally.worst_error, &w->verdicts);
+        h->isa.screens->classify(&h->rules, &w->block, counted, w->tally.worst_error, &w->verdicts);
         tally_block(&w->tally, sweep->check, start, &w->block, &w->verdicts);
         w->dirty = w->verdicts.exact < BLOCK;
         // The error map tells inputs apart that flushing has made alike.
         if (w->dirty && h->evidence->error_map && h->rules.flushed_operands)
             h->isa.fill(sweep->space, start, &w->block);
         if (w->dirty && h->evidence->error_map)
-            h->isa.error_map(&(struct mapped_block){&h->rules, &w->block, &w->verdicts, start,
-                                                    space_counts_up(sweep->space, start),
+            h->isa.error_map(&(struct mapped_block){&h->rules, &w->block, &w->verdicts, start, counted,
                                                     h->evidence->detailed},
                              error_map_of(w));
     } else {

@@ -188,7 +188,7 @@ static void gather_compares(struct rules r, const struct block *block, uint16_t 
 enum { HAS_SUBNORMAL = 1, HAS_NOT_FINITE = 2 };
 
 #define DEFINE_FOR_WIDTH(bits)                                                                               \
-    static int error_map_u##bits(struct encoding e, const union lanes *x) {                                  \
+    static int unusual_u##bits(struct encoding e, const union lanes *x) {                                    \
         uint##bits##_t magnitude = (uint##bits##_t)nan_code(e), least = magnitude, most = 0;                 \
         EACH_LANE {                                                                                          \
             uint##bits##_t size = x->u##bits[i] & magnitude, below = (uint##bits##_t)(size - 1);             \
@@ -213,11 +213,11 @@ DEFINE_FOR_WIDTH(64)
 #define FOR_WIDTH(function, e)                                                                               \
     ((e).width == 64 ? function##_u64 : (e).width == 32 ? function##_u32 : function##_u16)
 
-static int error_map_operands(struct rules r, const struct block *block) {
+static int unusual_operands(struct rules r, const struct block *block) {
     const union lanes *operands[] = {&block->a, &block->b, &block->c};
     int found = 0;
     for (uint32_t k = 0; k < screen_arity(r) && r.operand.kind == KIND_FLOAT; k++)
-        found |= FOR_WIDTH(error_map, r.operand)(r.operand, operands[k]);
+        found |= FOR_WIDTH(unusual, r.operand)(r.operand, operands[k]);
     return found;
 }
 
@@ -303,17 +303,24 @@ static bool classify_ordinary(struct rules r, const struct block *block, double 
            !(measured && error_of_key(r.format, worst) > worst_so_far);
 }
 
-static void classify(const struct rules *rules, const struct block *block, double worst_so_far,
+static void count_verdicts(struct block_verdicts *restrict out) {
+    uint16_t inexact = 0;
+    memset(out->counts, 0, sizeof out->counts);
+    for (uint32_t causes = out->present & CAUSE_BITS; causes; causes &= causes - 1)
+        for (int bin = __builtin_ctz(causes); bin < (out->present & VERDICT_WITHIN ? BIN_COUNT : CAUSE_COUNT);
+             bin += CAUSE_COUNT)
+            inexact += out->counts[bin] = count_equal(out->verdict, verdict_of_bin(bin));
+    out->exact = out->present & VERDICT_UNSETTLED ? count_equal(out->verdict, 0) : BLOCK - inexact;
+}
+
+static void classify(const struct rules *rules, const struct block *block, bool counted, double worst_so_far,
                      struct block_verdicts *restrict out) {
-    struct rules r = *rules;
-    int found = error_map_operands(r, block);
-    if (found || !classify_ordinary(r, block, worst_so_far, out))
-        classify_any(r, block, found, out);
-    out->exact = count_equal(out->verdict, 0);
-    for (int bin = 0; bin < BIN_COUNT; bin++) {
-        uint16_t verdict = verdict_of_bin(bin);
-        out->counts[bin] = (out->present & verdict) == verdict ? count_equal(out->verdict, verdict) : 0;
+    if (!counted || !FOR_ISA(classify_near)(rules, block, out)) {
+        int found = unusual_operands(*rules, block);
+        if (found || !classify_ordinary(*rules, block, worst_so_far, out))
+            classify_any(*rules, block, found, out);
     }
+    count_verdicts(out);
 }
 
 PORTABLE void narrow_fill(struct rules r, const uint32_t *wide, uint16_t *restrict want) {

@@ -18,12 +18,17 @@ typedef bool block_counted_function(const struct rules *rules, const struct bloc
                                     uint16_t *restrict want);
 block_counted_function block_counted_plain, block_counted_avx2, block_counted_avx512;
 
+// Gives a counted block's verdicts but for their counts, or declines.
+typedef bool classify_near_function(const struct rules *rules, const struct block *block,
+                                    struct block_verdicts *restrict verdicts);
+classify_near_function classify_near_plain, classify_near_avx2, classify_near_avx512;
+
 struct block_screens {
     block_counted_function *answer_counted;
     void (*flush_operands)(const struct rules *rules, struct block *block);
     // In a counted block the last operand counts up from a multiple of its length, and the others stay.
     bool (*all_exact)(const struct rules *rules, const struct block *block, bool counted);
-    void (*classify)(const struct rules *rules, const struct block *block, double worst_so_far,
+    void (*classify)(const struct rules *rules, const struct block *block, bool counted, double worst_so_far,
                      struct block_verdicts *verdicts);
     uint32_t (*count_matches)(const struct rules *fault_model, const struct block *block);
     void (*fill_answers)(const struct fill_rule *rule, uint64_t counter, union lanes *want);

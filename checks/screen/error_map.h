@@ -108,10 +108,12 @@ PORTABLE uint64_t run_weight(uint64_t index) {
     return (x ^ x >> 29) * 0xc8e4fd154ce32f6du | 1;
 }
 
+static const uint32_t CELL_SALT = 0x9e3779b1u;
+
 // A failing result's term in its cell's digest, which weighs it as above. It too is a bijection of a 32-bit
 // result.
 PORTABLE uint32_t cell_term(uint32_t place, uint32_t got) {
-    uint32_t x = (got + place * 0x9e3779b1u) * 0x85ebca6bu;
+    uint32_t x = (got + place * CELL_SALT) * 0x85ebca6bu;
     x = (x ^ x >> 15) * 0xc2b2ae35u;
     return x ^ x >> 16;
 }

@@ -53,10 +53,13 @@ static uint16_t count_from(const uint16_t *sizes, uint16_t least) {
 }
 
 static uint32_t failing_terms(const struct mapped_block *s, int from) {
-    uint32_t sum = 0;
-    for (uint32_t i = (uint32_t)from; i < (uint32_t)from + SPAN; i++)
-        sum += cell_term(i, s->block->result.u16[i]) &
-               -(uint32_t)((uint16_t)(s->verdicts->verdict[i] - 1) < VERDICT_WITHIN - 1);
+    const uint16_t *verdict = s->verdicts->verdict + from, *got = s->block->result.u16 + from;
+    uint32_t sum = 0, salt = (uint32_t)from * CELL_SALT;
+    _Alignas(64) int16_t failing[SPAN];
+    for (int i = 0; i < SPAN; i++)
+        failing[i] = (int16_t)bits_if((uint16_t)(verdict[i] - 1) < VERDICT_WITHIN - 1, 0xffff);
+    for (int i = 0; i < SPAN; i++, salt += CELL_SALT)
+        sum += cell_term(0, got[i] + salt) & (uint32_t)failing[i];
     return sum;
 }
 
@@ -68,9 +71,10 @@ static uint16_t add_span(const struct mapped_block *s, int from, uint16_t *restr
     uint16_t inexact = 0, within = 0, largest = 0;
     uint64_t sum = 0;
     for (int half = 0; half < SPAN; half += SPAN / 2) {
-        uint16_t whole = 0, high = 0, salt = digest_salt((uint16_t)(from + half));
-        for (int i = half; i < half + SPAN / 2; i++, salt += digest_salt(1)) {
-            uint16_t mask = bits_if(verdict[i] != 0, 0xffff), term = digest_term(salt, got[i]) & mask;
+        uint16_t whole = 0, high = 0, place = (uint16_t)(from + half);
+        for (int i = half; i < half + SPAN / 2; i++, place++) {
+            uint16_t mask = bits_if(verdict[i] != 0, 0xffff),
+                     term = digest_term(digest_salt(place), got[i]) & mask;
             whole += term;
             high += term >> 8;
             inexact -= mask;

@@ -1,7 +1,10 @@
-// The screens' shortcut for counted blocks, against their general path, which selftest holds against MPFR.
+// The screens' shortcuts for counted blocks, against their general paths, which selftest holds against MPFR.
+#include "checks/oracle.h"
 #include "checks/screen/isa.h"
+#include "checks/screen/isa_names.h"
+#include "sweep/selftest/tools.h"
 #include "sweep/selftest/vector.h"
-#include <criterion/criterion.h>
+#include "tests/program.h"
 
 // CONFORM_TEST_BLOCKS=2097152 takes every block of each space of 2^32 inputs.
 Test(counted_blocks, get_the_general_paths_answers) {
@@ -30,4 +33,68 @@ Test(counted_blocks, get_the_general_paths_answers) {
         }
         cr_expect_gt(taken, blocks / 2, "%s", check->op->name);
     }
+}
+
+// Right results, of which up to half are moved by a few codes and a few are spoilt in other ways.
+static void make_near_results(const struct check *check, const struct space *space, uint64_t start,
+                              struct block *block) {
+    uint32_t reach = 1u << seeded_word(1, start) % 4;
+    oracle_answer_block(check, block, block->result.u16);
+    for (uint32_t i = 0; i < BLOCK; i++) {
+        uint32_t random = seeded_word(2, start + i);
+        uint16_t *got = &block->result.u16[i];
+        if (random % 64 == 0)
+            *got = (uint16_t)selftest_spoil(check, space_operands(space, start + i), *got,
+                                            seeded_word(3, start + i));
+        else if (random % 2 && i % (reach * reach) == 0)
+            *got = (uint16_t)(*got + (random >> 8) % (2 * reach + 1) - reach);
+    }
+}
+
+static bool verdicts_agree(const struct block_verdicts *a, const struct block_verdicts *b) {
+    bool agree =
+        a->exact == b->exact && a->present == b->present && !memcmp(a->counts, b->counts, sizeof a->counts);
+    for (int i = 0; i < BLOCK; i++)
+        agree = agree && a->verdict[i] == b->verdict[i] &&
+                (!a->verdict[i] || (a->error_size[i] == b->error_size[i] &&
+                                    a->error_key[i] == b->error_key[i] && a->error_key[i] <= a->worst_key));
+    return agree;
+}
+
+Test(counted_blocks, get_the_general_paths_verdicts_on_results_that_are_near) {
+    static const struct contract contracts[] = {{.ulp = 0},
+                                                {.ulp = 1, .flush_inputs = true},
+                                                {.faithful = true},
+                                                {.ulp = 0.6, .flush_results = true, .any_zero = true}};
+    static classify_near_function *const shortcuts[] = EACH_ISA(classify_near);
+    static struct block_verdicts near, general;
+    g_autoptr(GArray) checks = selftest_checks();
+    struct instruction_set isa;
+    struct block block;
+    uint64_t taken = 0, tried = 0;
+    cr_assert(choose_instruction_set(&isa, NULL));
+    for (guint k = 0; k < checks->len; k++)
+        for (uint64_t i = 0; i < (is_long_run() ? 400 : 24); i++) {
+            struct check check = g_array_index(checks, struct check, k);
+            enum rounding round = check.contract.round;
+            check.contract = contracts[i % G_N_ELEMENTS(contracts)];
+            check.contract.round = round;
+            struct space space = check_space(&check, DEPTH_FULL, 0);
+            struct rules rules = check_rules(&check);
+            if (rules.screen > SCREEN_FROM_F32)
+                break;
+            uint64_t start = (400 * k + i) * 0x9e3779b97f4a7c15u % (space.count / BLOCK) * BLOCK;
+            isa.fill(&space, start, &block);
+            make_near_results(&check, &space, start, &block);
+            tried++;
+            if (!shortcuts[isa.index](&rules, &block, &near))
+                continue;
+            taken++;
+            isa.screens->classify(&rules, &block, true, -1, &near);
+            isa.screens->classify(&rules, &block, false, -1, &general);
+            if (!verdicts_agree(&near, &general))
+                cr_assert_fail("%s %s in mode %d, from input %ju", check.op->name, check.format->name, round,
+                               start);
+        }
+    cr_expect_gt(taken, tried / 2);
 }
