@@ -39,6 +39,12 @@ static void add_named_orders(struct planner *p) {
                                  .position = LONGEST_ROW + 1});
 }
 
+// Code that has a path for each length must see the last element on each.
+static void add_last_winners(struct planner *p) {
+    for (uint64_t n = 2; n <= EVERY_LENGTH; n++)
+        add_case(p, DEPTH_QUICK, (struct array_case){PATTERN_spike, 1, n, some_k(p, n), .position = n - 1});
+}
+
 static void list(struct array_cases *cases) {
     struct planner p = planner_for(cases);
     p.costly = result_extent(p.domain) != EXTENT_ONE;
@@ -47,6 +53,7 @@ static void list(struct array_cases *cases) {
     add_extremes(&p, PATTERN_lone, lone_kinds(p.domain), true);
     add_extremes(&p, PATTERN_ends, END_KINDS, false);
     add_many_rows(&p, PATTERN_bits);
+    add_last_winners(&p);
     add_repeats(&p, PATTERN_few);
 }
 
