@@ -98,16 +98,11 @@ static const struct mutant_row {
     {CONV2D, SKIPS_ZEROS, 3, ANY},
 };
 
-/* Returns 0 past the last. */
-static inline int matrix_mutant_numbered(unsigned number, struct matrix_mutant *mutant) {
-    const struct mutant_row *row = mutant_rows, *end = row + sizeof mutant_rows / sizeof *row;
-    uint64_t random = (number + 1) * UINT64_C(0x9e3779b97f4a7c15) >> 33;
-    for (; row < end && number >= row->count; row++)
-        number -= row->count;
-    if (row == end)
-        return 0;
+/* The formats of a row take turns, from the one that `turn` chooses. */
+static inline struct matrix_mutant mutant_of_row(const struct mutant_row *row, unsigned number, unsigned turn,
+                                                 uint64_t random) {
     unsigned left = row->formats, span = row->most - row->least + 1;
-    for (unsigned skipped = number % (unsigned)__builtin_popcount(left); skipped; skipped--)
+    for (unsigned skipped = (number + turn) % (unsigned)__builtin_popcount(left); skipped; skipped--)
         left &= left - 1;
     size_t at = row->least + (span == row->count ? number : random % span);
     if (row->powers)
@@ -116,9 +111,19 @@ static inline int matrix_mutant_numbered(unsigned number, struct matrix_mutant *
                                                         (row->count - 1)
                                                   : 0);
     int online = row->fault == NO_RESCALE || row->fault == LEADING_NAN;
-    *mutant = (struct matrix_mutant){
+    return (struct matrix_mutant){
         row->setup, {(enum storage)__builtin_ctz(left), online ? ONLINE : FORWARD, row->fault, at}};
-    return 1;
+}
+
+/* Returns 0 past the last. */
+static inline int matrix_mutant_numbered(unsigned number, struct matrix_mutant *mutant) {
+    const struct mutant_row *row = mutant_rows, *end = row + sizeof mutant_rows / sizeof *row;
+    uint64_t random = (number + 1) * UINT64_C(0x9e3779b97f4a7c15) >> 33;
+    for (; row < end && number >= row->count; row++)
+        number -= row->count;
+    if (row < end)
+        *mutant = mutant_of_row(row, number, 0, random);
+    return row < end;
 }
 
 /* The operands, sizes and scalars are in the order in which conform gives them. */

@@ -1,48 +1,28 @@
 // Right matrix kernels stay inside their intervals, and mutants do not. The kernels are called in this
 // process, so that a mutant can stop at its first failure.
-#include "checks/family.h"
-#include "checks/screen/isa.h"
-#include "checks/terms.h"
-#include "enumerators/array_cases.h"
-#include "record/outcome.h"
-#include "sweep/array/arena.h"
+#include "tests/cases.h"
 #include "tests/matrix_mutants.h"
-#include "tests/program.h"
+#include "tests/mutants/quota.h"
 
 static const char *const storage_names[] = {"bf16", "f16", "f32"};
 
-// Tries one in `stride` of the quick cases. Returns the first that fails, or NULL.
-static char *first_failure(struct matrix_mutant mutant, const char *terms, uint64_t stride, uint64_t seed) {
-    struct check check = {operation_find(setup_ops[mutant.setup]),
-                          format_find(storage_names[mutant.kernel.format])};
-    struct instruction_set isa;
-    g_autoptr(GError) error = NULL;
-    cr_assert(check_set_terms(&check, setup_terms[mutant.setup], NULL) &&
-              check_set_terms(&check, terms, NULL) && check_validate(&check, NULL) &&
-              choose_instruction_set(&isa, NULL));
-    g_auto(ArrayCases) cases =
-        cases_plan(array_domain_of(&check, seed), DEPTH_QUICK, usual_fill_range, false);
-    struct arena arena = {0};
-    char *failure = NULL;
-    for (uint64_t i = seed % stride; i < cases.count && !failure; i += stride) {
-        struct array_case t = cases_at(&cases, i);
-        struct array_tally tally = {0};
-        struct finding damage;
-        int cause = 0;
-        arena_fill(&arena, &check, &t, seed);
-        struct answered_case answered = {&check, &cases.domain, &t, arena_arrays(&arena), isa.screens};
-        call_matrix_kernel(mutant, answered.arrays.operands, t.m, t.n, t.k, arena.layout.form.scalars,
-                           arena.bytes + arena.layout.results[0].start);
-        cr_assert(check_family(&check)->judge(&answered, &tally, &error), "%s", error->message);
-        if (arena_find_damage(&arena, &check, &cause, &damage) || sum_of_causes(tally.counts))
-            failure = fields_print(case_fields, &t);
-    }
-    arena_clear(&arena);
-    return failure;
+static int call_kernel(void *mutant, struct conform_batch *batch) {
+    call_matrix_kernel(*(struct matrix_mutant *)mutant,
+                       (const void *[]){batch->a, batch->b, batch->c, batch->d}, batch->m, batch->n, batch->k,
+                       batch->scalar_values, batch->out);
+    return 0;
+}
+
+// Tries one in `stride` of the quick cases.
+static char *failure_of(struct matrix_mutant mutant, const char *terms, uint64_t stride, uint64_t seed) {
+    g_autofree char *all_terms = g_strjoin("; ", setup_terms[mutant.setup], terms, NULL);
+    return first_failure((struct case_trial){
+        check_with_terms(setup_ops[mutant.setup], storage_names[mutant.kernel.format], all_terms),
+        call_kernel, &mutant, DEPTH_QUICK, seed, seed % stride, stride});
 }
 
 static void expect_to_pass(struct matrix_mutant mutant, const char *terms, uint64_t seed) {
-    g_autofree char *failure = first_failure(mutant, terms, is_long_run() ? 1 : 29, seed);
+    g_autofree char *failure = failure_of(mutant, terms, is_long_run() ? 1 : 29, seed);
     cr_expect_null(failure, "%s in %s, order %d, under '%s; %s' fails with --seed %ju --case '%s'",
                    setup_ops[mutant.setup], storage_names[mutant.kernel.format], mutant.kernel.order,
                    setup_terms[mutant.setup], terms, (uintmax_t)seed, failure);
@@ -83,15 +63,27 @@ Test(matrix_bounds, a_kernel_that_narrows_passes_under_the_term_for_it) {
         expect_to_pass(kernels[i].mutant, kernels[i].terms, i);
 }
 
+// After the numbered mutants come others of the same rows, at other places and in other formats.
+static struct matrix_mutant drawn_mutant(GRand *random) {
+    const struct mutant_row *row = &mutant_rows[below(random, G_N_ELEMENTS(mutant_rows))];
+    unsigned turn = below(random, 12 * row->count);
+    return mutant_of_row(row, turn % row->count, turn / row->count, g_rand_int(random));
+}
+
 Test(matrix_bounds, every_mutant_is_caught_by_a_quick_run) {
-    struct matrix_mutant mutant;
-    unsigned number = 0;
-    for (; matrix_mutant_numbered(number, &mutant); number++) {
-        if (!is_long_run() && number % 29)
+    g_autoptr(GRand) random = g_rand_new_with_seed(19);
+    g_autoptr(GHashTable) met = mutant_set_new();
+    for (unsigned number = 0; g_hash_table_size(met) < quota_of(MATRIX_MUTANTS, 11);
+         number += is_long_run() ? 1 : 29) {
+        struct matrix_mutant mutant;
+        if (!matrix_mutant_numbered(number, &mutant))
+            mutant = drawn_mutant(random);
+        g_autofree char *name = g_strdup_printf(
+            "fault %d at %zu of %s in %s, under '%s'", mutant.kernel.fault, mutant.kernel.at,
+            setup_ops[mutant.setup], storage_names[mutant.kernel.format], setup_terms[mutant.setup]);
+        if (!is_new_mutant(met, name))
             continue;
-        g_autofree char *failure = first_failure(mutant, "", 1, 0);
-        cr_expect(failure, "mutant %u passes: fault %d at %zu of %s in %s", number, mutant.kernel.fault,
-                  mutant.kernel.at, setup_ops[mutant.setup], storage_names[mutant.kernel.format]);
+        g_autofree char *failure = failure_of(mutant, "", 1, 0);
+        cr_expect(failure, "mutant %u passes: %s", number, name);
     }
-    cr_expect_geq(number, 250);
 }

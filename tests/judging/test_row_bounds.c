@@ -2,12 +2,10 @@
 // judge directly, so that a mutant can stop at its first failure.
 #include "checks/bounds/enclosure.h"
 #include "checks/screen/isa.h"
-#include "checks/terms.h"
-#include "enumerators/array_cases.h"
 #include "enumerators/squares32.h"
 #include "formats/doubles.h"
-#include "sweep/array/arena.h"
-#include "tests/program.h"
+#include "tests/cases.h"
+#include "tests/mutants/quota.h"
 #include "tests/row_mutants.h"
 
 TestSuite(row_bounds);
@@ -18,55 +16,27 @@ static const struct block_screens *screens(void) {
     return isa.screens;
 }
 
-static struct check check_for(const struct row_kernel *k, const char *terms) {
-    struct check check = {operation_find(kernel_op_names[k->op]),
-                          format_find(kernel_format_names[k->format])};
-    g_autoptr(GError) error = NULL;
-    bool valid = check_set_terms(&check, terms, &error) && check_validate(&check, &error);
-    cr_assert(valid, "%s", error->message);
-    return check;
+static int call_kernel(void *kernel, struct conform_batch *batch) {
+    const struct row_kernel *k = kernel;
+    run_row_kernel(k, batch->a, batch->b, batch->c, batch->m, batch->n,
+                   k->op >= RMS_NORM ? (float)batch->scalar_values[0] : 0, batch->out);
+    return 0;
 }
 
-// Goes through one case in `step`, and returns the first that fails, as text, or NULL.
-static char *first_failure(const struct row_kernel *k, const char *terms, enum depth depth, uint64_t step) {
-    struct check check = check_for(k, terms);
-    struct array_domain domain = array_domain_of(&check, 0);
-    domain.takes_rows = true;
-    g_auto(ArrayCases) cases = cases_plan(domain, depth, usual_fill_range, false);
-    struct arena arena = {0};
-    char *failure = NULL;
-    for (uint64_t i = (k->op + 3 * k->order + 5 * k->way + k->format) % step; i < cases.count && !failure;
-         i += step) {
-        struct array_case t = cases_at(&cases, i);
-        if (!reaches_fault(k, t.m, t.n))
-            continue;
-        struct array_tally tally = {0};
-        int cause = 0;
-        g_autoptr(GError) error = NULL;
-        arena_fill(&arena, &check, &t, 0);
-        struct answered_case answered = {&check, &domain, &t, arena_arrays(&arena), screens()};
-        const void *const *operands = answered.arrays.operands;
-        run_row_kernel(k, operands[0], operands[1], operands[2], t.m, t.n, (float)t.eps,
-                       arena.bytes + arena.layout.results[0].start);
-        bool damaged = arena_find_damage(&arena, &check, &cause, tally.first);
-        bool judged = damaged || check_family(&check)->judge(&answered, &tally, &error);
-        cr_assert(judged, "%s: %s", check.op->name, error->message);
-        while (!damaged && cause < CAUSE_COUNT && (cause < ARRAY_NOT_WRITTEN || !tally.counts[cause]))
-            cause++;
-        if (cause < CAUSE_COUNT) {
-            g_autofree char *words = fields_print(case_fields, &t);
-            failure = g_strdup_printf("%s at %ju of '%s': %#jx, want %#jx", check_cause_name(&check, cause),
-                                      (uintmax_t)tally.first[cause].place, words,
-                                      (uintmax_t)tally.first[cause].got, (uintmax_t)tally.first[cause].want);
-        }
-    }
-    arena_clear(&arena);
-    return failure;
+static bool is_wanted(const void *kernel, const struct array_case *t) {
+    return reaches_fault(kernel, t->m, t->n);
+}
+
+// Goes through one case in `step`.
+static char *failure_of(struct row_kernel k, const char *terms, enum depth depth, uint64_t step) {
+    return first_failure((struct case_trial){
+        check_with_terms(kernel_op_names[k.op], kernel_format_names[k.format], terms), call_kernel, &k, depth,
+        .start = (k.op + 3 * k.order + 5 * k.way + k.format) % step, step, is_wanted});
 }
 
 static void expect_pass(struct row_kernel k, const char *terms) {
     g_autofree char *line = g_strconcat(terms, is_long_run() ? "" : "; longest 1100; most_rows 64", NULL);
-    g_autofree char *failure = first_failure(&k, line, DEPTH_QUICK, is_long_run() ? 3 : 101);
+    g_autofree char *failure = failure_of(k, line, DEPTH_QUICK, is_long_run() ? 3 : 101);
     cr_expect_null(failure, "%s %s in order %d and way %d, %d ulps off, under '%s': %s",
                    kernel_op_names[k.op], kernel_format_names[k.format], k.order, k.way, k.function_ulps,
                    terms, failure);
@@ -117,11 +87,17 @@ Test(row_bounds, hold_under_the_tighter_terms) {
 }
 
 Test(row_bounds, catch_every_mutant) {
-    for (unsigned number = 0; number < ROW_MUTANTS; number += is_long_run() ? 1 : 11) {
+    g_autoptr(GHashTable) met = mutant_set_new();
+    for (unsigned number = 0; g_hash_table_size(met) < quota_of(ROW_MUTANT_QUOTA, 33);
+         number += is_long_run() ? 1 : 11) {
         struct row_kernel k = row_mutant(number);
-        g_autofree char *failure = first_failure(&k, "", DEPTH_STANDARD, 1);
-        cr_expect(failure, "mutant %u passes: %s %s with fault %d at %zu of %zu", number,
-                  kernel_op_names[k.op], kernel_format_names[k.format], k.fault, k.place, k.width);
+        g_autofree char *name =
+            g_strdup_printf("%s %s in order %d with fault %d at %zu of %zu", kernel_op_names[k.op],
+                            kernel_format_names[k.format], k.order, k.fault, k.place, k.width);
+        if (!is_new_mutant(met, name))
+            continue;
+        g_autofree char *failure = failure_of(k, "", DEPTH_STANDARD, 1);
+        cr_expect(failure, "mutant %u passes: %s", number, name);
     }
 }
 

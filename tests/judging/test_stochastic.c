@@ -1,7 +1,7 @@
 // Stochastic rounding. The rounders here work in binary64, and share nothing
 // with the judge.
 #include "include/conform.h"
-#include "tests/program.h"
+#include "tests/mutants/quota.h"
 #include <math.h>
 
 TestSuite(stochastic, .init = enter_scratch, .fini = leave_scratch);
@@ -154,20 +154,30 @@ Test(stochastic, an_unused_bit_fails_with_the_exact_count) {
 
 Test(stochastic, seeded_mutants_are_caught) {
     g_autoptr(GRand) random = g_rand_new_with_seed(15);
-    int count = is_long_run() ? 6 * (FAULTS - 1) : FAULTS - 1;
-    for (int i = 0; i < count; i += is_long_run() ? 1 : 3) {
-        struct rounder r = {
-            .exponent_bits = 5, .fault = 1 + i % (FAULTS - 1), .from_f32 = i / (FAULTS - 1) % 3 == 2};
+    g_autoptr(GHashTable) met = mutant_set_new();
+    for (int i = 0; g_hash_table_size(met) < quota_of(STOCHASTIC_MUTANTS, 5); i += is_long_run() ? 1 : 3) {
+        struct rounder r = {.exponent_bits = 5,
+                            .fault = 1 + i % (FAULTS - 1),
+                            .from_f32 = i / (FAULTS - 1) % 3 == 2 && i < 6 * (FAULTS - 1)};
         r.random_bits = r.from_f32 ? g_rand_int_range(random, 8, 14) : g_rand_int_range(random, 2, 4);
         r.fraction_bits = r.from_f32 ? g_rand_int_range(random, 2, 11) : 10 - r.random_bits;
         r.word_shift = g_rand_boolean(random) ? 32 - r.random_bits : 0;
         r.rule = (enum rule)g_rand_int_range(random, 0, RULES);
         r.place = g_rand_int_range(random, 0, 30);
+        int place = r.fault == ONE_BINADE_NEAREST  ? r.place
+                    : r.fault <= LOST_FRACTION_BIT ? r.place % r.random_bits
+                                                   : 0;
+        g_autofree char *name =
+            g_strdup_printf("fault %d at %d of rule %d, with %d and %d bits, shifted by %d", r.fault, place,
+                            r.rule, r.fraction_bits, r.random_bits, r.word_shift);
+        // Under that rule the last word never rounds away, so the fault cannot show.
+        if ((r.fault == TWO_STEPS && r.rule == BELOW && !r.from_f32) || !is_new_mutant(met, name))
+            continue;
         conform_record *record = check(r, "quick");
         const char *cause = r.fault == NAN_LOST                              ? "nan_lost"
                             : r.fault == TWO_STEPS || r.fault == EXACT_MOVES ? "gross_error"
                                                                              : "biased";
-        cr_expect_gt(conform_count(record, cause), 0, "mutant %d: %s", i, conform_text(record, "summary"));
+        cr_expect_gt(conform_count(record, cause), 0, "%s: %s", name, conform_text(record, "summary"));
         conform_free(record);
     }
 }

@@ -5,7 +5,7 @@
 #include "reports/words.h"
 #include "sweep/judge_range.h"
 #include "sweep/sources/replay.h"
-#include "tests/program.h"
+#include "tests/mutants/quota.h"
 
 enum mutation { ONE_INPUT, ONE_EXPONENT, ONE_SIGN, ONE_LANE, ONE_ROUNDING, MUTATIONS };
 
@@ -112,5 +112,5 @@ Test(mutants, of_operations_on_single_values_are_caught_with_their_counts) {
             caught += operation_has_source(op) ? 0 : try_check((struct check){op, format}, random);
         }
     cr_log_info("%d wrong mutants", caught);
-    cr_expect_geq(caught, is_long_run() ? 1000 : 100);
+    cr_expect_geq(caught, (int)quota_of(ELEMENTWISE_MUTANTS, 100));
 }

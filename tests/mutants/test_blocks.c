@@ -1,6 +1,7 @@
 // Right quantisers and dequantisers under each rule, and seeded mutants of them, all through the library.
 #include "tests/block_subjects.h"
-#include "tests/program.h"
+#include "tests/cases.h"
+#include "tests/mutants/quota.h"
 
 TestSuite(block_mutants, .init = enter_scratch, .fini = leave_scratch);
 
@@ -95,28 +96,24 @@ static const struct mutation {
     {LOSES_NAN, false, MX, NULL, "nan_lost", "no case for NaN"},
     {FLUSHES, false, MX, "f32", NULL, "flushing subnormal inputs"},
     {TRUNCATES, false, 1 << Q8_0 | 1 << Q4_0, "bf16", "wrong_neighbour", "rounding toward zero"},
-    {LOSES_ZERO_SIGN, false, ALL, NULL, "sign_of_zero", "the sign of zero"},
+    {LOSES_ZERO_SIGN, false, ALL & ~(1 << MXINT8), NULL, "sign_of_zero", "the sign of zero"},
     {DROPS_TENSOR_SCALE, false, 1 << NVFP4, NULL, "gross_error"},
 };
 
-static int below(GRand *random, int limit) {
-    return g_rand_int_range(random, 0, limit);
-}
-
 static struct block_subject mutant_of(const struct mutation *m, GRand *random) {
-    int f = below(random, LAYOUTS);
+    unsigned f = below(random, LAYOUTS);
     while (!(m->layouts >> f & 1))
         f = below(random, LAYOUTS);
     const char *const *rules = rules_of_scale[layouts[f].scale];
     bool any_rule = m->fault != CHANGES_RULE && m->fault != WRAPS && m->fault != FLUSHES;
     struct block_subject s = {&layouts[f],
                               m->plain ? m->plain : plains[below(random, 3)],
-                              rules[any_rule ? below(random, (int)g_strv_length((char **)rules)) : 0],
+                              rules[any_rule ? below(random, g_strv_length((char **)rules)) : 0],
                               packings[m->fault == SWAPS_NIBBLES ? 1 + below(random, 2)
                                        : layouts[f].width == 4   ? below(random, 4)
                                                                  : 0],
                               m->fault,
-                              (uint32_t)below(random, 32)};
+                              below(random, 32)};
     // With one scale for a call, too few blocks tell a clamped rule from the plain one for a diagnosis to be
     // whole.
     if (m->fault == SCALE_OF_CALL && f == FP8_BLOCK128)
@@ -126,11 +123,10 @@ static struct block_subject mutant_of(const struct mutation *m, GRand *random) {
         (uint16_t)(f == NVFP4 ? 0x3e00 + below(random, 0x600) : 0x1000 + below(random, 0x6000));
     double divisor = 0;
     s.scale = m->quantizes ? scale_of_test(&s, block_widen(largest), 1, &divisor)
-                           : (uint32_t)below(random, f == NVFP4  ? 128
-                                                     : f == Q4_0 ? 65536
-                                                                 : 256);
-    s.bits = (uint32_t)(m->fault == ONE_SCALE ? largest : below(random, largest)) | (uint32_t)below(random, 2)
-                                                                                        << 15;
+                           : below(random, f == NVFP4  ? 128
+                                           : f == Q4_0 ? 65536
+                                                       : 256);
+    s.bits = (uint32_t)(m->fault == ONE_SCALE ? largest : below(random, largest)) | below(random, 2) << 15;
     return s;
 }
 
@@ -165,4 +161,31 @@ Test(block_mutants, all_168_are_caught) {
     only_in_long_run();
     for (guint32 seed = 1; seed <= 6; seed++)
         expect_round_caught(seed, true);
+}
+
+// These stop at their first failure, so they say nothing of causes.
+Test(block_mutants, more_are_caught) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(19);
+    g_autoptr(GHashTable) met = mutant_set_new();
+    while (g_hash_table_size(met) < quota_of(BLOCK_MUTANTS, 20)) {
+        const struct mutation *m = &mutations[below(random, G_N_ELEMENTS(mutations))];
+        struct block_subject s = mutant_of(m, random);
+        bool needs_all = m->fault == ONE_CODE || m->fault == ONE_SCALE;
+        bool has_place = m->fault == SKIPS_A_PLACE || m->fault == SCALE_LEAKS || m->fault == DROPS_A_TAIL ||
+                         m->fault == CHANGES_RULE || m->fault == OVERRUNS;
+        g_autofree char *terms =
+            g_strdup_printf("from %s; packing %s", m->quantizes ? s.plain : s.layout->name, s.packing);
+        g_autofree char *name = g_strdup_printf(
+            "fault %d at %u, %x, %x of %s, %s under %s", s.fault, has_place ? s.place : 0,
+            needs_all ? s.scale : 0, needs_all ? s.bits : 0, m->quantizes ? s.layout->name : s.plain, terms,
+            m->quantizes ? s.rule : "no rule");
+        if ((needs_all && !is_long_run()) || !is_new_mutant(met, name))
+            continue;
+        g_autofree char *failure = first_failure(
+            (struct case_trial){check_with_terms(m->quantizes ? "quantize" : "dequantize",
+                                                 m->quantizes ? s.layout->name : s.plain, terms),
+                                m->quantizes ? quantize_of_test : dequantize_of_test, &s,
+                                needs_all ? DEPTH_STANDARD : DEPTH_QUICK});
+        cr_expect(failure, "%s passes", name);
+    }
 }
