@@ -32,6 +32,11 @@ subjects:
       {name: right Welford, code: "ROWS(m, VAR, IN_F32, LANES, ONLINE)"},
       {name: wrong one pass, source: a one-pass variance, code: "ROWS(m, VAR, .fault = ONE_PASS)"},
       {name: wrong divisor, source: "'correction 1'", code: "ROWS(m, VAR, .fault = SAMPLE_VARIANCE)"}]}
+  - {name: wrong tail of the mean alone, op: var, format: f32, longest: 100, source: a dropped tail, code: "
+      float mean = 0, sum = 0;
+      for (size_t i = 0; i < n / 2 * 2; i++) mean += x[i];
+      for (size_t i = 0; i < n; i++) sum += (x[i] - mean / n) * (x[i] - mean / n);
+      *out = sum / n"}
   - {name: wrong one-pass norm, op: layer_norm, format: bf16, source: a one-pass variance, code: "LAYER(m, IN_BF16, .fault = ONE_PASS)"}
   - {name: wrong norm tail, op: layer_norm, format: f16, source: a dropped tail, code: "LAYER(m, IN_F16, .fault = DROPS_TAIL, .width = 16)"}
   - {op: rms_norm, format: bf16, subjects: [

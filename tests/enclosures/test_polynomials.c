@@ -173,6 +173,36 @@ Test(polynomials, take_integer_operands) {
     cr_expect_geq(try_binades(function_check("a / 255", "f32", "i32"), "a / 255"), 90);
 }
 
+// Each must have an enclosure there, unless it is a trap, which may have none.
+Test(polynomials, hold_special_values_steps_and_a_side_that_changes) {
+    static const struct {
+        const char *formula;
+        float operand;
+        bool is_trap;
+    } cases[] = {{"a * inf + inf", 3},
+                 {"a * inf + -inf", 3},
+                 {"a * -0 + a * -0", 3},
+                 {"a * 0 + a * -0", 3},
+                 {"floor(a)", 5.5f},
+                 {"rint(a / 100)", -1.5f},
+                 {"rint(exp(-a))", 0x1p20f},
+                 {"trunc(-exp(-a))", 0x1p20f},
+                 {"floor(-exp(-a))", 0x1p20f, true},
+                 {"ceil(exp(-a))", 0x1p20f, true},
+                 {"a + 2^-70 * (a - 1.999)", 1.9995f, true},
+                 {"a + 2^-70 * (a - 1.001)", 1.0005f, true},
+                 {"a + 2^-70 * exp(a) * (a - 1.99)", 1.9995f, true}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct rig *r = rig_new(function_check(cases[i].formula, "f32", "f32"));
+        uint32_t code = f32_bits(cases[i].operand);
+        enclose_block_of(r, code);
+        bool says_nothing = r->values.ends.low[0] < -DBL_MAX && r->values.ends.high[0] > DBL_MAX;
+        cr_expect(says_nothing ? cases[i].is_trap : holds_truth(r, code), "%s is not in (%a, %a)",
+                  cases[i].formula, r->values.ends.low[code % BLOCK], r->values.ends.high[code % BLOCK]);
+        rig_free(r);
+    }
+}
+
 // Each side follows from the function's series or its limit.
 Test(polynomials, prove_the_side_of_a_line_that_a_function_hugs) {
     static const struct {

@@ -47,6 +47,17 @@ Test(enclosures, agree_with_the_reference_at_the_edges_of_each_format) {
     }
 }
 
+// tf32 has bits below its code, and a clamp must tell an overflow from the number that takes its place.
+Test(enclosures, agree_with_the_reference_where_tf32_overflows) {
+    for (uint32_t n = 0; n < 8; n++) {
+        struct check check = function_check("a * 2", "tf32", "f32");
+        check.contract =
+            (struct contract){.ulp = n & 1, .relu = n & 2, .saturate = n & 4, .must_flush_results = true};
+        expect_agreement(check, f32_bits(n % 3 ? 0x1.ffep126f : -0x1.ffep126f), n);
+        expect_agreement(check, f32_bits(n % 3 ? 0x1p127f : -0x1p127f), n);
+    }
+}
+
 Test(enclosures, agree_with_the_reference_on_integers) {
     static const char *const results[] = {"i32", "u32", "i8", "u8", "i16"};
     static const float edges[] = {0, 0.5f, 127.5f, 255.5f, 32768, 0x1p31f, 0x1p32f, INFINITY, 0x1p22f};
@@ -139,5 +150,43 @@ Test(enclosures, leave_few_inexact_results_to_the_reference) {
         }
         encloser->scratch_free(scratch);
         encloser->free(encloser);
+    }
+}
+
+static struct tally tally_of(struct check check, uint32_t start, uint32_t count, const uint32_t *results) {
+    struct space space = check_space(&check, DEPTH_STANDARD, 0);
+    g_autoptr(Screen) screen = screen_of(&check, &space);
+    struct replay replay = replay_of(results, start);
+    struct evidence evidence = {0};
+    cr_assert(screen_judge(screen, &(struct sweep){&check, &replay.source, {1}, &space, start, count},
+                           &evidence, NULL));
+    return evidence.tally;
+}
+
+// Every enclosure of the first lies around a code. The second has results that are integers.
+Test(enclosures, settle_results_that_are_three_codes_out_by_themselves) {
+    static uint32_t results[TILE];
+    for (int k = 0; k < 2; k++) {
+        uint32_t start = f32_bits(1000);
+        for (uint32_t i = 0; i < TILE; i++)
+            results[i] = (k ? (uint32_t)rintf(f32_of(start + i)) : start + i) + 3;
+        struct tally tally = tally_of(k ? function_check("convert", "i32", "f32")
+                                        : function_check("exp(log(a))", "f32", "f32"),
+                                      start, TILE, results);
+        cr_expect_eq(tally.counts[CAUSE_GROSS], TILE);
+        cr_expect_leq(tally.referrals, TILE / 64, "%d: %ju", k, (uintmax_t)tally.referrals);
+    }
+}
+
+// The errors of two tiles are equal, or differ by less than their ranks can tell.
+Test(enclosures, name_the_worst_of_all_tiles_and_the_first_among_equals) {
+    static const char *const formulas[] = {"a", "a + a * 2^-50", "a - a * 2^-50"};
+    static uint32_t results[2 * TILE];
+    uint32_t start = f32_bits(1);
+    for (int k = 0; k < 3; k++) {
+        for (uint32_t i = 0; i < 2 * TILE; i++)
+            results[i] = start + i + (i % TILE == 5);
+        struct tally tally = tally_of(function_check(formulas[k], "f32", "f32"), start, 2 * TILE, results);
+        cr_expect_eq(tally.worst.index, start + 5 + (k == 2 ? TILE : 0), "%s", formulas[k]);
     }
 }

@@ -177,6 +177,18 @@ Test(formula_reference, never_calls_an_open_tie_exact) {
     cr_expect(judge(&pole, operands_of(0x44, 0, 0), 0x7f).verdict & VERDICT_UNDECIDED);
 }
 
+// The true value is 3 or lies just beside it. If it is just above, the next code is a neighbour.
+Test(formula_reference, gives_a_result_that_fails_whatever_the_truth_its_kindest_cause) {
+    struct check positive = formula_check("exp(log(a))", "bf16", ROUND_ZERO),
+                 negative = formula_check("-exp(log(a))", "bf16", ROUND_ZERO),
+                 zero = formula_check("exp(log(a)) - a", "bf16", ROUND_ZERO);
+    struct operands three = operands_of(0x4040, 0, 0);
+    cr_expect_eq(judge(&positive, three, 0x4041).verdict, CAUSE_BIT(NEIGHBOUR));
+    cr_expect_eq(oracle_answer(&positive, three), 0x4040);
+    cr_expect_eq(oracle_answer(&negative, three), 0xc040);
+    cr_expect_eq(oracle_value(&zero, three).class, REAL_ZERO);
+}
+
 // The limit is 1, and the next term of the series is -1 / (2a^2).
 Test(formula_reference, knows_erfc_far_out) {
     struct check check = formula_check("(1 - sqrt(pi) * a * exp(a^2) * erfc(a)) * a^2", "bf16", ROUND_ZERO);

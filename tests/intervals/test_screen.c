@@ -1,9 +1,11 @@
 // The interval screen as a whole: its evidence against the reference's, its spaces, and what users see.
 #include "checks/enclosure/choice.h"
+#include "checks/interval/ends.h"
 #include "checks/oracle.h"
 #include "operations/formula/defined.h"
 #include "sweep/selftest/enclosures.h"
 #include "sweep/sources/replay.h"
+#include "tests/enclosures/functions.h"
 #include "tests/intervals/enclosing.h"
 
 #define OLD_RECORDS SOURCE_ROOT "/tests/released/sampled_pow/"
@@ -140,4 +142,23 @@ Test(interval_screen, starts_a_sampled_pow_over_when_its_checkpoint_is_resumed) 
     struct check check = check_of("pow", "bf16");
     cr_expect_eq((uint64_t)number(subject_named("my_pow"), "inputs"),
                  check_space(&check, DEPTH_SAMPLE, 0).count);
+}
+
+// The screen has no way to follow this model, and must leave it to the reference.
+Test(interval_screen, counts_the_matches_of_an_unfused_fma_truly) {
+    sweep("--op fma --format f32 --typed --expr 'a * b + c' --cflags -ffp-contract=off --quick");
+    json_t *diagnosis = json_object_get(only_subject(), "diagnosis");
+    expect_in(text(diagnosis, "text"), "an unfused multiply-add");
+    cr_expect_eq(number(diagnosis, "matches"), number(only_subject(), "inputs"), "%s", last.out);
+}
+
+// e^-700 is about 2^-1009.9.
+Test(interval_screen, moves_tiny_ends_outward) {
+    for (int negative = 0; negative < 2; negative++) {
+        struct check check = function_check(negative ? "-exp(a)" : "exp(a)", "f32", "f32");
+        struct ends e = ends_of_formula(operation_formula(check.op, check.format), check.format->encoding,
+                                        f32_bits(-700), f32_bits(-700), false);
+        double value = negative ? -0x1p-1010 : 0x1p-1010;
+        cr_expect(e.low < value && value < e.high, "(%a, %a)", e.low, e.high);
+    }
 }

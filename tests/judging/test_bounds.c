@@ -90,6 +90,12 @@ Test(bounds, a_formula_is_decided_at_its_edge) {
         {"exp", "bf16", "ulp 3 + 2 * abs(a)", {0xff80}, 0x0001, FAILS},
         {"exp", "bf16", "abs_error max(result, 2^-126)", {0xf180}, 0x0001, PASSES},
         {"exp", "bf16", "abs_error 1 + a", {0}, 0x3f81, FAILS},
+        // A subnormal result gets its half ulp only beside a bound that allows something.
+        {"mul", "bf16", "rel_error a - a", {0x0003, 0x3f00}, 0x0001, FAILS},
+        {"mul", "bf16", "rel_error b / 1000", {0x0003, 0x3f00}, 0x0001, PASSES},
+        // The true result is nearer to 1 than 64 bits can tell.
+        {"tanh", "bf16", "ulp result > 0.9 ? 2 : 0", {0x4220}, 0x3f7f, PASSES},
+        {"tanh", "bf16", "ulp result > 0.9 ? 0 : 2", {0x4220}, 0x3f7f, FAILS},
     };
     expect_rulings(rulings, G_N_ELEMENTS(rulings));
 }

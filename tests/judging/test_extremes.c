@@ -1,6 +1,7 @@
 // Reductions at the ends of the range, in many rows, and at every depth.
 #include "checks/family.h"
 #include "enumerators/array_cases.h"
+#include "tests/cases.h"
 #include "tests/program.h"
 
 TestSuite(extremes, .init = enter_scratch, .fini = leave_scratch);
@@ -96,6 +97,8 @@ Test(extremes, what_cannot_be_judged_is_refused_by_name) {
         {"--op sum --format e4m3 --expr 1", "sum in e4m3: "},
         {"--op dot --from e2m1 --format e2m3 --expr 1", "dot from e2m1 in e2m3: "},
         {"--op sum --from e8m0 --format f32 --expr 1", "e8m0"},
+        {"--op sum --from f16 --format bf16 --expr 1", "must hold every element"},
+        {"--op sum --from bf16 --format f16 --expr 1", "must hold every element"},
         {"--op argmax --format e3m2 --expr 1", "e3m2"},
         {"--op argmax --format f16 --contract 'index e8m0' --expr 1", "integer format"},
         {"--op sum --format f32 --contract 'most_rows 2' --case 'pattern=ones m=3 n=1' --expr 1",
@@ -111,4 +114,25 @@ Test(extremes, a_grid_that_no_driver_need_take_is_refused) {
     cr_expect(case_validate(&d, &t, NULL));
     t.blocks = ++t.m;
     cr_expect(!case_validate(&d, &t, NULL));
+}
+
+Test(extremes, no_row_is_longer_than_its_indices_can_count) {
+    static const char *const names[] = {"argmax", "argsort", "topk"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        struct check narrow = check_with_terms(names[i], "f16", "index i8"),
+                     wide = check_with_terms(names[i], "f16", "index u16");
+        cr_expect_eq(array_domain_of(&narrow, 0).limits.longest, 128, "%s", names[i]);
+        cr_expect_eq(array_domain_of(&wide, 0).limits.longest, 65536, "%s", names[i]);
+    }
+}
+
+// A reproducer demands the witness's `want` only where nothing else would pass.
+Test(extremes, only_an_exact_sum_has_one_answer) {
+    struct check check = check_with_terms("sum", "f32", "");
+    const struct family *family = check_family(&check);
+    for (int cause = FIRST_OWN_CAUSE; cause < CAUSE_COUNT && family->causes[cause]; cause++)
+        cr_expect_eq(family->has_one_answer(&check, cause),
+                     g_strv_contains((const char *[]){"exact_sum_missed", "unlike_the_model", NULL},
+                                     family->causes[cause]),
+                     "%s", family->causes[cause]);
 }

@@ -1,5 +1,6 @@
 // The row operations' intervals, against kernels that must pass and kernels that must not. These call the
 // judge directly, so that a mutant can stop at its first failure.
+#include "checks/bounds/arithmetic.h"
 #include "checks/bounds/enclosure.h"
 #include "checks/screen/isa.h"
 #include "enumerators/squares32.h"
@@ -170,4 +171,65 @@ Test(row_bounds, mpfr_decides_what_the_screen_cannot_and_the_audit_finds_a_lie) 
     e.of.slack[0] = 0x1p-13;
     enclosures_judge(&e, &above, 1);
     cr_expect_not(enclosures_audit(&e, &above, 0, NULL));
+}
+
+static void own_value(void *enclosures, uint64_t i, mpfr_ptr value) {
+    mpfr_set_d(value, ((struct enclosures *)enclosures)->of.base[i], MPFR_RNDN);
+}
+
+Test(row_bounds, single_results_get_their_verdicts_from_the_screen_and_from_mpfr) {
+    static const struct {
+        const char *terms;
+        double truth, distance;
+        uint16_t got;
+        int class, cause;
+        double error, used;
+    } cases[] = {
+        // The numbers that round to 1 + 2^-6 start 1.5 ulp above 1.
+        {"", 1, 0x1p-6, 0x3f82, GROUP_WITHIN, BOUND_ROUNDING, 2, 0.75},
+        {"", 1, 0x1p-7, 0x3f82, GROUP_FAILING, BOUND_ROUNDING, 2, 2 / 1.5},
+        {"", -1, 0, 0xbf81, GROUP_FAILING, BOUND_EXACT_MISSED, 1, 2},
+        // Only a subnormal result may be flushed.
+        {"flush_results", 0x1p-127, 0, 0, GROUP_WITHIN, BOUND_ROUNDING, 64, 0},
+        {"flush_results", 0x1p-126, 0, 0, GROUP_FAILING, BOUND_EXACT_MISSED, 128, 256},
+        {"", 0x1p-127, 0, 0, GROUP_FAILING, BOUND_EXACT_MISSED, 64, 128},
+        // The poison is 0x1.b4p53. It was not written unless it is near the true result.
+        {"", 0x1.b4p54, 1, 0x5a5a, GROUP_FAILING, ARRAY_NOT_WRITTEN, 0, 0},
+        {"", 0x1.b8p53, 0, 0x5a5a, GROUP_FAILING, BOUND_EXACT_MISSED, 2, 4},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct check check = check_with_terms("mean", "bf16", cases[i].terms);
+        g_auto(Enclosures) e = enclosures_new(&check, screens()->arrays, 1);
+        e.true_value = own_value;
+        e.context = &e;
+        enclose_exactly(&e, 0, cases[i].truth, 0);
+        e.of.below[0] = e.of.above[0] = cases[i].distance;
+        struct group_verdict v = enclosures_judge(&e, &cases[i].got, 1);
+        cr_expect((int)v.class == cases[i].class && v.cause == cases[i].cause &&
+                      v.finding.error == cases[i].error && fabs(v.bound_used - cases[i].used) < 1e-9,
+                  "case %zu: class %d, cause %d, %g ulp, %g of the bound", i, v.class, v.cause,
+                  v.finding.error, v.bound_used);
+        cr_expect(enclosures_audit(&e, &cases[i].got, 0, NULL), "case %zu", i);
+    }
+}
+
+Test(row_bounds, a_selftests_results_lie_at_the_ends_of_the_interval_and_beside_them) {
+    struct check check = check_with_terms("mean", "bf16", "");
+    g_auto(Enclosures) e = enclosures_new(&check, screens()->arrays, 1);
+    uint32_t met = 0;
+    e.true_value = own_value;
+    e.context = &e;
+    enclose_exactly(&e, 0, 1.5, 0);
+    e.of.below[0] = e.of.above[0] = 0x1p-5;
+    for (uint32_t random = 0; random < 16; random++)
+        met |= 1u << MIN(enclosures_trial(&e, 0, random) - (0x3fc0 - 5), 31);
+    cr_expect_eq(met, 7 | 7 << 4 | 7 << 8);
+}
+
+Test(row_bounds, a_sum_is_exact_only_above_what_may_be_flushed) {
+    struct encoding f16 = format_find("f16")->encoding;
+    cr_expect_eq(exact_sum_limit(-14, f16, true), 0x1p-3);
+    cr_expect_eq(exact_sum_limit(-15, f16, true), 0);
+    cr_expect_eq(exact_sum_limit(-24, f16, false), 0x1p-13);
+    cr_expect_eq(exact_sum_limit(10, f16, false), 65504);
 }

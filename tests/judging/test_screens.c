@@ -36,3 +36,7 @@ Test(screens, for_rows_agree_with_mpfr) {
 Test(screens, for_matrices_agree_with_mpfr) {
     expect_agreement("matmul,attention,conv2d");
 }
+
+Test(screens, for_blocks_agree_with_mpfr) {
+    expect_agreement("quantize --format nvfp4,q8_0");
+}

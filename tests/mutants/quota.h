@@ -3,7 +3,7 @@
 #include "tests/program.h"
 
 enum {
-    ELEMENTWISE_MUTANTS = 3600,
+    ELEMENTWISE_MUTANTS = 7800,
     FORMULA_MUTANTS = 1200,
     COMPARISON_MUTANTS = 400,
     STOCHASTIC_MUTANTS = 300,
@@ -17,7 +17,7 @@ enum {
 _Static_assert(ELEMENTWISE_MUTANTS + FORMULA_MUTANTS + COMPARISON_MUTANTS + STOCHASTIC_MUTANTS +
                        FILL_MUTANTS + SUM_MUTANTS + ORDER_MUTANTS + BLOCK_MUTANTS + ROW_MUTANT_QUOTA +
                        MATRIX_MUTANTS ==
-                   10000,
+                   14200,
                "docs/verdicts.md gives this number");
 
 static inline unsigned quota_of(unsigned whole, unsigned slice) {

@@ -148,7 +148,8 @@ static void expect_caught(const struct mutation *m, GRand *random) {
 static void expect_round_caught(guint32 seed, bool is_whole) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     for (size_t i = 0; i < G_N_ELEMENTS(mutations); i++)
-        if (is_whole || mutations[i].fault == ONE_CODE || (mutations[i].diagnosis && i < 10 && i != 7))
+        if (is_whole || mutations[i].fault == ONE_CODE || mutations[i].fault == WRAPS ||
+            (mutations[i].diagnosis && i < 10 && i != 7))
             expect_caught(&mutations[i], random);
 }
 
