@@ -14,6 +14,7 @@ PORTABLE uint32_t value_at(struct rules r, struct run run, uint32_t lane) {
     float last = f32_of(run.last + (lane << spare_bits(r.format)));
     switch (r.screen) {
     case SCREEN_ADD: return r.round == ROUND_EVEN ? f32_bits(run.fixed + last) : sum(run.fixed, last, 0).odd;
+    case SCREEN_SUB: return f32_bits(run.fixed - last); // serves the sums that are exact
     case SCREEN_FMA: return sum(run.fixed, last, 0).odd;
     case SCREEN_MUL: return f32_bits(run.fixed * last);
     case SCREEN_DIV: return f32_bits(run.fixed / last);
@@ -55,6 +56,20 @@ PORTABLE void round_lanes(struct rules r, struct run run, uint32_t sign, bool ti
     }
 }
 
+// Where one term is under an eighth of the other's last place, it tips each result in the same way, except in
+// the mode that reads the last bit.
+PORTABLE bool is_dwarfed(struct rules r, struct run run) {
+    float limit = f32_of(run.last & F32_INFINITY) * f32_of((127 - 3 - r.format.fraction_bits) << 23);
+    bool reads_last_bit = r.rounder.threshold_if_clear == 0 && r.rounder.deciding_bit == 1;
+    return (r.screen == SCREEN_ADD || r.screen == SCREEN_FMA) && !reads_last_bit &&
+           __builtin_fabsf(run.fixed) < limit;
+}
+
+PORTABLE void count_from(uint16_t code, uint16_t step, uint16_t *restrict want) {
+    for (int i = 0; i < BLOCK; i++, code += step)
+        want[i] = code;
+}
+
 PORTABLE bool answer_run(struct rules r, struct run run, uint16_t *restrict want) {
     uint32_t first = value_at(r, run, 0), last = value_at(r, run, BLOCK - 1);
     uint32_t least = (uint32_t)smaller((int32_t)(first & ~F32_SIGN), (int32_t)(last & ~F32_SIGN));
@@ -63,6 +78,13 @@ PORTABLE bool answer_run(struct rules r, struct run run, uint16_t *restrict want
     int32_t most = larger((int32_t)(first & ~F32_SIGN), (int32_t)(last & ~F32_SIGN));
     uint32_t binade = 1u << r.format.fraction_bits;
     bool tiny = least < rebias(r.format) + F32_MIN_NORMAL;
+    // Rounding is monotonic too, so one code at both ends is the code throughout.
+    uint16_t code = narrow(r, first);
+    bool is_level = least && most < (int32_t)F32_INFINITY && code == narrow(r, last);
+    if (is_level || (most < (int32_t)F32_INFINITY && is_dwarfed(r, run))) {
+        count_from(code, !is_level, want);
+        return true;
+    }
     // Where all quotients are normal, each binade of divisors has the codes of the one before, an exponent
     // lower. Where all overflow or all vanish, it has the same codes. That spares the divider, which is slow.
     bool steps =
@@ -98,6 +120,7 @@ static bool answer(const struct rules *r, enum vector_screen screen, struct run 
                    uint16_t *restrict want) {
     switch (screen) {
         FOR_SCREEN(ADD);
+        FOR_SCREEN(SUB);
         FOR_SCREEN(MUL);
         FOR_SCREEN(DIV);
         FOR_SCREEN(FMA);
@@ -112,6 +135,23 @@ static bool is_finite(struct encoding e, uint64_t code) {
     return (code & infinity_code(e)) != infinity_code(e);
 }
 
+// Every sum is a multiple of the lesser of the terms' lowest bits. It is exact if it stays under 2^24 of
+// those.
+static bool sums_are_exact(struct encoding e, struct run run) {
+    uint32_t fixed = f32_bits(run.fixed) & ~F32_SIGN, last = run.last & ~F32_SIGN;
+    int32_t top = larger((int32_t)(fixed >> 23), (int32_t)(last + ((BLOCK - 1) << spare_bits(e))) >> 23) + 1;
+    int32_t grain = smaller((int32_t)(fixed >> 23) - 23 + __builtin_ctz(fixed | F32_MIN_NORMAL),
+                            (int32_t)(last >> 23) - (int32_t)e.fraction_bits);
+    return rebias(e) && top - grain < 24;
+}
+
+static bool answer_sums(const struct rules *r, enum vector_screen screen, struct run run,
+                        uint16_t *restrict want) {
+    return sums_are_exact(r->format, run)
+               ? answer(r, SCREEN_SUB, (struct run){run.fixed, run.last ^ F32_SIGN}, want)
+               : answer(r, screen, run, want);
+}
+
 bool BLOCK_COUNTED(const struct rules *r, const struct block *block, uint16_t *restrict want) {
     struct encoding e = r->operand;
     if (e.width == 32)
@@ -123,11 +163,13 @@ bool BLOCK_COUNTED(const struct rules *r, const struct block *block, uint16_t *r
         return false;
     struct run run = {widen(e, block->a.u16[0]),
                       f32_bits(widen(e, moving[0])) ^ (r->screen == SCREEN_SUB ? F32_SIGN : 0)};
+    if (r->screen == SCREEN_ADD || r->screen == SCREEN_SUB)
+        return run.fixed != 0 && answer_sums(r, SCREEN_ADD, run, want);
     if (r->screen != SCREEN_FMA)
-        return run.fixed != 0 && answer(r, r->screen == SCREEN_SUB ? SCREEN_ADD : r->screen, run, want);
+        return run.fixed != 0 && answer(r, r->screen, run, want);
     // A product too small for binary32 stands as its odd neighbour, which no boundary of a sum lies beside.
     // From 2^129 no c can bring it back into range.
     double product = (double)run.fixed * widen(e, block->b.u16[0]), size = f64_magnitude(product);
     run.fixed = size < 0x1p128 ? f32_of(from_f64(product).odd) : (float)product;
-    return (size < 0x1p128 || size >= 0x1p129) && answer(r, SCREEN_FMA, run, want);
+    return (size < 0x1p128 || size >= 0x1p129) && answer_sums(r, SCREEN_FMA, run, want);
 }

@@ -7,7 +7,7 @@
 #include "checks/screen/one.h"
 
 // A block is given up after the first part that leaves too many results over.
-enum { PART = 512, MOST_LEFT = 160, LEFT_OVER = 0x8000 };
+enum { PART = 256, MOST_LEFT = 112, LEFT_OVER = 0x8000 };
 
 struct halves {
     _Alignas(64) uint16_t code[PART], rest[PART];
