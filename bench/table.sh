@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# One table from one run, on one core: nanoseconds a result for conform's screens, the ceiling, MPFR and TestFloat.
+# One table from one run, on one core: nanoseconds a result for every screen and family, beside MPFR and the ceiling.
 # Usage: bench/table.sh CONFORM [CEILING.c [TESTFLOAT_BUILD_FOLDER]]
-# conform takes 2^30 inputs in stripes from all over each space, and its time includes the subject's.
-# It needs clang, which vectorises F16C's conversions where gcc 12 does not.
+# A screen takes 2^29 inputs in stripes from all over its space, and conform's time includes the subject's.
+# CONFORM_ISA chooses the instruction set. It needs SLEEF, and clang, which vectorises F16C's conversions where gcc 12 does not.
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 conform=${1:?the conform program} ceiling=${2:-$here/cpu_ceiling.c} testfloat=${3:-}
@@ -12,14 +12,16 @@ export XDG_CACHE_HOME=$work LC_ALL=C
 cc -O3 -march=native -mprefer-vector-width=512 "$ceiling" -lmpfr -o "$work/ceiling"
 clang -O3 -march=native -I "$here/.." "$here/mpfr.c" -lmpfr -o "$work/mpfr"
 
-least() { sort -g "$work/$1.times" | sed -n 1p; }
+best_of_three() { # COMMAND..
+    { "$@" && "$@" && "$@"; } | sort -g | sed -n 1p
+}
 
-conform_time() { # ISA OP FORMAT ROUND
-    local share=(--shard 1/4)
-    [ "$2" != fma ] || share=(--full --shard 100000/2^18)
-    CONFORM_ISA=$1 "$conform" --device cpu --cc clang --jobs 1 --suite "$here/screens.yaml" --subject "${*:2}" "${share[@]}" \
-        --out "$work/out" >"$work/log" 2>&1 || { cat "$work/log" >&2 && return 1; }
-    awk -F, 'NR == 2 { print $14 / $8 * 1e9 }' "$work/out/results.csv"
+# Prints the nanoseconds for a result, and the seconds for all.
+conform_time() { # OPTION..
+    rm -rf "$work/out"
+    "$conform" --device cpu --jobs 1 "$@" --out "$work/out" >"$work/log" 2>&1 || { cat "$work/log" >&2 && return 1; }
+    sed -nE 's/.*,(exhaustive|sampled|factored),([0-9]+),.*,pass,([0-9.]+),.*/\2 \3/p' "$work/out/results.csv" |
+        awk '{ print $2 / $1 * 1e9, $2 }'
 }
 
 # Its generator piped into its verifier, on one core. Of bf16 it has only conversions.
@@ -34,24 +36,45 @@ testfloat_time() { # OP FORMAT ROUND
     grep -aoE '[0-9]+ tests performed' "$work/log" | awk -v began="$began" -v ended="$EPOCHREALTIME" '{ print (ended - began) / $1 * 1e9 }'
 }
 
-printf '%-16s %8s %8s %8s %7s %10s %7s %9s\n' screen AVX-512 AVX2 ceiling MPFR TestFloat 'x MPFR' 'AVX2/512'
+print_row() { # NAME CONFORM_TIME [MPFR [CEILING [TESTFLOAT]]]
+    [ -n "$2" ]
+    awk -v name="$1" -v times="$2" -v mpfr="${3:-}" -v limit="${4:-}" -v other="${5:-}" '
+        function shown(format, x) { return x ? sprintf(format, x) : "" }
+        BEGIN {
+            split(times, own, " ")
+            printf "%-28s %10s %8.2f %8s %7s %7s %10s\n", name, shown(own[1] < 100 ? "%.2f" : "%.0f", own[1]), own[2],
+                shown("%.2f", limit), shown("%.0f", mpfr), shown("%.0f", mpfr / own[1]), shown("%.0f", other)
+        }'
+}
+
+printf '%-28s %10s %8s %8s %7s %7s %10s\n' '' conform seconds ceiling MPFR 'x MPFR' TestFloat
 for op in add mul div lt convert fma; do
     for format in bf16 f16; do
         for round in rn rz; do
+            row=("$op" "$format" "$round") share=(--shard 1/8) limit=
             [ "$op $round" != 'lt rz' ] || continue
-            row=("$op" "$format" "$round") limit=
+            [ $op != fma ] || share=(--full --shard 100000/2^19)
             [ "${row[*]}" != 'add bf16 rn' ] || limit=$("$work/ceiling" | awk '/^subject \+ screen/ { print $4 / 4.294967296 }')
-            rm -f "$work"/*.times
-            for _ in 1 2 3 4 5; do
-                conform_time avx512 "${row[@]}" >>"$work/wide.times"
-                conform_time avx2 "${row[@]}" >>"$work/narrow.times"
-                "$work/mpfr" "${row[@]}" >>"$work/mpfr.times"
-            done
-            wide=$(least wide) narrow=$(least narrow) mpfr=$(least mpfr)
-            awk -v name="${row[*]}" -v wide="$wide" -v narrow="$narrow" -v limit="$limit" -v mpfr="$mpfr" \
-                -v other="$(testfloat_time "${row[@]}")" 'BEGIN {
-                printf "%-16s %8.2f %8.2f %8s %7.0f %10s %7.0f %9.2f\n", name, wide, narrow,
-                    limit ? sprintf("%.2f", limit) : "", mpfr, other ? sprintf("%.0f", other) : "", mpfr / wide, narrow / wide }'
+            print_row "${row[*]}" "$(best_of_three conform_time --cc clang --suite "$here/screens.yaml" --subject "${row[*]}" "${share[@]}")" \
+                "$(best_of_three "$work/mpfr" "${row[@]}")" "$limit" "$(testfloat_time "${row[@]}")"
         done
     done
+done
+
+sleef=(--cflags '-fno-math-errno -lsleefgnuabi')
+print_row 'exp f32' "$(conform_time --op exp --format f32 --ulp 1.001 --typed --include "$here/function_subjects.h" \
+    --expr 'expf(a)' "${sleef[@]}")" "$("$work/mpfr" exp f32 rn)"
+print_row 'pow bf16' "$(conform_time --op pow --format bf16 --ulp 0.501 --include "$here/pair_subjects.h" \
+    --expr 'to_bf16(powf(from_bf16(a), from_bf16(b)))' "${sleef[@]}" --shard 1/16)" "$("$work/mpfr" pow bf16 rn)"
+print_row 'comparison bf16' "$(conform_time --format bf16 --include "$here/subjects.h" --expr 'narrow(wide(a) + wide(b))' \
+    --against 'narrow(wide(b) + wide(a))' --shard 1/8)"
+print_row 'stochastic f32>bf16' "$(conform_time --subject 'add and truncate')"
+print_row 'fill_random bf16' "$(conform_time --op fill_random --format bf16 --subject 'squares32 fill' --count 2^28)"
+print_row 'quantize bf16>mxfp4' "$(conform_time --op quantize --format mxfp4)"
+print_row 'dequantize mxfp4>bf16' "$(conform_time --op dequantize --format mxfp4)"
+
+# These count rows.
+for subject in 'vector sum in bf16' 'vector argmax' 'radix sort ascending' 'vector softmax' 'vector layer_norm' \
+    'vector matmul' 'online attention' 'direct conv2d'; do
+    print_row "$subject" "$(conform_time --format bf16 --subject "$subject")"
 done
