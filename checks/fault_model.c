@@ -27,6 +27,7 @@ const char *const trait_names[] = {"rn",
                                    "early_overflow",
                                    "cancellation",
                                    "rounded_steps",
+                                   "rounded_calls",
                                    NULL};
 
 enum {
@@ -35,7 +36,8 @@ enum {
     ROUTES = WIDER | 1 << TRAIT_UNFUSED,
     REWRITES = 15 << TRAIT_FORM,
     IN_F32 = 1 << TRAIT_OVERFLOWS_EARLY | 1 << TRAIT_CANCELS,
-    MISTAKES = REWRITES | IN_F32 | 1 << TRAIT_ROUNDS_EVERY_STEP
+    NARROWED = 1 << TRAIT_ROUNDS_EVERY_STEP | 1 << TRAIT_ROUNDS_EVERY_CALL,
+    MISTAKES = REWRITES | IN_F32 | NARROWED
 };
 
 static bool has(uint32_t model, enum trait trait) {
@@ -59,18 +61,18 @@ static const struct format *format_of_steps(const struct check *check) {
 }
 
 static struct mistake mistake_of(const struct check *check, uint32_t model) {
-    return (struct mistake){model & REWRITES ? REWRITING_FORM + __builtin_ctz(model & REWRITES) - TRAIT_FORM
-                                             : REWRITING_NONE,
-                            has(model, TRAIT_OVERFLOWS_EARLY), has(model, TRAIT_CANCELS),
-                            has(model, TRAIT_ROUNDS_EVERY_STEP) ? format_of_steps(check) : NULL};
+    return (struct mistake){
+        model & REWRITES ? REWRITING_FORM + __builtin_ctz(model & REWRITES) - TRAIT_FORM : REWRITING_NONE,
+        has(model, TRAIT_OVERFLOWS_EARLY), has(model, TRAIT_CANCELS),
+        model & NARROWED ? format_of_steps(check) : NULL, has(model, TRAIT_ROUNDS_EVERY_CALL)};
 }
 
 // Each mistake must change the formula by itself. Without Arb, MPFR's operations do without them.
 static bool mistake_applies(const struct check *check, uint32_t model, enum trait trait) {
     uint32_t added = 1u << trait, all = model | added;
     if (check->op->kind != OPERATION_FUNCTION || __builtin_popcount(all & REWRITES) > 1 ||
-        (has(all, TRAIT_ROUNDS_EVERY_STEP) &&
-         (all & IN_F32 || format_of_steps(check)->encoding.kind != KIND_FLOAT)))
+        (has(all, TRAIT_ROUNDS_EVERY_CALL) && __builtin_popcount(all & MISTAKES) > 1) ||
+        (all & NARROWED && (all & IN_F32 || format_of_steps(check)->encoding.kind != KIND_FLOAT)))
         return false;
     return operation_mistaken(check->op, check->format, mistake_of(check, (model & REWRITES) | added)) &&
            operation_mistaken(check->op, check->format, mistake_of(check, all)) && arb_open(NULL);
@@ -186,7 +188,10 @@ static void prepend_mistake(GString *text, const struct check *check, struct mis
         g_string_append_printf(words, "%s%s%s in f32", m.overflows ? "early overflow" : "",
                                m.overflows && m.cancels ? " and " : "", m.cancels ? "cancellation" : "");
     if (m.steps_round)
-        g_string_append_printf(words, formula ? "every step rounded to %s" : "rounding every step to %s",
+        g_string_append_printf(words,
+                               m.by_calls ? "rounding the result of every call and operator to %s"
+                               : formula  ? "every step rounded to %s"
+                                          : "rounding every step to %s",
                                m.steps_round->name);
     g_string_prepend(text, words->len && text->len ? ", and " : "");
     g_string_prepend(text, words->str);

@@ -116,10 +116,23 @@ static struct formula *spoilt(const struct formula *formula, struct mistake mist
     return result;
 }
 
+// As a framework computes a formula, one operator at a time. NULL where that is to round every step.
+static struct formula *rounded_by_calls(const struct operation *op, struct mistake m) {
+    if (!operation_is_users_formula(op) || op->formula->reads_largest)
+        return NULL;
+    g_autoptr(Formula) by_calls = formula_parse_variant(op->text, op->params, m.steps_round),
+                       by_steps = spoilt(op->formula, m);
+    bool differs = by_calls && by_calls->step_count > op->formula->step_count + 1 &&
+                   by_calls->step_count != by_steps->step_count + 1;
+    return differs ? g_steal_pointer(&by_calls) : NULL;
+}
+
 static struct formula *mistaken_formula(const struct operation *op, const struct format *format,
                                         struct mistake m) {
+    if (m.by_calls)
+        return rounded_by_calls(op, m);
     const char *text = m.rewriting ? rewriting_text(op, m.rewriting) : NULL;
-    g_autoptr(Formula) rewritten = text ? formula_parse_variant(text, op->params) : NULL;
+    g_autoptr(Formula) rewritten = text ? formula_parse_variant(text, op->params, NULL) : NULL;
     const struct formula *base = m.rewriting ? rewritten : op->formula ? operation_formula(op, format) : NULL;
     g_autoptr(Formula) formula = base ? spoilt(base, m) : NULL;
     bool as_written = !m.overflows && !m.cancels && !m.steps_round;
@@ -140,7 +153,7 @@ const struct operation *operation_mistaken(const struct operation *op, const str
     static GHashTable *made;
     G_LOCK_DEFINE_STATIC(made);
     struct request request = {op, format, m.steps_round,
-                              (uintptr_t)m.rewriting << 2 | m.overflows << 1 | m.cancels};
+                              (uintptr_t)m.rewriting << 3 | m.by_calls << 2 | m.overflows << 1 | m.cancels};
     if (!memcmp(&request, &last, sizeof last))
         return last_answer;
     g_autoptr(GBytes) key = g_bytes_new(&request, sizeof request);

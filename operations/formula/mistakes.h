@@ -18,6 +18,7 @@ struct mistake {
     bool overflows;                   // a step that is beyond f32 becomes infinite
     bool cancels;                     // the terms of sums and differences are rounded to f32
     const struct format *steps_round; // every step is rounded to it; or NULL
+    bool by_calls; // a built-in is then one step, and constants are kept; nothing else is mistaken
 };
 
 // The text lasts for good. NULL if the operation has no such rewriting.

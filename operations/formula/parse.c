@@ -19,6 +19,7 @@ struct parser {
     GPtrArray *params_offered; // the names that a parameter could have had
     bool needs_every_param;
     GError **error;
+    const struct format *calls_round; // may be NULL
 };
 
 struct scope {
@@ -74,6 +75,14 @@ static bool refuse_here(struct scope *s, const char *expected) {
 
 static uint32_t make(struct scope *s, struct formula_step step) {
     return step_list_add(&s->parser->list, step);
+}
+
+// What a call or an operator of the user's own text gives.
+static uint32_t as_result(struct scope *s, uint32_t step) {
+    bool rounds = s->parser->calls_round && !s->is_builtin &&
+                  g_array_index(s->parser->list.steps, struct formula_step, step).depends_on;
+    return rounds ? make(s, (struct formula_step){STEP_CONVERT, 1, {step}, .format = s->parser->calls_round})
+                  : step;
 }
 
 static uint32_t make_number(struct scope *s, struct real x) {
@@ -173,11 +182,11 @@ static bool parse_call(struct scope *s, const char *place, const char *name, uin
         return refuse(s, place, "%s takes %u to %u arguments, not %u", name, f.arity, most, count);
     if (count < f.arity || count > most)
         return refuse(s, place, "%s takes %u argument%s, not %u", name, most, most > 1 ? "s" : "", count);
-    if (f.text)
-        return expand(s, &f, arguments, count, step);
+    if (f.text && !expand(s, &f, arguments, count, step))
+        return false;
     f.step.operand_count = count;
     memcpy(f.step.operands, arguments, sizeof f.step.operands);
-    *step = make(s, f.step);
+    *step = as_result(s, f.text ? *step : make(s, f.step));
     return true;
 }
 
@@ -290,7 +299,7 @@ static bool parse_unary(struct scope *s, uint32_t *step) {
         return true;
     if (!nested(s, parse_unary, &power))
         return false;
-    *step = make(s, (struct formula_step){STEP_POW, 2, {*step, power}});
+    *step = as_result(s, make(s, (struct formula_step){STEP_POW, 2, {*step, power}}));
     return true;
 }
 
@@ -348,6 +357,7 @@ static bool parse_level(struct scope *s, enum level level, uint32_t *step) {
         if (!parse_level(s, level + 1, &right))
             return false;
         *step = make_infix(s, infix, *step, right);
+        *step = level >= LEVEL_SUM ? as_result(s, *step) : *step;
     }
 }
 
@@ -398,16 +408,17 @@ static struct formula *parse_formula(struct parser *parser, const char *text, co
 }
 
 static struct formula *parse_text(const char *text, const char *const *variables, const char *params,
-                                  bool needs_every_param, GError **error) {
+                                  struct parser parser) {
     if (strnlen(text, FORMULA_MOST_CHARACTERS + 1) > FORMULA_MOST_CHARACTERS) {
-        fail(error, FAULT_INPUT, "a formula has at most %d characters", FORMULA_MOST_CHARACTERS);
+        fail(parser.error, FAULT_INPUT, "a formula has at most %d characters", FORMULA_MOST_CHARACTERS);
         return NULL;
     }
-    g_auto(GStrv) pairs = params_split(params, error);
+    g_auto(GStrv) pairs = parser.params = params_split(params, parser.error);
     if (!pairs)
         return NULL;
     g_autoptr(GPtrArray) offered = g_ptr_array_new_with_free_func(g_free);
-    struct parser parser = {step_list_new(), pairs, offered, needs_every_param, error};
+    parser.params_offered = offered;
+    parser.list = step_list_new();
     struct formula *formula = parse_formula(&parser, text, variables);
     step_list_clear(&parser.list);
     return formula;
@@ -415,9 +426,10 @@ static struct formula *parse_text(const char *text, const char *const *variables
 
 struct formula *formula_parse(const char *text, const char *const *variables, const char *params,
                               GError **error) {
-    return parse_text(text, variables, params, true, error);
+    return parse_text(text, variables, params, (struct parser){.needs_every_param = true, error});
 }
 
-struct formula *formula_parse_variant(const char *text, const char *params) {
-    return parse_text(text, operand_names, params, false, NULL);
+struct formula *formula_parse_variant(const char *text, const char *params,
+                                      const struct format *calls_round) {
+    return parse_text(text, operand_names, params, (struct parser){.calls_round = calls_round});
 }

@@ -9,5 +9,6 @@ extern const char *const operand_names[]; // a, b and c
 struct formula *formula_parse(const char *text, const char *const *variables, const char *params,
                               GError **error);
 
-// A formula in a, b and c that need not use every parameter. NULL if it does not parse.
-struct formula *formula_parse_variant(const char *text, const char *params);
+// A formula in a, b and c that need not use every parameter. NULL if it does not parse. Given a format, the
+// result of each call and operator is rounded to it, but neither constants nor the steps inside a built-in.
+struct formula *formula_parse_variant(const char *text, const char *params, const struct format *calls_round);

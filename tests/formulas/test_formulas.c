@@ -49,6 +49,9 @@ Test(formulas, diagnosis_names_the_usual_causes) {
          "behaves as 2 * gelu(a) on all"},
         {"--op silu", "[1,8]", "to_bf(bf(a) / bf(to_bf(1 + bf(to_bf(expf(-bf(a)))))))",
          "behaves as rounding every step to bf16 on all"},
+        {"--formula '0.3 * a * sigmoid(a)'", "[1,8]",
+         "to_bf(bf(to_bf(0.3 * bf(a))) * bf(to_bf(1 / (1 + exp(-bf(a))))))",
+         "behaves as rounding the result of every call and operator to bf16 on all"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         conform(BF16 "%s --domain 'a=%s' --expr '%s'", cases[i][0], cases[i][1], cases[i][2]);
