@@ -32,10 +32,17 @@ static int edits(const char *a, const char *b) {
     return cost[rows][columns];
 }
 
+// A name that is the first words of a choice, as mxfp8 is of mxfp8_e4m3, is nearer than any slip of one
+// letter.
+static int distance(const char *name, const char *choice) {
+    size_t length = strlen(name);
+    return !g_ascii_strncasecmp(name, choice, length) && choice[length] == '_' ? 1 : 2 * edits(name, choice);
+}
+
 const char *nearest_choice(const char *name, const char *const *choices) {
     const char *nearest = *choices;
     for (; *choices; choices++)
-        if (edits(name, *choices) < edits(name, nearest))
+        if (distance(name, *choices) < distance(name, nearest))
             nearest = *choices;
     return nearest;
 }

@@ -53,11 +53,19 @@ class Caller:
             return {"out": value[0], "indices": value[1], "scales": value[1]}
         return {"out": value, "indices": value}
 
+    def _as_blocks(self, shape: tuple[int, ...], rows: int, batch: Any) -> tuple[int, ...]:
+        """A result may have a row for each block."""
+        arrays = self.signature.operands + self.signature.results
+        (blocks,) = next(array for array in arrays if array.name == "scales").shape_in(batch)
+        return (blocks, shape[0] // blocks) if rows == blocks else shape
+
     def __call__(self, batch: Any) -> None:
         self.answers.clear()
         returned, device = self._by_member(self._call(batch)), self.signature.device
         for array in self.signature.results:
             value, shape = returned[array.member], array.shape_in(batch)
+            if self.signature.family in ("quantize", "dequantize") and getattr(value, "ndim", 1) == 2:
+                shape = self._as_blocks(shape, value.shape[0], batch)
             if array.member == "indices":
                 answer = indices_answer(value, shape, device)
             elif self.signature.family == "quantize":

@@ -12,6 +12,8 @@ from ._library import Signature
 from ._options import format_name, options_line, plain_text
 from ._result import Result
 
+_GUESSED_NUMPY = 'conform passed NumPy arrays. For others, give framework="torch" or framework="jax".'
+
 
 def _caller(function: Callable[..., Any], framework: str | None, signature: Signature) -> Caller:
     device = signature.device
@@ -88,7 +90,12 @@ def check(
     callers = [_caller(each, framework, signature) for each in (function, against) if each is not None]
     # Overflows and NaNs are what the function is given on purpose.
     with np.errstate(all="ignore"):
-        passed, summary, run_json = _library.run(
-            op, format, options, name or str(getattr(function, "__name__", function)), *callers
-        )
+        try:
+            passed, summary, run_json = _library.run(
+                op, format, options, name or str(getattr(function, "__name__", function)), *callers
+            )
+        except (AttributeError, TypeError) as error:
+            if framework is None and "numpy.ndarray" in str(error):
+                vars(error).setdefault("__notes__", []).append(_GUESSED_NUMPY)
+            raise
     return Result(passed, summary, run_json)

@@ -75,7 +75,9 @@ class Signature(NamedTuple):
 
 
 def error_of(status: int, message: str) -> Exception:
-    return (ValueError if status == BAD_INPUT else RuntimeError)(message)
+    return (ValueError if status == BAD_INPUT else RuntimeError)(
+        re.sub(r"--from (\w+)", r'from_="\1"', message)
+    )
 
 
 def signature(op: str, format: str, options: str) -> Signature:

@@ -275,6 +275,7 @@ Test(blocks, what_cannot_be_judged_is_refused) {
         {"--op quantize --from bf16 --format e2m1 --expr 0", "e2m1 is not one. Choices: mxfp4"},
         {"--op quantize --from e4m3 --format mxfp4 --expr 0", "bf16, f16 or f32, not e4m3"},
         {"--op convert --from bf16 --format mxfp4 --expr 0", "mxfp4 is a block format"},
+        {"--op dequantize --from mxfp8 --format bf16 --expr 0", "did you mean 'mxfp8_e4m3'"},
         {"--op dequantize --from mxfp5 --format bf16 --expr 0", "did you mean 'mxfp4'"},
         {"explain --op quantize --from bf16 --format nvfp4 1 2 3 4 5 6 7 8 9 1 2 3 4 5 6 7 8",
          "a block is 16 elements"}};

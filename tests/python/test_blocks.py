@@ -82,3 +82,14 @@ def test_scales_of_another_format_are_refused() -> None:
 
     with pytest.raises(TypeError, match="float32, and the check needs float8_e8m0fnu"):
         conform.check(wide, op="quantize", from_="bf16", format="mxfp4", quick=True)
+
+
+def test_results_may_have_a_row_for_each_block():
+    def in_rows(x, turn=lambda codes: codes):
+        codes, scales = gfloat_quantize(MX["mxfp4"], x)
+        return turn(codes.reshape(-1, 32)), scales.reshape(-1, 1)
+
+    check = partial(conform.check, op="quantize", from_="bf16", format="mxfp4", case="pattern=mixed n=96")
+    assert check(in_rows).passed
+    with pytest.raises(TypeError, match="needs 96 in a row"):
+        check(partial(in_rows, turn=np.transpose))

@@ -209,3 +209,9 @@ def test_jax():
     conform.check(
         jnp.argmax, op="argmax", format="f16", case="pattern=ties m=5 n=99 misalign=3"
     ).assert_passed()
+
+
+def test_a_function_that_wanted_tensors_is_told_how_to_get_them():
+    with pytest.raises(AttributeError) as raised:
+        conform.check(lambda x: x.float(), op="neg", format="f16")
+    assert 'framework="torch"' in raised.value.__notes__[0]
