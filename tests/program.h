@@ -13,9 +13,10 @@ extern struct last_run {
     json_t *record;
 } last;
 
-// With scripts/test --long, the costliest tests take all their cases.
+// With scripts/test --long, the costliest tests take all their cases. Sanitized code would need hours for
+// those.
 static inline bool is_long_run(void) {
-    return g_getenv("CONFORM_TEST_LONG");
+    return !SANITIZED && g_getenv("CONFORM_TEST_LONG");
 }
 
 static inline void only_in_long_run(void) {

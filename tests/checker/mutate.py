@@ -8,7 +8,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -82,9 +81,9 @@ def time_tests(folder, pattern):
     return {f"{suite}/{test}": float(seconds) for suite, test, seconds in found}
 
 
-def find_killer(folder, number, tests, kills):
-    """Tries first the tests that have caught most for their time."""
-    for test in sorted(tests, key=lambda test: (tests[test] + 0.05) / (kills[test] + 0.3)):
+def find_killer(folder, number, tests, kills, last):
+    """Tries first the test that caught it last time, and then those that have caught most for their time."""
+    for test in sorted(tests, key=lambda test: (test != last, (tests[test] + 0.05) / (kills[test] + 0.3))):
         if not run_tests(folder, number, test, 5 + 6 * tests[test])[1]:
             kills[test] += 1
             return test
@@ -102,7 +101,6 @@ def main():
     reasons = yaml.safe_load((HERE / "survivors.yaml").read_text())
     mutants = build_copy(options.folder, areas, options)
 
-    # The test that caught a mutant in the last run is tried first.
     memory = options.folder / "killers.json"
     killers = json.loads(memory.read_text()) if memory.exists() else {}
     with ThreadPoolExecutor(options.jobs) as pool:
@@ -113,16 +111,11 @@ def main():
         def try_mutant(number, mutant):
             area = next(a for a in areas if any(Path(mutant.file).match(glob) for glob in a["files"]))
             tests = {test: seconds for pattern in area["tests"] for test, seconds in times[pattern].items()}
-            began, last = time.monotonic(), killers.get(mutant.name)
             if mutant.name in reasons["equivalent"]:
                 return
-            killers[mutant.name] = (
-                last in tests and find_killer(options.folder, number, {last: tests[last]}, Counter())
-            ) or find_killer(options.folder, number, tests, kills[area["name"]])
-            print(
-                f"{number:4} {time.monotonic() - began:4.0f} s  {killers[mutant.name] or 'SURVIVED'}  {mutant.name}",
-                flush=True,
-            )
+            killer = find_killer(options.folder, number, tests, kills[area["name"]], killers.get(mutant.name))
+            killers[mutant.name] = killer
+            print(f"{number:4} {killer or 'SURVIVED'}  {mutant.name}", flush=True)
 
         list(pool.map(try_mutant, range(1, len(mutants) + 1), mutants))
     memory.write_text(json.dumps(killers, indent=1))
@@ -130,9 +123,8 @@ def main():
     tried = [m.name for m in mutants if m.name not in reasons["equivalent"]]
     survivors = [name for name in tried if not killers[name]]
     unexplained = [name for name in survivors if name not in reasons["untested"]]
-    print(
-        f"{len(tried) - len(survivors)} of {len(tried)} caught; {len(mutants) - len(tried)} more change no verdict"
-    )
+    print(f"{len(tried) - len(survivors)} of {len(tried)} were caught.")
+    print(f"{len(mutants) - len(tried)} more change no verdict.")
     for name in unexplained:
         print(f"needs a test, or a reason in tests/checker/survivors.yaml: {name}")
     sys.exit(bool(unexplained) or len(survivors) > (1 - LEAST_SCORE) * len(tried))

@@ -132,6 +132,7 @@ def plant(root, mutants):
             "extern const int conform_mutant;\n" + (root / file).read_text("latin-1"), "latin-1"
         )
     (root / "checks/mutant.c").write_text(
-        "#include <stdlib.h>\nint conform_mutant;\n__attribute__((constructor(101))) static void choose(void) {\n"
+        "#include <stdlib.h>\nint conform_mutant;\n"
+        "__attribute__((constructor(101))) static void choose(void) {\n"
         '    conform_mutant = getenv("CONFORM_MUTANT") ? atoi(getenv("CONFORM_MUTANT")) : 0;\n}\n'
     )

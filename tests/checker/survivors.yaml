@@ -50,6 +50,8 @@ equivalent:
     It moves a limit on work by one binary64 number.
   'checks/runs/polynomial_block.c, recentre: MOST_DEGREE [+ to -] 1':
     C ignores the length of an array parameter.
+  'checks/screen/counted_block.c, is_dwarfed: (127 - 3 - r.format.fraction_bits) [<< to >>] 23':
+    The shortcut is then never taken.
   'checks/screen/quantize_block.c, widen: i [< to <=] count':
     It widens one more code, which nothing reads.
   'checks/screen/table.c, table_verdict: key [* to /] 0x9e3779b97f4a7c15u':
@@ -59,3 +61,5 @@ equivalent:
 untested:
   'checks/rows/moments.c, sizes_of: call->x.drifts[i] [* to /] (1 + 0x1p-32)':
     It takes 2^-31 of a drift from a margin for binary64's rounding, which only a row of millions could use up.
+  'checks/screen/quantize_block.c, screen: fraction [< to >=] 0.25f':
+    In a directed mode, a code that only the division's error excuses could count as exact and not as within-ulp.
