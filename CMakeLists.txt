@@ -72,9 +72,10 @@ set(cold_optimisation $<IF:$<BOOL:${CONFORM_SANITIZE}>,-O0,$<$<CONFIG:Release>:-
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS ${cold_optimisation})
 
 if(CONFORM_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL Clang)
-  file(GLOB_RECURSE parsers support/*.c operations/formula/*.c kernels/*.c record/*.c reports/*.c streams/*.c checks/term*.c)
+  file(GLOB_RECURSE parsers support/*.c operations/formula/*.c kernels/*.c record/*.c reports/*.c streams/*.c checks/term*.c
+       devices/emulated/*.c devices/*includes.c devices/*object_file.c checks/format_definition.c)
   set_property(SOURCE ${parsers} checks/names.c checks/accuracy/parse.c checks/accuracy/profile.c checks/elementwise.c
-               enumerators/intervals.c devices/includes.c enumerators/array_case.c PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+               enumerators/intervals.c enumerators/array_case.c enumerators/blocks/given.c PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
 build_blocks_for(plain)

@@ -34,7 +34,7 @@ add_dependencies(conform_tests conform standin_driver standin_nvrtc standin_buil
 add_test(NAME conform_tests COMMAND conform_tests)
 
 # It links only in a clang build with CONFORM_SANITIZE.
-add_executable(fuzz EXCLUDE_FROM_ALL fuzz/fuzz.c ../cli/options.c)
+add_executable(fuzz EXCLUDE_FROM_ALL fuzz/fuzz.c ../cli/options.c ../library/request.c)
 target_link_libraries(fuzz PRIVATE conform_core)
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 target_compile_options(fuzz PRIVATE $<$<BOOL:${CONFORM_SANITIZE}>:-fsanitize=fuzzer>)

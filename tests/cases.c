@@ -36,7 +36,7 @@ char *first_failure(struct case_trial trial) {
     struct function function = {{trial.function, trial.context, &modes}};
     modes_set_aside(&modes);
     cr_assert(choose_instruction_set(&s.isa, NULL));
-    g_autoptr(Source) source = s.sweep.source = function_source_new(&function, s.isa);
+    s.sweep.source = function_source_new(&function, s.isa);
     struct scale_evidence scales = {0};
     struct arena arena = {0};
     char *failure = NULL;
@@ -52,6 +52,7 @@ char *first_failure(struct case_trial trial) {
         failure = failure_text(&trial.check, &array_case, &tally, &scales);
     }
     g_mutex_clear(&s.lock);
+    source_free(s.sweep.source);
     arena_clear(&arena);
     return failure;
 }

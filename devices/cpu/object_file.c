@@ -13,9 +13,14 @@ bool bytes_contain(GBytes *bytes, const char *text) {
     return size && memmem(data, size, text, strlen(text));
 }
 
+static const void *if_aligned(const void *element, size_t alignment) {
+    return (uintptr_t)element % alignment ? NULL : element;
+}
+
 // NULL where the bytes have no such element.
 #define ELEMENT(bytes, type, offset, i)                                                                      \
-    ((const type *)g_bytes_get_region(bytes, sizeof(type), (offset) + (i) * sizeof(type), 1))
+    ((const type *)if_aligned(g_bytes_get_region(bytes, sizeof(type), (offset) + (i) * sizeof(type), 1),     \
+                              _Alignof(type)))
 
 static const ElfW(Ehdr) * header_of(GBytes *file) {
     const ElfW(Ehdr) *header = ELEMENT(file, ElfW(Ehdr), 0, 0);
@@ -43,7 +48,7 @@ static const char *string_at(GBytes *strings, size_t offset) {
 
 GBytes *object_section(GBytes *file, const char *name) {
     const ElfW(Ehdr) *header = header_of(file);
-    if (!header || header->e_shentsize != sizeof(ElfW(Shdr)) || header->e_shoff % _Alignof(ElfW(Shdr)))
+    if (!header || header->e_shentsize != sizeof(ElfW(Shdr)))
         return contents_of(file, NULL);
     g_autoptr(GBytes) names =
         contents_of(file, ELEMENT(file, ElfW(Shdr), header->e_shoff, header->e_shstrndx));

@@ -2,9 +2,14 @@
 #include "checks/family.h"
 #include "checks/terms.h"
 #include "cli/options.h"
+#include "devices/cpu/object_file.h"
+#include "devices/emulated/retarget.h"
 #include "devices/includes.h"
+#include "devices/opencl/includes.h"
+#include "kernels/rows.h"
 #include "kernels/source.h"
 #include "kernels/suite_file.h"
+#include "library/request.h"
 #include "operations/formula/arb.h"
 #include "operations/formula/enclosure.h"
 #include "operations/formula/parse.h"
@@ -17,6 +22,8 @@
 #include "reports/terminal.h"
 #include "streams/marks/marks.h"
 #include "streams/tables/batches.h"
+#include "sweep/array/arena.h"
+#include <elf.h>
 #include <getopt.h>
 #include <math.h>
 #include <sys/mman.h>
@@ -162,6 +169,57 @@ static void fuzz_includes(char *text, size_t size) {
     includes_describe(text, (const char *const *)options, material);
 }
 
+// A subject's code, as the two readers that look into it see it.
+static void fuzz_code(char *text, size_t size) {
+    (void)size;
+    use_of_m(text);
+    g_free(opencl_include_headers(text, (const char *[]){"cases", NULL}, NULL));
+}
+
+static void fuzz_object(char *text, size_t size) {
+    g_autoptr(GBytes) file = g_bytes_new(text, size);
+    GPtrArray *const lists[] = {object_exports(file), object_imports(file), object_names(file, DT_NEEDED)};
+    for (size_t k = 0; k < G_N_ELEMENTS(lists); k++) {
+        for (guint i = 0; i < lists[k]->len; i++)
+            g_assert(strlen(lists[k]->pdata[i]) < size);
+        g_ptr_array_unref(lists[k]);
+    }
+    object_initialisers(file);
+}
+
+static void fuzz_ir(char *text, size_t size) {
+    (void)size;
+    g_free(retarget(text, NULL));
+}
+
+// The first line is the operation, the second its format, and the rest the library's options.
+static void fuzz_request(char *text, size_t size) {
+    FORMAT_SCOPE;
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 3);
+    g_auto(Request) request = {0};
+    g_autoptr(GError) error = NULL;
+    if (g_strv_length(lines) == 3)
+        g_assert(request_read(&request, lines[0], lines[1], lines[2], size % 5 ? NULL : "other", &error) ==
+                 !error);
+}
+
+// The results of one case of top-k, as text or as bytes.
+static void fuzz_results(char *text, size_t size) {
+    (void)size;
+    struct check check = {operation_find("topk"), format_find("f16")};
+    g_auto(ArrayCases) cases =
+        cases_of_one(array_domain_of(&check, 0), (struct array_case){PATTERN_bits, 1, 3, 2}, false);
+    struct array_case array_case = cases_at(&cases, 0);
+    struct stream stream = {fopen(path, "rb"), "fuzz", &check, NULL, &(struct reading){0}};
+    struct sweep sweep = {&check, array_source_open(stream, &cases, *text == '\x80', NULL), {1}};
+    struct arena arena = {0};
+    arena_fill(&arena, &check, &array_case, 0);
+    g_assert(!sweep.source || sweep.source->call(&sweep, &array_case, &arena, NULL));
+    arena_clear(&arena);
+    g_clear_pointer(&sweep.source, source_free);
+    fclose(stream.in);
+}
+
 // The first line is the formula, and the rest its parameters. What parses is enclosed at a few inputs too.
 static void fuzz_formula(char *text, size_t size) {
     static const uint16_t codes[] = {0, 1, 0x3f80, 0xbf00, 0x4049, 0xc2c8, 0x7f7f, 0xff80, 0x7fc0};
@@ -186,9 +244,13 @@ static void fuzz_formula(char *text, size_t size) {
 static const struct target {
     const char *name;
     void (*run)(char *text, size_t size);
-} targets[] = {{"suite", fuzz_suite},     {"waivers", fuzz_waivers}, {"record", fuzz_record},
-               {"cases", fuzz_cases},     {"options", fuzz_options}, {"includes", fuzz_includes},
-               {"formula", fuzz_formula}, {"tables", fuzz_tables},   {0}},
+} targets[] = {{"suite", fuzz_suite},     {"waivers", fuzz_waivers},
+               {"record", fuzz_record},   {"cases", fuzz_cases},
+               {"options", fuzz_options}, {"includes", fuzz_includes},
+               {"formula", fuzz_formula}, {"tables", fuzz_tables},
+               {"code", fuzz_code},       {"object", fuzz_object},
+               {"ir", fuzz_ir},           {"request", fuzz_request},
+               {"results", fuzz_results}, {0}},
   *target = targets;
 
 static void set_up(void) {

@@ -27,6 +27,10 @@ static double g(double j) {
     return pow(1 + u, j) - 1;
 }
 
+static double largest_of(const float *x) {
+    return fmaxf(fmaxf(x[0], x[1]), fmaxf(x[2], x[3]));
+}
+
 static char *explanation(const char *op, const char *terms, const char *shape, const float *const operands[],
                          uint64_t place) {
     struct check check = check_with_terms(op, "f32", terms);
@@ -82,8 +86,7 @@ struct exponentials {
 };
 
 static struct exponentials exponentials_of(const float *x, double links) {
-    struct exponentials e = {fmax(fmax(x[0], x[1]), fmax(x[2], x[3])), g(links + 4),
-                             .k = times(factor(f, H + 2), factor(u, 2 * H))};
+    struct exponentials e = {largest_of(x), g(links + 4), .k = times(factor(f, H + 2), factor(u, 2 * H))};
     double underflow = 4 * N * (H + 1) * tau * e.k.high;
     e.o = u * (1 + g(4)) * fabs(e.m);
     e.k = (struct range){e.k.low - underflow, e.k.high + underflow};
@@ -182,7 +185,7 @@ Test(proven_intervals, are_absent_where_a_step_may_overflow) {
 
 // One query of 1 and keys of one element, so that the scores are the keys. The accumulator is f32.
 static struct range attention_interval(const float *s, const float *v, double staged, double split_k) {
-    const double step = 0x1p-24, function = 0x1p-23, top = fmax(fmax(s[0], s[1]), fmax(s[2], s[3]));
+    const double step = 0x1p-24, function = 0x1p-23, top = largest_of(s);
     double of_score = pow(1 + step, 8) * (1 + function) - 1, total = 0, o = 0, error = 0, least = 0;
     struct range later = times(times(factor(function, H + 1), factor(step, 2 * H)), factor(staged, 2));
     for (int j = 0; j < N; j++) {
