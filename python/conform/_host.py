@@ -63,7 +63,15 @@ class Host:
         said = json.loads(text_of(request))
         self._name = f"{said['name']}: "
         self._subject = Subject(said, self._arrays)
-        identity = json.dumps([said["code"], said["preamble"], self._arrays.version, [*self._subject.ways]])
+        identity = json.dumps(
+            [
+                said["code"],
+                said["preamble"],
+                self._subject.imports,
+                self._arrays.version,
+                [*self._subject.ways],
+            ]
+        )
         return hashlib.sha256(identity.encode()).hexdigest() + "\n".join(self._subject.ways)
 
     def _call(self, way: Any, batch: Any) -> None:

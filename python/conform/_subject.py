@@ -12,6 +12,7 @@ import numpy as np
 from ._arrays import Elements, NumPyArrays
 from ._caller import Caller
 from ._frameworks import FRAMEWORKS
+from ._imports import imports_digest
 from ._library import signature_of
 from ._ways import Way, Ways
 
@@ -27,6 +28,7 @@ class Lacking(Exception):
 def _namespace(preamble: str) -> dict[str, Any]:
     namespace: dict[str, Any] = {"__name__": "prelude"}
     exec(compile(preamble, "<prelude>", "exec"), namespace)
+    namespace["__imports__"] = imports_digest(preamble)
     return namespace
 
 
@@ -45,6 +47,7 @@ class Subject:
     def __init__(self, said: dict[str, Any], arrays: NumPyArrays) -> None:
         self._arrays, self._signature = arrays, signature_of(said["signature"])
         self._namespace = _namespace(said["preamble"])
+        self.imports: str = self._namespace["__imports__"]
         self._has_answered = False
         _require_names(said["code"], self._namespace)
         self._function = self._function_of(said["code"])

@@ -94,6 +94,17 @@ def test_the_worst_failure_comes_first(tmp_path):
     assert 0 < done.stdout.index("FAIL  infinite") < done.stdout.index("FAIL  last place")
 
 
+def test_shards_of_two_versions_of_an_imported_module_do_not_merge(tmp_path):
+    suite = "{language: python, prelude: import mine, subjects: [{name: mine.negate, op: neg, format: f16}]}"
+    (tmp_path / "s.yaml").write_text(suite)
+    for out, shard, code in [("a", "0/2", "-a"), ("b", "1/2", "-a"), ("changed", "1/2", "a.__neg__()")]:
+        (tmp_path / "mine.py").write_text(f"def negate(a):\n    return {code}\n")
+        python(tmp_path, "-m", "conform", "--suite", "s.yaml", "--shard", shard, "--out", out)
+    assert python(tmp_path, "-m", "conform", "merge", "a", "b", "--out", "whole").returncode == 0
+    refused = python(tmp_path, "-m", "conform", "merge", "a", "changed", "--out", "mixed")
+    assert refused.returncode == 2 and "mine.negate" in refused.stderr, refused.stderr
+
+
 def test_shards_and_baselines_work(tmp_path):
     subjects = RIGHT + WRONG.splitlines()[2]
     _, whole = run(tmp_path, subjects)
