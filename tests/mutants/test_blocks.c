@@ -20,11 +20,16 @@ static conform_record *check(struct block_subject *s, bool quantizes, const char
                          quantizes ? quantize_of_test : dequantize_of_test, s);
 }
 
-// The rule is named alone, or beside the one that is the same in this format.
+// The rule is named alone, or beside those that are the same in this format.
 static void expect_named(struct block_subject s) {
     conform_record *record = check(&s, true, "quick");
     bool has_twin = s.layout->most != 448 && (!strcmp(s.rule, "even") || !strcmp(s.rule, "tosa"));
-    g_autofree char *line = g_strdup_printf("scale rule: %s\n", has_twin ? "even or tosa" : s.rule);
+    // bf16 has no significand between 127/64, where rceil steps up for mxint8, and 255/128, where even does.
+    bool has_triplet =
+        s.layout == &layouts[MXINT8] && !strcmp(s.plain, "bf16") && (has_twin || !strcmp(s.rule, "rceil"));
+    g_autofree char *line = g_strdup_printf("scale rule: %s\n", has_triplet ? "even or rceil or tosa"
+                                                                : has_twin  ? "even or tosa"
+                                                                            : s.rule);
     cr_expect_eq(conform_status_of(record), CONFORM_PASS, "%s", conform_text(record, "summary"));
     expect_in(conform_text(record, "summary"), line);
     conform_free(record);
