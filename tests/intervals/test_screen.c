@@ -104,7 +104,7 @@ Test(interval_screen, judges_the_results_of_a_gpu_alike) {
     static const char *const runs[] = {
         "--op pow --format bf16 " SUBJECTS_H
         "--domain 'a=[1.25,1.3125]' --expr 'to_bf(powf(bf(a), bf(b))) + 2 * (b == 0x4040)'",
-        "--op addcmul --format bf16 " SUBJECTS_H "--quick --expr 'to_bf(bf(a) + bf(b) * bf(c))'"};
+        "--op addcmul --format bf16 " SUBJECTS_H "--quick --expr 'to_bf(fmaf(bf(b), bf(c), bf(a)))'"};
     use_standin_cuda();
     for (size_t i = 0; i < (is_long_run() ? G_N_ELEMENTS(runs) : 1); i++) {
         sweep("--device cpu %s", runs[i]);
