@@ -72,6 +72,7 @@ static const char *const absences[][2] = {
     {"gfx", "__hip_fp8(_\\w+\\((unsigned )?long long|x2_\\w+ operator __hip_bfloat162)"},
     {"gfx", "(__ld(cv|lu)|__st(cg|cs|wb|wt)|atomicAdd)\\("},
     {"gfx", "__ld(ca|cg|cs|g)\\(__hip_bfloat16"},
+    {"gfx", "__hip_\\w*fp[46]"},
     {"gfx", "mfma_\\w+:"},
     {"gfx1", "mfma_\\w+ on gfx90a:"},
     {"gfx90a", "wmma_"},

@@ -22,9 +22,9 @@ def conform(folder, *arguments, **environment):
     return subprocess.run(command, cwd=folder, env=os.environ | environment, capture_output=True, text=True)
 
 
-def results(folder, *arguments):
+def results(folder, *arguments, statuses=(0, 1)):
     done = conform(folder, *arguments, "--quick", "--out", "run")
-    assert done.returncode in (0, 1), done.stdout + done.stderr
+    assert done.returncode in statuses, done.stdout + done.stderr
     with open(folder / "run/results.csv") as file:
         return {row["subject"]: row for row in csv.DictReader(file)}
 
@@ -38,8 +38,10 @@ def test_without_dpnp_one_message_says_what_to_install(tmp_path):
 
 def test_the_catalogue_runs_on_the_real_library(tmp_path):
     framework("dpnp")
-    rows = results(tmp_path, "--suite", "dpnp", "--format", "f16")
-    assert {row["status"] for row in rows.values()} <= {"pass", "fail"}
+    rows = results(tmp_path, "--suite", "dpnp", "--format", "f16", statuses=(0, 1, 3))
+    for name, row in rows.items():
+        # docs/findings.md has the driver's crash.
+        assert row["status"] in ("pass", "fail") or ("radixsort" in name and "crashed" in row["note"]), row
     for name in ("tensor.top_k largest", "dpnp.argsort mergesort", "dpnp.sum with a dtype"):
         assert rows[name]["status"] == "pass"
 
