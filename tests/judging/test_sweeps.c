@@ -67,12 +67,13 @@ Test(sweeps, selftest_passes_for_each_instruction_set) {
     }
 }
 
+// Nine formats in six modes, and two stochastic rounders.
 Test(sweeps, selftest_holds_each_small_formats_table) {
     conform(
         "selftest --device cpu --op convert --format e4m3,e5m2,e4m3fnuz,e5m2fnuz,e2m3,e3m2,e2m1,e8m0,tf32 %s",
         is_long_run() ? "" : "--round rn");
     expect_status(0);
-    expect_in(last.out, is_long_run() ? "54 screens agree" : "9 screens agree");
+    expect_in(last.out, is_long_run() ? "56 screens agree" : "9 screens agree");
 }
 
 Test(sweeps, gpu_screens_pass_selftest_on_the_stand_in, .init = use_standin_cuda) {
