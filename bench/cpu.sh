@@ -40,11 +40,11 @@ awk '
     END {
         row("ceiling, subject + screen", "ceiling", 1, "x the ceiling")
         row("MPFR on every result (extrapolated)", "mpfr", best["mpfr"] / best["ceiling"], "x the ceiling")
-        row("conform, one core", "clean", best["clean"] / best["ceiling"], "x the ceiling (target: at most 1.3)")
+        row("conform, one core", "clean", best["clean"] / best["ceiling"], "x the ceiling (target: at most 1.05)")
         row("half the results wrong in the last bit", "last_bit", best["last_bit"] / best["clean"], "x clean (target: at most 3)")
         row("half the results wrong in sign", "sign", best["sign"] / best["clean"], "x clean (target: at most 3)")
         row("clean, with --out", "recorded", best["recorded"] / best["clean"], "x clean (target: at most 1.1)")
-        row("wrong in the last bit, with --out", "recorded_wrong", best["recorded_wrong"] / best["clean"], "x clean")
+        row("wrong in the last bit, with --out", "recorded_wrong", best["recorded_wrong"] / best["clean"], "x clean (target: at most 1.5)")
         row("f32 to an 8-bit format", "to_fp8", best["to_fp8"] / best["to_bf16"], "x f32 to bf16 (target: at most 1.5)")
         row("conform, two cores", "two_cores", best["clean"] / best["two_cores"], "x as fast as one (target: at least 1.8)")
         printf "largest process, compilers included: %.0f MiB (target: under 256)\n", memory / 1024

@@ -34,7 +34,7 @@ for name in "${functions[@]}"; do
     # In its tail, gelu magnifies the rounding of erfc's operand. A failing run would time the diagnosis too.
     ulp=$([ "$name" = gelu ] && echo 512 || echo 1.001)
     command time -q -o "$work/time" -f '%U %S %M' "$conform" --device cpu --jobs 1 --op "$name" --format f32 --typed \
-        --include "$here/function_subjects.h" --expr "${name}f(a)" --cflags '-fno-math-errno -lsleefgnuabi' --ulp "$ulp" \
+        --include "$here/function_subjects.h" --expr "${name}f(a)" --cflags '-fno-math-errno -fno-trapping-math -lsleefgnuabi' --ulp "$ulp" \
         --out "$work/out" >"$work/log" 2>&1 || [ $? = 1 ]
     awk -v name="$name" -v alone="$(seconds alone "$name f32 +subject alone")" -v ceiling="$added" \
         -v results="$(sed -n 's/.*all 4,294,967,296 inputs: //p' "$work/log")" '{
