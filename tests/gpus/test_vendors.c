@@ -58,7 +58,11 @@ Test(vendors, hip_6_4s_faults_are_found) {
     if (is_long_run())
         cr_expect_eq(count_with_status("fail"),
                      68 + 157 + 4); // of the 16-bit headers, of hip_fp8.h, and of its stochastic path
-    expect_in(last.out, "0x1a800001 (5.29395655e-23) gave 0x01 (0.0019531), want 0x00 (0)");
+    // The summary has one witness for a group, which in the whole suite is led by a conversion from bf16.
+    g_autofree char *witnesses = file_text("out/failures.csv");
+    cr_expect(g_regex_match_simple("__hip_cvt_float_to_fp8.*,0x1a800001,.*,0x01,.*0x00", witnesses, 0, 0));
+    expect_in(last.out, is_long_run() ? "0x1a81 (5.335e-23) gave 0x01 (0.0019531), want 0x00 (0)"
+                                      : "0x1a800001 (5.29395655e-23) gave 0x01 (0.0019531), want 0x00 (0)");
     expect_in(last.out, "only for |a| in [2^-74, 2^-72)");
     expect_in(text(json_object_get(row("__hgt2", "bf16"), "contract"), "source"), "AMD's own promise");
     expect_in(text(json_object_get(row("__hbneu2", "bf16"), "contract"), "source"), "AMD promises nothing");
