@@ -1,6 +1,17 @@
 #include "support/library.h"
 #include <dlfcn.h>
 
+// Any other complaint is about a library that is there, or about one that it needs.
+bool library_open_if_installed(const char *name, const char *what, void **library, GError **error) {
+    *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    if (*library)
+        return true;
+    const char *complaint = dlerror();
+    g_autofree char *absent = g_strconcat(name, ": cannot open shared object file: No such file", NULL);
+    return g_str_has_prefix(complaint, absent) ||
+           fail(error, FAULT_SYSTEM, "cannot load %s: %s", what, complaint);
+}
+
 bool library_bind(void *library, const char *name, const struct binding *table, void *functions,
                   GError **error) {
     for (; table->symbol; table++) {

@@ -12,6 +12,9 @@ struct binding {
     size_t offset;
 };
 
+// Gives a null library, and no error, where none is installed. `what` names it in a message.
+bool library_open_if_installed(const char *name, const char *what, void **library, GError **error);
+
 // Fills the struct at `functions`. The table ends with a null symbol.
 bool library_bind(void *library, const char *name, const struct binding *table, void *functions,
                   GError **error);

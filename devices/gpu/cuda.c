@@ -1,7 +1,6 @@
 // NVIDIA GPUs, through the driver API. Symbols are as cuda.h resolves them: the unversioned memory calls take
 // 32-bit addresses.
 #include "devices/gpu/gpu.h"
-#include <dlfcn.h>
 
 #define CUDA_FUNCTIONS(X)                                                                                    \
     X(attribute, "cuDeviceGetAttribute", (int *, int attribute, int device))                                 \
@@ -30,13 +29,11 @@ static bool count_gpus(int *count, const char **why_none, GError **error) {
     static const char name[] = "libcuda.so.1";
     *count = 0;
     *why_none = "no NVIDIA driver is installed (libcuda.so.1 was not found)";
-    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
-    if (!library) {
-        // Any other complaint is about a driver that is there, or about a library that it needs.
-        const char *complaint = dlerror();
-        return g_str_has_prefix(complaint, "libcuda.so.1: cannot open shared object file: No such file") ||
-               fail(error, FAULT_SYSTEM, "cannot load the NVIDIA driver: %s", complaint);
-    }
+    void *library = NULL;
+    if (!library_open_if_installed(name, "the NVIDIA driver", &library, error))
+        return false;
+    if (!library)
+        return true;
     if (!library_bind(library, name, bindings, &cuda, error))
         return false;
     int status = cuda.driver.init(0);

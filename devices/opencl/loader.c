@@ -1,6 +1,5 @@
 #include "devices/opencl/loader.h"
 #include "support/library.h"
-#include <dlfcn.h>
 
 struct opencl_api cl;
 static GArray *found; // of handles
@@ -69,12 +68,11 @@ bool opencl_count(int *count, const char **why_none, GError **error) {
     static const char name[] = "libOpenCL.so.1";
     *count = 0;
     *why_none = "no OpenCL loader is installed (libOpenCL.so.1 was not found)";
-    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
-    if (!library) {
-        const char *complaint = dlerror();
-        return g_str_has_prefix(complaint, "libOpenCL.so.1: cannot open shared object file: No such file") ||
-               fail(error, FAULT_SYSTEM, "cannot load the OpenCL loader: %s", complaint);
-    }
+    void *library = NULL;
+    if (!library_open_if_installed(name, "the OpenCL loader", &library, error))
+        return false;
+    if (!library)
+        return true;
     g_autoptr(GArray) all = g_array_new(false, false, sizeof(struct opencl_handles));
     if (!found && (!library_bind(library, name, bindings, &cl, error) || !add_platforms(all, error)))
         return false;
