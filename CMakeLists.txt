@@ -53,8 +53,7 @@ file(GLOB block_sources CONFIGURE_DEPENDS enumerators/block.c checks/screen/*blo
 set_source_files_properties(checks/interval/kernels_block.c PROPERTIES COMPILE_OPTIONS -frounding-math)
 function(build_blocks_for isa)
   add_library(blocks_${isa} OBJECT ${block_sources})
-  target_compile_definitions(blocks_${isa} PRIVATE BLOCK_FILL=block_fill_${isa} BLOCK_SCREENS=block_screens_${isa}
-                             BLOCK_COUNTED=block_counted_${isa} BLOCK_ERROR_MAP=block_error_map_${isa} ISA=${isa})
+  target_compile_definitions(blocks_${isa} PRIVATE BLOCK_FILL=block_fill_${isa} ISA=${isa})
   target_compile_options(blocks_${isa} PRIVATE -fno-math-errno -fno-trapping-math ${ARGN}
     # These passes turn selects back into branches, and gcc then gives up on vectorising the loop.
     $<$<C_COMPILER_ID:GNU>:-fno-thread-jumps -fno-tree-pre -fno-split-paths -funroll-loops --param=max-unrolled-insns=60>)

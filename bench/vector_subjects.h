@@ -40,12 +40,12 @@ static inline float fma_f16_rn(float a, float b, float c) {
     return from_bits((to_bits(s) - (inward & inexact)) | inexact);
 }
 
+// Only a sum that lands on a midpoint needs its error. There it is exact, or else the product is the larger
+// term and taking the sum from it is exact.
 static inline float fma_bf16_rn(float a, float b, float c) {
-    double p = (double)a * b, s = p + c, part = s - p, lost = (p - (s - part)) + (c - part);
-    float near = (float)s;
-    double left = s - near + lost;
-    uint32_t inexact = __builtin_fabs(left) > 0, inward = left * s < 0;
-    return from_bits((to_bits(near) - inward) | inexact);
+    float s = __builtin_fmaf(a, b, c), lost = __builtin_fmaf(a, b, -s) + c;
+    uint32_t inexact = __builtin_fabsf(lost) > 0, inward = (to_bits(s) ^ to_bits(lost)) >> 31;
+    return from_bits((to_bits(s) - (inward & inexact)) | inexact);
 }
 
 #define fma_f16_rz __builtin_fmaf

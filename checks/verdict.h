@@ -47,6 +47,11 @@ PORTABLE uint16_t bits_if(bool condition, uint16_t bits) {
     return condition ? bits : 0;
 }
 
+// Compilers vectorise a mask more readily than a choice.
+PORTABLE uint16_t mask16_if(bool condition) {
+    return (uint16_t) - (int16_t)condition;
+}
+
 PORTABLE uint16_t verdict_of(uint16_t evidence, struct allowance allowance) {
     uint16_t cause = evidence & (uint16_t)-evidence;
     uint16_t open = bits_if((uint16_t)(evidence & allowance.vetoes) == 0, evidence);

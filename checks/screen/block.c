@@ -4,6 +4,7 @@
 #include "checks/check.h"
 #include "checks/screen/array_block.h"
 #include "checks/screen/fault_model.h"
+#include "checks/screen/for_format.h"
 #include "checks/screen/isa_names.h"
 #include "checks/screen/ordinary.h"
 #include "checks/screen/quantize_block.h"
@@ -13,18 +14,6 @@
 #endif
 
 #define EACH_LANE for (int i = 0; i < BLOCK; i++)
-
-static const struct encoding TRUNCATED_F32 = {KIND_FLOAT, 16, 7};
-
-// Runs a step with the format as a constant where that removes most of the work: bf16 needs no rebiasing.
-#define FOR_FORMAT(r, step)                                                                                  \
-    if (rebias((r).format)) {                                                                                \
-        (r).format = (struct encoding){KIND_FLOAT, 16, (r).format.fraction_bits};                            \
-        step;                                                                                                \
-    } else {                                                                                                 \
-        (r).format = TRUNCATED_F32;                                                                          \
-        step;                                                                                                \
-    }
 
 PORTABLE struct operands lane(const struct block *block, uint32_t bytes, int i) {
     if (bytes == 2)
@@ -68,7 +57,7 @@ PORTABLE void route_lanes(struct rules r, uint32_t bytes, const struct block *bl
 // Returns a key that no result's error exceeds.
 PORTABLE uint32_t ordinary_lanes(struct rules r, uint32_t bytes, const struct block *block,
                                  uint16_t *restrict code, uint16_t *restrict rest, uint16_t *restrict size) {
-    r.format = TRUNCATED_F32;
+    r.format = SCREENED_BF16;
     r = with_rounding(r, ROUND_EVEN);
     int32_t farthest = 0, worst = -ORDINARY_KEY_BIAS;
     EACH_LANE {
@@ -120,7 +109,7 @@ static bool all_exact(const struct rules *rules, const struct block *block, bool
     struct rules r = *rules;
     _Alignas(64) uint16_t want[BLOCK];
     uint16_t differs = 0;
-    if (!counted || r.clamp.active || r.flushed_operands || !BLOCK_COUNTED(rules, block, want))
+    if (!counted || r.clamp.active || r.flushed_operands || !FOR_ISA(block_counted)(rules, block, want))
         right_answers(r, block, want);
     EACH_LANE differs |= mismatch(r, block->result.u16[i], want[i]);
     return !differs;
@@ -291,7 +280,7 @@ static bool classify_ordinary(struct rules r, const struct block *block, double 
     uint32_t worst = steps[r.screen].ordinary(r, block, code, rest, out->error_size);
     uint16_t highest = 0, present = 0;
     EACH_LANE {
-        uint16_t height = (uint16_t)(magnitude_of(TRUNCATED_F32, code[i]) - ORDINARY_FROM);
+        uint16_t height = (uint16_t)(magnitude_of(SCREENED_BF16, code[i]) - ORDINARY_FROM);
         highest = height > highest ? height : highest;
         out->verdict[i] = ordinary_verdict(code[i], rest[i], block->result.u16[i]);
         present |= out->verdict[i];
@@ -315,7 +304,7 @@ static void count_verdicts(struct block_verdicts *restrict out) {
 
 static void classify(const struct rules *rules, const struct block *block, bool counted, double worst_so_far,
                      struct block_verdicts *restrict out) {
-    if (!counted || !FOR_ISA(classify_near)(rules, block, out)) {
+    if (!counted || !FOR_ISA(classify_near)(rules, block, worst_so_far, out)) {
         int found = unusual_operands(*rules, block);
         if (found || !classify_ordinary(*rules, block, worst_so_far, out))
             classify_any(*rules, block, found, out);
@@ -356,6 +345,7 @@ static bool fill_reaches(struct encoding e, const union lanes *want, int64_t upp
     return highest >= upper;
 }
 
-const struct block_screens BLOCK_SCREENS = {BLOCK_COUNTED, flush_in_place,        all_exact,
-                                            classify,      count_matches,         fill_answers,
-                                            fill_reaches,  &FOR_ISA(array_loops), &FOR_ISA(quantize_loops)};
+const struct block_screens FOR_ISA(block_screens) = {
+    FOR_ISA(block_counted),  flush_in_place, all_exact,    classify,
+    count_matches,           fill_answers,   fill_reaches, &FOR_ISA(array_loops),
+    &FOR_ISA(quantize_loops)};

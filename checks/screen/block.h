@@ -6,7 +6,8 @@
 
 struct block_verdicts {
     _Alignas(64) uint16_t verdict[BLOCK];
-    uint32_t error_key[BLOCK];  // meaningless where the verdict is exact, or if worst_key is 0
+    // Meaningless where the verdict is exact, or if worst_key is 0. It may be 0 within the worst so far.
+    uint32_t error_key[BLOCK];
     uint16_t error_size[BLOCK]; // meaningless where the verdict is exact
     uint32_t worst_key;         // no key is larger; it may be 0 if no error exceeds the worst so far
     uint16_t present;           // every bit that any verdict has
@@ -19,7 +20,7 @@ typedef bool block_counted_function(const struct rules *rules, const struct bloc
 block_counted_function block_counted_plain, block_counted_avx2, block_counted_avx512;
 
 // Gives a counted block's verdicts but for their counts, or declines.
-typedef bool classify_near_function(const struct rules *rules, const struct block *block,
+typedef bool classify_near_function(const struct rules *rules, const struct block *block, double worst_so_far,
                                     struct block_verdicts *restrict verdicts);
 classify_near_function classify_near_plain, classify_near_avx2, classify_near_avx512;
 

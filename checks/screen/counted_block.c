@@ -1,11 +1,16 @@
-// Right answers for a block of a walk through every input, where only the last operand moves. If that one is
-// normal throughout, the result is monotonic in it, so the block's two ends bound every result's sign and
-// size. That leaves the loop no special cases. Built once for each instruction set, as block.c is.
+// Right answers for a block of a walk through every input, where only the last operand moves. While that one
+// is finite, the result is monotonic in it, so the block's two ends bound every result's sign and size. That
+// leaves the loop no special cases. Built once for each instruction set, as block.c is.
 #include "checks/screen/block.h"
+#include "checks/screen/isa_names.h"
+
+// Beside the screens: a sum that binary32 holds exactly.
+enum { EXACT_SUM = SCREEN_COUNT };
 
 struct run {
     float fixed;   // a, or for fma the product
     uint32_t last; // the first lane's moving operand, in binary32 if it has 16 bits
+    uint32_t end;  // the last lane whose moving operand is finite
 };
 
 // A value that rounds in every mode as the true result does, or infinity if that overflows. Products are
@@ -14,7 +19,7 @@ PORTABLE uint32_t value_at(struct rules r, struct run run, uint32_t lane) {
     float last = f32_of(run.last + (lane << spare_bits(r.format)));
     switch (r.screen) {
     case SCREEN_ADD: return r.round == ROUND_EVEN ? f32_bits(run.fixed + last) : sum(run.fixed, last, 0).odd;
-    case SCREEN_SUB: return f32_bits(run.fixed - last); // serves the sums that are exact
+    case EXACT_SUM: return f32_bits(run.fixed + last);
     case SCREEN_FMA: return sum(run.fixed, last, 0).odd;
     case SCREEN_MUL: return f32_bits(run.fixed * last);
     case SCREEN_DIV: return f32_bits(run.fixed / last);
@@ -71,7 +76,7 @@ PORTABLE void count_from(uint16_t code, uint16_t step, uint16_t *restrict want) 
 }
 
 PORTABLE bool answer_run(struct rules r, struct run run, uint16_t *restrict want) {
-    uint32_t first = value_at(r, run, 0), last = value_at(r, run, BLOCK - 1);
+    uint32_t first = value_at(r, run, 0), last = value_at(r, run, run.end);
     uint32_t least = (uint32_t)smaller((int32_t)(first & ~F32_SIGN), (int32_t)(last & ~F32_SIGN));
     if ((first ^ last) & F32_SIGN || (!least && r.screen != SCREEN_MUL && r.screen != SCREEN_DIV))
         return false;
@@ -101,7 +106,7 @@ PORTABLE bool answer_run(struct rules r, struct run run, uint16_t *restrict want
     return true;
 }
 
-PORTABLE bool answer_with(struct rules r, enum vector_screen screen, uint32_t fraction_bits, struct run run,
+PORTABLE bool answer_with(struct rules r, uint32_t screen, uint32_t fraction_bits, struct run run,
                           uint16_t *restrict want) {
     r.screen = screen;
     r.format = (struct encoding){KIND_FLOAT, 16, fraction_bits};
@@ -120,7 +125,6 @@ static bool answer(const struct rules *r, enum vector_screen screen, struct run 
                    uint16_t *restrict want) {
     switch (screen) {
         FOR_SCREEN(ADD);
-        FOR_SCREEN(SUB);
         FOR_SCREEN(MUL);
         FOR_SCREEN(DIV);
         FOR_SCREEN(FMA);
@@ -145,31 +149,50 @@ static bool sums_are_exact(struct encoding e, struct run run) {
     return rebias(e) && top - grain < 24;
 }
 
+// A sum's block may end with an infinity and the NaNs.
 static bool answer_sums(const struct rules *r, enum vector_screen screen, struct run run,
                         uint16_t *restrict want) {
-    return sums_are_exact(r->format, run)
-               ? answer(r, SCREEN_SUB, (struct run){run.fixed, run.last ^ F32_SIGN}, want)
-               : answer(r, screen, run, want);
+    if (!(sums_are_exact(r->format, run) ? answer_with(*r, EXACT_SUM, 10, run, want)
+                                         : answer(r, screen, run, want)))
+        return false;
+    for (uint32_t i = run.end + 1; i < BLOCK; i++)
+        want[i] = (uint16_t)nan_code(r->format);
+    if (run.end + 1 < BLOCK)
+        want[run.end + 1] = (uint16_t)(infinity_code(r->format) | (run.last & F32_SIGN) >> 16);
+    return true;
 }
 
-bool BLOCK_COUNTED(const struct rules *r, const struct block *block, uint16_t *restrict want) {
+static bool answer_arithmetic(const struct rules *r, uint16_t a, uint16_t b, const uint16_t *moving,
+                              uint16_t *restrict want) {
+    struct encoding e = r->format;
+    bool is_sum = r->screen != SCREEN_MUL && r->screen != SCREEN_DIV, is_fma = r->screen == SCREEN_FMA;
+    bool ends_finite = is_finite(e, moving[BLOCK - 1]), starts_normal = moving[0] & infinity_code(e);
+    if (code_is_nan(e, a) || (is_fma && code_is_nan(e, b))) {
+        count_from((uint16_t)nan_code(e), 0, want);
+        return true;
+    }
+    // bf16's subnormals count up in binary32 as its other numbers do.
+    if (!is_finite(e, a) || !is_finite(e, b) || (!is_sum && !ends_finite) ||
+        (!starts_normal && (!is_sum || rebias(e))))
+        return false;
+    struct run run = {widen(e, a), f32_bits(widen(e, moving[0])) ^ (r->screen == SCREEN_SUB ? F32_SIGN : 0),
+                      BLOCK - 1 - (ends_finite ? 0 : (uint32_t)min_normal_code(e))};
+    if (!is_fma)
+        return run.fixed != 0 &&
+               (is_sum ? answer_sums(r, SCREEN_ADD, run, want) : answer(r, r->screen, run, want));
+    // A product too small for binary32 stands as its odd neighbour, which no boundary of a sum lies beside.
+    // From 2^129 no c can bring it back into range.
+    double product = (double)run.fixed * widen(e, b), size = f64_magnitude(product);
+    run.fixed = size < 0x1p128 ? f32_of(from_f64(product).odd) : (float)product;
+    return (size < 0x1p128 || size >= 0x1p129) && answer_sums(r, SCREEN_FMA, run, want);
+}
+
+bool FOR_ISA(block_counted)(const struct rules *r, const struct block *block, uint16_t *restrict want) {
     struct encoding e = r->operand;
     if (e.width == 32)
         return (e.kind != KIND_FLOAT || is_finite(e, block->a.u32[0])) &&
-               answer(r, r->screen, (struct run){0, block->a.u32[0]}, want);
-    const uint16_t *moving = r->screen == SCREEN_FMA ? block->c.u16 : block->b.u16;
-    if (!is_finite(e, block->a.u16[0]) || !is_finite(e, block->b.u16[0]) || !(moving[0] & infinity_code(e)) ||
-        !is_finite(e, moving[BLOCK - 1]))
-        return false;
-    struct run run = {widen(e, block->a.u16[0]),
-                      f32_bits(widen(e, moving[0])) ^ (r->screen == SCREEN_SUB ? F32_SIGN : 0)};
-    if (r->screen == SCREEN_ADD || r->screen == SCREEN_SUB)
-        return run.fixed != 0 && answer_sums(r, SCREEN_ADD, run, want);
-    if (r->screen != SCREEN_FMA)
-        return run.fixed != 0 && answer(r, r->screen, run, want);
-    // A product too small for binary32 stands as its odd neighbour, which no boundary of a sum lies beside.
-    // From 2^129 no c can bring it back into range.
-    double product = (double)run.fixed * widen(e, block->b.u16[0]), size = f64_magnitude(product);
-    run.fixed = size < 0x1p128 ? f32_of(from_f64(product).odd) : (float)product;
-    return (size < 0x1p128 || size >= 0x1p129) && answer_sums(r, SCREEN_FMA, run, want);
+               answer(r, r->screen, (struct run){0, block->a.u32[0], BLOCK - 1}, want);
+    return r->screen <= SCREEN_FMA &&
+           answer_arithmetic(r, block->a.u16[0], block->b.u16[0],
+                             r->screen == SCREEN_FMA ? block->c.u16 : block->b.u16, want);
 }

@@ -1,5 +1,6 @@
 // A screened block's part of the error map. Built once for each instruction set, as block.c is.
 #include "checks/error_map.h"
+#include "checks/screen/isa_names.h"
 
 // In a walk of every input, so many in a row lie in one cell, except among the smallest integers.
 enum { SPAN = 512 };
@@ -52,51 +53,60 @@ static uint16_t count_from(const uint16_t *sizes, uint16_t least) {
     return count;
 }
 
-static uint32_t failing_terms(const struct mapped_block *s, int from) {
-    const uint16_t *verdict = s->verdicts->verdict + from, *got = s->block->result.u16 + from;
+// Takes the lanes in pairs, which spares widening them.
+static uint32_t failing_terms(const uint32_t *got, const uint32_t *failing, int from) {
     uint32_t sum = 0, salt = (uint32_t)from * CELL_SALT;
-    _Alignas(64) int16_t failing[SPAN];
-    for (int i = 0; i < SPAN; i++)
-        failing[i] = (int16_t)bits_if((uint16_t)(verdict[i] - 1) < VERDICT_WITHIN - 1, 0xffff);
-    for (int i = 0; i < SPAN; i++, salt += CELL_SALT)
-        sum += cell_term(0, got[i] + salt) & (uint32_t)failing[i];
+    for (int i = 0; i < SPAN / 2; i++, salt += 2 * CELL_SALT)
+        sum += cell_term(0, ((got[i] & 0xffff) + salt) & (uint32_t)((int32_t)(failing[i] << 16) >> 16)) +
+               cell_term(0, ((got[i] >> 16) + salt + CELL_SALT) & (uint32_t)((int32_t)failing[i] >> 16));
     return sum;
 }
 
-// Returns the largest size. 16-bit sums of the terms and of their high bytes give the whole sum, half a span
-// at a time.
-static uint16_t add_span(const struct mapped_block *s, int from, uint16_t *restrict sizes,
-                         struct error_map *error_map) {
-    const uint16_t *verdict = s->verdicts->verdict + from, *got = s->block->result.u16 + from;
-    uint16_t inexact = 0, within = 0, largest = 0;
-    uint64_t sum = 0;
-    for (int half = 0; half < SPAN; half += SPAN / 2) {
-        uint16_t whole = 0, high = 0, place = (uint16_t)(from + half);
-        for (int i = half; i < half + SPAN / 2; i++, place++) {
-            uint16_t mask = bits_if(verdict[i] != 0, 0xffff),
-                     term = digest_term(digest_salt(place), got[i]) & mask;
-            whole += term;
-            high += term >> 8;
-            inexact -= mask;
-            sizes[i] = s->verdicts->error_size[from + i] & mask;
-            largest = MAX(largest, sizes[i]);
-        }
-        sum += ((uint32_t)high << 8) + (uint16_t)(whole - (high << 8));
-    }
+static void add_cell(const struct mapped_block *s, int from, const uint16_t *sizes,
+                     struct error_map *error_map) {
+    const uint16_t *verdict = s->verdicts->verdict + from;
+    union {
+        _Alignas(64) uint16_t lanes[SPAN];
+        uint32_t pairs[SPAN / 2];
+    } fails;
+    uint16_t failing = 0, within = 0, largest = 0;
+    uint32_t arity = screen_arity(*s->rules), cell = cell_of(s->rules->operand, arity, operands_in(s, from));
+    for (int i = 0; i < SPAN; i++)
+        failing -= fails.lanes[i] = mask16_if((int16_t)(verdict[i] << 2) > 0);
     for (int i = 0; i < SPAN && s->verdicts->present & VERDICT_WITHIN; i++)
         within += verdict[i] >= VERDICT_WITHIN;
-    uint32_t arity = screen_arity(*s->rules), cell = cell_of(s->rules->operand, arity, operands_in(s, from));
-    error_map->digest += run_weight(s->start) * (sum + (uint64_t)inexact * DIGEST_PRESENCE);
-    error_map->cells[0][cell] += inexact - within;
+    error_map->cells[0][cell] += failing;
     error_map->cells[1][cell] += within;
-    if (inexact > within)
-        error_map->cell_digests[cell] += (uint32_t)run_weight(s->start) * failing_terms(s, from);
-    if (arity == 1)
-        error_map->worst[cell] = MAX(error_map->worst[cell], largest);
+    if (failing)
+        error_map->cell_digests[cell] += (uint32_t)run_weight(s->start) *
+                                         failing_terms(s->block->result.u32 + from / 2, fails.pairs, from);
+    if (arity != 1)
+        return;
+    for (int i = from; i < from + SPAN; i++)
+        largest = MAX(largest, sizes[i]);
+    error_map->worst[cell] = MAX(error_map->worst[cell], largest);
+}
+_Static_assert(VERDICT_WITHIN << 2 == 0x8000, "a shift makes it the sign");
+
+// Keeps the sizes of the inexact results, and returns the largest. The terms are summed less 2^15, as a dot
+// product of signed 16-bit numbers, which is one instruction.
+static uint16_t add_digest(const struct mapped_block *s, uint16_t *restrict sizes,
+                           struct error_map *error_map) {
+    const uint16_t *verdict = s->verdicts->verdict, *got = s->block->result.u16;
+    uint16_t largest = 0, salt = 0;
+    int32_t negated = 0;
+    for (int i = 0; i < BLOCK; i++, salt += digest_salt(1)) {
+        uint16_t mask = mask16_if((int16_t)verdict[i] > 0);
+        negated += (int16_t)(digest_term(salt, got[i]) ^ 0x8000) * (int16_t)mask;
+        sizes[i] = s->verdicts->error_size[i] & mask;
+        largest = MAX(largest, sizes[i]);
+    }
+    int64_t inexact = BLOCK - s->verdicts->exact;
+    error_map->digest += run_weight(s->start) * (uint64_t)(inexact * (DIGEST_PRESENCE + 0x8000) - negated);
     return largest;
 }
 
-void BLOCK_ERROR_MAP(const struct mapped_block *s, struct error_map *error_map) {
+void FOR_ISA(block_error_map)(const struct mapped_block *s, struct error_map *error_map) {
     struct encoding e = s->rules->operand;
     if (!s->counted || (e.kind != KIND_FLOAT &&
                         binade_of(e, operands_in(s, 0).a) != binade_of(e, operands_in(s, BLOCK - 1).a))) {
@@ -107,11 +117,9 @@ void BLOCK_ERROR_MAP(const struct mapped_block *s, struct error_map *error_map) 
     if (!s->detailed)
         return;
     _Alignas(64) uint16_t sizes[BLOCK];
-    uint16_t largest = 0, left = BLOCK - s->verdicts->exact;
-    for (int from = 0; from < BLOCK; from += SPAN) {
-        uint16_t size = add_span(s, from, sizes + from, error_map);
-        largest = MAX(largest, size);
-    }
+    uint16_t largest = add_digest(s, sizes, error_map), left = BLOCK - s->verdicts->exact;
+    for (int from = 0; from < BLOCK; from += SPAN)
+        add_cell(s, from, sizes, error_map);
     // From the top down, until every result is placed.
     for (int bucket = bucket_of(largest), above = 0; left; bucket--) {
         int here = bucket ? count_from(sizes, bucket_start(bucket)) - above : left;

@@ -3,28 +3,24 @@
 // error is a difference of positions. The few other results are screened one by one. Built once for each
 // instruction set, as block.c is.
 #include "checks/screen/block.h"
+#include "checks/screen/dwarfed.h"
+#include "checks/screen/for_format.h"
 #include "checks/screen/isa_names.h"
 #include "checks/screen/one.h"
 
 // A block is given up after the first part that leaves too many results over.
-enum { PART = 256, MOST_LEFT = 112, LEFT_OVER = 0x8000 };
+enum { MOST_LEFT = 112, LEFT_OVER = 0x8000 };
 
 struct halves {
     _Alignas(64) uint16_t code[PART], rest[PART];
 };
 
-// Runs a step with the format, and rounding to nearest even, as constants.
+// Rounding to nearest even is a constant too.
 #define WITH_CONSTANTS(r, step)                                                                              \
-    if (rebias((r).format)) {                                                                                \
-        (r).format = (struct encoding){KIND_FLOAT, 16, 10};                                                  \
-        step;                                                                                                \
-    } else if ((r).round == ROUND_EVEN) {                                                                    \
-        (r).format = (struct encoding){KIND_FLOAT, 16, 7};                                                   \
-        (r) = with_rounding(r, ROUND_EVEN);                                                                  \
-        step;                                                                                                \
+    if ((r).round == ROUND_EVEN) {                                                                           \
+        FOR_FORMAT(r, (r) = with_rounding(r, ROUND_EVEN); step)                                              \
     } else {                                                                                                 \
-        (r).format = (struct encoding){KIND_FLOAT, 16, 7};                                                   \
-        step;                                                                                                \
+        FOR_FORMAT(r, step)                                                                                  \
     }
 
 PORTABLE struct operands counted_on(enum vector_screen screen, struct operands x, uint32_t steps) {
@@ -84,10 +80,6 @@ PORTABLE void measure(struct rules r, const uint32_t *positions, const uint16_t 
         size[i] = (uint16_t)((uint16_t)(key[i] >> 16) - (spare << 7));
 }
 
-PORTABLE uint16_t mask_if(bool condition) {
-    return (uint16_t) - (int16_t)condition;
-}
-
 _Static_assert(CAUSE_GROSS == CAUSE_NEIGHBOUR + 1 && CAUSE_NEIGHBOUR == CAUSE_TIE + 1,
                "each bit is half the next");
 
@@ -99,14 +91,14 @@ PORTABLE uint16_t name_causes(struct rules r, const struct halves *p, const uint
     for (int i = 0; i < PART; i++) {
         uint16_t code = p->code[i], rest = p->rest[i], above = (uint16_t)(got[i] - code);
         int16_t t = magnitude_of(r.format, code), g = magnitude_of(r.format, got[i]);
-        uint16_t right = mask_if(above == (rest_rounds_up(r.rounder, code, rest) ? 1 : 0)) |
-                         mask_if((int16_t)(t < g ? t : g) > infinity);
-        uint16_t in_binade = mask_if((uint16_t)((uint16_t)(got[i] ^ code) >> r.format.fraction_bits) == 0);
+        uint16_t right = mask16_if(above == (rest_rounds_up(r.rounder, code, rest) ? 1 : 0)) |
+                         mask16_if((int16_t)(t < g ? t : g) > infinity);
+        uint16_t in_binade = mask16_if((uint16_t)((uint16_t)(got[i] ^ code) >> r.format.fraction_bits) == 0);
         uint16_t near =
-            (in_binade | mask_if(above == 1)) & mask_if(t < infinity - 1) & mask_if(g > 0) & ~right;
-        uint16_t beside = mask_if((uint16_t)(rest < 1 ? rest : 1) >= above);
+            (in_binade | mask16_if(above == 1)) & mask16_if(t < infinity - 1) & mask16_if(g > 0) & ~right;
+        uint16_t beside = mask16_if((uint16_t)(rest < 1 ? rest : 1) >= above);
         uint16_t cause =
-            CAUSE_BIT(GROSS) - (beside & (CAUSE_BIT(NEIGHBOUR) + (mask_if(rest == half) & CAUSE_BIT(TIE))));
+            CAUSE_BIT(GROSS) - (beside & (CAUSE_BIT(NEIGHBOUR) + (mask16_if(rest == half) & CAUSE_BIT(TIE))));
         uint16_t measured = size[i] & near, left_over = (uint16_t) ~(right | near);
         verdict[i] = (near & cause) | (left_over & LEFT_OVER);
         left -= left_over;
@@ -126,12 +118,19 @@ static uint16_t leave_lowest_binade(struct encoding e, uint16_t *verdict) {
     return left;
 }
 
-static void weigh_bound(struct rules r, struct block_verdicts *restrict out) {
-    for (int i = 0; i < BLOCK; i++) {
-        uint16_t seen = out->verdict[i],
-                 weighed = verdict_of(seen | bound_evidence(r, out->error_key[i]), r.allowance);
-        out->verdict[i] = seen & CAUSE_BITS ? weighed : seen;
+static void weigh_bound(struct rules r, const uint32_t *key, uint16_t *restrict verdict) {
+    for (int i = 0; i < PART; i++) {
+        uint16_t seen = verdict[i], weighed = verdict_of(seen | bound_evidence(r, key[i]), r.allowance);
+        verdict[i] = seen & CAUSE_BITS ? weighed : seen;
     }
+}
+
+// The term of a bf16 sum that stays, or else 0. Rounding to odd tips each result by its own last bit.
+static double fixed_term(struct rules r, struct operands x) {
+    bool is_sum = r.screen == SCREEN_ADD || r.screen == SCREEN_SUB || r.screen == SCREEN_FMA;
+    if (!is_sum || rebias(r.format) || r.round == ROUND_ODD)
+        return 0;
+    return (double)widen(r.format, x.a) * (r.screen == SCREEN_FMA ? widen(r.format, x.b) : 1);
 }
 
 // Returns every bit that any verdict has.
@@ -139,11 +138,12 @@ static uint16_t screen_left_over(struct rules r, struct operands first, const ui
                                  struct block_verdicts *restrict out) {
     enum { GROUP = 128 };
     uint16_t present = 0;
-    for (uint32_t start = 0; start < BLOCK; start += GROUP) {
+    for (uint32_t i = 0; i < BLOCK; i++)
+        present |= out->verdict[i];
+    for (uint32_t start = 0; present & LEFT_OVER && start < BLOCK; start += GROUP) {
         uint16_t here = 0;
         for (uint32_t i = start; i < start + GROUP; i++)
             here |= out->verdict[i];
-        present |= here & ~LEFT_OVER;
         for (uint32_t i = start; here & LEFT_OVER && i < start + GROUP; i++) {
             if (out->verdict[i] != LEFT_OVER)
                 continue;
@@ -154,10 +154,10 @@ static uint16_t screen_left_over(struct rules r, struct operands first, const ui
             out->worst_key = s.error_key > out->worst_key ? s.error_key : out->worst_key;
         }
     }
-    return present;
+    return present & ~LEFT_OVER;
 }
 
-bool FOR_ISA(classify_near)(const struct rules *rules, const struct block *block,
+bool FOR_ISA(classify_near)(const struct rules *rules, const struct block *block, double worst_so_far,
                             struct block_verdicts *restrict out) {
     struct rules r = *rules;
     struct operands first = block_operands(block, screen_arity(r), r.operand, 0),
@@ -167,23 +167,34 @@ bool FOR_ISA(classify_near)(const struct rules *rules, const struct block *block
         return false;
     _Alignas(64) uint32_t positions[PART];
     struct halves p;
-    uint16_t largest = 0, left = 0;
+    uint16_t largest = 0, left = 0, moving = (uint16_t)(r.screen == SCREEN_FMA ? first.c : first.b);
+    uint16_t term = r.screen == SCREEN_SUB ? moving ^ 0x8000 : moving;
+    double fixed = fixed_term(r, first);
     for (uint32_t from = 0; from < BLOCK && left <= MOST_LEFT; from += PART) {
         const uint16_t *got = block->result.u16 + from;
-        uint16_t *size = out->error_size + from;
+        uint16_t *size = out->error_size + from, *verdict = out->verdict + from;
+        uint32_t *key = out->error_key + from, worst;
+        struct dwarfed d;
+        if (find_dwarfed(fixed, (uint16_t)(term + from), &d)) {
+            // It keeps no keys, so it cannot name a new worst result.
+            if (judge_dwarfed(r, d, got, verdict, size, &worst) && f32_of(worst) <= worst_so_far * 0x1p16) {
+                memset(key, 0, PART * sizeof *key);
+                continue;
+            }
+            fixed = 0;
+        }
         if (!locate(r, counted_on(r.screen, first, from), positions))
             return false;
-        WITH_CONSTANTS(r, measure(r, positions, got, &p, out->error_key + from, size))
-        WITH_CONSTANTS(r, left += name_causes(r, &p, got, size, out->verdict + from, &largest))
+        FOR_FORMAT(r, measure(r, positions, got, &p, key, size))
+        WITH_CONSTANTS(r, left += name_causes(r, &p, got, size, verdict, &largest))
+        if (has_bound(r))
+            weigh_bound(r, key, verdict);
     }
-    uint64_t moving = r.screen == SCREEN_FMA ? first.c : first.b;
     if (left <= MOST_LEFT && r.screen != SCREEN_FROM_F32 && !(moving & infinity_code(r.format)))
         left += leave_lowest_binade(r.format, out->verdict);
     if (left > MOST_LEFT)
         return false;
     out->worst_key = largest ? (largest + (spare_bits(r.format) << 7)) << 16 | 0xffff : 0;
-    if (has_bound(r))
-        weigh_bound(r, out);
     out->present = screen_left_over(r, first, block->result.u16, out);
     return true;
 }

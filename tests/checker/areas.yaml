@@ -8,6 +8,7 @@
           formulas/only_they*, array_mutants/of_cmadd*]
 - name: vector screens
   files: [checks/screen/block.c, checks/screen/counted_block.c, checks/screen/near_block.c, checks/screen/answer.h,
+          checks/screen/dwarfed.h,
           checks/screen/evidence.h, checks/screen/narrow.h, checks/screen/one.h, checks/screen/ordinary.h,
           checks/screen/rules.h, checks/screen/wide.h, checks/screen/table.c]
   tests: [counted_blocks/*, screens/of_*, audit/*, contracts/a_screen*, small_formats/a_class*, defined_formats/the_table*,
