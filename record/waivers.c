@@ -219,10 +219,17 @@ static uint32_t causes_sealed(const struct waiver *w, const char *seal) {
     return w->group ? GPOINTER_TO_UINT(g_hash_table_lookup(w->members, seal)) : CAUSE_BITS;
 }
 
+static bool names_a_group(const struct waivers *waivers) {
+    for (guint i = 0; i < waivers->list->len; i++)
+        if (g_array_index(waivers->list, struct waiver, i).group)
+            return true;
+    return false;
+}
+
 // Adds each waiver that names some failure of the row to `used`.
 static void waive_row(const struct waivers *waivers, struct record *record, struct row *row,
                       const char *today, GHashTable *used) {
-    g_autofree char *seal = row_seal(row);
+    g_autofree char *seal = names_a_group(waivers) ? row_seal(row) : NULL;
     g_autoptr(GString) note = g_string_new(NULL);
     GArray *in_force = g_array_new(true, false, sizeof(struct waived));
     uint32_t causes = 0;
@@ -285,7 +292,7 @@ void waivers_apply(const struct waivers *waivers, struct record *record) {
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     for (struct row *row = record->rows; row < record->rows + record->row_count; row++)
         waive_row(waivers, record, row, today, used);
-    g_auto(Groups) groups = groups_of(record);
+    g_auto(Groups) groups = names_a_group(waivers) ? groups_of(record) : (struct groups){0};
     for (guint i = 0; i < waivers->list->len; i++) {
         const struct waiver *w = &g_array_index(waivers->list, struct waiver, i);
         g_autofree char *news =

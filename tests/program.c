@@ -129,7 +129,6 @@ char *verdict_text(const json_t *subject) {
     json_auto_t *copy = json_deep_copy(subject);
     json_object_del(copy, "seconds");
     json_object_del(json_object_get(copy, "standing"), "fingerprint");
-    json_object_del(json_object_get(copy, "standing"), "files");
     return json_dumps(copy, JSON_INDENT(1));
 }
 

@@ -50,7 +50,7 @@ void expect_refusals(const char *const cases[][2], size_t count);
 // Subjects named "wrong ..." failed, and the others passed.
 void expect_statuses_as_named(void);
 
-// Everything that a subject's row says but its timing and what identifies its code. The caller frees it.
+// Everything that a subject's row says but its timing and its code's digest. The caller frees it.
 char *verdict_text(const json_t *subject);
 
 #define SUBJECTS_H "--include '" SOURCE_ROOT "/tests/subjects.h' "

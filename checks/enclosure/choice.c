@@ -33,7 +33,6 @@ static bool has_many_inputs(const struct check *check) {
 }
 
 bool check_is_enclosed(const struct check *check) {
-
     return gives_a_real_value(check) && !check->op->unstated && check_screen(check) == SCREEN_NONE &&
            can_hold_results(check->format->encoding) && check->contract.round < ROUNDING_COUNT &&
            has_many_inputs(check);

@@ -75,9 +75,7 @@ class Signature(NamedTuple):
 
 
 def error_of(status: int, message: str) -> Exception:
-    return (ValueError if status == BAD_INPUT else RuntimeError)(
-        re.sub(r"--from (\w+)", r'from_="\1"', message)
-    )
+    return (ValueError if status == BAD_INPUT else RuntimeError)(message)
 
 
 def signature(op: str, format: str, options: str) -> Signature:

@@ -1,4 +1,7 @@
 #include "schedule/workers/subject_process.h"
+#include "checks/enclosure/choice.h"
+#include "checks/oracle.h"
+#include "operations/formula/arb.h"
 #include "record/readings.h"
 #include "schedule/workers/keeper.h"
 #include "sweep/sources/subject_state.h"
@@ -18,6 +21,13 @@ struct start {
 // The built-in suites open no files.
 static bool is_watched(const struct assignment *job) {
     return job->keeps_record && !job->plan->suite->built_in;
+}
+
+// Arb is conform's own, so it is loaded before the watch begins. A sweep reports it if it is missing.
+static void load_reference(const struct check *check) {
+    if (check->op->kind == OPERATION_FUNCTION || check_is_enclosed(check))
+        arb_open(NULL);
+    oracle_open(check, NULL);
 }
 
 // A copy of this process that the subject forked must not answer for it.
@@ -41,8 +51,10 @@ static void serve(void *context, int pipe) {
         g_setenv("TMPDIR", w->job->tmpdir, true);
     else
         g_unsetenv("TMPDIR");
-    if (is_watched(w->job))
+    if (is_watched(w->job)) {
+        load_reference(&plan_subject(w->job->plan, start->subject)->check);
         file_watch_submit(pipe);
+    }
     if (worker_load(w, start->subject, &message))
         message = (struct message){.kind = MESSAGE_READY, .reply.files = w->code.module->libraries};
     restore_mpfr_range();

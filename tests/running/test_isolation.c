@@ -155,3 +155,21 @@ Test(isolation, no_child_outlives_its_subject) {
     expect_in(text(subject_named("hangs"), "note"), "--timeout");
     cr_expect(!is_running());
 }
+
+// Otherwise shards would not merge where their machines keep Arb in different places.
+Test(isolation, the_references_libraries_are_not_among_the_files_that_a_subject_read) {
+    static const char *const checks[] = {"--formula 'a * a' --format bf16", "--op exp --format bf16",
+                                         "--op exp --format f32 --quick"};
+    put_file("table", "");
+    for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
+        put_file(
+            "h.h",
+            "#include <stdio.h>\n"
+            "__attribute__((constructor)) static void load(void) { fclose(fopen(\"table\", \"r\")); }\n");
+        sweep("%s --include h.h --expr a", checks[i]);
+        expect_status(1);
+        const char *files = text(json_object_get(only_subject(), "standing"), "files");
+        expect_in(files, "table");
+        cr_expect_null(strstr(files, ".so"), "%s", files);
+    }
+}
