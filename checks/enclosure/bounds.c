@@ -122,7 +122,6 @@ static uint32_t evidence_of_overflow(const struct enclosure_rules *r, const stru
                                                                            : GIVEN_UNSURE;
     if (rule == OVERFLOW_EITHER && t.own_sign && size == r->largest)
         return SEEN_EXCUSE;
-
     return t.near < beyond || t.near - largest > reach_of(b, t.i, t.near, largest, epsilon) ? 0
                                                                                             : GIVEN_UNSURE;
 }
@@ -157,6 +156,15 @@ static void apply_edge_rules(const struct contract *c, const struct enclosure_ru
     }
 }
 
+// Where a result must be flushed, the truth is that zero and not the enclosed value, both as a bound's
+// `result` and for flush_in_bound.
+static void refer_flushed_results(const struct enclosure_rules *r, struct batch *b) {
+    double least_normal = ldexp(1, r->least_exponent);
+    for (uint32_t i = 0; i < b->count; i++)
+        if (greater(b->truth->low[i], -b->truth->high[i]) < least_normal)
+            b->given[i] |= GIVEN_UNSURE;
+}
+
 void enclose_bounds(struct bound_enclosures *bounds, const struct enclosure_rules *rules,
                     const struct block *operands, struct batch *batch) {
     const struct contract *c = &bounds->check->contract;
@@ -171,6 +179,8 @@ void enclose_bounds(struct bound_enclosures *bounds, const struct enclosure_rule
         if (bounds->programs[kind])
             evaluate(bounds, kind, inputs, (size_t)(batch->count + GROUP - 1) / GROUP * GROUP);
     }
+    if (c->must_flush_results && (contract_has_formulas(c) || c->flush_in_bound))
+        refer_flushed_results(rules, batch);
     if ((c->flush_in_bound || c->overflow) && may_be_at_an_edge(rules, batch))
         apply_edge_rules(c, rules, batch);
 }

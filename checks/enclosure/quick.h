@@ -6,8 +6,10 @@
 
 PORTABLE uint32_t f32_misses(double low, double high, uint32_t got, uint32_t any_nan) {
     uint32_t below = f32_bits((float)low), above = f32_bits((float)high);
-    uint32_t nans = ((below & 0x7fffffff) > 0x7f800000) & ((got & 0x7fffffff) > 0x7f800000) & any_nan;
-    return ((below != got) | (above != got)) & !nans;
+    // An enclosure's NaN has bits of its own, which say nothing of those that a contract may demand.
+    uint32_t nan = (below & 0x7fffffff) > 0x7f800000,
+             any_will_do = ((got & 0x7fffffff) > 0x7f800000) & any_nan;
+    return ((below != got) | (above != got) | nan) & !(nan & any_will_do);
 }
 
 // `scale` puts the format's subnormals on binary32's, so that a code is the top of a binary32 pattern. Each
