@@ -23,6 +23,7 @@
 - name: intervals
   files: [checks/interval/*]
   tests: [interval_kernels/*, interval_formulas/*, interval_screen/gives*, interval_screen/lets*, interval_screen/moves*,
+          enclosures/give_single*,
           mutants/of_functions*]
 - name: stochastic rounding
   files: [checks/stochastic/bias.c, checks/stochastic/neighbours.c]
@@ -31,11 +32,12 @@
   files: [checks/array/fill.c, checks/array/fill_range.c, checks/array/order.c, checks/array/ranking.c, checks/array/sum.c,
           checks/array/true_sum.c, checks/array/unit_dot.c]
   tests: [array_judges/*, arrays/*, fill_range/*, extremes/*, mutants/of_fills*, mutants/of_sums*, mutants/of_orders*,
-          small_formats/one_bit*, small_formats/recordings*, small_formats/the_examples*]
+          small_formats/one_bit*, small_formats/recordings*, small_formats/the_examples*, small_formats/the_order*,
+          proven_intervals/*]
 - name: blocks
   files: [checks/blocks/quantize.c, checks/blocks/quantizer.c, checks/blocks/dequantize.c, checks/blocks/dequantizer.c,
           checks/blocks/screen.c, checks/screen/quantize_block.c]
-  tests: [blocks/*, block_mutants/*, screens/for_blocks*]
+  tests: [blocks/*, block_mutants/*, screens/for_blocks*, array_judges/only_some*]
 - name: bounds
   files: [checks/bounds/arithmetic.*, checks/bounds/enclosure.c, checks/screen/array_block.c]
   tests: [row_bounds/*, matrix_bounds/*, row_operations/explain*, row_operations/fp8*, row_operations/the_cpus*,
@@ -47,4 +49,5 @@
 - name: matrices
   files: [checks/matrix/attention.c, checks/matrix/conv2d.c, checks/matrix/head.c, checks/matrix/head_truth.c,
           checks/matrix/matmul.c, checks/matrix/plane.c, checks/matrix/products.c]
-  tests: [matrix_bounds/*, matrices/a_*, matrices/faults*, screens/for_matrices*, matrices/what*, proven_intervals/*]
+  tests: [matrix_bounds/*, matrices/a_*, matrices/faults*, screens/for_matrices*, matrices/what*, proven_intervals/*,
+          imitations/*]

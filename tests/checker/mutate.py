@@ -20,7 +20,7 @@ ROOT = HERE.parent.parent
 LEAST_SCORE = 0.95
 
 
-def build_copy(folder, areas, options):
+def build_copy(folder, areas, options, killers):
     """Builds a copy of the tree that holds all the sampled mutants, and returns them."""
     source, build = folder / "source", folder / "build"
     listed = subprocess.check_output(["git", "ls-files", "-zco", "--exclude-standard"], cwd=ROOT, text=True)
@@ -37,6 +37,8 @@ def build_copy(folder, areas, options):
         for path in source.glob(glob)
     }
     everything = sites.all_mutants(source, build, files)
+    if options.again:
+        everything = [m for m in everything if m.name in killers and not killers[m.name]]
     mutants = sites.sample(everything, options.count, options.seed)
     print(f"{len(mutants)} of {len(everything)} mutants", flush=True)
     sites.plant(source, mutants)
@@ -95,14 +97,15 @@ def main():
     parser.add_argument("folder", type=lambda text: Path(text).resolve(), help="for the copy and its build")
     parser.add_argument("--count", type=int, default=200, help="how many mutants to draw")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--again", action="store_true", help="draw from those that survived in this folder")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
     areas = yaml.safe_load((HERE / "areas.yaml").read_text())
     reasons = yaml.safe_load((HERE / "survivors.yaml").read_text())
-    mutants = build_copy(options.folder, areas, options)
-
     memory = options.folder / "killers.json"
     killers = json.loads(memory.read_text()) if memory.exists() else {}
+    mutants = build_copy(options.folder, areas, options, killers)
+
     with ThreadPoolExecutor(options.jobs) as pool:
         patterns = sorted({pattern for area in areas for pattern in area["tests"]})
         times = dict(zip(patterns, pool.map(lambda p: time_tests(options.folder, p), patterns), strict=True))

@@ -1,6 +1,7 @@
 // From enclosures to evidence: all of it must be the reference's, and little of it may need the reference.
 #include "checks/enclosure/choice.h"
 #include "checks/enclosure/encloser.h"
+#include "checks/fault_model.h"
 #include "checks/screen/isa.h"
 #include "checks/terms.h"
 #include "formats/real.h"
@@ -189,4 +190,20 @@ Test(enclosures, name_the_worst_of_all_tiles_and_the_first_among_equals) {
         struct tally tally = tally_of(function_check(formulas[k], "f32", "f32"), start, 2 * TILE, results);
         cr_expect_eq(tally.worst.index, start + 5 + (k == 2 ? TILE : 0), "%s", formulas[k]);
     }
+}
+
+// Each result is its neighbour's right one.
+Test(enclosures, count_the_matches_of_swapped_lanes) {
+    static uint32_t results[TILE];
+    struct check check = function_check("neg", "f32", "f32");
+    struct space space = check_space(&check, DEPTH_STANDARD, 0);
+    uint32_t start = f32_bits(1);
+    struct replay replay = replay_of(results, start);
+    struct sweep sweep = {&check, &replay.source, {1}, &space, start, TILE};
+    g_autoptr(Screen) screen = enclosure_screen_open(&sweep, 1 << TRAIT_SWAPS_LANES, NULL);
+    struct evidence evidence = {0};
+    for (uint32_t i = 0; i < TILE; i++)
+        results[i] = (start + (i ^ (i != 77))) | 0x80000000;
+    cr_assert(screen_judge(screen, &sweep, &evidence, NULL));
+    cr_expect_eq(evidence.tally.exact, TILE - 1);
 }

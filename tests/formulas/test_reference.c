@@ -2,6 +2,7 @@
 #include "checks/formula/truth.h"
 #include "checks/judge.h"
 #include "checks/oracle.h"
+#include "checks/terms.h"
 #include "operations/formula/defined.h"
 #include "tests/program.h"
 #include <math.h>
@@ -232,4 +233,14 @@ Test(formula_reference, lets_only_min_and_max_give_either_zero) {
     cr_expect_eq(judge(&relu, operands_of(0xbf80, 0, 0), 0x8000).verdict, CAUSE_BIT(ZERO_SIGN));
     relu.contract.strict_order = true;
     cr_expect_eq(judge(&relu, operands_of(0x8000, 0, 0), 0x8000).verdict, CAUSE_BIT(ZERO_SIGN));
+}
+
+// The bound is exactly 1 and so is the error, but no precision shows that exp(log(3)) / 3 is not a little
+// less.
+Test(formula_reference, leaves_a_result_undecided_if_its_bound_cannot_be_told_from_its_error) {
+    struct check check = formula_check("a", "bf16", ROUND_EVEN);
+    struct operands three = operands_of(0x4040, 0, 0);
+    cr_assert(check_set_terms(&check, "ulp exp(log(a)) / 3", NULL));
+    cr_expect_eq(judge(&check, three, 0x4041).verdict, CAUSE_BIT(GROSS) | VERDICT_WITHIN | VERDICT_UNDECIDED);
+    cr_expect_eq(judge(&check, three, 0x4042).verdict, CAUSE_BIT(GROSS));
 }

@@ -2,8 +2,10 @@
 #include "checks/array/ranking.h"
 #include "checks/array/true_sum.h"
 #include "checks/family.h"
+#include "checks/terms.h"
 #include "enumerators/array_cases.h"
 #include "formats/real.h"
+#include "tests/cases.h"
 #include <criterion/criterion.h>
 #include <math.h>
 
@@ -215,4 +217,149 @@ Test(array_judges, every_planned_case_is_one_that_the_subject_takes) {
                           fields_print(case_fields, &array_case));
             }
         }
+}
+
+// Stretches of zeros are skipped, unless their partners would make NaN of them.
+Test(array_judges, a_zero_times_an_infinity_is_found_in_any_place) {
+    static const char *const names[] = {"bf16", "f16", "f32", "e4m3"};
+    for (uint64_t k = 0; k < 4 * 100 * 3; k++) {
+        struct encoding e = format_find(names[k % 4])->encoding;
+        uint64_t x[50] = {0}, y[50] = {0}, place = k / 4 % 100, kind = k / 400;
+        for (uint64_t i = 0; i < 100; i++)
+            store_bits(y, element_bytes(e), i,
+                       i == place && kind < 2 ? (kind ? code_for_nan(e) : code_for_infinity(e))
+                                              : one_code(e));
+        store_bits(x, element_bytes(e), place, kind == 2 ? one_code(e) : 0);
+        struct true_sum sum;
+        true_sum_init(&sum, e, x, y, 100);
+        cr_assert(sum.nan == (kind < 2) && !mpfr_cmp_ui(sum.positive, kind == 2), "%s, place %ju",
+                  names[k % 4], (uintmax_t)place);
+        true_sum_clear(&sum);
+    }
+}
+
+// One part of one value of three sorted rows is replaced. Any NaN stands for any other.
+Test(array_judges, a_changed_value_of_a_sort_is_found_in_its_place) {
+    static const uint32_t codes[] = {0x3f800000, 0xc0000000, 0x40400000, 0x7f800000, 0x7fc00000, 0x7fc00001};
+    enum { ROWS = 3, LENGTH = 4 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    for (int round = 0; round < 2000; round++) {
+        struct check check = {operation_find("sort"), format_find(round % 2 ? "c64" : "f32")};
+        struct array_domain d = array_domain_of(&check, 0);
+        struct ranking ranking = ranking_of(&check);
+        uint32_t x[ROWS * LENGTH * 2], out[ROWS * LENGTH * 2], parts = ranking.parts;
+        for (size_t i = 0; i < G_N_ELEMENTS(x); i++)
+            x[i] = codes[g_rand_int_range(random, 0, 5)];
+        for (size_t start = 0; start < (size_t)ROWS * LENGTH * parts; start += (size_t)LENGTH * parts) {
+            g_autofree uint32_t *order = ranked_indices(&ranking, x + start, LENGTH, LENGTH);
+            for (uint32_t j = 0; j < LENGTH * parts; j++)
+                out[start + j] = x[start + (size_t)order[j / parts] * parts + j % parts];
+        }
+        uint32_t place = (uint32_t)g_rand_int_range(random, 0, (gint32)(ROWS * LENGTH * parts)),
+                 want = out[place];
+        out[place] = codes[g_rand_int_range(random, 0, 6)];
+        bool same = out[place] == want || (isnan(f32_of(want)) && isnan(f32_of(out[place])));
+        struct array_tally tally = {0};
+        order_family.judge(
+            &(struct answered_case){
+                &check, &d, &(struct array_case){PATTERN_bits, ROWS, LENGTH}, {{x}, {out}}},
+            &tally, NULL);
+        cr_assert_eq(tally.exact, ROWS - !same, "round %d", round);
+        for (int cause = 0; cause < CAUSE_COUNT; cause++)
+            cr_assert(!tally.counts[cause] ||
+                          (g_str_equal(check_cause_name(&check, cause), "value_not_in_input") &&
+                           tally.first[cause].place == place && tally.first[cause].want == want),
+                      "round %d", round);
+    }
+}
+
+// With c = 2^24, adding 1 alone is lost in the rounding, and adding 2 is not.
+Test(array_judges, a_units_model_takes_every_term_in_its_order) {
+    static const uint16_t x[] = {0x3f80, 0xcb80, 0x4040}, ones[] = {0x3f80, 0x3f80, 0x3f80}; // 1, -2^24 and 3
+    static const struct {
+        struct unit_model model;
+        float sum;
+    } cases[] = {{{.block = 1, .nearest = true}, 3},
+                 {{.block = 1, .nearest = true, .high_first = true}, 4},
+                 {{.block = 2, .nearest = true}, 4},
+                 {{.block = 2, .nearest = true, .adds_last = true}, 4},
+                 {{.block = 4, .bits = 23}, 2}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct dot_case dot = {format_find("bf16")->encoding, x, ones, 3, f32_bits(0x1p24f)};
+        cr_expect_eq(f32_of(unit_answer(&cases[i].model, &dot)), cases[i].sum, "case %zu", i);
+    }
+}
+
+Test(array_judges, a_fills_finding_is_isolated_with_its_counter) {
+    struct check check = {operation_find("fill_random"), format_find("bf16")};
+    struct array_domain d = array_domain_of(&check, 0);
+    struct array_case whole = {.m = 1, .n = 100, .offset = 1000};
+    struct isolated found = fill_family.isolate(&d, whole, (struct finding){40});
+    cr_expect(found.alone.n == 1 && found.alone.offset == 1040 && found.with_earlier.n == 41 &&
+              found.with_earlier.offset == 1000);
+    cr_expect_eq(fill_family.isolate(&d, whole, (struct finding){100}).alone.n, 0);
+}
+
+// A reproducer may demand a witness's `want` only for these causes.
+Test(array_judges, only_some_causes_have_one_answer) {
+    static const char *const rows[][4] = {
+        {"dequantize", "bf16", "from mxfp4",
+         "wrote_outside_output sign_of_zero subnormal_input_flushed subnormal_result_flushed wrong_neighbour gross_error"},
+        {"dequantize", "bf16", "from mxfp4; ulp 1", "wrote_outside_output"},
+        {"dequantize", "bf16", "from mxfp4; any_zero", "wrote_outside_output"},
+        {"dequantize", "bf16", "from mxfp4; flush_inputs", "wrote_outside_output"},
+        {"dequantize", "bf16", "from mxfp4; flush_results", "wrote_outside_output"},
+        {"dequantize", "bf16", "from nvfp4", "wrote_outside_output"},
+        {"dequantize", "bf16", "from fp8_block128", "wrote_outside_output"},
+        {"quantize", "mxfp4", "from bf16", "wrote_outside_output"},
+        {"sum", "bf16", "",
+         "wrote_outside_output changed_input not_written exact_sum_missed unlike_the_model"},
+        {"matmul", "bf16", "", "wrote_outside_output changed_input exact_result_missed"},
+        {"fill_random", "bf16", "half_open", "wrote_outside_output"},
+        {"sort", "bf16", "ties any", "wrote_outside_output"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        struct check check = check_with_terms(rows[i][0], rows[i][1], rows[i][2]);
+        const struct family *family = check_family(&check);
+        g_autoptr(GString) names = g_string_new(NULL);
+        for (int cause = 0; cause < CAUSE_COUNT; cause++)
+            if (family->causes[cause] && family->has_one_answer(&check, cause))
+                g_string_append_printf(names, names->len ? " %s" : "%s", family->causes[cause]);
+        cr_expect_str_eq(names->str, rows[i][3], "%s under '%s': %s", rows[i][0], rows[i][2], names->str);
+    }
+}
+
+Test(array_judges, terms_that_have_no_bound_are_refused) {
+    static const char *const rows[][4] = {
+        {"softmax", "f32", "accumulator i32", "the accumulator is"},
+        {"softmax", "f32", "accumulator e5m2", "the accumulator is"},
+        {"softmax", "f32", "accumulator e4m3", "the accumulator is"},
+        {"softmax", "f32", "stages_via e8m0", "with a sign"},
+        {"softmax", "f32", "operands_via i8", "with a sign"},
+        {"softmax", "f32", "round ro", "no bound"},
+        {"softmax", "f32", "accumulator bf16; function_ulp 33", "over a quarter"},
+        {"sum", "f32", "kept_bits 13", "matrix unit"},
+        {"dot", "f32", "from bf16; kept_bits 13; scales", "matrix unit"},
+        {"dot", "bf16", "kept_bits 13", "matrix unit"},
+        {"dot", "f32", "from i8; kept_bits 13", "matrix unit"},
+        {"sum", "f32", "from e8m0", "have a sign"},
+        {"sum", "e4m3", "accumulator f32", "have infinities"},
+        {"sum", "f32", "from e4m3; accumulator e4m3", "have infinities"},
+        {"sum", "i64", "from i32", "8 or 16 bits"},
+        {"sum", "i16", "from i8; accumulator i32", "8 or 16 bits"},
+        {"sum", "f32", "from i8; accumulator i32", "8 or 16 bits"},
+        {"sum", "i32", "from u8; accumulator i16", "8 or 16 bits"},
+        {"sum", "i32", "from i8; accumulator f32", "8 or 16 bits"},
+        {"sum", "i32", "from i8; scales", "8 or 16 bits"},
+        {"sum", "f64", "", "up to 32 bits"},
+        {"sum", "i32", "from f16; accumulator f32", "up to 32 bits"},
+        {"sum", "f32", "from f16; accumulator i32", "up to 32 bits"},
+        {"sum", "f32", "from f16; accumulator bf16", "must hold"},
+        {"sum", "f32", "from bf16; accumulator f16", "must hold"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        struct check check = {operation_find(rows[i][0]), format_find(rows[i][1])};
+        g_autoptr(GError) error = NULL;
+        bool valid = check_set_terms(&check, rows[i][2], &error) && check_validate(&check, &error);
+        cr_expect(!valid && strstr(error->message, rows[i][3]), "%s under '%s': %s", rows[i][0], rows[i][2],
+                  valid ? "taken" : error->message);
+    }
 }

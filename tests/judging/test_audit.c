@@ -68,3 +68,53 @@ Test(audit, catches_each_lie_and_so_does_selftest) {
     factory->close(factory);
     cpu->close(cpu);
 }
+
+Test(audit, draws_one_input_from_each_stratum_however_the_space_is_cut) {
+    static struct audit whole, part;
+    struct check check = {.op = operation_find("add"), .format = format_find("bf16")};
+    struct space space = check_space(&check, DEPTH_STANDARD, 0);
+    audit_plan(&whole, &space, 0, space.count);
+    cr_assert(whole.wanted == MAX_SAMPLES && whole.count == MAX_SAMPLES && whole.stratum_bits == 20);
+    for (uint32_t i = 0; i < MAX_SAMPLES; i++)
+        cr_assert_eq(whole.samples[i].index >> 20, i);
+    uint64_t first = whole.samples[5].index, count = whole.samples[8].index - first;
+    audit_plan(&part, &space, first, count);
+    cr_expect(part.wanted == 3 && part.samples[7].index == whole.samples[7].index);
+    audit_plan(&part, &space, first + 1, count);
+    cr_expect(part.wanted == 3 && part.samples[8].index == whole.samples[8].index);
+}
+
+// 1 + 1 gave 2 + 2^-5, which is two places too much.
+Test(audit, holds_a_sample_and_a_tally_to_each_of_their_claims) {
+    static struct audit audit = {.count = 1};
+    struct check check = {.op = operation_find("add"), .format = format_find("bf16")};
+    struct space space = check_space(&check, DEPTH_STANDARD, 0);
+    struct indexed_result wrong = {0x3f803f80, 0x4002};
+    static const struct {
+        uint16_t got, verdict, taken, sound;
+    } samples[] = {{0x4002, CAUSE_BIT(GROSS), 1, 1},
+                   {0x4002, CAUSE_BIT(GROSS), 0, 0},
+                   {0x4002, 0, 1, 0},
+                   {0x4002, CAUSE_BIT(TIE), 1, 0},
+                   {0x4002, CAUSE_BIT(GROSS) | VERDICT_WITHIN, 1, 0},
+                   {0x4002, VERDICT_UNSETTLED, 1, 1},
+                   {0x4000, VERDICT_UNSETTLED, 1, 0},
+                   {0x4000, 0, 1, 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
+        audit.samples[0] = (struct sample){wrong.index, samples[i].got, samples[i].verdict, samples[i].taken};
+        cr_expect_eq(audit_samples(&audit, &check, &space, NULL), samples[i].sound, "sample %zu", i);
+    }
+    static const double errors[] = {2, 2 + 0x1p-13, 2 + 0x1p-12, 1};
+    for (size_t i = 0; i < G_N_ELEMENTS(errors); i++) {
+        struct tally tally = {.exact = 9,
+                              .counts[CAUSE_GROSS] = 1,
+                              .kept[CAUSE_GROSS] = 1,
+                              .first[CAUSE_GROSS] = {wrong},
+                              .worst_error = errors[i],
+                              .worst = wrong};
+        cr_expect_eq(audit_tally(&tally, &check, &space, 10, NULL), i < 2, "error %zu", i);
+        tally.kept[CAUSE_GROSS] = 0;
+        cr_expect_not(audit_tally(&tally, &check, &space, 10, NULL));
+    }
+    cr_expect(errors_agree(0x1p30 + 255, 0x1p30) && !errors_agree(0x1p30 + 257, 0x1p30));
+}

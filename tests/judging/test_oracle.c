@@ -356,3 +356,27 @@ Test(judge, the_share_used_is_of_the_most_generous_bound) {
     struct check flushing = check_of("sqrt", "f16", NULL, (struct contract){.ulp = 1, .flush_inputs = true});
     cr_expect_eq(judge(&flushing, operands_of(1, 0, 0), 0).bound_used, 0);
 }
+
+// Vendors give NaN, zero, or the result for its size. The size 4.1 rounds to 4, whose code is 136.
+Test(judge, a_negative_number_has_three_results_in_a_format_with_no_sign) {
+    for (uint64_t k = 0; k < 3 * 256; k++) {
+        struct check check =
+            check_of("convert", "ue5m3", "f32", (struct contract){.fixed_nan = k / 256 == 2});
+        uint64_t got = k % 256;
+        uint16_t verdict = judge(&check, operands_of(f32_bits(k < 256 ? 4.1f : -4.1f), 0, 0), got).verdict;
+        bool allowed = k < 256 ? got == 136 : got == 255 || (k < 512 && (got == 0 || got == 136));
+        cr_expect_eq(!verdict || verdict & VERDICT_WITHIN, allowed, "%ju", (uintmax_t)k);
+    }
+}
+
+// 1 + 2^-9 lies a quarter of the way from the code 0x3f80 to the next.
+Test(judge, a_stochastic_result_is_as_good_as_in_its_better_direction) {
+    static const uint16_t verdicts[] = {
+        CAUSE_BIT(GROSS), CAUSE_BIT(GROSS) | VERDICT_WITHIN, 0, 0, CAUSE_BIT(GROSS) | VERDICT_WITHIN,
+        CAUSE_BIT(GROSS)};
+    struct check check = check_of("convert", "bf16", "f32", (struct contract){ROUND_STOCHASTIC, .steps = 1});
+    for (uint64_t i = 0; i < G_N_ELEMENTS(verdicts); i++)
+        cr_expect_eq(judge(&check, operands_of(0x3f804000, 0, 0), 0x3f7e + i).verdict, verdicts[i], "%ju",
+                     (uintmax_t)i);
+    cr_expect_eq(judge(&check, operands_of(0x3f804000, 0, 0), 0x3f84).want, 0x3f80);
+}

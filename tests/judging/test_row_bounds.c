@@ -171,6 +171,11 @@ Test(row_bounds, mpfr_decides_what_the_screen_cannot_and_the_audit_finds_a_lie) 
     e.of.slack[0] = 0x1p-13;
     enclosures_judge(&e, &above, 1);
     cr_expect_not(enclosures_audit(&e, &above, 0, NULL));
+    for (int k = 0; k < 2; k++) {
+        enclose_exactly(&e, 0, k ? NAN : INFINITY, ALSO_ANYTHING);
+        enclosures_judge(&e, &above, 1);
+        cr_expect_not(enclosures_audit(&e, &above, 0, NULL));
+    }
 }
 
 static void own_value(void *enclosures, uint64_t i, mpfr_ptr value) {
@@ -189,6 +194,11 @@ Test(row_bounds, single_results_get_their_verdicts_from_the_screen_and_from_mpfr
         {"", 1, 0x1p-6, 0x3f82, GROUP_WITHIN, BOUND_ROUNDING, 2, 0.75},
         {"", 1, 0x1p-7, 0x3f82, GROUP_FAILING, BOUND_ROUNDING, 2, 2 / 1.5},
         {"", -1, 0, 0xbf81, GROUP_FAILING, BOUND_EXACT_MISSED, 1, 2},
+        // An error is gross from over a quarter of the value, and over two places.
+        {"", 1, 0x1p-7, 0x3fa0, GROUP_FAILING, BOUND_ROUNDING, 32, 32 / 1.5},
+        {"", 1, 0x1p-7, 0x3fa1, GROUP_FAILING, BOUND_GROSS, 33, 33 / 1.5},
+        {"", 0x1p-132, 0x1p-133, 4, GROUP_FAILING, BOUND_ROUNDING, 2, 2 / 1.5},
+        {"", 0x1p-132, 0x1p-133, 5, GROUP_FAILING, BOUND_GROSS, 3, 3 / 1.5},
         // Only a subnormal result may be flushed.
         {"flush_results", 0x1p-127, 0, 0, GROUP_WITHIN, BOUND_ROUNDING, 64, 0},
         {"flush_results", 0x1p-126, 0, 0, GROUP_FAILING, BOUND_EXACT_MISSED, 128, 256},
@@ -210,6 +220,13 @@ Test(row_bounds, single_results_get_their_verdicts_from_the_screen_and_from_mpfr
                   "case %zu: class %d, cause %d, %g ulp, %g of the bound", i, v.class, v.cause,
                   v.finding.error, v.bound_used);
         cr_expect(enclosures_audit(&e, &cases[i].got, 0, NULL), "case %zu", i);
+        struct array_tally tally = {0};
+        int bin = v.cause + (v.class == GROUP_WITHIN ? CAUSE_COUNT : 0);
+        count_group(&tally, &e, v, &cases[i].got, 1, 70);
+        cr_expect(tally.counts[bin] == 1 && tally.first[bin].place == 70 &&
+                      tally.first[bin].want == f32_bits((float)cases[i].truth) >> 16 &&
+                      tally.bound_used == v.bound_used,
+                  "case %zu", i);
     }
 }
 
