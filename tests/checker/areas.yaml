@@ -32,7 +32,7 @@
   files: [checks/array/fill.c, checks/array/fill_range.c, checks/array/order.c, checks/array/ranking.c, checks/array/sum.c,
           checks/array/true_sum.c, checks/array/unit_dot.c]
   tests: [array_judges/*, arrays/*, fill_range/*, extremes/*, mutants/of_fills*, mutants/of_sums*, mutants/of_orders*,
-          small_formats/one_bit*, small_formats/recordings*, small_formats/the_examples*, small_formats/the_order*,
+          small_formats/one_bit*, small_formats/recordings*, small_formats/the_examples*,
           proven_intervals/*]
 - name: blocks
   files: [checks/blocks/quantize.c, checks/blocks/quantizer.c, checks/blocks/dequantize.c, checks/blocks/dequantizer.c,

@@ -4,6 +4,7 @@
 #include "checks/enclosure/choice.h"
 #include "checks/enclosure/judge.h"
 #include "checks/enclosure/workspace.h"
+#include "checks/format_definition.h"
 #include "checks/oracle.h"
 #include "checks/screen/isa.h"
 #include "checks/screen/isa_names.h"
@@ -21,6 +22,7 @@ static struct trial_of_lanes {
     GRand *random;
     uint32_t first, count; // of the lanes that are hard
     uint64_t easy_result;
+    enum { ANYWHERE, AT_OVERFLOW, AT_SPECIALS } focus;
     struct block block;
 } t;
 
@@ -82,8 +84,9 @@ static double draw_edge(double *step) {
                               largest,
                               any,
                               any & ~(min_normal_code(e) - 1)};
-    int64_t code = (int64_t)ONE_OF(t.random, edges) +
-                   (int64_t)unit * (below(t.random, 2) ? 0 : (int)below(t.random, 7) - 3);
+    size_t which = t.focus == AT_OVERFLOW ? 5 : below(t.random, G_N_ELEMENTS(edges));
+    int64_t code =
+        (int64_t)edges[which] + (int64_t)unit * (below(t.random, 2) ? 0 : (int)below(t.random, 7) - 3);
     double value = value_of_code(e, (uint64_t)CLAMP(code, 0, (int64_t)largest));
     *step = ldexp(1, MAX(ilogb(value), least_exponent(e)) - kept_fraction(e));
     return value;
@@ -106,8 +109,9 @@ static uint64_t draw_special(struct encoding e) {
 
 // The true result is on an edge or beside it, unless an operand is then made special.
 static struct operands draw_operands(void) {
-    static const double shares[] = {0,   0, 0,       0.5,     0.5,     0.25,          0.6,   1,
-                                    1.5, 3, 0x1p-11, 0x1p-30, 0x1p-70, 0.5 + 0x1p-20, 0x1p25};
+    static const double shares[] = {0,     0, 0,       0.5,     0.5,     0.25,          0.6,           1,
+                                    1.5,   3, 0x1p-11, 0x1p-30, 0x1p-70, 0.5 + 0x1p-20, 0.5 - 0x1p-12, 20,
+                                    0x1p25};
     double step = 0, edge = draw_edge(&step), sign = below(t.random, 2) ? -1 : 1;
     double rest = ONE_OF(t.random, shares) * (below(t.random, 2) ? step : -step);
     const char *op = t.check.op->name;
@@ -117,8 +121,8 @@ static struct operands draw_operands(void) {
     uint64_t codes[2];
     for (uint32_t k = 0; k < 2; k++) {
         struct encoding e = operand_encoding(&t.check, unary ? 0 : k);
-        codes[k] = below(t.random, 7) == 0 ? draw_special(e)
-                   : e.kind == KIND_FLOAT  ? code_of_value(e, values[k], ROUND_EVEN)
+        codes[k] = below(t.random, 7) < (t.focus == AT_SPECIALS ? 6 : 1) ? draw_special(e)
+                   : e.kind == KIND_FLOAT ? code_of_value(e, values[k], ROUND_EVEN)
                                           : (uint64_t)(int64_t)fmax(fmin(values[k], 2e9), -2e9) & all_bits(e);
     }
     return operands_of(codes[0], unary ? 0 : codes[1], 0);
@@ -138,9 +142,15 @@ static uint64_t draw_result(struct operands x) {
                    : word % 4              ? right + word / 4 % 5 - 2
                                            : word;
     // The NaNs that processors make: the quiet one of either sign, and an operand that has been quieted.
-    if (is_ieee(e) && e.kind == KIND_FLOAT && is_nan(e, right) && below(t.random, 2))
+    if (is_ieee(e) && e.kind == KIND_FLOAT && (is_nan(e, right) || t.focus == AT_SPECIALS) &&
+        below(t.random, 2))
         got = infinity_code(e) | min_normal_code(e) / 2 | (below(t.random, 2) ? x.a & all_bits(e) : 0) |
               (word & sign_bit(e));
+    if (e.kind == KIND_FLOAT && t.focus == AT_OVERFLOW && below(t.random, 2))
+        got = (right & sign_bit(e)) | (largest_code(e) + below(t.random, 2) * code_unit(e));
+    // An integer that was not saturated.
+    if (e.kind != KIND_FLOAT && t.focus == AT_OVERFLOW && operand_encoding(&t.check, 0).kind == KIND_FLOAT)
+        got = (uint64_t)llrint(fmin(fmax(value_of_code(operand_encoding(&t.check, 0), x.a), -1e12), 1e12));
     return got & (UINT32_MAX >> (32 - 8 * storage_bytes(e)));
 }
 
@@ -174,6 +184,10 @@ static void draw_terms(GString *terms, bool is_float) {
     static const char *const of_integers[] = {"any_out_of_range", "nan_to_top_bit", "flush_inputs",
                                               "must_flush_inputs"};
     bool clamped = below(t.random, 4) == 0;
+    t.focus = below(t.random, 2) ? ANYWHERE : below(t.random, 3);
+    if (t.focus == AT_OVERFLOW && is_float && !clamped && below(t.random, 4))
+        g_string_append_printf(terms, "%s; %s; ", bounds[below(t.random, 12)],
+                               bounds[G_N_ELEMENTS(bounds) - 1 - below(t.random, 3)]);
     for (unsigned i = is_float ? below(t.random, clamped ? 3 : 6) : 0; i > 0; i--)
         g_string_append_printf(terms, "%s; ", clamped ? ONE_OF(t.random, clamps) : ONE_OF(t.random, bounds));
     for (unsigned i = below(t.random, 3); i > 0; i--)
@@ -185,8 +199,8 @@ static void draw_terms(GString *terms, bool is_float) {
 static bool draw_check(GString *words) {
     static const char *const ops[] = {"add", "add", "add",   "mul", "div",
                                       "neg", "rcp", "hypot", "a",   "max(a, b)"};
-    static const char *const results[] = {"f32",  "f32",      "bf16", "f16", "tf32", "e4m3",
-                                          "e5m2", "e4m3fnuz", "e2m1", "i8",  "u32"};
+    static const char *const results[] = {"f32",      "f32",  "bf16",    "f16",    "tf32", "e4m3", "e5m2",
+                                          "e4m3fnuz", "e2m1", "shifted", "finite", "i8",   "u32"};
     static const char *const operands[] = {"f32", "f32", "f32",  "f32", "f32", "f32",
                                            "f32", "f32", "tf32", "i32", "f16"};
     const char *result = ONE_OF(t.random, results), *operand = ONE_OF(t.random, operands);
@@ -243,6 +257,9 @@ static void try_blocks(const struct batch_steps *steps, const char *words, uint6
     t.easy_result = oracle_answer(&t.check, easy);
     struct enclosure_judge *j =
         enclosure_judge_new((struct enclosure_task){&t.widener, steps, &t.check, &space, .tally = &tally});
+    struct encoding result = t.check.format->encoding;
+    bool has_quick_test = t.check.contract.round == ROUND_EVEN && !result.padding && !j->rules.clamps &&
+                          (is_ieee(result) || result.width <= 8);
     cr_assert_not(space_counts_up(&space, 0));
     for (uint32_t i = 0; i < BLOCK; i++)
         put_lane(i, easy, t.easy_result);
@@ -255,6 +272,8 @@ static void try_blocks(const struct batch_steps *steps, const char *words, uint6
             put_lane(i, x, draw_result(x));
         }
         enclosure_judge_block(j, 0, &t.block);
+        cr_assert(!has_quick_test || j->batch.count <= t.count, "%s: the quick test misses easy lanes",
+                  words);
         for (uint32_t i = t.first; i < t.first + t.count; i++) {
             expect_lane(j, i, words);
             put_lane(i, easy, t.easy_result);
@@ -272,7 +291,9 @@ Test(enclosures, give_single_lanes_the_references_verdicts) {
     struct instruction_set isa;
     uint64_t judged = 0, referred = 0;
     cr_assert(choose_instruction_set(&isa, NULL));
-    for (unsigned checks = quota_of(20000, SANITIZED ? 60 : 900); checks;) {
+    cr_assert(format_define("shifted", "exponent_bits=3 fraction_bits=9 bias=5", NULL) &&
+              format_define("finite", "exponent_bits=8 fraction_bits=3 bias=128 nan=none", NULL));
+    for (unsigned checks = quota_of(20000, SANITIZED ? 60 : 1500); checks;) {
         if (!draw_check(words))
             continue;
         t.inner = encloser_new(&t.check, isa.index);

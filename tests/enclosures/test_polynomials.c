@@ -1,81 +1,5 @@
 // The polynomials alone, with nothing to fall back on, against the reference.
-#include "checks/formula/truth.h"
-#include "checks/oracle.h"
-#include "checks/runs/encloser.h"
-#include "tests/enclosures/functions.h"
-#include <float.h>
-#include <math.h>
-
-static void *no_scratch(const struct encloser *encloser) {
-    (void)encloser;
-    return NULL;
-}
-
-static void know_nothing(const struct encloser *encloser, void *scratch, const struct block *block,
-                         bool counted, struct true_values *values) {
-    (void)encloser, (void)scratch, (void)block, (void)counted;
-    values->ends.low[0] = -INFINITY;
-    values->ends.high[0] = INFINITY;
-    values->uniform = true;
-}
-
-static void keep(struct encloser *encloser) {
-    (void)encloser;
-}
-
-struct rig {
-    struct true_values values;
-    struct block block;
-    struct check check;
-    struct encloser *encloser;
-    void *scratch;
-};
-
-static struct rig *rig_new(struct check check) {
-    static struct encloser nothing = {
-        .scratch_new = no_scratch, .scratch_free = g_free, .enclose = know_nothing, .free = keep};
-    struct rig *r = g_aligned_alloc0(1, sizeof *r, _Alignof(struct rig));
-    r->check = check;
-    r->encloser = run_encloser_new(&check, polynomial_enclose_plain, &nothing);
-    r->scratch = r->encloser->scratch_new(r->encloser);
-    return r;
-}
-
-static void rig_free(struct rig *r) {
-    r->encloser->scratch_free(r->scratch);
-    r->encloser->free(r->encloser);
-    g_aligned_free(r);
-}
-
-static void enclose_block_of(struct rig *r, uint32_t code) {
-    r->block.a.u32[0] = code / BLOCK * BLOCK;
-    r->values.uniform = false;
-    r->encloser->enclose(r->encloser, r->scratch, &r->block, true, &r->values);
-    spread_uniform(&r->values);
-}
-
-// The reference's ends are rounded to odd, so they are on the true value's side of every binary64 number.
-static bool holds_truth(const struct rig *r, uint32_t code) {
-    double low = r->values.ends.low[code % BLOCK], high = r->values.ends.high[code % BLOCK];
-    struct operands x = operands_of(code, 0, 0);
-    MPFR_DECL_INIT(value, 64);
-    mpfr_srcptr least = value, most = value;
-    struct enclosure e;
-    if (r->check.op->formula) {
-        truth_enclose_tightly(&r->check, x, &e);
-        least = e.low;
-        most = e.high;
-    } else {
-        struct real truth = oracle_value(&r->check, x);
-        truth.exponent = CLAMP(truth.exponent, -2000, 2000);
-        oracle_set(value, truth);
-    }
-    if (isnan(low) || mpfr_nan_p(least))
-        return isnan(low) && isnan(high) && mpfr_nan_p(least);
-    if (low == high)
-        return !mpfr_cmp_d(least, low) && !mpfr_cmp_d(most, high) && !mpfr_signbit(least) == !signbit(low);
-    return mpfr_cmp_d(most, low) > 0 && mpfr_cmp_d(least, high) < 0;
-}
+#include "tests/enclosures/rig.h"
 
 static bool is_tight(const struct rig *r, uint32_t lane) {
     double low = r->values.ends.low[lane], high = r->values.ends.high[lane];
@@ -184,6 +108,12 @@ Test(polynomials, hold_special_values_steps_and_a_side_that_changes) {
                  {"a * -0 + a * -0", 3},
                  {"a * 0 + a * -0", 3},
                  {"floor(a)", 5.5f},
+                 {"asin(a)", 1, true},
+                 {"acos(a)", -1, true},
+                 {"atanh(a)", 1, true},
+                 {"acosh(a)", 1, true},
+                 {"log1p(a)", -1, true},
+                 {"erfinv(a)", 1, true},
                  {"rint(a / 100)", -1.5f},
                  {"rint(exp(-a))", 0x1p20f},
                  {"trunc(-exp(-a))", 0x1p20f},
@@ -201,92 +131,6 @@ Test(polynomials, hold_special_values_steps_and_a_side_that_changes) {
                   cases[i].formula, r->values.ends.low[code % BLOCK], r->values.ends.high[code % BLOCK]);
         rig_free(r);
     }
-}
-
-// Pieces that are tiny, huge, exact or stepped somewhere, so that a formula of them meets each kind of model.
-static void draw_formula(GString *text, GRand *random, int depth) {
-    static const char *const leaves[] = {"a", "a",   "-a", "exp(a)", "exp(-a)", "exp(-a * a)", "1",
-                                         "3", "0.1", "0",  "inf",    "pi",      "erfc(a)",     "(a - 1)"};
-    static const char *const forms[][3] = {{"(", " + ", ")"},
-                                           {"(", " - ", ")"},
-                                           {"(", " * ", ")"},
-                                           {"(", " / ", ")"},
-                                           {"(", " + ", ")"},
-                                           {"(", " * ", ")"},
-                                           {"max(", ", ", ")"},
-                                           {"min(", ", ", ")"},
-                                           {"copysign(", ", ", ")"},
-                                           {"(", " < ", ")"},
-                                           {"(", " ? ", " : a)"},
-                                           {"pow(", ", ", ")"},
-                                           {"atan2(", ", ", ")"},
-                                           {"hypot(", ", ", ")"},
-                                           {"fmod(", ", ", ")"},
-                                           {"log("},
-                                           {"log1p("},
-                                           {"expm1("},
-                                           {"sqrt("},
-                                           {"tanh("},
-                                           {"erf("},
-                                           {"atan("},
-                                           {"asin("},
-                                           {"atanh("},
-                                           {"acosh("},
-                                           {"cosh("},
-                                           {"cbrt("},
-                                           {"abs("},
-                                           {"-("},
-                                           {"floor("},
-                                           {"ceil("},
-                                           {"rint("},
-                                           {"trunc("},
-                                           {"f16("}};
-    if (!depth || g_rand_int_range(random, 0, 5) == 0) {
-        g_string_append(text, leaves[g_rand_int(random) % G_N_ELEMENTS(leaves)]);
-        return;
-    }
-    const char *const *form = forms[g_rand_int(random) % (g_rand_boolean(random) ? 6 : G_N_ELEMENTS(forms))];
-    draw_formula(g_string_append(text, form[0]), random, depth - 1);
-    if (form[1])
-        draw_formula(g_string_append(text, form[1]), random, depth - 1);
-    g_string_append(text, form[1] ? form[2] : ")");
-}
-
-Test(polynomials, hold_the_values_of_random_formulas) {
-    static const float operands[] = {0x1p-140f, 0x1p-60f, 0x1p-12f, 0.4f, 1,    1.3f,   5,
-                                     17,        40,       130,      230,  1000, 0x1p30f};
-    g_autoptr(GRand) random = g_rand_new_with_seed(14);
-    uint32_t enclosed = 0, count = is_long_run() ? 10000 : SANITIZED ? 50 : 700;
-    for (uint32_t round = 0; round < count; round++) {
-        g_autoptr(GString) text = g_string_new(NULL);
-        do
-            draw_formula(g_string_truncate(text, 0), random, 2 + (int)round % 2);
-        while (!g_regex_match_simple("\\ba\\b", text->str, 0, 0));
-        struct check check = function_check(text->str, "f32", "f32");
-        check.contract.round = round % 8 ? ROUND_EVEN : ROUND_DOWN;
-        struct rig *r = rig_new(check);
-        for (int k = 0; k < 4; k++) {
-            uint32_t first =
-                (f32_bits(operands[g_rand_int(random) % G_N_ELEMENTS(operands)]) | g_rand_int(random) << 31) /
-                BLOCK * BLOCK;
-            enclose_block_of(r, first);
-            if (r->values.ends.low[0] < -DBL_MAX && r->values.ends.high[0] > DBL_MAX)
-                continue;
-            enclosed++;
-            for (uint32_t lane = 0; lane < BLOCK; lane += BLOCK - 1) {
-                struct enclosure e;
-                truth_enclose_tightly(&check, operands_of(first + lane, 0, 0), &e);
-                // A model may prove an identity that the reference can only enclose.
-                double low = r->values.ends.low[lane];
-                bool is_open = e.unknown || (mpfr_less_p(e.low, e.high) && mpfr_cmp_d(e.low, low) <= 0 &&
-                                             mpfr_cmp_d(e.high, low) >= 0 && !isnan(low));
-                cr_assert(is_open || holds_truth(r, first + lane), "%s of 0x%08x is not in (%a, %a)",
-                          text->str, first + lane, r->values.ends.low[lane], r->values.ends.high[lane]);
-            }
-        }
-        rig_free(r);
-    }
-    cr_expect_gt(enclosed, 3 * count);
 }
 
 // Each side follows from the function's series or its limit.

@@ -1,5 +1,6 @@
 // From enclosures to evidence: all of it must be the reference's, and little of it may need the reference.
 #include "checks/enclosure/choice.h"
+#include "checks/enclosure/distance.h"
 #include "checks/enclosure/encloser.h"
 #include "checks/fault_model.h"
 #include "checks/screen/isa.h"
@@ -206,4 +207,55 @@ Test(enclosures, count_the_matches_of_swapped_lanes) {
         results[i] = (start + (i ^ (i != 77))) | 0x80000000;
     cr_assert(screen_judge(screen, &sweep, &evidence, NULL));
     cr_expect_eq(evidence.tally.exact, TILE - 1);
+}
+
+// Each tile has results that have reached a limit along b, or along a, and others that have not.
+Test(enclosures, agree_with_the_reference_on_the_limits_of_pairs) {
+    static const uint32_t pairs[] = {0x3fc04000, 0x3fc0c000, 0x41803f80, 0xc0403f80};
+    for (uint32_t n = 0; n < G_N_ELEMENTS(pairs); n++) {
+        struct check check = function_check("tanh(a) * tanh(b)", "bf16", "bf16");
+        check.contract = (struct contract){.ulp = 4, .reaches_limits = true};
+        expect_agreement(check, pairs[n], n);
+    }
+}
+
+Test(enclosures, serve_only_real_values_of_many_inputs) {
+    static const struct {
+        const char *op, *result, *operand;
+        bool enclosed;
+    } cases[] = {{"exp", "f32", "f32", true},       {"exp", "bf16", "bf16", false},
+                 {"exp", "f32", "tf32", false},     {"exp", "f64", "f32", false},
+                 {"exp", "e8m0", "f32", false},     {"pow", "f16", "f16", true},
+                 {"pow", "e4m3", "e4m3", false},    {"fma", "e4m3", "e4m3", true},
+                 {"add", "bf16", "bf16", false},    {"add", "f32", "bf16", true},
+                 {"copysign", "f16", "f16", false}, {"lt", "f32", "f32", false},
+                 {"max", "f32", "f32", false},      {"convert", "i32", "f32", true},
+                 {"convert", "e4m3", "f32", false}, {"convert", "bf16", "f32", false}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct check check = function_check(cases[i].op, cases[i].result, cases[i].operand);
+        cr_expect_eq(check_is_enclosed(&check), cases[i].enclosed, "case %zu", i);
+    }
+}
+
+// A distance that rounds to the bound may lie on either side of it. In this format an ulp is 1 throughout.
+Test(enclosures, weigh_a_distance_that_rounds_to_the_bound) {
+    static const struct {
+        double low, high, got;
+        int seen;
+    } cases[] = {{2, 2, 0x1p-70, SEEN_IN_BOUND},
+                 {2, 2, -0x1p-70, 0},
+                 {2, 2, 0, SEEN_IN_BOUND},
+                 {2, 2.5, 0, 0},
+                 {2, 2.5, 0x1p-70, SEEN_NEAR_BOUND},
+                 {2, 2.5, -0x1p-70, 0},
+                 {1.5, 2, 0, SEEN_IN_BOUND},
+                 {1.5, 2, -0x1p-70, SEEN_NEAR_BOUND},
+                 {0, 0x1p-70, 2, SEEN_IN_BOUND},
+                 {0, 0x1p-70, -2, 0},
+                 {-2.5, -2, -0x1p-70, SEEN_NEAR_BOUND}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct distance d = distance_of((struct enclosure_rules){.fraction_bits = 4, .least_exponent = 4},
+                                        (struct interval_ends){cases[i].low, cases[i].high}, cases[i].got);
+        cr_expect_eq(bound_evidence_of(d, (struct interval_ends){2, 2}), cases[i].seen, "case %zu", i);
+    }
 }

@@ -244,3 +244,37 @@ Test(formula_reference, leaves_a_result_undecided_if_its_bound_cannot_be_told_fr
     cr_expect_eq(judge(&check, three, 0x4041).verdict, CAUSE_BIT(GROSS) | VERDICT_WITHIN | VERDICT_UNDECIDED);
     cr_expect_eq(judge(&check, three, 0x4042).verdict, CAUSE_BIT(GROSS));
 }
+
+Test(formula_reference, says_whether_it_has_decided_an_answer) {
+    static const struct {
+        const char *text, *format;
+        bool decided;
+        uint64_t answer; // where it is open, that for the value with the fewest bits
+    } cases[] = {{"rint(a * a)", "i32", true, 9},
+                 {"floor(exp(a * 99))", "i32", true, INT32_MAX},
+                 {"floor(-exp(a * 99))", "i32", true, 0x80000000},
+                 {"floor(exp(log(a)))", "i32", false, 2},
+                 {"exp(log(a)) < a ? 3 : 4", "bf16", false, 0x4080},
+                 {"exp(log(a))", "bf16", true, 0x4040}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct check check = formula_check(cases[i].text, cases[i].format, ROUND_EVEN);
+        check.from = format_find("bf16");
+        cr_expect_eq(truth_decides_answer(&check, operands_of(0x4040, 0, 0)), cases[i].decided, "%s",
+                     cases[i].text);
+        cr_expect_eq(oracle_answer(&check, operands_of(0x4040, 0, 0)), cases[i].answer, "%s", cases[i].text);
+    }
+}
+
+// The true result is 3, so the error is exactly the bound. Every candidate has the same right answer.
+Test(formula_reference, leaves_a_result_undecided_if_its_error_cannot_be_told_from_its_bound) {
+    struct check check = formula_check("exp(log(a))", "bf16", ROUND_EVEN),
+                 zero = formula_check("exp(log(a)) - a", "bf16", ROUND_EVEN);
+    struct operands three = operands_of(0x4040, 0, 0);
+    check.contract.ulp = 2;
+    cr_expect(judge(&check, three, 0x4042).verdict & VERDICT_UNDECIDED);
+    cr_expect(judge(&check, three, 0x403e).verdict & VERDICT_UNDECIDED);
+    cr_expect_not(judge(&check, three, 0x4043).capped);
+    MPFR_DECL_INIT(value, 64);
+    truth_in_full(&zero, three, value);
+    cr_expect(mpfr_zero_p(value));
+}

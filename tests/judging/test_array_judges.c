@@ -1,4 +1,5 @@
 // The judges of sums and orders, against plain references and in seeded cases.
+#include "checks/array/fill_range.h"
 #include "checks/array/ranking.h"
 #include "checks/array/true_sum.h"
 #include "checks/family.h"
@@ -236,6 +237,23 @@ Test(array_judges, a_zero_times_an_infinity_is_found_in_any_place) {
                   names[k % 4], (uintmax_t)place);
         true_sum_clear(&sum);
     }
+    uint16_t zeros[96] = {0}, infinities[96] = {0};
+    struct true_sum sum;
+    for (int i = 32; i < 64; i++)
+        infinities[i] = 0x7f80;
+    true_sum_init(&sum, format_find("bf16")->encoding, zeros, infinities, 96);
+    cr_expect(sum.nan);
+    true_sum_clear(&sum);
+}
+
+// e2m1's code 15 is -6, although all its bits are set. 16 is no code.
+Test(array_judges, a_fill_may_hold_every_code_of_its_range) {
+    struct check check = check_with_terms("fill_random", "e2m1", "only_range closed; interval [-6, 4]");
+    static const uint8_t out[] = {15, 0, 6, 7, 16, 255};
+    struct array_tally tally = {0};
+    judge_fill_range(&check, sizeof out, out, &tally);
+    cr_expect(tally.exact == 3 && tally.counts[FILL_UPPER_BOUND] == 1 && tally.counts[FILL_WRONG] == 1 &&
+              tally.counts[ARRAY_NOT_WRITTEN] == 1);
 }
 
 // One part of one value of three sorted rows is replaced. Any NaN stands for any other.
@@ -287,6 +305,30 @@ Test(array_judges, a_units_model_takes_every_term_in_its_order) {
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         struct dot_case dot = {format_find("bf16")->encoding, x, ones, 3, f32_bits(0x1p24f)};
         cr_expect_eq(f32_of(unit_answer(&cases[i].model, &dot)), cases[i].sum, "case %zu", i);
+    }
+    // 2^24 + 3 is a tie, and 2^128 is past the range.
+    static const uint16_t huge[] = {0x7f00, 0x7f00};
+    for (int k = 0; k < 3; k++) {
+        struct unit_model model = {.block = 2, .nearest = k == 1, .odd = k == 2};
+        struct dot_case tie = {format_find("bf16")->encoding, x + 2, ones, 1, f32_bits(0x1p24f)},
+                        past = {tie.e, huge, ones, 2};
+        cr_expect_eq(unit_answer(&model, &tie), f32_bits(0x1p24f) + 1 + (k == 1), "%d", k);
+        cr_expect_eq(unit_answer(&model, &past), k ? 0x7f800000 : 0x7f7fffff, "%d", k);
+    }
+}
+
+// iota gives 0 to 4. An integer has no neighbours.
+Test(array_judges, a_fills_wrong_element_gets_its_cause) {
+    for (int k = 0; k < 2; k++) {
+        struct check check = {operation_find("iota"), format_find(k ? "u16" : "bf16")};
+        struct array_domain d = array_domain_of(&check, 0);
+        const uint16_t out[2][5] = {{0, 0x3f81, 0x3fff, 0x4042, 0x5a5a}, {0, 2, 1, 5, 0x5a5a}};
+        struct array_tally tally = {0};
+        cr_assert(fill_family.judge(
+            &(struct answered_case){&check, &d, &(struct array_case){.m = 1, .n = 5}, {.results = {out[k]}}},
+            &tally, NULL));
+        cr_expect(tally.exact == 1 && tally.counts[FILL_NEIGHBOUR] == (k ? 0 : 2) &&
+                  tally.counts[FILL_WRONG] == (k ? 3 : 1) && tally.counts[ARRAY_NOT_WRITTEN] == 1);
     }
 }
 

@@ -227,3 +227,24 @@ Test(blocks, a_tensor_scale_may_join_the_product_in_any_order) {
         }
     }
 }
+
+// The scale is 1. The first code stands for 3, and the others for 4.
+Test(blocks, a_block_that_is_not_finite_is_judged_too) {
+    static const struct {
+        uint16_t first;
+        int cause;
+        uint64_t failing;
+    } cases[] = {{0x7fc0, QUANTIZE_NAN_LOST, 33}, {0x7f80, QUANTIZE_GROSS, 1}};
+    q.check = check_with_terms("quantize", "mxfp4", "from bf16");
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct array_tally tally = {0};
+        for (uint32_t k = 0; k < 32; k++)
+            q.x[k] = k ? 0x4080 : cases[i].first;
+        memset(q.codes, 6, 32);
+        q.codes[0] = 5;
+        q.scales[0] = 127;
+        judge_blocks(0, 1, &tally);
+        cr_expect(tally.counts[cases[i].cause] == cases[i].failing && tally.exact == 33 - cases[i].failing,
+                  "case %zu", i);
+    }
+}

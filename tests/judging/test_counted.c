@@ -2,11 +2,25 @@
 #include "checks/oracle.h"
 #include "checks/screen/isa.h"
 #include "checks/screen/isa_names.h"
+#include "checks/tally.h"
+#include "enumerators/elements.h"
 #include "sweep/selftest/tools.h"
 #include "sweep/selftest/vector.h"
 #include "tests/program.h"
 
-// CONFORM_TEST_BLOCKS=2097152 takes every block of each space of 2^32 inputs.
+// Random blocks would hardly ever have a zero, an infinity or the like for an operand that stays.
+static uint64_t with_special_operands(struct rules r, uint64_t start, uint32_t random) {
+    struct encoding e = r.operand;
+    const uint64_t codes[] = {
+        0, 1, min_normal_code(e), one_code(e), largest_code(e), infinity_code(e), infinity_code(e) + 1};
+    for (uint32_t k = 1; k < screen_arity(r); k++, random >>= 8)
+        if (random & 3)
+            start = (start & ~(UINT64_C(0x7fff) << 16 * k)) | codes[(random >> 2 & 63) % G_N_ELEMENTS(codes)]
+                                                                  << 16 * k;
+    return start;
+}
+
+// CONFORM_TEST_BLOCKS says how many blocks to take of each space.
 Test(counted_blocks, get_the_general_paths_answers) {
     uint64_t blocks =
         g_getenv("CONFORM_TEST_BLOCKS") ? g_ascii_strtoull(g_getenv("CONFORM_TEST_BLOCKS"), NULL, 10) : 1024;
@@ -23,6 +37,8 @@ Test(counted_blocks, get_the_general_paths_answers) {
             continue;
         for (uint64_t i = 0; i < blocks; i++) {
             uint64_t start = i * 0x9e3779b97f4a7c15u % (space.count / BLOCK) * BLOCK;
+            if (i % 4 == 0 && rules.operand.width == 16)
+                start = with_special_operands(rules, start, seeded_word(k, i));
             isa.fill(&space, start, &block);
             if (!isa.screens->answer_counted(&rules, &block, block.result.u16))
                 continue;
@@ -100,6 +116,8 @@ Test(counted_blocks, get_the_general_paths_verdicts_on_results_that_are_near) {
             if (rules.screen > SCREEN_FROM_F32)
                 break;
             uint64_t start = (400 * k + i) * 0x9e3779b97f4a7c15u % (space.count / BLOCK) * BLOCK;
+            if (i % 7 == 0 && rules.operand.width == 16)
+                start = with_special_operands(rules, start, seeded_word(k, i));
             isa.fill(&space, start, &block);
             double worst_so_far = (double[]){-1, 0.5, 1, 3, 3}[i % 5];
             if (i % 3)
@@ -120,4 +138,52 @@ Test(counted_blocks, get_the_general_paths_verdicts_on_results_that_are_near) {
         }
     cr_expect_gt(taken, tried / 2);
     cr_expect_gt(keyless, 16 * BLOCK, "the shortcut for dwarfed terms is taken too");
+}
+
+// Every sum of 0 and a subnormal is flushed, which is allowed, and one other sum is wrong.
+Test(counted_blocks, list_their_failures_and_nothing_that_is_allowed) {
+    struct check check = {operation_find("add"), format_find("bf16"), .contract.flush_inputs = true};
+    struct space space = check_space(&check, DEPTH_STANDARD, 0);
+    struct rules rules = check_rules(&check);
+    g_autofree struct failure_sink *sink = failure_sink_new();
+    struct tally tally = {.failures = sink};
+    static struct block_verdicts verdicts;
+    static struct block block;
+    struct instruction_set isa;
+    cr_assert(choose_instruction_set(&isa, NULL));
+    isa.fill(&space, 0, &block);
+    for (uint16_t i = 0; i < BLOCK; i++)
+        block.result.u16[i] = i < 128 ? 0 : i + 3 * (i == 700);
+    isa.screens->classify(&rules, &block, true, 0, &verdicts);
+    tally_block(&tally, &check, 0, &block, &verdicts);
+    cr_expect_eq(tally.counts[CAUSE_COUNT + CAUSE_INPUT_FLUSHED], 127);
+    cr_expect(sink->count == 1 && sink->entries[0].input == 700 && tally.worst.index == 127);
+}
+
+Test(counted_blocks, of_a_fill_say_whether_any_answer_reaches_the_upper_end) {
+    static union lanes want;
+    struct instruction_set isa;
+    cr_assert(choose_instruction_set(&isa, NULL));
+    for (uint32_t k = 0; k < 6; k++) {
+        struct encoding e = format_find(k % 2 ? "f32" : "f16")->encoding;
+        for (uint32_t i = 0; i < BLOCK; i++)
+            store_bits(&want, element_bytes(e), i, i == 99 * k ? 499 + k / 2 : sign_bit(e) | 600);
+        cr_expect_eq(isa.screens->fill_reaches(e, &want, 500), k / 2 > 0, "%u", k);
+    }
+}
+
+// a is 0, so b is the right result. One pair of lanes is then exchanged.
+Test(counted_blocks, match_a_fault_model_lane_by_lane) {
+    struct check check = {operation_find("add"), format_find("bf16")};
+    struct space space = check_space(&check, DEPTH_STANDARD, 0);
+    struct rules rules = check_rules(&check);
+    static struct block block;
+    struct instruction_set isa;
+    cr_assert(choose_instruction_set(&isa, NULL));
+    isa.fill(&space, 0x1000, &block);
+    for (uint16_t i = 0; i < BLOCK; i++)
+        block.result.u16[i] = (uint16_t)(0x1000 + (i ^ (i / 2 == 9)));
+    cr_expect_eq(isa.screens->count_matches(&rules, &block), BLOCK - 2);
+    rules.swapped_lanes = true;
+    cr_expect_eq(isa.screens->count_matches(&rules, &block), 2);
 }

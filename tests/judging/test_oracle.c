@@ -380,3 +380,12 @@ Test(judge, a_stochastic_result_is_as_good_as_in_its_better_direction) {
                      (uintmax_t)i);
     cr_expect_eq(judge(&check, operands_of(0x3f804000, 0, 0), 0x3f84).want, 0x3f80);
 }
+
+// exp(2) saturates to 6 in e2m1, but exp's limit is infinity and not 6. tanh(6) is 1, which is its limit.
+Test(judge, only_a_limit_that_the_format_has_is_reached) {
+    struct contract contract = {.ulp = 2, .reaches_limits = true};
+    struct check unbounded = check_of("exp", "e2m1", NULL, contract),
+                 bounded = check_of("tanh", "e2m1", NULL, contract);
+    cr_expect(judge(&unbounded, operands_of(4, 0, 0), 6).verdict & VERDICT_WITHIN);
+    cr_expect_eq(judge(&bounded, operands_of(7, 0, 0), 1).verdict, CAUSE_BIT(NEIGHBOUR));
+}

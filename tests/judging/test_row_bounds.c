@@ -222,6 +222,8 @@ Test(row_bounds, single_results_get_their_verdicts_from_the_screen_and_from_mpfr
         cr_expect(enclosures_audit(&e, &cases[i].got, 0, NULL), "case %zu", i);
         struct array_tally tally = {0};
         int bin = v.cause + (v.class == GROUP_WITHIN ? CAUSE_COUNT : 0);
+        for (int other = 0; other < BIN_COUNT; other++)
+            tally.counts[other] = other != bin;
         count_group(&tally, &e, v, &cases[i].got, 1, 70);
         cr_expect(tally.counts[bin] == 1 && tally.first[bin].place == 70 &&
                       tally.first[bin].want == f32_bits((float)cases[i].truth) >> 16 &&
@@ -249,4 +251,19 @@ Test(row_bounds, a_sum_is_exact_only_above_what_may_be_flushed) {
     cr_expect_eq(exact_sum_limit(-15, f16, true), 0);
     cr_expect_eq(exact_sum_limit(-24, f16, false), 0x1p-13);
     cr_expect_eq(exact_sum_limit(10, f16, false), 65504);
+}
+
+// The first result is NaN, and the second is right or is two places out.
+Test(row_bounds, a_result_beside_the_interval_is_exact_only_where_there_is_no_one_answer) {
+    struct check check = check_with_terms("mean", "bf16", "");
+    g_auto(Enclosures) e = enclosures_new(&check, screens()->arrays, 2);
+    e.true_value = own_value;
+    e.context = &e;
+    for (int k = 0; k < 6; k++) {
+        const uint16_t got[] = {0x7fc0, k < 3 ? 0x3f80 : 0x3f82};
+        enclose_exactly(&e, 0, 1,
+                        (const uint8_t[]){ALSO_NAN | ALSO_IS_EXACT, ALSO_NAN, ALSO_PLUS_INFINITY}[k % 3]);
+        enclose_exactly(&e, 1, 1, 0);
+        cr_expect_eq((int)enclosures_judge(&e, got, 2).class, k < 3 ? k : GROUP_FAILING, "%d", k);
+    }
 }

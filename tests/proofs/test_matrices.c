@@ -2,7 +2,7 @@
 #include "enumerators/matrix/matmul.h"
 #include "tests/proofs/model.h"
 
-enum { LONGEST = 6 };
+enum { LONGEST = 9 };
 
 // Its finite numbers.
 struct line {

@@ -265,3 +265,58 @@ Test(proven_intervals, of_the_variance_and_the_norms) {
     repeat(try_variance);
     repeat(try_norm);
 }
+
+// From there on, 1 / n is subnormal in f16, and may be flushed.
+Test(proven_intervals, are_absent_for_a_mean_of_over_2_to_the_14) {
+    static const float zeros[(1 << 14) + 1];
+    draw_model(false, false);
+    g_string_assign(m.terms, "accumulator f16");
+    for (int n = 1 << 14; n < (int)G_N_ELEMENTS(zeros) + 1; n++)
+        expect_allowed(case_named("mean", g_strdup_printf("pattern=normal n=%d", n)),
+                       (const float *[]){zeros, NULL}, 0, (struct allowed){.free = n > 1 << 14});
+}
+
+Test(proven_intervals, of_rows_that_are_not_finite) {
+    static const struct {
+        const char *op;
+        float x[3];
+        int place;
+        double truth;
+        struct allowed also;
+    } cases[] = {
+        {"var", {1, INFINITY, 2}, 0, NAN, {.plus_infinity = true}},
+        {"var", {1, NAN, INFINITY}, 0, NAN},
+        {"cumsum", {1, -INFINITY, 2}, 2, -INFINITY},
+        {"cumsum", {60000, -INFINITY, 60000}, 2, -INFINITY, {.nan = true}},
+        {"cumsum", {-60000, -INFINITY, -60000}, 2, -INFINITY},
+        {"cumsum", {-60000, INFINITY, -60000}, 2, INFINITY, {.nan = true}},
+        {"cumsum", {INFINITY, -INFINITY, 2}, 2, NAN},
+        {"cumsum", {1e5f, 1, 2}, 2, 0, {.free = true}},
+        {"mean", {INFINITY, 1, 2}, 0, INFINITY},
+        {"rms_norm", {1, INFINITY, 2}, 0, 0, {.nan = true}},
+        {"rms_norm", {1, INFINITY, 2}, 1, NAN, {.nan = true}},
+        {"rms_norm", {1, NAN, INFINITY}, 0, NAN},
+        {"layer_norm",
+         {1, INFINITY, 2},
+         0,
+         NAN,
+         {.nan = true, .plus_infinity = true, .minus_infinity = true}},
+        {"softmax", {1, NAN, 2}, 0, NAN},
+        {"softmax", {1, INFINITY, 2}, 0, 0, {.nan = true}},
+        {"softmax", {INFINITY, INFINITY, 2}, 0, 0.5, {.nan = true}},
+        {"softmax", {-INFINITY, -INFINITY, -INFINITY}, 0, 0, {.nan = true}},
+        {"log_softmax", {1, INFINITY, 2}, 0, -INFINITY, {.nan = true}},
+        {"log_softmax", {1, INFINITY, 2}, 1, 0, {.nan = true}},
+        {"log_softmax", {1, -INFINITY, 2}, 1, -INFINITY},
+        {"log_softmax", {-INFINITY, -INFINITY, -INFINITY}, 0, 0, {.nan = true, .minus_infinity = true}},
+        {"logsumexp", {1, INFINITY, 2}, 0, INFINITY, {.nan = true}},
+        {"logsumexp", {-INFINITY, -INFINITY, -INFINITY}, 0, -INFINITY}};
+    draw_model(false, false);
+    g_string_assign(m.terms, "accumulator f16");
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct allowed wanted = cases[i].also;
+        r = (struct row){3, {cases[i].x[0], cases[i].x[1], cases[i].x[2]}, {1, 1, 1}, .eps = 0.5};
+        wanted.range = around(cases[i].truth, 0);
+        expect_row(cases[i].op, cases[i].place, wanted);
+    }
+}

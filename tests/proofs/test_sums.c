@@ -129,3 +129,19 @@ Test(proven_intervals, let_a_flushed_factor_meet_an_infinity) {
         g_string_free(m.terms, true);
     }
 }
+
+// 1024 + 2^-k. A unit that keeps 13 bits has a last place of 2^-3 there, and each term may cost six of those.
+Test(proven_intervals, of_a_matrix_unit) {
+    m.terms = g_string_new("from f16; kept_bits 13");
+    for (int k = 3; k < 5; k++) {
+        s = (struct summation){check_with_terms("dot", "f32", m.terms->str),
+                               .shape = {PATTERN_uniform, 1, 2},
+                               {0x6400, (uint16_t)(0x3c00 - (k << 10))},
+                               {0x3c00, 0x3c00},
+                               true};
+        s.domain = array_domain_of(&s.check, 0);
+        double truth = 1024 + ldexp(1, -k), distance = k == 3 ? 0 : (6 * 2 + 2) * 0x1p-3;
+        expect_verdict(truth - distance, true);
+        expect_verdict(truth - distance - 0x1p-9, false);
+    }
+}
