@@ -124,9 +124,11 @@ static char *print_height(const struct field *field, const void *member) {
 static bool read_interval(const struct field *field, const char *text, void *member, GError **error) {
     struct interval *interval = member;
     char *middle = NULL, *end = NULL;
-    interval->low = (float)g_ascii_strtod(text, &middle);
+    const char *start = text + (*text == '[');
+    interval->low = (float)g_ascii_strtod(start, &middle);
     interval->high = (float)g_ascii_strtod(middle + (*middle == ','), &end);
-    return (middle != text && *middle == ',' && end > middle + 1 && !*end && interval->low < interval->high &&
+    return (middle != start && *middle == ',' && end > middle + 1 &&
+            g_str_equal(end, start > text ? "]" : "") && interval->low < interval->high &&
             isfinite(interval->high - interval->low) && isfinite(interval->high + interval->low)) ||
            fail(error, FAULT_INPUT, "%s is two finite numbers in rising order, such as [0, 1], not '%s'",
                 field->name, text);

@@ -3,6 +3,7 @@
 #include "checks/array/ranking.h"
 #include "checks/array/true_sum.h"
 #include "checks/family.h"
+#include "checks/format_definition.h"
 #include "checks/terms.h"
 #include "enumerators/array_cases.h"
 #include "formats/real.h"
@@ -246,14 +247,18 @@ Test(array_judges, a_zero_times_an_infinity_is_found_in_any_place) {
     true_sum_clear(&sum);
 }
 
-// e2m1's code 15 is -6, although all its bits are set. 16 is no code.
-Test(array_judges, a_fill_may_hold_every_code_of_its_range) {
-    struct check check = check_with_terms("fill_random", "e2m1", "only_range closed; interval [-6, 4]");
-    static const uint8_t out[] = {15, 0, 6, 7, 16, 255};
+// In this format 12 is 1 and 44 is -1. 63 is a NaN, and 64 is no code.
+Test(array_judges, each_code_in_a_fills_range_gets_its_cause) {
+    cr_assert(format_define("six", "exponent_bits=3 fraction_bits=2", NULL));
+    struct check check = check_with_terms("fill_random", "six", "only_range closed; interval [-1, 1]");
+    static const uint8_t out[] = {44, 0, 12, 13, 45, 14, 63, 64, 255};
     struct array_tally tally = {0};
     judge_fill_range(&check, sizeof out, out, &tally);
-    cr_expect(tally.exact == 3 && tally.counts[FILL_UPPER_BOUND] == 1 && tally.counts[FILL_WRONG] == 1 &&
-              tally.counts[ARRAY_NOT_WRITTEN] == 1);
+    cr_expect_eq(tally.exact, 3);
+    for (const int *cause = (const int[]){FILL_UPPER_BOUND, FILL_LOWER_BOUND, FILL_OUT_OF_RANGE, FILL_NAN,
+                                          FILL_WRONG, ARRAY_NOT_WRITTEN, 0};
+         *cause; cause++)
+        cr_expect_eq(tally.counts[*cause], 1, "cause %d", *cause);
 }
 
 // One part of one value of three sorted rows is replaced. Any NaN stands for any other.
