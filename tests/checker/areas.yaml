@@ -5,7 +5,7 @@
           checks/accuracy/bounds.c]
   tests: [judge/*, oracle/*, bounds/*, audit/*, contracts/*, enclosures/*, formula_reference/*, formulas/undecided*,
           formulas/faults_that*, interval_screen/gives*, mutants/of_functions*, subjects/a_bound*, screens/of_*,
-          formulas/only_they*, array_mutants/of_cmadd*]
+          formulas/only_they*, counted_blocks/list*, array_mutants/of_cmadd*]
 - name: vector screens
   files: [checks/screen/block.c, checks/screen/counted_block.c, checks/screen/near_block.c, checks/screen/answer.h,
           checks/screen/dwarfed.h,

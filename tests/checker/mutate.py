@@ -25,9 +25,10 @@ def build_copy(folder, areas, options, killers):
     source, build = folder / "source", folder / "build"
     listed = subprocess.check_output(["git", "ls-files", "-zco", "--exclude-standard"], cwd=ROOT, text=True)
     shutil.rmtree(source, ignore_errors=True)
+    # The copies have new times, or an object with an earlier sample's mutants would count as up to date.
     for file in filter(lambda file: (ROOT / file).is_file(), listed.split("\0")):
         (source / file).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy2(ROOT / file, source / file)
+        shutil.copy(ROOT / file, source / file)
     configure = ["cmake", "-S", source, "-B", build, "-G", "Ninja", "-DCMAKE_C_FLAGS=-w"]
     subprocess.run(configure, check=True, stdout=subprocess.DEVNULL)
     files = {
@@ -95,8 +96,8 @@ def find_killer(folder, number, tests, kills, last):
 def main():
     parser = argparse.ArgumentParser(prog="scripts/mutate-checker", description=__doc__)
     parser.add_argument("folder", type=lambda text: Path(text).resolve(), help="for the copy and its build")
-    parser.add_argument("--count", type=int, default=200, help="how many mutants to draw")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--count", type=int, default=300, help="how many mutants each seed draws")
+    parser.add_argument("--seed", type=int, nargs="+", default=[0, 1, 2, 3])
     parser.add_argument("--again", action="store_true", help="draw from those that survived in this folder")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()

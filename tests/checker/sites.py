@@ -107,15 +107,16 @@ def all_mutants(root, build, files):
     return found
 
 
-def sample(mutants, count, seed):
-    """The first by a hash of their names, none of them inside another."""
+def sample(mutants, count, seeds):
+    """For each seed, the first by a hash of their names. One that lies inside an earlier one is left out."""
     chosen = []
-    for m in sorted(mutants, key=lambda m: hashlib.sha256(f"{seed} {m.name}".encode()).digest()):
-        clashes = (
-            c.name == m.name or (c.file == m.file and c.start < m.end and m.start < c.end) for c in chosen
-        )
-        if len(chosen) < count and not any(clashes):
-            chosen.append(m)
+    for seed in seeds:
+        for m in sorted(mutants, key=lambda m: hashlib.sha256(f"{seed} {m.name}".encode()).digest())[:count]:
+            clashes = (
+                c.name == m.name or (c.file == m.file and c.start < m.end and m.start < c.end) for c in chosen
+            )
+            if not any(clashes):
+                chosen.append(m)
     return chosen
 
 
