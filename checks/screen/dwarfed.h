@@ -45,7 +45,7 @@ PORTABLE bool judge_dwarfed(struct rules r, struct dwarfed d, const uint16_t *go
     uint16_t up = rest_rounds_up(r.rounder, first, rest), unexplained = 0, present = 0;
     struct miss near = miss_by(r, rest, 1 - up, CAUSE_BIT(NEIGHBOUR)),
                 far = miss_by(r, rest, up ? 2 : -1, CAUSE_BIT(GROSS));
-    for (uint16_t i = 0; i < PART; i++) {
+    for (uint16_t i = 0; i < (uint16_t)PART; i++) {
         uint16_t code = (uint16_t)(first + (i & (uint16_t)-d.step)), above = (uint16_t)(got[i] - code);
         uint16_t is_near = mask16_if(above == near.above), is_far = mask16_if(above == far.above);
         unexplained |= (uint16_t) ~(mask16_if(above < 2) | is_far) | (is_far & (got[i] ^ code) & 0xff80);

@@ -286,7 +286,7 @@ static void try_blocks(const struct batch_steps *steps, const char *words, uint6
 
 Test(enclosures, give_single_lanes_the_references_verdicts) {
     static const struct batch_steps *const steps[] = EACH_ISA(&batch_steps);
-    g_autoptr(GRand) random = t.random = g_rand_new_with_seed(19);
+    t.random = g_rand_new_with_seed(19);
     g_autoptr(GString) words = g_string_new(NULL);
     struct instruction_set isa;
     uint64_t judged = 0, referred = 0;

@@ -152,8 +152,8 @@ Test(counted_blocks, list_their_failures_and_nothing_that_is_allowed) {
     struct instruction_set isa;
     cr_assert(choose_instruction_set(&isa, NULL));
     isa.fill(&space, 0, &block);
-    for (uint16_t i = 0; i < BLOCK; i++)
-        block.result.u16[i] = i < 128 ? 0 : i + 3 * (i == 700);
+    for (int i = 0; i < BLOCK; i++)
+        block.result.u16[i] = (uint16_t)(i < 128 ? 0 : i + 3 * (i == 700));
     isa.screens->classify(&rules, &block, true, 0, &verdicts);
     tally_block(&tally, &check, 0, &block, &verdicts);
     cr_expect_eq(tally.counts[CAUSE_COUNT + CAUSE_INPUT_FLUSHED], 127);
@@ -181,7 +181,7 @@ Test(counted_blocks, match_a_fault_model_lane_by_lane) {
     struct instruction_set isa;
     cr_assert(choose_instruction_set(&isa, NULL));
     isa.fill(&space, 0x1000, &block);
-    for (uint16_t i = 0; i < BLOCK; i++)
+    for (int i = 0; i < BLOCK; i++)
         block.result.u16[i] = (uint16_t)(0x1000 + (i ^ (i / 2 == 9)));
     cr_expect_eq(isa.screens->count_matches(&rules, &block), BLOCK - 2);
     rules.swapped_lanes = true;

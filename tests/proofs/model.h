@@ -166,9 +166,10 @@ static inline bool expect_allowed(struct explained_case c, const float *const op
     arena_fill(&arena, &c.check, &t, 0);
     g_autoptr(GString) given = g_string_new(NULL);
     for (int i = 0; operands[i]; i++) {
-        memcpy(arena.bytes + arena.layout.operands[i].start, operands[i], arena.layout.operands[i].size);
+        const float *copy =
+            memcpy(arena.bytes + arena.layout.operands[i].start, operands[i], arena.layout.operands[i].size);
         for (size_t j = 0; j < arena.layout.operands[i].size / sizeof(float); j++)
-            g_string_append_printf(given, "%s%.9g", j ? ", " : "\n", operands[i][j]);
+            g_string_append_printf(given, "%s%.9g", j ? ", " : "\n", copy[j]);
     }
     FILE *out = open_memstream(&text, &size);
     check_family(&c.check)->explain(
