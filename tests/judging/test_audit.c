@@ -97,8 +97,8 @@ Test(audit, holds_a_sample_and_a_tally_to_each_of_their_claims) {
                    {0x4002, 0, 1, 0},
                    {0x4002, CAUSE_BIT(TIE), 1, 0},
                    {0x4002, CAUSE_BIT(GROSS) | VERDICT_WITHIN, 1, 0},
-                   {0x4002, VERDICT_UNSETTLED, 1, 1},
-                   {0x4000, VERDICT_UNSETTLED, 1, 0},
+                   {0x4002, CAUSE_BIT(GROSS) | VERDICT_UNSETTLED, 1, 1},
+                   {0x4000, CAUSE_BIT(GROSS) | VERDICT_UNSETTLED, 1, 0},
                    {0x4000, 0, 1, 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
         audit.samples[0] = (struct sample){wrong.index, samples[i].got, samples[i].verdict, samples[i].taken};

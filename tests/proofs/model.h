@@ -77,9 +77,11 @@ static inline double kept(const struct width *w, double x, bool nearest) {
 }
 
 static inline double drift(double x) {
+    if (!isfinite(x))
+        return 0;
     const double readings[] = {x, m.via ? kept(m.via, x, true) : x, m.via ? kept(m.via, x, m.nearest) : x};
     double q = !m.keeps_subnormals && fabs(x) < F16.normal ? fabs(x) : 0;
-    for (int i = 0; i < 3 && isfinite(x); i++)
+    for (int i = 0; i < 3; i++)
         q = fmax(q, fmax(fabs(readings[i] - x), fabs(kept(&F16, readings[i], m.nearest) - x)));
     return q;
 }
