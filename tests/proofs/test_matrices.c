@@ -138,7 +138,7 @@ static void find_scores(void) {
 }
 
 static struct allowed attention_allowed(void) {
-    double n = h.n, steps = height(h.n), o = 0, total = 0, delta = 0, epsilon[LONGEST], most = 0;
+    double n = h.n, steps = height(h.n), o = 0, total = 0, delta = 0, epsilon[LONGEST] = {0}, most = 0;
     struct range c = times(times(factor(m.f, steps + 1), factor(m.u, 2 * steps)), factor(m.v, 2));
     double b = c.high * (1 + m.f) * (1 + g(2)) * factor(m.v, 1 + h.parts).high;
     for (int j = 0; j < h.n; j++) {
