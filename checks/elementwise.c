@@ -12,8 +12,7 @@ static bool validate_conversion(const struct check *check, GError **error) {
     const char *op = check->op->name;
     const struct format *from = operand_format(check, 0), *to = check->format;
     if (!check->from && !check->operands[0])
-        return fail(error, FAULT_INPUT,
-                    "%s needs a source format, such as f32: give --from, or from_ in Python", op);
+        return fail(error, FAULT_INPUT, "%s needs a source format, such as --from f32 (from_ in Python)", op);
     if (!is_checked_format(to) && !is_checked_format(from))
         return fail(error, FAULT_INPUT, "one side of a %s must be f32 or a narrower float, not %s and %s", op,
                     from->name, to->name);

@@ -10,9 +10,8 @@ static bool validate_formats(const struct check *check, GError **error) {
     const struct format *coded = quantizes ? check->format : operand_format(check, 0),
                         *plain = quantizes ? operand_format(check, 0) : check->format;
     if (!check->from && !check->operands[0])
-        return fail(error, FAULT_INPUT,
-                    "%s needs a source format, such as %s: give --from, or from_ in Python", check->op->name,
-                    quantizes ? "bf16" : "mxfp4");
+        return fail(error, FAULT_INPUT, "%s needs a source format, such as --from %s (from_ in Python)",
+                    check->op->name, quantizes ? "bf16" : "mxfp4");
     if (!coded->block) {
         g_autoptr(GString) names = g_string_new(NULL);
         for (const struct format *format = block_formats; format->name; format++)
