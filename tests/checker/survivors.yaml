@@ -8,20 +8,28 @@ equivalent:
     At equality it tightens the enclosure once more.
   'checks/accuracy/bounds.c, allowed_by_formula: width [> to >=] last_width / 2':
     At equality it stops tightening one step sooner, and the enclosure still holds.
+  'checks/array/fill_range.c, judge_element: f.got [> to >=] all_bits(e)':
+    The code with all bits set is a NaN, which takes the same branch.
   'checks/array/order.c, judge_orders: cause [< to <=] 0':
     No cause of an order has the number 0.
   'checks/array/ranking.c, by_insertion: least_key(r, (const uint16_t *)x + MIN(index, visited(r, n, i + STRETCH - 1))) [>= to >] last_key':
     A stretch that only ties with the last kept element is then searched, and yields nothing.
   'checks/array/ranking.c, least_key: r->nan_key [^ to |] 0x8000':
     The bound on the stretch's keys is the same or lower, so fewer stretches are skipped.
+  'checks/array/unit_dot.c, unit_answer: start [< to <=] end':
+    The further block has no terms, and rounding the sum again changes nothing.
   'checks/blocks/quantize.c, count_codes: audited [- to +] run.lane':
     It only changes which codes are audited.
   'checks/blocks/quantize.c, count_whole_blocks: run.first [+ to -] k':
     Only the first block of a run can be a witness. The place of the others is a weight in the digest.
+  'checks/blocks/quantizer.c, judge_number: r.error [> to >=] 1.5':
+    At exactly that error no neighbour fits either.
   'checks/bounds/arithmetic.c, holds_all: largest_value(wide) [>= to >] largest_value(narrow)':
     The drifts are then worked out, and are 0.
   'checks/bounds/enclosure.c, enclosures_audit: share [<= to <] 1':
     A share of exactly 1 is then held against MPFR by the other branch.
+  'checks/bounds/enclosure.c, set_edge: distance [< to <=] 0':
+    Adding zero is exact in either direction.
   'checks/enclosure/batch_block.c, answer: c.start [< to <=] count':
     The further chunk is empty.
   'checks/enclosure/batch_block.c, answer: count [- to +] (uint32_t)c.start':
@@ -30,16 +38,22 @@ equivalent:
     That verdict would have no cause, and none has.
   'checks/enclosure/batch_block.c, find_allowed: 1 [+ to -] 0x1p-52':
     The steps are whole, so their share is further above 1 than that.
+  'checks/enclosure/batch_block.c, find_allowed: r.steps [> to >=] 0':
+    With no steps allowed, 1 / 0 is the same infinity, and the share is barred anyway.
   'checks/enclosure/batch_block.c, measure: allowed.high [> to >=] 0':
     Where nothing is allowed, no distance lies within it.
   'checks/enclosure/batch_block.c, measure: rank_with_slack(most, RANK_SLACK) [& to |] (uint32_t)(least < __builtin_inf() ? -1LL : 0)':
     The share is then in doubt, and the reference gives it.
   'checks/enclosure/batch_block.c, measure_plainly: r.ulp [> to >=] 0':
     With no bound, no distance lies within it, and the reference gives the share that is reported.
+  'checks/enclosure/batch_block.c, results_are_alike: results->u16[0] [* to /] 0x10001u':
+    Only blocks of zeros then count as alike, and the others are judged lane by lane.
   'checks/enclosure/bounds.c, bound_enclosures_new: k [< to >=] MOST_VALUES':
     The operands are then decoded without a table.
   'checks/enclosure/bounds.c, evidence_of_overflow: t.near < beyond [|| to &&] t.near - largest > reach_of(b, t.i, t.near, largest, epsilon)':
     More results go to the reference.
+  'checks/enclosure/bounds.c, gather_operand: table [|| to &&] (e.kind == KIND_FLOAT && e.width == 32 && is_ieee(e))':
+    The operands are then decoded in the general way.
   'checks/enclosure/bounds.c, may_be_at_an_edge: (uint32_t)(f64_bits(b->truth->low[i]) >> 32) [& to |] INT32_MAX':
     Every batch then gets the thorough look.
   'checks/enclosure/bounds.c, may_be_at_an_edge: b->got[i] [& to |] size_bits':
@@ -86,8 +100,14 @@ equivalent:
     It sets the bit of a variable that the formula cannot name.
   'checks/formula/judge.c, with_largest_error: h->judgements[i].error [> to <=] largest.error':
     The candidates have one verdict, and errors within 2^-40 of each other.
+  'checks/formula/truth.c, memo_slot: hash [^ to |] hash >> 29':
+    Any slot will do, since the whole key is compared.
   'checks/formula/truth.c, memo_slot: x.a [>> to <<] 16':
     Any slot will do, since the whole key is compared.
+  'checks/formula/truth.c, simplest_within: bits [<= to <] ENCLOSURE_BITS':
+    At that length the value is an end or lies beside one, and either rounds alike.
+  'checks/interval/emit.c, emit_step: i [< to <=] step->operand_count':
+    It copies one more operand, which the instruction does not read.
   'checks/interval/emit.c, is_short_fraction: step->kind == STEP_NUMBER [&& to ||] mpz_popcount(mpq_denref(step->number)) > 1':
     A fraction over a power of two is then multiplied and divided too, which encloses the same value.
   'checks/interval/emit.c, small_exponent: mpz_cmpabs_ui(mpq_numref(y->number), MOST_MULTIPLIED) [> to >=] 0':
@@ -116,6 +136,8 @@ equivalent:
     It takes one more of Newton's steps, and the ends are proven afterwards.
   'checks/interval/table.c, is_plain_run: e.width == MOST_TABLED_BITS [&& to ||] isfinite(x)':
     Runs of narrower formats are then enclosed whole too, which is as sound.
+  'checks/interval/table.c, is_plain_run: e.width [== to !=] MOST_TABLED_BITS':
+    It changes which runs are enclosed whole.
   'checks/judge.c, is_excused: (c.unit_range || c.relu) [&& to ||] got':
     With no clamp, that zero is the right result and never comes here.
   'checks/matrix/attention.c, imitate_lapses: max + log((double)h->keys * MAX(h->values.largest, 1)) [> to >=] 88':
@@ -164,6 +186,8 @@ equivalent:
     The bound on the dust still holds, and the interval screen takes the run.
   'checks/runs/functions.c, expm1_of: least_size(x) [> to <=] 1':
     Both ways enclose the value.
+  'checks/runs/functions.c, expm1_of: model_span(x).high [> to <=] FAR_LOGARITHM':
+    Both forms are the same function, and a model that is given up leaves its run to the interval screen.
   'checks/runs/functions.c, tanh_of: 1 [- to +] 2 * least_size(x)':
     The bound on the dust still holds, and the interval screen takes the run.
   'checks/runs/model.c, are_short_lines: limbs [< to <=] 64':
@@ -188,6 +212,8 @@ equivalent:
     The identity holds whichever term is taken out, and a model that is given up leaves its run to the interval screen.
   'checks/runs/model.c, sum_of_exponentials: y->kind [== to !=] MODEL_EXPONENTIAL':
     The identity holds whichever term is taken out, and a model that is given up leaves its run to the interval screen.
+  'checks/runs/polynomial_block.c, enclose_by_anchor: low [< to <=] least':
+    Of equal ends, either will do.
   'checks/runs/polynomial_block.c, recentre: MOST_DEGREE [+ to -] 1':
     C ignores the length of an array parameter.
   'checks/screen/array_block.c, sift: fabs(base + rest) + slack [< to <=] s.flushed * (1 - 0x1p-40)':
@@ -210,6 +236,8 @@ equivalent:
     It widens one more code, which nothing reads.
   'checks/screen/quantize_block.c, widen_f16: size [< to <=] 0x400':
     Both formulas give the least normal number.
+  'checks/screen/rules.h, has_bound: r.error_failing [> to >=] 1':
+    With no bound, weighing one changes nothing.
   'checks/screen/table.c, table_verdict: key [* to /] 0x9e3779b97f4a7c15u':
     Any slot will do, since the whole key is compared.
   'checks/stochastic/neighbours.c, answer_in_mode: truth.class [== to !=] REAL_FINITE':
@@ -223,7 +251,79 @@ equivalent:
 
 # These could change a verdict, a diagnosis or a figure, and count against the score.
 untested:
+  'checks/blocks/quantizer.c, is_in_range: scale [^ to |] range.want':
+    A negative scale beside the right one would fail, where it is allowed.
+  'checks/blocks/screen.c, screen_factor: fabs(divisor) [<= to >] 0x1p126':
+    Only divisors above 2^126 are then screened, and their reciprocals may be subnormal.
+  'checks/blocks/screen.c, screen_factor: fabs(divisor) [>= to <] 0x1p-127':
+    Only divisors under 2^-127 are then screened, and their reciprocals overflow.
+  'checks/bounds/arithmetic.c, compounded: 1 [- to +] BOUND_MARGIN':
+    It takes a margin for binary64's own rounding the wrong way, which is far less than the tests can see of an interval.
+  'checks/bounds/enclosure.c, enclosures_judge: v.class [== to !=] GROUP_EXACT':
+    A result whose exactness is in doubt could count as within-ulp, or the other way round.
+  'checks/enclosure/bounds.c, evaluate: 1 [- to +] slack':
+    It matters only to an error within 2^-49 of a relative bound.
+  'checks/enclosure/bounds.c, may_be_at_an_edge: r->all_bits [& to |] ~r->sign':
+    A lone -inf in f32 could miss the excuse of an overflow rule.
+  'checks/enclosure/count.c, add_worst_size: *worst [< to >=] most':
+    A binade's largest error could be plotted one step too low.
+  'checks/enclosure/count.c, add_worst_size: i [< to >=] j->batch.count':
+    A binade's largest error could be plotted one step too low.
+  'checks/enclosure/count.c, challenge: i [< to <=] j->batch.count':
+    A stale lane past the batch could be measured in place of the worst.
+  'checks/enclosure/count.c, size_of_lane: size_of_rank(ranks->high[i]) [> to <=] MAX(size, enough)':
+    A binade's largest error could be plotted one step too low.
+  'checks/enclosure/evidence.h, integer_finding_of: far [<= to >] 0x1p40':
+    More integers go to the reference, and one past 2^40 has its far end uncapped.
+  'checks/enclosure/given.c, refer_signals: b->got[i] [>> to <<] j->rules.padding':
+    In tf32, a NaN for an infinity and a signalling NaN could lose its excuse.
+  'checks/enclosure/judge.c, take_sample: i [< to <=] j->batch.count':
+    A stale lane past the batch could give the audit a false alarm.
+  'checks/enclosure/judge.c, take_sample: lane [>= to >] BLOCK':
+    The block before a sample would take it too, and is usually overruled by the right one.
+  'checks/formula/truth.c, simplest_within: mpfr_cmpabs(value, negative ? e->low : e->high) [<= to <] 0':
+    For an undecided result, the answer that is shown could be the enclosure's other end.
+  'checks/interval/encloser.c, widen_binary32: (codes[i] & 0x7fffffff) [- to +] 1':
+    It misreads the two largest subnormals on a thread that flushes them.
+  'checks/interval/ends.c, ends_of_formula: e.unknown || mpfr_inf_p(e.low) [|| to &&] mpfr_inf_p(e.high)':
+    An enclosure with one infinite end would claim that its value is finite.
+  'checks/matrix/head.c, enclose_errors: e->of.slack[c] [+ to -] fabs(e->of.rest[c])':
+    It takes a margin for binary64's own rounding the wrong way, which is far less than the tests can see of an interval.
+  'checks/matrix/head.c, enclose_errors: w->true_weights[j] [* to /] (1 - 2 * w->screen_error)':
+    It takes a margin for binary64's own rounding the wrong way, which is far less than the tests can see of an interval.
+  'checks/matrix/head.c, enclose_truth: 8 [* to /] n':
+    It narrows the slack for weights under 2^-576, which matters only where all the others have values of 0.
+  'checks/matrix/head.c, find_weights: w->errors[j] * (1 + 0x1p-30) [+ to -] screen_error':
+    It takes a margin for binary64's own rounding the wrong way, which is far less than the tests can see of an interval.
+  'checks/matrix/matmul.c, read_blocks: i [< to <=] blocks':
+    It goes one block past a line, which changes no result in the tests.
+  'checks/matrix/products.c, facts_of_line: least [< to <=] normal':
+    A matrix unit could lose more where an operand is exactly the least normal number.
+  'checks/matrix/products.c, products_reach: i [< to <=] p->strip':
+    It reads one row past the strip, which changes no result in the tests.
+  'checks/rows/moments.c, enclose_norm: root [* to /] (1 - root_slack)':
+    It takes a margin for binary64's own rounding the wrong way, which is far less than the tests can see of an interval.
+  'checks/rows/moments.c, enclose_variance: m.range.high - m.square [+ to -] m.square_slack':
+    It takes a margin for binary64's own rounding the wrong way, which is far less than the tests can see of an interval.
+  'checks/rows/moments.c, moments_of: 3 * growth(a, height + 6) [* to /] (m.square + m.mean * m.mean)':
+    It changes how much the diagnosis of a one-pass variance accepts.
+  'checks/rows/moments.c, moments_of: height [+ to -] 6':
+    It changes how much the diagnosis of a one-pass variance accepts.
+  'checks/rows/moments.c, moments_of: m.mean [* to /] m.mean':
+    It changes how much the diagnosis of a one-pass variance accepts.
+  'checks/rows/moments.c, moments_of: m.square [- to +] m.square_slack':
+    It takes a margin for binary64's own rounding the wrong way, which is far less than the tests can see of an interval.
   'checks/rows/moments.c, sizes_of: call->x.drifts[i] [* to /] (1 + 0x1p-32)':
     It takes 2^-31 of a drift from a margin for binary64's rounding, which only a row of millions could use up.
+  'checks/rows/sums.c, enclose_cumsum: (relative + a->step.u * (1 + relative)) [* to /] (1 + 0x1p-51)':
+    It takes a margin for binary64's own rounding the wrong way, which is far less than the tests can see of an interval.
+  'checks/runs/expand.c, staircase: x->kind [>= to >] MODEL_NUMBER':
+    A zero of unknown sign could be given one by rint or trunc.
+  'checks/runs/fit.c, block_remainder: k [+ to -] 1':
+    It understates a remainder of about half of binary64's last place, which the rounding term then covers in every test.
+  'checks/screen/dwarfed.h, find_dwarfed: size [< to <=] f64_magnitude(first) * 0x1p-23':
+    Where one term is exactly 2^-23 of the other, an error could be off by 2^-16 ulp.
   'checks/screen/quantize_block.c, screen: fraction [< to >=] 0.25f':
     In a directed mode, a code that only the division's error excuses could count as exact and not as within-ulp.
+  'checks/stochastic/bias.c, judge_bias: (double)away / (double)leaning.results [- to +] ldexp((double)n.directions.fraction, -64)':
+    It changes the size of a bias that is reported.

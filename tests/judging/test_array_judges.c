@@ -254,7 +254,8 @@ Test(array_judges, each_code_in_a_fills_range_gets_its_cause) {
     static const uint8_t out[] = {44, 0, 12, 13, 45, 14, 63, 64, 255};
     struct array_tally tally = {0};
     judge_fill_range(&check, sizeof out, out, &tally);
-    cr_expect_eq(tally.exact, 3);
+    cr_expect(tally.exact == 3 && tally.first[FILL_UPPER_BOUND].want == 12 &&
+              tally.first[FILL_LOWER_BOUND].want == 44);
     for (const int *cause = (const int[]){FILL_UPPER_BOUND, FILL_LOWER_BOUND, FILL_OUT_OF_RANGE, FILL_NAN,
                                           FILL_WRONG, ARRAY_NOT_WRITTEN, 0};
          *cause; cause++)

@@ -28,6 +28,9 @@ Test(blocks, single_dequantised_values_get_their_verdicts) {
         {"from mxfp8_e5m2; flush_inputs", {0x7c, 1, 1}, 0x7fc00000, DEQUANTIZE_NAN_INVENTED, false},
         {"from mxfp8_e5m2; flush_inputs", {0x7c, 0, 1}, 0x3f800000, DEQUANTIZE_OVERFLOW, false},
         {"from mxfp4", {8, 127, 1}, 0, DEQUANTIZE_ZERO_SIGN, false},
+        // 2^-136 is 8,192 places from zero, which must have its sign.
+        {"from mxfp8_e4m3; ulp 9000", {1, 0, 1}, 0, DEQUANTIZE_RESULT_FLUSHED, true},
+        {"from mxfp8_e4m3; ulp 9000", {1, 0, 1}, 0x80000000, DEQUANTIZE_RESULT_FLUSHED, false},
         {"from mxfp4; ulp 1", {2, 127, 1}, 0x3f800001, DEQUANTIZE_GROSS, true},
         {"from mxfp4; ulp 1", {2, 127, 1}, 0x3f800002, DEQUANTIZE_GROSS, false},
     };

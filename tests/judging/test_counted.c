@@ -2,6 +2,7 @@
 #include "checks/oracle.h"
 #include "checks/screen/isa.h"
 #include "checks/screen/isa_names.h"
+#include "checks/screen/table.h"
 #include "checks/tally.h"
 #include "enumerators/elements.h"
 #include "sweep/selftest/tools.h"
@@ -11,8 +12,16 @@
 // Random blocks would hardly ever have a zero, an infinity or the like for an operand that stays.
 static uint64_t with_special_operands(struct rules r, uint64_t start, uint32_t random) {
     struct encoding e = r.operand;
-    const uint64_t codes[] = {
-        0, 1, min_normal_code(e), one_code(e), largest_code(e), infinity_code(e), infinity_code(e) + 1};
+    const uint64_t codes[] = {0,
+                              1,
+                              min_normal_code(e),
+                              one_code(e) + min_normal_code(e),
+                              largest_code(e),
+                              largest_code(e),
+                              infinity_code(e),
+                              infinity_code(e) + 1};
+    // The block of the largest numbers, too.
+    start |= random >> 31 ? 0x7fff / BLOCK * BLOCK : 0;
     for (uint32_t k = 1; k < screen_arity(r); k++, random >>= 8)
         if (random & 3)
             start = (start & ~(UINT64_C(0x7fff) << 16 * k)) | codes[(random >> 2 & 63) % G_N_ELEMENTS(codes)]
@@ -106,7 +115,7 @@ Test(counted_blocks, get_the_general_paths_verdicts_on_results_that_are_near) {
     uint64_t taken = 0, tried = 0, keyless = 0;
     cr_assert(choose_instruction_set(&isa, NULL));
     for (guint k = 0; k < checks->len; k++)
-        for (uint64_t i = 0; i < (is_long_run() ? 400 : 48); i++) {
+        for (uint64_t i = 0; i < (is_long_run() ? 400 : 120); i++) {
             struct check check = g_array_index(checks, struct check, k);
             enum rounding round = check.contract.round;
             check.contract = contracts[i % G_N_ELEMENTS(contracts)];
@@ -116,7 +125,7 @@ Test(counted_blocks, get_the_general_paths_verdicts_on_results_that_are_near) {
             if (rules.screen > SCREEN_FROM_F32)
                 break;
             uint64_t start = (400 * k + i) * 0x9e3779b97f4a7c15u % (space.count / BLOCK) * BLOCK;
-            if (i % 7 == 0 && rules.operand.width == 16)
+            if (i % 7 < 2 && rules.operand.width == 16)
                 start = with_special_operands(rules, start, seeded_word(k, i));
             isa.fill(&space, start, &block);
             double worst_so_far = (double[]){-1, 0.5, 1, 3, 3}[i % 5];
@@ -186,4 +195,58 @@ Test(counted_blocks, match_a_fault_model_lane_by_lane) {
     cr_expect_eq(isa.screens->count_matches(&rules, &block), BLOCK - 2);
     rules.swapped_lanes = true;
     cr_expect_eq(isa.screens->count_matches(&rules, &block), 2);
+}
+
+// Every input of this block rounds to e4m3's 1, whose code is 0x38.
+Test(counted_blocks, of_a_table_have_each_lane_matched) {
+    struct check check = {operation_find("convert"), format_find("e4m3"), format_find("f32")};
+    g_autofree struct table *table = table_new(&check);
+    static struct block block;
+    for (int wrong = 0; wrong <= BLOCK; wrong++) {
+        for (int i = 0; i < BLOCK; i++) {
+            block.a.u32[i] = f32_bits(1) + (uint32_t)i;
+            block.result.u16[i] = 0x38 + (i == wrong);
+        }
+        cr_assert_eq(table_matches(table, &check, &block, true, 0), BLOCK - (wrong < BLOCK), "lane %d",
+                     wrong);
+    }
+}
+
+// 2^120 plus the largest number is 2^128, which overflows binary32 too. Toward zero it is still no infinity.
+Test(counted_blocks, tell_a_sum_that_overflows_from_an_infinity) {
+    struct check check = {operation_find("add"), format_find("bf16"), .contract.round = ROUND_ZERO};
+    struct space space = check_space(&check, DEPTH_STANDARD, 0);
+    struct rules rules = check_rules(&check);
+    static struct block_verdicts verdicts;
+    static struct block block;
+    struct instruction_set isa;
+    cr_assert(choose_instruction_set(&isa, NULL));
+    isa.fill(&space, 0x7b807800, &block);
+    oracle_answer_block(&check, &block, block.result.u16);
+    block.result.u16[0x77f] = 0x7f80;
+    isa.screens->classify(&rules, &block, true, 0, &verdicts);
+    cr_expect(verdicts.exact == BLOCK - 1 && verdicts.verdict[0x77f] == CAUSE_BIT(OVERFLOW));
+}
+
+// The shortcut gives a block up at some number of far results. One flushed operand and one late error go with
+// them.
+Test(counted_blocks, get_the_general_paths_verdicts_however_many_results_are_far) {
+    struct check check = {operation_find("add"), format_find("bf16")};
+    struct space space = check_space(&check, DEPTH_STANDARD, 0);
+    struct rules rules = check_rules(&check);
+    static struct block_verdicts near, general;
+    static struct block block;
+    struct instruction_set isa;
+    cr_assert(choose_instruction_set(&isa, NULL));
+    isa.fill(&space, 0x01000000, &block);
+    oracle_answer_block(&check, &block, block.result.u16);
+    block.result.u16[5] = 0x0100;
+    block.result.u16[2000] ^= 1;
+    for (int far = 128; far < 256; far++) {
+        block.result.u16[far] ^= 0x8000;
+        memset(&near, 0, sizeof near);
+        isa.screens->classify(&rules, &block, true, -1, &near);
+        isa.screens->classify(&rules, &block, false, -1, &general);
+        cr_assert(verdicts_agree(rules.format, &near, &general, -1), "up to lane %d", far);
+    }
 }

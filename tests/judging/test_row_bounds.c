@@ -267,3 +267,20 @@ Test(row_bounds, a_result_beside_the_interval_is_exact_only_where_there_is_no_on
         cr_expect_eq((int)enclosures_judge(&e, got, 2).class, k < 3 ? k : GROUP_FAILING, "%d", k);
     }
 }
+
+// e4m3's largest number is 448, and what lies past 464 rounds to its NaN.
+Test(row_bounds, a_format_with_no_infinity_overflows_to_nan) {
+    struct check check = {operation_find("mean"), format_find("e4m3")};
+    g_auto(Enclosures) e = enclosures_new(&check, screens()->arrays, 1);
+    const uint8_t nan = 0x7f;
+    e.true_value = own_value;
+    e.context = &e;
+    for (int k = 0; k < 6; k++) {
+        enclose_exactly(&e, 0, k & 1 ? -448 : 448,
+                        k < 4   ? 0
+                        : k & 1 ? ALSO_MINUS_INFINITY
+                                : ALSO_PLUS_INFINITY);
+        e.of.below[0] = e.of.above[0] = k / 2 == 1 ? 17 : 15;
+        cr_expect_eq(enclosures_judge(&e, &nan, 1).class, k < 2 ? GROUP_FAILING : GROUP_WITHIN, "%d", k);
+    }
+}

@@ -31,7 +31,7 @@ static struct model {
     double u, f, tau, largest;
     double v, tau_v, largest_v; // of `stages_via`
     const struct width *via, *stages;
-    double depth;
+    double depth, ways;
 } m;
 
 static inline bool one_in(unsigned count) {
@@ -60,6 +60,11 @@ static inline void draw_model(bool has_functions, bool has_stages) {
     m.tau = m.keeps_subnormals ? ulps * 0x1p-24 : F16.normal;
     m.largest = F16.largest;
     m.depth = may_add(4, "depth 2") ? 2 : INFINITY;
+    m.ways = INFINITY;
+    if (m.depth > 2 && may_add(6, "depth n/4 + 1")) {
+        m.depth = 1;
+        m.ways = 4;
+    }
     m.via = may_add(5, "operands_via bf16") ? &BF16 : NULL;
     m.stages = !has_stages                     ? NULL
                : may_add(6, "stages_via f16")  ? &F16
@@ -113,7 +118,7 @@ static inline double g(double j) {
 }
 
 static inline double height(int n) {
-    return fmin(n - 1, m.depth);
+    return fmin(n - 1, ceil(n / m.ways) + m.depth);
 }
 
 // Of a sum of n terms, of which k are not zero.

@@ -39,6 +39,7 @@ static void draw_summation(float *x, float *y) {
     m.nearest = !s.truncates && !may_add(5, "round ru");
     m.u = unit_of(&F16);
     m.depth = may_add(4, "depth 2") ? 2 : INFINITY;
+    m.ways = INFINITY;
     for (const char *const *term =
              (const char *const[]){"scales", "adds", "flush_inputs", "flush_results", NULL};
          *term; term++)
