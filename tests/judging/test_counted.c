@@ -149,22 +149,34 @@ Test(counted_blocks, get_the_general_paths_verdicts_on_results_that_are_near) {
     cr_expect_gt(keyless, 16 * BLOCK, "the shortcut for dwarfed terms is taken too");
 }
 
+struct additions {
+    struct block block;
+    struct check check;
+    struct rules rules;
+    struct instruction_set isa;
+};
+
+// One block of the walk of all bf16 additions, with its operands filled in.
+static struct additions *additions_from(uint64_t start, struct contract contract) {
+    static struct additions s;
+    s.check = (struct check){operation_find("add"), format_find("bf16"), .contract = contract};
+    s.rules = check_rules(&s.check);
+    struct space space = check_space(&s.check, DEPTH_STANDARD, 0);
+    cr_assert(choose_instruction_set(&s.isa, NULL));
+    s.isa.fill(&space, start, &s.block);
+    return &s;
+}
+
 // Every sum of 0 and a subnormal is flushed, which is allowed, and one other sum is wrong.
 Test(counted_blocks, list_their_failures_and_nothing_that_is_allowed) {
-    struct check check = {operation_find("add"), format_find("bf16"), .contract.flush_inputs = true};
-    struct space space = check_space(&check, DEPTH_STANDARD, 0);
-    struct rules rules = check_rules(&check);
+    struct additions *s = additions_from(0, (struct contract){.flush_inputs = true});
     g_autofree struct failure_sink *sink = failure_sink_new();
     struct tally tally = {.failures = sink};
     static struct block_verdicts verdicts;
-    static struct block block;
-    struct instruction_set isa;
-    cr_assert(choose_instruction_set(&isa, NULL));
-    isa.fill(&space, 0, &block);
     for (int i = 0; i < BLOCK; i++)
-        block.result.u16[i] = (uint16_t)(i < 128 ? 0 : i + 3 * (i == 700));
-    isa.screens->classify(&rules, &block, true, 0, &verdicts);
-    tally_block(&tally, &check, 0, &block, &verdicts);
+        s->block.result.u16[i] = (uint16_t)(i < 128 ? 0 : i + 3 * (i == 700));
+    s->isa.screens->classify(&s->rules, &s->block, true, 0, &verdicts);
+    tally_block(&tally, &s->check, 0, &s->block, &verdicts);
     cr_expect_eq(tally.counts[CAUSE_COUNT + CAUSE_INPUT_FLUSHED], 127);
     cr_expect(sink->count == 1 && sink->entries[0].input == 700 && tally.worst.index == 127);
 }
@@ -183,18 +195,12 @@ Test(counted_blocks, of_a_fill_say_whether_any_answer_reaches_the_upper_end) {
 
 // a is 0, so b is the right result. One pair of lanes is then exchanged.
 Test(counted_blocks, match_a_fault_model_lane_by_lane) {
-    struct check check = {operation_find("add"), format_find("bf16")};
-    struct space space = check_space(&check, DEPTH_STANDARD, 0);
-    struct rules rules = check_rules(&check);
-    static struct block block;
-    struct instruction_set isa;
-    cr_assert(choose_instruction_set(&isa, NULL));
-    isa.fill(&space, 0x1000, &block);
+    struct additions *s = additions_from(0x1000, (struct contract){0});
     for (int i = 0; i < BLOCK; i++)
-        block.result.u16[i] = (uint16_t)(0x1000 + (i ^ (i / 2 == 9)));
-    cr_expect_eq(isa.screens->count_matches(&rules, &block), BLOCK - 2);
-    rules.swapped_lanes = true;
-    cr_expect_eq(isa.screens->count_matches(&rules, &block), 2);
+        s->block.result.u16[i] = (uint16_t)(0x1000 + (i ^ (i / 2 == 9)));
+    cr_expect_eq(s->isa.screens->count_matches(&s->rules, &s->block), BLOCK - 2);
+    s->rules.swapped_lanes = true;
+    cr_expect_eq(s->isa.screens->count_matches(&s->rules, &s->block), 2);
 }
 
 // Every input of this block rounds to e4m3's 1, whose code is 0x38.
@@ -214,39 +220,27 @@ Test(counted_blocks, of_a_table_have_each_lane_matched) {
 
 // 2^120 plus the largest number is 2^128, which overflows binary32 too. Toward zero it is still no infinity.
 Test(counted_blocks, tell_a_sum_that_overflows_from_an_infinity) {
-    struct check check = {operation_find("add"), format_find("bf16"), .contract.round = ROUND_ZERO};
-    struct space space = check_space(&check, DEPTH_STANDARD, 0);
-    struct rules rules = check_rules(&check);
+    struct additions *s = additions_from(0x7b807800, (struct contract){.round = ROUND_ZERO});
     static struct block_verdicts verdicts;
-    static struct block block;
-    struct instruction_set isa;
-    cr_assert(choose_instruction_set(&isa, NULL));
-    isa.fill(&space, 0x7b807800, &block);
-    oracle_answer_block(&check, &block, block.result.u16);
-    block.result.u16[0x77f] = 0x7f80;
-    isa.screens->classify(&rules, &block, true, 0, &verdicts);
+    oracle_answer_block(&s->check, &s->block, s->block.result.u16);
+    s->block.result.u16[0x77f] = 0x7f80;
+    s->isa.screens->classify(&s->rules, &s->block, true, 0, &verdicts);
     cr_expect(verdicts.exact == BLOCK - 1 && verdicts.verdict[0x77f] == CAUSE_BIT(OVERFLOW));
 }
 
 // The shortcut gives a block up at some number of far results. One flushed operand and one late error go with
 // them.
 Test(counted_blocks, get_the_general_paths_verdicts_however_many_results_are_far) {
-    struct check check = {operation_find("add"), format_find("bf16")};
-    struct space space = check_space(&check, DEPTH_STANDARD, 0);
-    struct rules rules = check_rules(&check);
+    struct additions *s = additions_from(0x01000000, (struct contract){0});
     static struct block_verdicts near, general;
-    static struct block block;
-    struct instruction_set isa;
-    cr_assert(choose_instruction_set(&isa, NULL));
-    isa.fill(&space, 0x01000000, &block);
-    oracle_answer_block(&check, &block, block.result.u16);
-    block.result.u16[5] = 0x0100;
-    block.result.u16[2000] ^= 1;
+    oracle_answer_block(&s->check, &s->block, s->block.result.u16);
+    s->block.result.u16[5] = 0x0100;
+    s->block.result.u16[2000] ^= 1;
     for (int far = 128; far < 256; far++) {
-        block.result.u16[far] ^= 0x8000;
+        s->block.result.u16[far] ^= 0x8000;
         memset(&near, 0, sizeof near);
-        isa.screens->classify(&rules, &block, true, -1, &near);
-        isa.screens->classify(&rules, &block, false, -1, &general);
-        cr_assert(verdicts_agree(rules.format, &near, &general, -1), "up to lane %d", far);
+        s->isa.screens->classify(&s->rules, &s->block, true, -1, &near);
+        s->isa.screens->classify(&s->rules, &s->block, false, -1, &general);
+        cr_assert(verdicts_agree(s->rules.format, &near, &general, -1), "up to lane %d", far);
     }
 }
